@@ -3,9 +3,10 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from judge_calibrator.answers import Answer
 from judge_calibrator.api.counts import Result, estimate, pass_rate
 from judge_calibrator.errors import InputError
-from judge_calibrator.figures import Estimate, Figure, Refusal
+from judge_calibrator.figures import Estimate, Figure, Question, Refusal
 
 if TYPE_CHECKING:
     from judge_calibrator.api.files import Report, report
@@ -14,12 +15,14 @@ if TYPE_CHECKING:
     from judge_calibrator.api.sample import Sample, sample
 
 __all__ = [
+    "Answer",
     "Estimate",
     "Figure",
     "Gate",
     "History",
     "InputError",
     "Plan",
+    "Question",
     "Refusal",
     "Report",
     "Result",

@@ -1,14 +1,21 @@
 """The one exception that the package raises on purpose."""
 
+from collections.abc import Sequence
+
+from judge_calibrator.answers import Answer
+
 
 class InputError(ValueError):
     """Malformed input. Data that cannot support a number gives a `Refusal` instead.
 
     `field` is the keyword at fault, where there is one, so that a form can show the message
-    beside it and the command can name the option.
+    beside it and the command can name the option. `answers` are ways to get past it.
     """
 
-    def __init__(self, problem: str, field: str | None = None) -> None:
+    def __init__(
+        self, problem: str, field: str | None = None, answers: Sequence[Answer] = ()
+    ) -> None:
         super().__init__(f"{field}: {problem}" if field else problem)
         self.problem = problem
         self.field = field
+        self.answers = tuple(answers)

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, fields, is_dataclass
 from functools import cached_property, partial
 from typing import Any, TypeVar, cast
 
+from judge_calibrator.answers import Answer
+
 _T = TypeVar("_T")
 PROSE_ONLY = {"json": False}
 """Metadata for a dataclass field that serves the wording and stays out of JSON."""
@@ -31,6 +33,13 @@ class Refusal:
 
     refused: str
     reason: str
+
+
+@dataclass(frozen=True)
+class Question(Refusal):
+    """A refusal that the user can lift, by giving the keywords of one of its `answers`."""
+
+    answers: tuple[Answer, ...] = field(hash=False)
 
 
 Figure = Estimate | Refusal

@@ -14,6 +14,7 @@ from judge_calibrator.document.blocks import (
     Sentence,
     Strong,
     Text,
+    refusal,
 )
 from judge_calibrator.document.numbers import (
     PERCENT,
@@ -24,7 +25,7 @@ from judge_calibrator.document.numbers import (
     points,
     roughly,
 )
-from judge_calibrator.figures import Estimate, Refusal
+from judge_calibrator.figures import Estimate, Question, Refusal
 
 _WORTHWHILE_SAVING = 1.1
 _TOO_WIDE_TO_QUOTE = 0.25
@@ -33,6 +34,7 @@ _DRAW_AFRESH = (
     "Draw 100 to 200 items at random from this run, and have people label them without seeing "
     "the judge's verdicts. “Draw and label” in the page does that, as does the sample command."
 )
+_ANSWER_IT = "Give the answer that fits your data."
 _REMEDIES = {
     "sampling_not_given": "Say how the labelled items were chosen (the sampling). If every item "
     "of this run had the same chance, that is “random”.",
@@ -53,15 +55,16 @@ _REMEDIES = {
 }
 
 
-def remedy(refusal: Refusal) -> str:
+def remedy(why: Refusal) -> str:
     """What would earn an answer."""
-    return _REMEDIES.get(refusal.refused, _DRAW_AFRESH)
+    otherwise = _ANSWER_IT if isinstance(why, Question) else _DRAW_AFRESH
+    return _REMEDIES.get(why.refused, otherwise)
 
 
 def describe(result: Calibration) -> Section:
     blocks: list[Block] = [Sentence(headline(result), "lead")]
     if isinstance(result.pass_rate, Refusal):
-        blocks.append(Sentence(result.pass_rate.reason, "notice"))
+        blocks += refusal(result.pass_rate)
     blocks += _cautions(result)
     chart = _chart(result)
     if result.basis.labels and any(isinstance(row.figure, Estimate) for row in chart.rows):

@@ -1,6 +1,5 @@
 """The report on files: from rows of verdicts and labels to everything known about the judge."""
 
-import datetime
 import inspect
 from collections.abc import Mapping
 from dataclasses import fields, replace
@@ -16,7 +15,6 @@ from judge_calibrator.analysis.release import measure
 from judge_calibrator.analysis.release.record import KIND as RECORD
 from judge_calibrator.analysis.release.record import Record
 from judge_calibrator.analysis.report import SECTION_KEYS, account, all_options, criteria
-from judge_calibrator.analysis.report.readiness import VERSIONS
 from judge_calibrator.analysis.report.settings import Settings
 from judge_calibrator.analysis.report.study import Study
 from judge_calibrator.api.drawn import as_drawn, bring_back
@@ -92,19 +90,8 @@ class Report(Presentable):
     @cached_property
     def record(self) -> Record:
         """What a gate checks, and what `record_json` saves."""
-        options, parts = self._settings.options, self.criteria.items()
-        studies = [findings.study for _, findings in parts]
-        return Record(
-            date=options.get("date"),
-            saved_at=datetime.datetime.now(datetime.UTC).isoformat(),
-            confidence=self._settings.confidence,
-            sampling=studies[0].sampling,
-            versions={name: options[name] for name in VERSIONS if name in options},
-            columns={k: v for k, v in vars(self._dataset.roles).items() if v not in (None, (), {})},
-            data_hash=measure.data_hash(studies),
-            labels_hash=measure.labels_hash(studies),
-            criteria={name: measure.of_study(f.study, f.calibration) for name, f in parts},
-        )
+        parts = {name: (found.study, found.calibration) for name, found in self.criteria.items()}
+        return measure.of_report(self._dataset, self._settings, parts)
 
     def record_json(self) -> str:
         """A small record for `gate` and `history`. It holds no item text."""

@@ -54,6 +54,8 @@ class Findings:
     @cached_property
     def keys(self) -> list[str]:
         """The sections that these items support, in order."""
+        if self.study.items.question:
+            return [ANSWER]
         has_pairs = judge_agreement.compared(self.study).any()
         # Between two responses there is a winner, and no pass rate to ask for.
         has_rate = self.study.passing or not analysis("win_rate").applies(self.study)

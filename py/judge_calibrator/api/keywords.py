@@ -59,6 +59,9 @@ VALUES = {
         "NAME",
         example="in long form",
     ),
+    "confirm": Keyword(
+        "Confirmed", "a question's code, to say that the data is as it looks", "CODE", True
+    ),
     "sheet": Keyword("Sheet", "which sheet of a workbook to read", "NAME"),
 }
 

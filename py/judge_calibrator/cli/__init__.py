@@ -7,8 +7,10 @@ from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
+from judge_calibrator.answers import Answer, option
+from judge_calibrator.document.blocks import Choices
 from judge_calibrator.errors import InputError
-from judge_calibrator.render.text import one_line
+from judge_calibrator.render.text import choices, one_line
 
 COMMANDS = ("estimate", "report", "plan", "sample", "gate", "history")
 BAD_INPUT = 2
@@ -32,8 +34,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         result = options.run(options)
         _write(getattr(result, f"to_{options.format}")(), options.output)
     except InputError as error:
-        option = f"--{error.field.replace('_', '-')}: " if error.field else ""
-        return _fail(option + error.problem)
+        where = f"{option(error.field)}: " if error.field else ""
+        return _fail(where + error.problem, error.answers)
     except OSError as error:
         return _fail(str(error))
     except MemoryError:
@@ -51,6 +53,8 @@ def _write(output: str, path: Path | None) -> None:
     sys.stdout.write(output)
 
 
-def _fail(message: str) -> int:
+def _fail(message: str, answers: Sequence[Answer] = ()) -> int:
     print(f"judge-calibrator: {one_line(message)}", file=sys.stderr)
+    if answers:
+        print(choices(Choices(answers)), file=sys.stderr)
     return BAD_INPUT

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from judge_calibrator.answers import Answer
 from judge_calibrator.document.numbers import PERCENT, Unit, level, percent
-from judge_calibrator.figures import Estimate, Figure, Refusal
+from judge_calibrator.figures import Estimate, Figure, Question, Refusal
 
 _TABLE_ROWS = 11
 
@@ -40,6 +41,13 @@ class Sentence:
 class Bullets:
     items: Sequence[Text]
     numbered: bool = False
+
+
+@dataclass(frozen=True)
+class Choices:
+    """The answers to a question: buttons in the page, and elsewhere the command's options."""
+
+    answers: Sequence[Answer]
 
 
 @dataclass(frozen=True)
@@ -237,7 +245,7 @@ class Section:
     folded: bool = False
 
 
-Block = Sentence | Bullets | Formula | Table | Chart | Section
+Block = Sentence | Bullets | Choices | Formula | Table | Chart | Section
 
 
 @dataclass(frozen=True)
@@ -247,6 +255,12 @@ class Document:
     title: str
     sections: Sequence[Section]
     appendix: Sequence[Section] = ()
+
+
+def refusal(why: Refusal) -> list[Block]:
+    """Its reason and, for a question, its answers."""
+    notice = Sentence(why.reason, "notice")
+    return [notice, Choices(why.answers)] if isinstance(why, Question) else [notice]
 
 
 def inlines(text: Text) -> tuple[Inline, ...]:

@@ -110,6 +110,8 @@ def _items(
         lengths=tuple(length.take(chosen) for length in groupings.lengths),
         swapped=again[0] if again else None,
         sides=None if meaning.classes.points else sides_of(meaning.classes.names, is_pairwise),
+        background=groupings.background(chosen),
+        question=groupings.question(chosen, cells.roles),
     )
 
 

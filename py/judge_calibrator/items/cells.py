@@ -16,7 +16,7 @@ from judge_calibrator.items.vocabulary import Vocabulary
 
 class Cells:
     def __init__(self, rows: Rows, roles: Roles) -> None:
-        self.rows = rows
+        self.rows, self.roles = rows, roles
         self.people = Vocabulary(rows, rows.human_side, roles, "human", {})
         verdicts = [pick for pick in (*rows.judges, rows.swapped) if pick]
         seats = seat_meanings(self.people.values, bool(rows.swapped))

@@ -4,7 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from judge_calibrator.errors import InputError
+from judge_calibrator.figures import Question
 from judge_calibrator.items.account import Account
+from judge_calibrator.items.background import Background
 from judge_calibrator.items.cells import Cells
 from judge_calibrator.items.codes import ABSENT, Codes, compact, connect, set_apart
 from judge_calibrator.items.columns import Pick
@@ -12,6 +14,7 @@ from judge_calibrator.items.keys import BLANK_NAME, Key, LazyNames, exact_key, t
 from judge_calibrator.items.layout import Layout
 from judge_calibrator.items.lengths import lengths
 from judge_calibrator.items.model import Groups
+from judge_calibrator.items.roles import Roles
 from judge_calibrator.items.spellings import listing, quote
 
 
@@ -63,6 +66,13 @@ class Groupings:
                     f"Items with the same {name} were taken as a cluster, not as independent."
                 )
         return None if found is None else compact(found)[0]
+
+    def background(self, chosen: Codes | slice) -> Background:
+        return Background()
+
+    def question(self, chosen: Codes | slice, roles: Roles) -> Question | None:
+        """Whether rows that look related are independent, where that is not plain."""
+        return None
 
     def _source(self, pick: Pick, key: Key) -> Codes:
         """The row that gives each item its value. Only some roles can do without one."""

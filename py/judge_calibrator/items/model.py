@@ -7,6 +7,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from judge_calibrator.figures import Question
+from judge_calibrator.items.background import Background
 from judge_calibrator.items.roles import Roles
 
 MISSING = -1
@@ -111,6 +113,9 @@ class Items:
     sides: tuple[int, int] | None = None
     """Where the labels choose between two responses, the classes of A and B."""
     probes: Probes | None = None
+    background: Background | None = None
+    question: Question | None = None
+    """What the user must settle before any figure can be trusted."""
 
     def take(self, chosen: NDArray[Any]) -> Self:
         """The items at these indices, or under this mask. Codes and names stay as they are."""
@@ -132,6 +137,7 @@ class Items:
             row_numbers=self.row_numbers[chosen],
             lengths=tuple(length.take(chosen) for length in self.lengths),
             swapped=None if self.swapped is None else self.swapped[chosen],
+            background=self.background and self.background.take(chosen),
         )
 
 

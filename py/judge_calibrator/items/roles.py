@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
+from judge_calibrator.answers import Answer
 from judge_calibrator.errors import InputError
 from judge_calibrator.items.spellings import ANSWER_PAIRS, Value, fold, number_in, quote, value_of
 
@@ -14,7 +15,7 @@ MAX_JUDGES = 200
 """Enough for a scale of 0 to 100."""
 
 _RANGE = re.compile(r"(-?\d+(?:\.\d+)?)\s*(?:\.{2,3}|[-–—:]|to)\s*(-?\d+(?:\.\d+)?)")
-_REPEATING = ("rater", "judge", "id", "slice", "length", "pass_label")
+_REPEATING = ("rater", "judge", "id", "slice", "length", "pass_label", "confirm")
 _THRESHOLDS = ("pass_from", "judge_pass_from")
 
 
@@ -51,6 +52,11 @@ class Roles:
     """What the swapped verdicts name: "seat", or else the response."""
     value_map: Mapping[str, str] = field(default_factory=dict)
     """A key that starts with "human:" or "judge:" holds for that side alone."""
+    confirm: tuple[str, ...] = ()
+    """The codes of questions to which the answer is that the data is as it looks."""
+
+    def confirming(self, code: str, label: str) -> Answer:
+        return Answer(label, confirm=[*self.confirm, code])
 
     @classmethod
     def parse(cls, **keywords: object) -> Self:

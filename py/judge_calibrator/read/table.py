@@ -67,6 +67,8 @@ class Table:
     fetch: Callable[[str, NDArray[np.intp]], list[str]] | None = None
     """A reader's shortcut for `cells`."""
     origin: Origin | None = None
+    sheet: str | None = None
+    """The sheet that was read, where the file is a workbook."""
 
     def cells(self, column: str, rows: Sequence[int] | NDArray[np.integer]) -> list[str]:
         """A few cells by position, without encoding their column: the way to get item text."""

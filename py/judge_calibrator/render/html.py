@@ -2,10 +2,12 @@
 
 import base64
 import hashlib
+import json
 from collections.abc import Iterable
 from pathlib import Path
 from typing import assert_never
 
+from judge_calibrator.answers import Answer
 from judge_calibrator.document import blocks as b
 from judge_calibrator.render import charts
 from judge_calibrator.render.line_chart import line_chart
@@ -51,6 +53,8 @@ def _block(block: b.Block, depth: int) -> Markup:
             return tag(f"p.{block.tone}", _text(block.text))
         case b.Bullets():
             return tag("ol" if block.numbered else "ul", [tag("li", _text(i)) for i in block.items])
+        case b.Choices():
+            return tag("ul.choices", map(_choice, block.answers))
         case b.Formula():
             return tag("pre", "\n".join(block.lines))
         case b.Table():
@@ -70,6 +74,13 @@ def _block(block: b.Block, depth: int) -> Markup:
             return tag("section", tag(f"h{min(depth, 6)}", block.title), content, data_key=key)
         case _:
             assert_never(block)
+
+
+def _choice(answer: Answer) -> Markup:
+    """Only the page can act on the button. Elsewhere the stylesheet shows it as plain words."""
+    keywords = json.dumps(answer)
+    button = tag("button", answer.label, type="button", data_action="answer", value=keywords)
+    return tag("li", button, " ", tag("code", answer.options))
 
 
 def _table(table: b.Table) -> Markup:

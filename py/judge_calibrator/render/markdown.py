@@ -28,6 +28,9 @@ def _blocks(blocks: Iterable[b.Block], depth: int) -> Iterator[str]:
                     f"{f'{number}.' if block.numbered else '-'} {_text(item)}"
                     for number, item in enumerate(block.items, 1)
                 )
+            case b.Choices():
+                for answer in block.answers:
+                    yield from (f"- {_escape(answer.label)}", f"      {one_line(answer.options)}")
             case b.Formula():
                 yield "\n".join(f"    {one_line(line)}" for line in block.lines)
             case _:

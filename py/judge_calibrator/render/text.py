@@ -22,6 +22,14 @@ def one_line(words: str) -> str:
     return printable(_LINE_BREAKS.sub(" ", words))
 
 
+def choices(block: b.Choices) -> str:
+    """The options stay on one line, to be copied."""
+    return "\n".join(
+        f"{_paragraph(answer.label, '- ')}\n      {one_line(answer.options)}"
+        for answer in block.answers
+    )
+
+
 def _blocks(blocks: Iterable[b.Block], underline: str) -> Iterator[str]:
     for block in blocks:
         match block:
@@ -40,6 +48,8 @@ def _blocks(blocks: Iterable[b.Block], underline: str) -> Iterator[str]:
                     _paragraph(item, f"{number}. " if block.numbered else "- ")
                     for number, item in enumerate(block.items, 1)
                 )
+            case b.Choices():
+                yield choices(block)
             case b.Formula():
                 yield "\n".join(f"    {one_line(line)}" for line in block.lines)
             case _:

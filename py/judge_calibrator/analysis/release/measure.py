@@ -1,18 +1,22 @@
 """The figures that a record keeps, from a report or from the calculator."""
 
+import datetime
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from judge_calibrator.analysis.calibration import NO_VERDICTS, Calibration
-from judge_calibrator.analysis.release.record import Measures
+from judge_calibrator.analysis.release.record import Measures, Record
 from judge_calibrator.analysis.report import finding
+from judge_calibrator.analysis.report.readiness import VERSIONS
+from judge_calibrator.analysis.report.settings import Settings
 from judge_calibrator.analysis.report.study import Study, figure
 from judge_calibrator.figures import Estimate, Figure, Refusal, to_plain
+from judge_calibrator.items import Dataset
 from judge_calibrator.stats import rates
 
 _AGREEMENT = ("raw", "kappa", "sensitivity", "specificity", "precision", "false_acceptance")
@@ -21,6 +25,23 @@ _ONLY_THIS_SET = {
     "this-set": (*_AGREEMENT, "classes"),
     "recalls-only": ("raw", "kappa", "precision"),
 }
+
+
+def of_report(
+    dataset: Dataset, settings: Settings, criteria: Mapping[str, tuple[Study, Calibration]]
+) -> Record:
+    options, studies = settings.options, [study for study, _ in criteria.values()]
+    return Record(
+        date=options.get("date"),
+        saved_at=datetime.datetime.now(datetime.UTC).isoformat(),
+        confidence=settings.confidence,
+        sampling=studies[0].sampling,
+        versions={name: options[name] for name in VERSIONS if name in options},
+        columns={k: v for k, v in vars(dataset.roles).items() if v not in (None, (), {})},
+        data_hash=data_hash(studies),
+        labels_hash=labels_hash(studies),
+        criteria={name: of_study(*found) for name, found in criteria.items()},
+    )
 
 
 def of_counts(found: Calibration) -> Measures:

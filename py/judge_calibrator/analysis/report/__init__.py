@@ -58,6 +58,8 @@ def analysis(key: str) -> Analysis:
 
 
 def applies(study: Study, key: str) -> bool:
+    if study.items.question:
+        return False
     return analysis(key).applies(study) and not (study.leak and key in _NEED_A_CLEAN_HOLDOUT)
 
 

@@ -10,7 +10,7 @@ from judge_calibrator.analysis.instrument import Agreement
 from judge_calibrator.analysis.report import judge_agreement
 from judge_calibrator.analysis.report.study import NO_PASS_RULE, Study, figure
 from judge_calibrator.document.numbers import counted, points
-from judge_calibrator.figures import Estimate, Figure, Refusal, later
+from judge_calibrator.figures import Estimate, Figure, Question, Refusal, later
 from judge_calibrator.items.model import UNSURE
 from judge_calibrator.stats import rates
 from judge_calibrator.stats.binomial import wilson_trials
@@ -42,6 +42,8 @@ def corrected_rate(study: Study, design: Design) -> Figure:
 
 
 def calibrate(study: Study) -> Calibration:
+    if study.items.question:
+        return _unanswered(study, study.items.question)
     rate, settled_width = _corrected(study, study.design)
     judge_passes, judged, judge_rate = _judge_rate(study)
     rows = _comparison_rows(study)
@@ -67,6 +69,22 @@ def calibrate(study: Study) -> Calibration:
             _first_step(study, rate, settled_width),
             _cautions(study),
         ),
+    )
+
+
+def _unanswered(study: Study, question: Question) -> Calibration:
+    return Calibration(
+        sampling=study.sampling,
+        confidence=study.confidence,
+        counts=study.counts,
+        pass_rate=question,
+        judge_rate=question,
+        **dict.fromkeys(_ROWS, question),
+        equivalent_labels=question,
+        agreement=Agreement.refused(question),
+        agreement_scope=study.scope,
+        draw_check=None,
+        basis=Basis(study.labels, 0, 0),
     )
 
 
@@ -174,7 +192,7 @@ def _first_step(study: Study, rate: Figure, settled_width: float | None) -> str:
 
 
 def _cautions(study: Study) -> tuple[str, ...]:
-    cautions = []
+    cautions = [*study.draw_cautions]
     if len(study.items.judges) > 1:
         cautions.append(f"“Your judge” is {next(iter(study.items.judges))}, the first one given.")
     if unsure := _unsure(study):

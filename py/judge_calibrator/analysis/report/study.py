@@ -181,9 +181,16 @@ class Study:
             return None
         return draw_checks.of_uniform_draw(self._drawn, self.items, self.judge, self.groups)
 
+    @property
+    def draw_cautions(self) -> tuple[str, ...]:
+        """What is odd about the draw, short of refusing it."""
+        return ()
+
     @cached_property
     def closed(self) -> Refusal | None:
         """Why the labels cannot stand for the run, if they cannot."""
+        if self.items.question:
+            return self.items.question
         if self.leak:
             return self.leak
         if self.settings.overridden:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from judge_calibrator.answers import listed
 from judge_calibrator.api import typed
 
 
@@ -28,11 +29,3 @@ class Form:
     def confidence(self) -> dict[str, float]:
         given = self.one("confidence")
         return {"confidence": typed.confidence(given, "confidence")} if given else {}
-
-
-def listed(given: object) -> list[str]:
-    """A keyword's values, whether it has none, one or several."""
-    if isinstance(given, Mapping):
-        return [f"{key}={value}" for key, value in given.items()]
-    several = given if isinstance(given, list | tuple) else [given]
-    return [str(one) for one in several if one not in (None, "")]

@@ -7,6 +7,7 @@ from typing import Any
 
 from judge_calibrator.analysis.report import SECTION_KEYS, analysis
 from judge_calibrator.analysis.report.listing import SHOWN, Listing
+from judge_calibrator.answers import as_options, listed
 from judge_calibrator.api.files import Report
 from judge_calibrator.api.findings import Findings, topic
 from judge_calibrator.api.keywords import COLUMNS, VALUES
@@ -18,7 +19,7 @@ from judge_calibrator.read import Table
 from judge_calibrator.render import html
 from judge_calibrator.render.markup import Markup, join, tag
 from judge_calibrator.views.controls import button, select
-from judge_calibrator.views.files.form import Form, listed
+from judge_calibrator.views.files.form import Form
 from judge_calibrator.views.files.setup import TYPED_VALUES
 from judge_calibrator.views.files.workspace import Loaded
 from judge_calibrator.views.protocol import Event
@@ -156,10 +157,7 @@ class Screen:
 def preview(loaded: Loaded, keywords: Mapping[str, Any], files: Mapping[str, str]) -> Markup:
     words = ["judge-calibrator", "report"]
     words += [f"./{name}" if name.startswith("-") else name for name in files.values()]
-    for name, given in keywords.items():
-        option = f"--{name.replace('_', '-')}"
-        for value in listed(given):
-            words += [f"{option}={value}"] if value.startswith("-") else [option, value]
+    words += as_options(keywords)
     blocks: list[b.Block] = [_first_rows(table, keywords) for table in loaded.tables]
     blocks += [b.Sentence("The same report from a terminal:"), b.Formula([shlex.join(words)])]
     return html.fragment([b.Section("Your data", blocks, "data")])
@@ -186,7 +184,7 @@ def question(problem: InputError) -> Markup:
     lead = b.Sentence("One thing to settle first.", "lead")
     has_control = problem.field in (*COLUMNS, *TYPED_VALUES)
     go = tag("button", "Go to that setting", type="button", data_command="go-to-invalid")
-    asked = html.fragment([lead, b.Sentence((*where, said), "notice")])
+    asked = html.fragment([lead, b.Sentence((*where, said), "notice"), b.Choices(problem.answers)])
     return join(asked, has_control and tag("div.actions", go))
 
 

@@ -118,4 +118,5 @@ def _read(path: str, name: str, sheet: str, progress: Progress) -> Table | DrawR
     try:
         return open_file(path, name, progress, sheet or None)
     except InputError as problem:
-        return InputError(problem.problem, problem.field)  # Without the frames that hold the file.
+        # Without the frames that hold the file.
+        return InputError(problem.problem, problem.field, problem.answers)
