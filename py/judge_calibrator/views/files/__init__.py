@@ -1,6 +1,6 @@
 """The screen for files: read them, let the user correct the proposal, and show the report."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 
 from judge_calibrator import stored
@@ -41,7 +41,7 @@ def update(request: Request) -> Reply:
     reply = Reply(state=dict(request.state))
     files, form = _files_after(request, reply), Form(request.fields)
     form = _filled_in(request.event, form, reply)
-    records, _ = stored.among(list(files), RECORD)
+    records = {path: files[path] for path in stored.among(list(files), RECORD)[0]}
     data = {path: name for path, name in files.items() if path not in records}
     loaded = workspace.load(data, form.one("sheet"), request.progress)
     reply.regions = dict.fromkeys(("roles", "meanings", "contents"), "") | setup.show_options(())
@@ -82,7 +82,7 @@ def _report(
     form: Form,
     loaded: workspace.Loaded,
     data: Mapping[str, str],
-    records: Sequence[str],
+    records: Mapping[str, str],
 ) -> None:
     if list(data) != reply.state.get("files"):
         form = _start_afresh(data, form, loaded, reply)
@@ -100,7 +100,8 @@ def _report(
     screen = results.Screen(form, loaded.report(roles, settings))
     if request.event.action in exports.ACTIONS:
         settings = replace(settings, include_text=bool(form.one("include_text")))
-        reply.effects.append(exports.make(request.event, screen, loaded.report(roles, settings)))
+        report = loaded.report(roles, settings)
+        reply.effects.append(exports.make(request.event, screen, report, records))
     elif request.event.action == "to-label":
         reply.effects.append(effect("hand-over", to="label"))
     screen.navigate(request.event, reply.state)

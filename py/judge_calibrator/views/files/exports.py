@@ -1,5 +1,7 @@
 """The report's downloads."""
 
+from collections.abc import Mapping
+
 from judge_calibrator.api.files import Report
 from judge_calibrator.views.files.results import Screen
 from judge_calibrator.views.protocol import Event, effect
@@ -8,7 +10,9 @@ ACTIONS = ("export", "items-csv", "save-record")
 _SUFFIXES = {"html": "html", "markdown": "md", "json": "json"}
 
 
-def make(event: Event, screen: Screen, report: Report) -> dict[str, str]:
+def make(
+    event: Event, screen: Screen, report: Report, records: Mapping[str, str]
+) -> dict[str, str]:
     """`report` is the screen's, with item text if that was asked for."""
     if event.action == "save-record":
         return effect("download", name="judge-record.json", text=report.record_json())

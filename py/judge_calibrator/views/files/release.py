@@ -1,6 +1,6 @@
 """The gate and the history, under the report's Release tab or for records alone."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 
 from judge_calibrator.analysis.release import policy
 from judge_calibrator.analysis.report.readiness import VERSIONS
@@ -37,8 +37,8 @@ def starter(form: Form) -> str:
     return policy.STARTER + "".join(f"# {line}\n" for line in typed)
 
 
-def verdicts(report: Report | None, records: Sequence[str], form: Form) -> Markup:
-    evidence = [report, *records] if report and records else report or records
+def verdicts(report: Report | None, records: Mapping[str, str], form: Form) -> Markup:
+    evidence = [report, *records] if report and records else report or list(records)
     versions = form.keywords(VERSIONS)
     parts, rules = [], {}
     try:
