@@ -2,6 +2,7 @@ import gzip
 
 import pytest
 
+from judge_calibrator.api.sources.columns import by_output
 from judge_calibrator.errors import InputError
 from reading import read, rows_of, workbook, zipped
 
@@ -51,3 +52,18 @@ def test_a_cell_merged_down_belongs_to_each_of_its_rows():
 def test_errors_name_the_cause(content, message):
     with pytest.raises(InputError, match=message):
         read(content)
+
+
+def test_a_table_knows_its_sheet_even_as_a_tools_export():
+    assert read(workbook({"Blank": {}, "Data": SHEET})).sheet == "Data"
+    assert read("id,v\n1,pass\n").sheet is None
+    scores = {"A1": "span_id", "B1": "annotation_name", "C1": "annotator_kind"} | {
+        "D1": "result.label",
+        "A2": "s",
+        "B2": "ok",
+        "C2": "LLM",
+        "D2": "pass",
+    }
+    export = read(workbook({"Notes": {"A1": "note"}, "Scores": scores}), sheet="Scores")
+    assert (export.origin.tool, export.sheet) == ("Phoenix", "Scores")
+    assert by_output(export).sheet == "Scores"

@@ -9,7 +9,7 @@ from os import PathLike
 from pathlib import Path
 
 from judge_calibrator.errors import InputError
-from judge_calibrator.read import limits, memory, tools
+from judge_calibrator.read import limits, memory, no_table, tools
 from judge_calibrator.read.source import Source, as_utf8, load, unfenced
 from judge_calibrator.read.table import Column, Progress, Table
 
@@ -38,7 +38,9 @@ def read_file(
         source = Source(name, load(Path(path)), sheet, progress or (lambda share: None))
         table = _read_as(_BINARY_FORMATS, source)
         if table is None:
+            no_table.check_bytes(source.data)
             source = replace(source, data=unfenced(as_utf8(source.data)))
+            no_table.check_text(source.data)
             table = _read_as(_TEXT_FORMATS, source)
         assert table, "any text is recognised as delimited"
         return table if table.origin else tools.interpret(table)

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import zipfile
+from dataclasses import replace
 from typing import IO, TYPE_CHECKING
 
 from judge_calibrator.read import limits
@@ -35,14 +36,15 @@ def read(source: Source) -> Table:
         )
     try:
         _check_archive(source.data)
-        text = _as_csv(_choose_sheet(source))
+        sheet = _choose_sheet(source)
+        text = _as_csv(sheet)
     except (limits.Unreadable, MemoryError, KeyboardInterrupt, SystemExit, ImportError):
         raise
     except BaseException:  # zipfile raises many kinds, and a panic in Rust is no Exception
         raise limits.Unreadable("the workbook is cut short or damaged. Save it again.") from None
     limits.check_size(len(text))
     # As CSV, a sheet gets the same care over titles, blank rows and headers.
-    return tabulate(source.name, split(text, ord(","), source.progress))
+    return replace(tabulate(source.name, split(text, ord(","), source.progress)), sheet=sheet.name)
 
 
 def _check_archive(data: bytes) -> None:

@@ -68,7 +68,9 @@ def called_human(tables: Sequence[Table]) -> list[str]:
 
 def by_output(table: Table) -> Table:
     if table.origin and table.origin.by_output:
-        return replace(table.origin.by_output(), decimal_comma=table.decimal_comma)
+        return replace(
+            table.origin.by_output(), decimal_comma=table.decimal_comma, sheet=table.sheet
+        )
     return table
 
 

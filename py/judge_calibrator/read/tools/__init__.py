@@ -52,7 +52,7 @@ def interpret(table: Table) -> Table:
     for module, patterns in _COLUMNS:
         if all(re.search(f"^(?:{pattern})$", names, re.M | re.I) for pattern in patterns):
             found = _imported(table.name, module, "from_table", _as_written(table, patterns))
-            return replace(found, decimal_comma=table.decimal_comma)
+            return replace(found, decimal_comma=table.decimal_comma, sheet=table.sheet)
     return table
 
 
