@@ -43,6 +43,11 @@ export function patch(region, html) {
   (same ?? twins.at(-1) ?? results).focus({ preventScroll: true });
 }
 
+/** Its region no longer shows what was drawn, so the next reply redraws it. @param {Element} control */
+export function touch(control) {
+  shown.delete(control.closest("[data-region]") ?? control);
+}
+
 /** @param {Element} control */
 function kind(control) {
   const marks = ["name", "data-action", "data-command"].map((mark) => control.getAttribute(mark));

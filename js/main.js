@@ -1,5 +1,5 @@
 // Wires the markup's data- attributes to Python, and the address's fragment to the forms.
-import { all, download, entries, fill, one } from "./dom.js";
+import { all, download, entries, fill, one, touch } from "./dom.js";
 import { offlineCopy } from "./offline.js";
 import { cancel, copy, send, showReadyMade, start } from "./session.js";
 
@@ -19,6 +19,7 @@ const views = all(app, "[data-view]").map((root) => ({
   form: one(root, "form"),
   files: new Map(),
   state: {},
+  edits: new Map(),
 }));
 let current = views[0];
 let rewrite = 0;
@@ -36,6 +37,7 @@ function readFragment() {
   const fragment = new URLSearchParams(location.hash.slice(1));
   show(fragment.get("view"));
   if ("linked" in current.form.dataset) current.form.reset();
+  current.edits.clear();
   fill(current.form, fragment);
   send(current, CHANGE);
   if (app.dataset.python !== "ready") showReadyMade(current);
@@ -79,7 +81,7 @@ app.addEventListener("click", ({ target }) => {
   const pressed = /** @type {Element} */ (target).closest("button");
   if (!pressed) return;
   const { action, command, show: name } = pressed.dataset;
-  if (action) send(current, { action, value: pressed.value });
+  if (action) send(current, { action, name: pressed.textContent ?? "", value: pressed.value });
   if (command) COMMANDS[command]();
   if (name) open(name);
 });
@@ -93,6 +95,11 @@ for (const view of views) {
       target.value = "";
       return;
     }
+    const control = /** @type {Element} */ (target);
+    const name = control.getAttribute("name") ?? "";
+    const entered = entries(view.form).filter(([field]) => field === name);
+    view.edits.set(name, entered);
+    touch(control);
     send(view, CHANGE);
     writeFragment();
   });

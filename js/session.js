@@ -11,6 +11,8 @@ import { keep, recall } from "./storage.js";
  * @property {HTMLFormElement} form
  * @property {Map<string, File>} files
  * @property {unknown} state Python's own, kept here so that a new worker can carry on.
+ * @property {Map<string, [string, string][]>} edits What was entered and has had no reply yet, by
+ *   name. A reply that was already on its way may redraw those controls, and must not undo it.
  *
  * @typedef {{action: string, name?: string, value?: string}} ViewEvent
  * @typedef {{view: View, event: ViewEvent, added: File[]}} Job
@@ -112,10 +114,12 @@ function recover(error, job) {
 /** @param {import("./runtime.js").Python} running @param {Job} job */
 async function run(running, { view, event, added }) {
   for (const file of added) view.files.set(String(++lastFileKey), file);
+  const sent = new Map(view.edits);
+  const unedited = entries(view.form).filter(([name]) => !sent.has(name));
   const request = JSON.stringify({
     view: view.name,
     event,
-    fields: entries(view.form),
+    fields: [...unedited, ...[...sent.values()].flat()],
     files: Object.fromEntries([...view.files].map(([key, file]) => [`/files/${key}`, file.name])),
     state: view.state,
     ...("stores" in view.root.dataset ? recall(view.name) : {}),
@@ -130,7 +134,9 @@ async function run(running, { view, event, added }) {
   hideStatus();
   // An answer to an outdated form would undo what was entered since.
   const outdated = event.action === "change" && !added.length && queue[0]?.view === view;
-  if (!outdated || reply.effects.length) apply(view, reply);
+  if (outdated && !reply.effects.length) return;
+  for (const [name, entered] of sent) if (view.edits.get(name) === entered) view.edits.delete(name);
+  apply(view, reply);
 }
 
 /** @param {View} view @param {Reply} reply */
@@ -139,8 +145,9 @@ function apply(view, reply) {
   for (const [name, html] of Object.entries(reply.regions)) {
     patch(one(view.root, `[data-region="${name}"]`), html);
   }
-  if (Object.keys(reply.fields).length) {
-    fill(view.form, Object.entries(reply.fields));
+  const values = Object.entries(reply.fields).filter(([name]) => !view.edits.has(name));
+  if (values.length) {
+    fill(view.form, values);
     view.form.dispatchEvent(new Event("filled"));
   }
   for (const control of all(view.form, "[name]")) {

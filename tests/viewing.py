@@ -10,11 +10,11 @@ _file_numbers = itertools.count()
 
 
 class _Controls(HTMLParser):
-    """The values that a region's selects and checkboxes would submit."""
+    """The values that a region's selects and checkboxes would submit, and its buttons."""
 
     def __init__(self, markup):
         super().__init__()
-        self.fields = []
+        self.fields, self.buttons, self._button = [], [], None
         self.feed(markup)
 
     def handle_starttag(self, tag, attributes):
@@ -25,6 +25,15 @@ class _Controls(HTMLParser):
             self.fields.append((self.name, found["value"]))
         elif tag == "input" and "checked" in found:
             self.fields.append((found["name"], found.get("value", "on")))
+        elif tag == "input" and found.get("type") == "hidden":
+            self.fields.append((found["name"], ""))
+        elif tag == "button" and "data-action" in found:
+            self._button = (found["data-action"], found.get("value", ""))
+
+    def handle_data(self, text):
+        if self._button:
+            self.buttons.append((text, *self._button))
+        self._button = None
 
 
 class View:
@@ -49,12 +58,30 @@ class View:
         self.typed |= {name: value for name, value in values.items() if name not in drawn}
         return self.send(chosen={name: value for name, value in values.items() if name in drawn})
 
-    def send(self, action="change", value="", chosen=()):
+    def type(self, name, text):
+        for end in range(1, len(text) + 1):
+            self.enter(**{name: text[:end]})
+        return self
+
+    def press(self, words):
+        """The first button whose text holds these words."""
+        text, action, value = next(b for b in _Controls(self.html).buttons if words in b[0])
+        return self.send(action, value, name=text)
+
+    def shows(self, name):
+        """What the controls of this name display."""
+        fields = [*_Controls(self.html).fields, *self.typed.items()]
+        return [value for field, value in fields if field == name and value]
+
+    def send(self, action="change", value="", chosen=(), name=""):
+        """A list in `chosen` fills several controls of one name."""
         drawn = [field for field in _Controls(self.html).fields if field[0] not in chosen]
+        for field, given in dict(chosen).items():
+            drawn += [(field, one) for one in (given if isinstance(given, list) else [given])]
         request = {
             "view": self.name,
-            "event": {"action": action, "value": value},
-            "fields": [*drawn, *dict(chosen).items(), *self.typed.items()],
+            "event": {"action": action, "name": name, "value": value},
+            "fields": [*drawn, *self.typed.items()],
             "files": self.files,
             "state": self.state,
             "stored": self.stored,

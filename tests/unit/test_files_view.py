@@ -52,7 +52,7 @@ def test_an_unclear_direction_is_asked_and_the_command_repeats_the_answer(view, 
     text = rows("judge,human", ("ok,ok", 30), ("ok,flagged", 10), ("flagged,flagged", 10))
     view.add("run.csv", text).enter(sampling="random")
     assert "Which way is good?" in view.html
-    assert rate(view.send("pass-value", "human:ok")).startswith("60.0%")
+    assert rate(view.press("ok")).startswith("60.0%")
     command = html.unescape(re.search("<pre>(.*?)</pre>", view.send("tab", "Data").html)[1])
     (tmp_path / "run.csv").write_text(text)
     words = [str(tmp_path / w) if w == "run.csv" else w for w in shlex.split(command)[1:]]

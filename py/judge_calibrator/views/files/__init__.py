@@ -1,20 +1,28 @@
 """The screen for files: read them, let the user correct the proposal, and show the report."""
 
+import json
 from collections.abc import Mapping
-from dataclasses import replace
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
 
 from judge_calibrator import stored
 from judge_calibrator.analysis.release.record import KIND as RECORD
 from judge_calibrator.analysis.report import SECTION_KEYS, all_options, options_of
-from judge_calibrator.api.files import parse_keywords
-from judge_calibrator.api.keywords import COLUMNS
+from judge_calibrator.answers import Answer
+from judge_calibrator.api.files import Report, parse_keywords
+from judge_calibrator.api.keywords import COLUMNS, VALUES
+from judge_calibrator.document.blocks import refusal
 from judge_calibrator.errors import InputError
 from judge_calibrator.items.spellings import spell
-from judge_calibrator.render.markup import join
+from judge_calibrator.render import html
+from judge_calibrator.render.markup import Markup, join
 from judge_calibrator.views.controls import sampling_choices
 from judge_calibrator.views.files import (
     exports,
+    first_judge,
     meanings,
+    questions,
     release,
     results,
     sample,
@@ -22,10 +30,10 @@ from judge_calibrator.views.files import (
     workspace,
 )
 from judge_calibrator.views.files.form import Form
+from judge_calibrator.views.files.state import State
 from judge_calibrator.views.protocol import Event, Reply, Request, effect
 
-_TYPED = ("sampling", "confidence", *setup.TYPED_VALUES, *all_options())
-_PICKED = ("pass_label", "value_map")
+_LABEL_COLUMNS = ("human", "rater", "reviewed")
 
 
 def page_parts() -> dict[str, str]:
@@ -38,83 +46,163 @@ def page_parts() -> dict[str, str]:
 
 
 def update(request: Request) -> Reply:
-    reply = Reply(state=dict(request.state))
-    files, form = _files_after(request, reply), Form(request.fields)
-    form = _filled_in(request.event, form, reply)
+    reply, state, controls = Reply(), State.load(request.state), Form(request.fields)
+    files = _files_after(request, reply)
     records = {path: files[path] for path in stored.among(list(files), RECORD)[0]}
     data = {path: name for path, name in files.items() if path not in records}
-    loaded = workspace.load(data, form.one("sheet"), request.progress)
-    reply.regions = dict.fromkeys(("roles", "meanings", "contents"), "") | setup.show_options(())
-    reply.regions["files"] = setup.file_list(files, loaded.problems)
+
+    def load() -> workspace.Loaded:
+        return workspace.load(data, state.form.one("sheet"), request.progress)
+
+    _take_edits(state, controls)
+    settled = _act(request.event, state, load())
+    turn = _Turn(request.event, reply, state, load(), data, records)
+    reply.regions = dict.fromkeys(("roles", "meanings", "given", "contents", "report"), "")
+    reply.regions |= setup.show_options(())
+    reply.regions["files"] = setup.file_list(files, turn.loaded.problems)
     try:
-        if data and not loaded.problems:
-            _report(request, reply, form, loaded, data, records)
-        elif records and not data:
-            reply.regions |= setup.show_options(("readiness", "policy"))
-            reply.regions["report"] = release.verdicts(None, records, form)
-        else:
-            reply.state.pop("files", None)
-            problems = loaded.problems.values()
-            reply.invalid = [problem.field or "" for problem in problems]
-            reply.regions["report"] = join(map(results.question, problems)) or results.invitation()
-    except InputError as question:
-        reply.invalid = [question.field or ""]
-        if asked_by := [key for key in SECTION_KEYS if question.field in options_of(key)]:
-            reply.regions |= setup.show_options(asked_by)
-        reply.regions["report"] = join(results.question(question), reply.regions.get("report"))
+        turn.show(settled)
+    except InputError as problem:
+        turn.ask(problem)
+    reply.regions["given"] = questions.answers_given(state.answers_in_force())
+    form = state.form
+    reply.fields = {n: form.one(n) for n in setup.TYPED if form.one(n) != controls.one(n)}
+    reply.state = state.dump()
     return reply
 
 
-def _filled_in(event: Event, form: Form, reply: Reply) -> Form:
-    """The form, with what a button has answered on the user's behalf."""
+def _take_edits(state: State, controls: Form) -> None:
+    for name, values in state.edits(controls).items():
+        if name == "judge":
+            values = first_judge.reordered(state.get(name), values, controls.count(name))
+        elif name in _LABEL_COLUMNS:
+            # What was confirmed, was confirmed of other labels.
+            for held in (state.choices.values, *state.choices.set_aside.values()):
+                held.pop("confirm", None)
+        elif meanings.is_row(name):
+            state.put(meanings.overruled(state.form, name))
+        state.put({name: values})
+        state.choices.start = 0
+
+
+def _act(event: Event, state: State, loaded: workspace.Loaded) -> list[str]:
+    """Carries out what a button does to the choices. Returns the keywords that it settles."""
     if event.action == "starter":
-        reply.fields["policy"] = release.starter(form)
-    elif event.action == "pass-from":
-        reply.fields["pass_from"] = event.value
-    elif event.action == "pass-value":
-        reply.fields[event.value] = "pass"
-    return Form([*reply.fields.items(), *form.fields])
+        state.put({"policy": release.starter(state.form)})
+    elif event.action == "tab":
+        state.choices.tab, state.choices.start = event.value, 0
+    elif event.action == "page":
+        state.choices.start = int(event.value)
+    elif event.action == "take-back":
+        state.take_back(event.value)
+        return ["sampling", "confirm"]
+    elif event.action == "answer":
+        keywords = json.loads(event.value)
+        if not loaded.problems and keywords.keys() & meanings.KEYWORDS:
+            with suppress(InputError):
+                state.put(meanings.as_answered(loaded, state.form))
+        state.answer(event.name or Answer("", **keywords).options, keywords)
+        first_judge.note_answer(state, keywords)
+        state.choices.start = 0
+        return [*keywords, "sampling", "confirm"]
+    return []
 
 
-def _report(
-    request: Request,
-    reply: Reply,
-    form: Form,
-    loaded: workspace.Loaded,
-    data: Mapping[str, str],
-    records: Mapping[str, str],
-) -> None:
-    if list(data) != reply.state.get("files"):
-        form = _start_afresh(data, form, loaded, reply)
-    reply.regions["roles"] = setup.roles(loaded.tables, form, reply.state["proposed"])
-    implied = loaded.drawn[1]
-    keywords = {name: implied[name] for name in _PICKED if name in implied}
-    keywords |= form.keywords([*COLUMNS, *setup.TYPED_VALUES, *all_options(), "sampling"])
-    # What stands beneath a question, should one arise.
-    reply.regions["report"] = results.preview(loaded, keywords, data)
-    keywords |= form.confidence()
-    chosen = meanings.choose(loaded, keywords, form)
-    keywords |= {name: picked for name, picked in chosen.keywords.items() if picked}
-    reply.regions["meanings"] = chosen.controls
-    roles, settings = parse_keywords({k: v for k, v in keywords.items() if k != "sheet"})
-    screen = results.Screen(form, loaded.report(roles, settings))
-    if request.event.action in exports.ACTIONS:
-        settings = replace(settings, include_text=bool(form.one("include_text")))
-        report = loaded.report(roles, settings)
-        reply.effects.append(exports.make(request.event, screen, report, records))
-    elif request.event.action == "to-label":
-        reply.effects.append(effect("hand-over", to="label"))
-    screen.navigate(request.event, reply.state)
-    tab = reply.state["tab"]
-    undirected = tab == screen.tabs[0] and screen.findings.study.passing is None
-    opening = chosen.question if undirected else join()
-    reply.regions["contents"] = screen.contents(tab)
-    reply.regions |= setup.show_options([*screen.keys_under(tab), "policy" * (tab == release.TAB)])
-    if tab == release.TAB:
-        opening = release.verdicts(screen.report, records, form)
-    elif tab == results.DATA_TAB:
-        opening = results.preview(loaded, keywords, data)
-    reply.regions["report"] = join(opening, screen.body(tab, reply.state["start"]))
+@dataclass
+class _Turn:
+    """From the choices to the screen."""
+
+    event: Event
+    reply: Reply
+    state: State
+    loaded: workspace.Loaded
+    data: Mapping[str, str]
+    records: Mapping[str, str]
+
+    def show(self, settled: list[str]) -> None:
+        regions, state, loaded = self.reply.regions, self.state, self.loaded
+        if problems := loaded.problems.values():
+            self.reply.invalid = [problem.field or "" for problem in problems]
+            regions["report"] = join(map(results.question, problems))
+            return
+        if state.turn_to(loaded.sources) and self.data:
+            self._propose()
+        if self.data:
+            columns = [name for table in loaded.tables for name in table.columns]
+            # A draw's record keeps the strata that it used, whichever judge is first.
+            first_judge.follow(state, columns, settled + ["sampling"] * bool(loaded.drawn[1]))
+            self._report()
+        elif self.records:
+            regions |= setup.show_options(("readiness", "policy"))
+            regions["report"] = release.verdicts(None, self.records, state.form)
+        else:
+            regions["report"] = results.invitation()
+
+    def ask(self, problem: InputError) -> None:
+        regions, self.reply.invalid = self.reply.regions, [problem.field or ""]
+        if asked_by := [key for key in SECTION_KEYS if problem.field in options_of(key)]:
+            regions |= setup.show_options(asked_by)
+        regions["report"] = join(results.question(problem), regions["report"])
+
+    def _propose(self) -> None:
+        """Other files need their own roles, and their own answers."""
+        is_sample = list(self.data.values()) == [sample.NAME]
+        proposed: Mapping[str, Any] = sample.KEYWORDS if is_sample else self.loaded.proposal()
+        self.state.put(proposed)
+        if isinstance(proposed.get("scale"), list):
+            self.state.put({"scale": list(map(spell, proposed["scale"]))})
+        self.state.choices.prominent = [name for name in COLUMNS if self.state.get(name)]
+
+    def _report(self) -> None:
+        regions, state, loaded, form = self.reply.regions, self.state, self.loaded, self.state.form
+        unused = questions.unused_judges(loaded, form)
+        regions["roles"] = setup.roles(loaded.tables, form, state.choices.prominent, unused)
+        keywords = form.keywords([*COLUMNS, *VALUES, *all_options(), "sampling"])
+        # What stands beneath a question, should one arise.
+        regions["report"] = results.preview(loaded, keywords, self.data)
+        chosen = meanings.choose(loaded, form)
+        regions["meanings"] = chosen.controls
+        state.shown |= chosen.shown
+        keywords |= {name: picked for name, picked in chosen.keywords.items() if picked}
+        questions.check_judge(loaded, form)
+        try:
+            keywords |= form.confidence()
+            report = self._analyse(keywords)
+        except InputError as problem:
+            if problem.field in ("confidence", *all_options()):
+                # The tabs stay where they are above a box that is half typed.
+                with suppress(InputError):
+                    self._frame(self._analyse({**keywords, str(problem.field): None}))
+            raise
+        screen, tab = self._frame(report)
+        if self.event.action in exports.ACTIONS:
+            report = self._analyse(keywords, with_text=bool(form.one("include_text")))
+            self.reply.effects.append(exports.make(self.event, screen, report, self.records))
+        elif self.event.action == "to-label":
+            self.reply.effects.append(effect("hand-over", to="label"))
+        undirected = tab == screen.tabs[0] and screen.findings.study.passing is None
+        opening: Markup = chosen.question if undirected else join()
+        if tab == release.TAB:
+            opening = release.verdicts(screen.report, self.records, form)
+        elif tab == results.DATA_TAB:
+            opening = results.preview(loaded, keywords, self.data)
+        if asked := first_judge.question(state):
+            opening = join(html.fragment(refusal(asked)), opening)
+        regions["report"] = join(opening, screen.body(tab, state.choices.start))
+
+    def _analyse(self, keywords: Mapping[str, Any], with_text: bool = False) -> Report:
+        roles, settings = parse_keywords({k: v for k, v in keywords.items() if k != "sheet"})
+        return self.loaded.report(roles, replace(settings, include_text=with_text))
+
+    def _frame(self, report: Report) -> tuple[results.Screen, str]:
+        """Draws what stands above the chosen tab, or above the first while that one is absent."""
+        screen, wanted = results.Screen(self.state.form, report), self.state.choices.tab
+        tab = wanted if wanted in screen.tabs else screen.tabs[0]
+        self.state.shown |= screen.shown
+        self.reply.regions["contents"] = screen.contents(tab)
+        boxes = [*screen.keys_under(tab), "policy" * (tab == release.TAB)]
+        self.reply.regions |= setup.show_options(boxes)
+        return screen, tab
 
 
 def _files_after(request: Request, reply: Reply) -> Mapping[str, str]:
@@ -130,18 +218,3 @@ def _files_after(request: Request, reply: Reply) -> Mapping[str, str]:
         gone = [path for path, name in files.items() if name == sample.NAME]
     reply.effects[:0] = [effect("drop-file", path=path) for path in gone]
     return {path: name for path, name in files.items() if path not in gone}
-
-
-def _start_afresh(
-    files: Mapping[str, str], form: Form, loaded: workspace.Loaded, reply: Reply
-) -> Form:
-    """Other files need their own roles, and their own answer to how the labels were chosen."""
-    proposed = loaded.proposal() | form.keywords(["sheet", "confidence"])
-    if list(files.values()) == [sample.NAME]:
-        proposed = sample.KEYWORDS
-    if isinstance(proposed.get("scale"), list):
-        proposed = {**proposed, "scale": ", ".join(map(spell, proposed["scale"]))}
-    fresh = Form.of(proposed)
-    reply.state = {"files": list(files), "proposed": [name for name in COLUMNS if fresh.one(name)]}
-    reply.fields |= {name: fresh.one(name) for name in _TYPED}
-    return Form([*fresh.fields, ("policy", form.one("policy"))])

@@ -22,6 +22,10 @@ class Form:
     def one(self, name: str) -> str:
         return next(iter(self.every(name)), "")
 
+    def count(self, name: str) -> int:
+        """How many controls of this name are filled, repeats included."""
+        return sum(field == name and bool(value.strip()) for field, value in self.fields)
+
     def keywords(self, names: Iterable[str]) -> dict[str, Any]:
         found = {name: self.every(name) for name in names}
         return {name: got if len(got) > 1 else got[0] for name, got in found.items() if got}

@@ -1,17 +1,26 @@
 """What each label and verdict is taken to mean, and the user's corrections to that."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from judge_calibrator.answers import Answer, listed
 from judge_calibrator.api.keywords import COLUMNS, VALUES
+from judge_calibrator.document.blocks import Choices
 from judge_calibrator.document.numbers import counted
+from judge_calibrator.errors import InputError
 from judge_calibrator.items import Roles, SideValues, ValueMeaning, ValueSummary
-from judge_calibrator.items.spellings import fold, shorten, spell
+from judge_calibrator.items.spellings import fold, shorten, spell, value_of
+from judge_calibrator.render import html
 from judge_calibrator.render.markup import Markup, join, tag
-from judge_calibrator.views.controls import button, select
+from judge_calibrator.views.controls import select
 from judge_calibrator.views.files.form import Form
 from judge_calibrator.views.files.workspace import Loaded
 
+KEYWORDS = ("pass_label", "value_map")
+
+_SIDES = ("human:", "judge:")
+_HUMAN_ONLY = [("unsure", "unsure"), ("blank", "no label")]
+_JUDGE_ONLY = [("blank", "unscored")]
 _MOST_LISTED = 12
 _PAIRWISE = [("A", "A wins"), ("B", "B wins"), ("tie", "a tie")]
 _AS_READ = {"class": "a class", "score": "a score", "blank": "no label"}
@@ -20,22 +29,76 @@ _AS_READ = {"class": "a class", "score": "a score", "blank": "no label"}
 class Chosen(NamedTuple):
     keywords: dict[str, list[str]]
     controls: Markup
+    shown: dict[str, list[str]]
+    """What each value's control displays: its own pick, or what an answer said of it."""
     question: Markup
     """Which way is good, with a button for each answer, while that is open."""
 
 
-def choose(loaded: Loaded, keywords: Mapping[str, Any], form: Form) -> Chosen:
-    given = {name: keywords.get(name) for name in (*COLUMNS, *VALUES) if name in vars(Roles())}
-    unaided = loaded.values(Roles.parse(**given))
-    picks = {
-        value: pick
-        for value in (*unaided.human.values, *unaided.judge.values)
-        if (pick := form.one(value.key))
-    }
+def is_row(name: str) -> bool:
+    """Whether this is the control for one value, such as "human:N/A"."""
+    return name.startswith(_SIDES)
+
+
+def choose(loaded: Loaded, form: Form) -> Chosen:
+    given = form.keywords(name for name in (*COLUMNS, *VALUES) if name in vars(Roles()))
+    columns = form.keywords(COLUMNS)
+    unaided = _read(loaded, given | dict.fromkeys(KEYWORDS), columns)
+    values = (*unaided.human.values, *unaided.judge.values)
+    picks = {value: pick for value in values if (pick := form.one(value.key))}
     undirected = all(value.meaning != "pass" for value in unaided.judge.values)
-    chosen = _as_keywords(picks, unaided.ask_direction or undirected)
-    now = loaded.values(Roles.parse(**given | chosen))
-    return Chosen(chosen, _controls(unaided, now, form), _question(now))
+    picked = _as_keywords(picks, unaided.ask_direction or undirected)
+    chosen = {name: list(dict.fromkeys([*form.every(name), *picked[name]])) for name in KEYWORDS}
+    now = _read(loaded, given | chosen, columns)
+    said = {value.key: picks.get(value) or _answered(form, value.key) for value in values}
+    shown = {key: listed(meaning) for key, meaning in said.items()}
+    return Chosen(chosen, _controls(unaided, now, said), shown, _question(now))
+
+
+def as_answered(loaded: Loaded, form: Form) -> dict[str, list[str]]:
+    """The picks as keywords, since an answer gives a keyword's whole new value."""
+    chosen = choose(loaded, form)
+    return {key: [] for key in chosen.shown} | chosen.keywords
+
+
+def overruled(form: Form, key: str) -> dict[str, list[str]]:
+    """The keywords, less what they say of a value for which the user has now picked a meaning."""
+    other = next(side for side in _SIDES if not key.startswith(side))
+    mapped = [
+        entry if not _is_about(entry, key) else other + entry
+        for entry in form.every("value_map")
+        if not (_is_about(entry, key) and is_row(entry))
+    ]
+    named = [label for label in form.every("pass_label") if not _same(label, key)]
+    return {"value_map": mapped, "pass_label": named}
+
+
+def _read(loaded: Loaded, keywords: Mapping[str, Any], columns: Mapping[str, Any]) -> ValueSummary:
+    """The values stay in view while a setting is half typed. The report names that fault."""
+    try:
+        return loaded.values(Roles.parse(**keywords))
+    except InputError:
+        return loaded.values(Roles.parse(**columns))
+
+
+def _same(value: str, key: str) -> bool:
+    return value_of(value) == value_of(key.partition(":")[2])
+
+
+def _is_about(entry: str, key: str) -> bool:
+    """Whether a `value_map` entry, for one side or for both, covers this control's value."""
+    source = entry.rpartition("=")[0]
+    if not is_row(source):
+        return _same(source, key)
+    side, _, value = source.partition(":")
+    return key.startswith(side) and _same(value, key)
+
+
+def _answered(form: Form, key: str) -> str:
+    entries = [entry for entry in form.every("value_map") if _is_about(entry, key)]
+    if entries:
+        return max(entries, key=is_row).rpartition("=")[2].strip() or "blank"
+    return "pass" * any(_same(label, key) for label in form.every("pass_label"))
 
 
 def _as_keywords(picks: Mapping[ValueMeaning, str], undirected: bool) -> dict[str, list[str]]:
@@ -57,28 +120,33 @@ def _question(now: ValueSummary) -> Markup:
         return join()
     if side.score_range:
         low, high = map(round, side.score_range)
-        answers = [button(f"{n} or more", "pass-from", str(n)) for n in range(low + 1, high + 1)]
+        answers = [Answer(f"{n} or more", pass_from=n) for n in range(low + 1, high + 1)]
     else:
         classes = [value for value in side.values if value.meaning == "class"]
-        answers = [button(shorten(value.value), "pass-value", value.key) for value in classes]
+        answers = [Answer(shorten(value.value), pass_label=value.value) for value in classes]
     return tag(
         "div.notice.question",
         tag("b", "Which way is good?"),
         " Choose what passes. If several values do, or they name the better of two responses, "
         "say so under “What the values mean”.",
-        len(answers) <= _MOST_LISTED and tag("div.actions", answers),
+        len(answers) <= _MOST_LISTED and html.fragment([Choices(answers)]),
     )
 
 
-def _controls(unaided: ValueSummary, now: ValueSummary, form: Form) -> Markup:
+def _controls(unaided: ValueSummary, now: ValueSummary, said: Mapping[str, str]) -> Markup:
     return join(
-        _side("Human labels", unaided.human, now.human, unaided.judge, "unsure", form),
-        _side("Judge's verdicts", unaided.judge, now.judge, unaided.human, "blank", form),
+        _side("Human labels", unaided.human, now.human, unaided.judge, _HUMAN_ONLY, said),
+        _side("Judge's verdicts", unaided.judge, now.judge, unaided.human, _JUDGE_ONLY, said),
     )
 
 
 def _side(
-    title: str, side: SideValues, now: SideValues, other: SideValues, neither: str, form: Form
+    title: str,
+    side: SideValues,
+    now: SideValues,
+    other: SideValues,
+    neither: Sequence[tuple[str, str]],
+    said: Mapping[str, str],
 ) -> Markup:
     values = {value.key: value for value in side.values if value.value}
     if not values:
@@ -87,18 +155,23 @@ def _side(
     if side.score_range:
         heading += ": scores from {} to {}".format(*map(spell, side.score_range))
         if len(values) > _MOST_LISTED:
-            values = {key: v for key, v in values.items() if v.meaning in ("unsure", "unscored")}
+            values = {
+                k: v for k, v in values.items() if said[k] or v.meaning in ("unsure", "unscored")
+            }
     meaning_now = {value.key: value.meaning for value in now.values}
     classes = [v.value for v in other.values[:_MOST_LISTED] if v.meaning == "class" and v.value]
-    choices = [("pass", "pass"), ("fail", "fail"), (neither, neither.replace("blank", "unscored"))]
+    choices = [("pass", "pass"), ("fail", "fail"), *neither]
     if all(value.meaning != "pass" for value in values.values()) and len(values) <= _MOST_LISTED:
         choices += _PAIRWISE
     rows = []
-    for key, value in list(values.items())[: 4 * _MOST_LISTED]:
-        pick = form.one(key)
+    for place, (key, value) in enumerate(values.items()):
+        if not (pick := said[key]) and place >= 4 * _MOST_LISTED:
+            continue
         meaning: str = value.meaning if pick else meaning_now.get(key, value.meaning)
         same = [(name, f"same as {shorten(name)}") for name in classes if name != value.value]
         options = [("", f"{_AS_READ.get(meaning, meaning)} (as read)"), *choices, *same]
+        if pick not in dict(options):
+            options.append((pick, f"same as {shorten(pick)}"))
         label = tag("span", shorten(value.value), " ", tag("small", f"×{value.count:,}"))
         rows.append(tag("div.role", label, select(key, options, pick, f"{title}: {value.value}")))
     rest = side.omitted + len(values) - len(rows)

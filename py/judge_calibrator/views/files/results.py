@@ -22,7 +22,6 @@ from judge_calibrator.views.controls import button, select
 from judge_calibrator.views.files.form import Form
 from judge_calibrator.views.files.setup import TYPED_VALUES
 from judge_calibrator.views.files.workspace import Loaded
-from judge_calibrator.views.protocol import Event
 
 DATA_TAB = "Data"
 _PREVIEW_ROWS = 6
@@ -54,17 +53,17 @@ class Screen:
         }
 
     @property
+    def shown(self) -> dict[str, list[str]]:
+        """What the choosers display, which is not the choice where this report lacks that."""
+        filters = {name: listed(chosen) for name, (_, chosen) in self.filters.items()}
+        return filters | {"only_criterion": listed(self.criterion)}
+
+    @property
     def tabs(self) -> list[str]:
         return [*dict.fromkeys(map(topic, self.findings.keys)), DATA_TAB]
 
     def keys_under(self, tab: str) -> list[str]:
         return [key for key in self.findings.keys if topic(key) == tab]
-
-    def navigate(self, event: Event, state: dict[str, Any]) -> None:
-        wanted = event.value if event.action == "tab" else state.get("tab")
-        state["tab"] = wanted if wanted in self.tabs else self.tabs[0]
-        if event.action != "items-csv":
-            state["start"] = int(event.value) if event.action == "page" else 0
 
     def contents(self, tab: str) -> Markup:
         buttons = [button(name, "tab", name, current=name == tab) for name in self.tabs]
@@ -151,6 +150,8 @@ class Screen:
             tag("b", "Export the whole report"),
             [button(name, "export", name.lower()) for name in ("HTML", "Markdown", "JSON")],
             tag("label.choice", with_text, "Include item text"),
+            # An unticked box sends nothing, like one that is not on the screen.
+            tag("input", type="hidden", name="include_text"),
         )
 
 

@@ -3,16 +3,19 @@
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 
-from judge_calibrator.analysis.report import SECTION_KEYS, analysis, options_of
+from judge_calibrator.analysis.report import SECTION_KEYS, all_options, analysis, options_of
 from judge_calibrator.analysis.report.keyword import Keyword
 from judge_calibrator.api.keywords import COLUMNS, VALUES
 from judge_calibrator.errors import InputError
+from judge_calibrator.items.spellings import listing
 from judge_calibrator.read import Table
 from judge_calibrator.render.markup import Markup, join, tag
 from judge_calibrator.views.controls import select
 from judge_calibrator.views.files.form import Form
 
 TYPED_VALUES = [name for name, keyword in VALUES.items() if not keyword.repeats]
+TYPED = ("sampling", "confidence", "policy", *TYPED_VALUES, *all_options())
+"""The controls that are never redrawn, so that typing in them is not disturbed."""
 
 
 def typed_values() -> Markup:
@@ -64,12 +67,16 @@ def file_list(files: Mapping[str, str], problems: Mapping[str, InputError]) -> M
     )
 
 
-def roles(tables: Sequence[Table], form: Form, proposed: Collection[str]) -> Markup:
+def roles(
+    tables: Sequence[Table], form: Form, prominent: Collection[str], unused_judges: Sequence[str]
+) -> Markup:
     columns = _column_names(tables)
-    rare = [name for name, keyword in COLUMNS.items() if not (keyword.common or name in proposed)]
+    rare = [name for name, keyword in COLUMNS.items() if not (keyword.common or name in prominent)]
     rows = {name: role(name, keyword, columns, form) for name, keyword in COLUMNS.items()}
     return join(
         tag("p.note", "Proposed from the headings. Check them."),
+        bool(unused_judges)
+        and tag("p.note", f"Not in use, though headed like a judge's: {listing(unused_judges)}."),
         [row for name, row in rows.items() if name not in rare],
         tag(
             "details",

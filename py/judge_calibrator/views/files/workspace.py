@@ -48,6 +48,14 @@ class Loaded:
         return list(self._sources.tables)
 
     @property
+    def sources(self) -> list[tuple[str, str]]:
+        """What tells this data from any other: each file's path, and its sheet if it has some."""
+        return [
+            (path, (found.sheet or "") if isinstance(found, Table) else "")
+            for (path, _), found in self.outcomes.items()
+        ]
+
+    @property
     def problems(self) -> dict[str, InputError]:
         return {
             p: found for (p, _), found in self.outcomes.items() if isinstance(found, InputError)

@@ -1,0 +1,89 @@
+"""The page's own questions, and the list of the answers that were given."""
+
+from collections.abc import Mapping, Sequence
+
+from judge_calibrator.analysis.report import all_options
+from judge_calibrator.answers import Answer, listed
+from judge_calibrator.api.keywords import COLUMNS, VALUES
+from judge_calibrator.errors import InputError
+from judge_calibrator.items import Roles
+from judge_calibrator.items.headings import names_a_verdict, side_of
+from judge_calibrator.items.spellings import quote, shorten
+from judge_calibrator.render.markup import Markup, join, tag
+from judge_calibrator.views.files.form import Form
+from judge_calibrator.views.files.workspace import Loaded
+
+_WITHOUT_JUDGE = "without_judge"
+_MOST_OFFERED = 6
+_FEW_VALUES = 12
+
+
+def unused_judges(loaded: Loaded, form: Form) -> list[str]:
+    """Columns whose headings say that they hold verdicts, and that play no part."""
+    if any(table.origin for table in loaded.tables):
+        return []
+    return [name for name in _unused(loaded, form) if side_of(name) == "judge"]
+
+
+def check_judge(loaded: Loaded, form: Form) -> None:
+    """A report without verdicts is made only for someone who wants the raters alone."""
+    if form.one("judge") or form.one(_WITHOUT_JUDGE):
+        return
+    raters = len(form.every("rater")) > 1 or bool(form.one("rater_name"))
+    named = unused_judges(loaded, form)
+    if raters and not named:
+        return
+    unused = _unused(loaded, form)
+    reasons = {name: _unreadable(loaded, name, form) for name in named[:_MOST_OFFERED]}
+    likely = [*named, *filter(names_a_verdict, unused), *(n for n in unused if unused[n])]
+    offered = [name for name in dict.fromkeys(likely) if not reasons.get(name)][:_MOST_OFFERED]
+    answers = [Answer(f"They are in {quote(name)}", judge=name) for name in offered]
+    if form.keywords(["human", "rater"]):
+        alone = {_WITHOUT_JUDGE: "yes"}
+        answers.append(Answer("There is no judge: show the labels alone", **alone))
+    unnamed = "no column is chosen as the judge's verdicts. Which one holds them?"
+    raise InputError(next(filter(None, reasons.values()), unnamed), "judge", answers)
+
+
+def _unused(loaded: Loaded, form: Form) -> dict[str, bool]:
+    """The columns that play no part, and whether each starts with a few values, as labels do."""
+    used = {name for role in COLUMNS for name in form.every(role)}
+    return {
+        name: 1 < len(set(cells)) <= _FEW_VALUES
+        for table in loaded.tables
+        for name, cells in table.head.items()
+        if used.isdisjoint((name, f"{table.name}:{name}"))
+    }
+
+
+def _unreadable(loaded: Loaded, column: str, form: Form) -> str:
+    """Why this column cannot be the judge's, if it cannot."""
+    try:
+        problem = loaded.values(Roles.parse(**form.keywords(COLUMNS), judge=column)).question
+    except InputError as error:
+        problem = error
+    return problem.problem if problem and problem.field == "judge" else ""
+
+
+def answers_given(in_force: Mapping[str, Mapping[str, Sequence[str]]]) -> Markup:
+    keywords = COLUMNS | VALUES | all_options()
+
+    def row(label: str, given: Mapping[str, Sequence[str]]) -> Markup:
+        effects = [
+            f"{keywords[name].label if name in keywords else name.capitalize()}: "
+            + (shorten(", ".join(listed(values))) or "none")
+            for name, values in given.items()
+            if name not in (_WITHOUT_JUDGE, "confirm")
+        ]
+        back = tag(
+            "button.quiet",
+            "Take back",
+            type="button",
+            data_action="take-back",
+            value=label,
+            aria_label=f"Take back: {label}",
+        )
+        return tag("li", tag("span", label, " ", tag("small", "; ".join(effects))), " ", back)
+
+    rows = [row(*pair) for pair in in_force.items()]
+    return join(bool(rows) and tag("div.given", tag("b", "You answered"), tag("ul", rows)))
