@@ -97,7 +97,8 @@ def test_regression_against_a_record_or_a_system(save):
     worse = rows(180, 20, 20, 180, (2000, 2000), topic="b")
     baseline = save(rows())
     assert jc.gate([worse, baseline], max_regression=0.05, **ROLES).outcome == "fail"
-    assert jc.gate([rows(), baseline], max_regression=0.1, **ROLES).outcome == "pass"
+    alike = rows(275, 22, 22, 81)
+    assert jc.gate([alike, baseline], max_regression=0.1, **ROLES).outcome == "pass"
     systems = {"system": "topic", "max_regression": 0.05, **ROLES}
     assert jc.gate(both(rows(), worse), baseline="a", **systems).outcome == "fail"
     assert jc.gate(both(rows(), worse), baseline="b", **systems).outcome == "pass"
@@ -187,7 +188,7 @@ def test_the_page_gates_saves_and_reopens(tmp_path):
     reopened = View("files", tmp_path).add("record.json", record)
     assert "has not expired" in reopened.html
     assert "has expired" in reopened.enter(prompt_version="v2").html
-    again = json.dumps(json.loads(record) | {"saved_at": "later"})
+    again = jc.report(rows(fp=10, tn=90), **ROLES).record_json()
     assert "cleared twice running" in reopened.add("again.json", again).html
 
 

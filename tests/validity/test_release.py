@@ -59,7 +59,7 @@ def test_a_bar_at_the_truth_is_rarely_decided(records):
         "max_false_acceptance": 1 - SPECIFICITY,
         "max_regression": 0,
     }
-    gates = [jc.gate(list(pair), truths) for pair in pairwise(records[0])]
+    gates = [jc.gate(new, truths, baseline=old) for old, new in pairwise(records[0])]
     decided = np.array([[rule.outcome != "inconclusive" for rule in one.rules] for one in gates])
     for rule, events in zip(gates[0].rules, decided.T, strict=True):
         assert_rare(f"{rule.rule} decided", events)

@@ -1,24 +1,18 @@
 """The gate on a release, and the history of a judge."""
 
-import datetime
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from judge_calibrator import stored
-from judge_calibrator.analysis.calibration import Calibration
-from judge_calibrator.analysis.release import measure
 from judge_calibrator.analysis.release import policy as policies
-from judge_calibrator.analysis.release import record as records
-from judge_calibrator.analysis.release.gate import Verdict, decide
-from judge_calibrator.analysis.release.history import Passes, trace
-from judge_calibrator.analysis.release.policy import Policy
-from judge_calibrator.analysis.release.record import Record
-from judge_calibrator.analysis.report.readiness import VERSIONS
-from judge_calibrator.analysis.report.settings import Settings
-from judge_calibrator.api.files import Report, parse_keywords, report
+from judge_calibrator.analysis.release import selection, standing
+from judge_calibrator.analysis.release.gate import decide
+from judge_calibrator.analysis.release.history import BarFrom, Passes, in_order, trace
+from judge_calibrator.analysis.release.policy import CHOICES, Policy
+from judge_calibrator.analysis.release.verdict import Verdict
+from judge_calibrator.api import evidence
 from judge_calibrator.api.formats import Presentable
 from judge_calibrator.document.blocks import Document
 from judge_calibrator.errors import InputError
@@ -28,7 +22,10 @@ PolicySource = Mapping[str, Any] | str | PathLike[str] | None
 
 @dataclass(frozen=True)
 class Gate(Verdict, Presentable):
-    """What `gate` returns: `outcome`, `passed`, `exit_code` and `rules`."""
+    """What `gate` returns: `outcome`, `passed`, `exit_code`, `rules` and any `questions`.
+
+    `judged` and `baseline` say what was compared with what.
+    """
 
     def __bool__(self) -> bool:
         """So that `assert jc.gate(...)` means what it says."""
@@ -36,6 +33,16 @@ class Gate(Verdict, Presentable):
 
     def document(self) -> Document:
         return Document("LLM judge gate", [self.describe()])
+
+    def to_dict(self) -> dict[str, Any]:
+        found = super().to_dict()
+        return found | {key: found.get(key) for key in ("judged", "baseline")}
+
+    def record_json(self) -> str:
+        """The record of what was judged, which keeps this policy and outcome."""
+        if not self.record:
+            raise InputError(self.questions[0].reason, answers=self.questions[0].answers)
+        return self.record.to_json()
 
 
 @dataclass(frozen=True)
@@ -51,9 +58,10 @@ def gate(data: object, policy: PolicySource = None, **keywords: Any) -> Gate:
 
     Args:
         data: What `report` takes, or a result of `report` or `estimate`, or a saved record; or a
-            list of one of those and earlier records. A run without labels is gated on the newest
-            record, if that has not expired, and never on its pass rate.
-        policy: The path of a TOML policy, or a dict of its keys.
+            list of one of those and earlier records. A run without labels is gated on a record of
+            the same judge, if that has not expired, and never on its pass rate.
+        policy: The path of a TOML policy, or a dict of its keys. Without any rule, a record is
+            judged by the policy that it keeps.
         **keywords: Further rules, such as `min_pass_rate=0.8`, and the keywords of `report`.
 
     Example:
@@ -62,70 +70,52 @@ def gate(data: object, policy: PolicySource = None, **keywords: Any) -> Gate:
         >>> [gate(counts, min_pass_rate=bar).outcome for bar in (0.75, 0.8, 0.9)]
         ['pass', 'inconclusive', 'fail']
     """
-    bar = Policy.of(_rules(policy, keywords))
-    return Gate(**vars(decide(bar, *_evidence(data, keywords), datetime.date.today())))
+    rules, notes = _rules(policy, keywords)
+    if _has_bars(policy, rules):
+        Policy.of(rules)  # A slip in the policy shows before any large file is read.
+    given = evidence.gather(data, _of_report(keywords))
+    if not _has_bars(policy, rules) and not given.run and len(given.records) == 1:
+        rules = {**(given.records[0].policy or {}), **rules}
+        notes = ["No policy was given, so this is the one that the record keeps."]
+    bar, given = evidence.resolve(Policy.of(rules), given)
+    verdict = decide(bar, given, selection.subject(given, bar))
+    return Gate(**vars(replace(verdict, notes=[*notes, *verdict.notes])))
 
 
 def history(data: object, policy: PolicySource = None, **keywords: Any) -> History:
     """Follow a judge over its saved records, and say when to stop revising it.
 
-    It takes the same arguments as `gate`. Without a policy, the bar is the starter policy's.
+    It takes the same arguments as `gate`. Without a policy, the bar is the one that the newest
+    record keeps, or else the starter policy's; `bar_from` says which.
     """
-    bar = Policy.of(_rules(policy, keywords) or policies.parse(policies.STARTER))
-    run, saved, versions = _evidence(data, keywords)
-    if not saved:
+    rules, given = _rules(policy, keywords)[0], evidence.gather(data, _of_report(keywords))
+    if not given.records:
         raise InputError("A history needs at least one saved record.")
-    return History(**vars(trace(bar, run, saved, versions, datetime.date.today())))
+    newest = in_order(given.records)[-1]
+    standing.check_settings(given.run or newest, given)
+    bar_from: BarFrom = "given"
+    if not _has_bars(policy, rules):
+        bar_from = "record" if newest.policy else "starter"
+        rules = dict(newest.policy or policies.parse(policies.STARTER))
+    return History(**vars(trace(replace(Policy.of(rules), baseline=None), bar_from, given)))
 
 
-def _rules(policy: PolicySource, keywords: Mapping[str, Any]) -> dict[str, Any]:
+def _rules(policy: PolicySource, keywords: Mapping[str, Any]) -> tuple[dict[str, Any], list[str]]:
+    """All the rules, and a note if any keyword replaces a bar of the policy's."""
     if isinstance(policy, str | PathLike):
         policy = policies.parse(Path(policy).read_text("utf-8-sig", errors="replace"))
-    given = {key: keywords[key] for key in policies.KEYS if keywords.get(key) is not None}
-    return {**(policy or {}), **given}
+    elif not isinstance(policy, Mapping | None):
+        raise InputError("Give the path of a TOML file, or a dict of rules.", "policy")
+    added = {key: keywords[key] for key in policies.KEYS if keywords.get(key) is not None}
+    rules, replaced = policies.combined(policy or {}, added)
+    note = f"Bars given beside the policy replace its own: {policies.spelled(replaced)}."
+    return rules, [note] if replaced else []
 
 
-def _evidence(
-    data: object, keywords: Mapping[str, Any]
-) -> tuple[Record | None, Sequence[Record], Mapping[str, str]]:
-    """The run, the records from oldest to newest, and the versions now in use."""
-    paths, rest = stored.among(data, records.KIND)
-    saved = [Record.of(stored.read(records.KIND, path)) for path in paths]
-    # A copy of a record is no further pass.
-    saved = [record for at, record in enumerate(saved) if record not in saved[:at]]
-    saved.sort(key=lambda record: (record.date, record.saved_at))
-    others = {name: value for name, value in keywords.items() if name not in policies.KEYS}
-    settings = parse_keywords(others)[1]
-    options = settings.options
-    versions = {name: options[name] for name in VERSIONS if name in options}
-    subject = rest[0] if len(rest) == 1 else rest
-    if isinstance(subject, Calibration):
-        criteria = {"": measure.of_counts(subject)}
-        run = Record(
-            options.get("date"),
-            "",
-            subject.confidence,
-            subject.sampling,
-            versions,
-            {},
-            "",
-            "",
-            criteria,
-        )
-    elif rest or not saved:
-        run = (subject if isinstance(subject, Report) else report(subject, **others)).record
-    else:
-        _check_unchanged(saved[-1], settings)
-        return None, saved, versions
-    if isinstance(subject, Calibration | Report):
-        _check_unchanged(run, settings)
-    return run, saved, {**run.versions, **versions}
+def _has_bars(policy: PolicySource, rules: Mapping[str, Any]) -> bool:
+    """A policy that turns out to be empty is a slip, and nothing stands in for it."""
+    return policy is not None or any(key not in CHOICES for key in rules)
 
 
-def _check_unchanged(measured: Record, given: Settings) -> None:
-    """Figures that were computed earlier cannot follow a new setting, which must not go unheard."""
-    for name in ("sampling", "confidence"):
-        was = getattr(measured, name)
-        if getattr(given, name) not in (was, getattr(Settings, name)):
-            problem = f"These figures were measured with {name} {was or 'not given'}."
-            raise InputError(f"{problem} To change that, give the rows themselves.", name)
+def _of_report(keywords: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in keywords.items() if name not in policies.KEYS}

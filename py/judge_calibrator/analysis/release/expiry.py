@@ -3,10 +3,11 @@
 import datetime
 from collections.abc import Mapping, Sequence
 
-from judge_calibrator.analysis.release.record import Record, bounds
+from judge_calibrator.analysis.release.policy import Policy
+from judge_calibrator.analysis.release.record import A_DAY, Record, bounds
 from judge_calibrator.analysis.report.readiness import VERSIONS
 from judge_calibrator.document.numbers import percent
-from judge_calibrator.figures import Figure
+from judge_calibrator.figures import Figure, Refusal
 from judge_calibrator.stats.binomial import Interval
 from judge_calibrator.stats.slices import SliceFigures, differing_slices
 
@@ -31,20 +32,29 @@ def changes(pairs: Sequence[tuple[str, Figure, Figure]], confidence: float) -> l
     ]
 
 
-def reasons(
-    record: Record, versions: Mapping[str, str], run: Record | None, today: datetime.date
-) -> list[str]:
-    """Why it has expired, given the versions now in use and perhaps a new run. Empty if not."""
-    found = [
-        f"The {what} is now “{versions[name]}”, not “{record.versions[name]}”."
+def of_versions(record: Record, versions: Mapping[str, str]) -> list[str]:
+    """Where the versions now in use are not those that it was made on."""
+    return [
+        f"The {what} is now “{versions[name]}”, "
+        + (f"not “{was}”." if (was := record.versions.get(name)) else "and the record names none.")
         for name, what in VERSIONS.items()
-        if name in versions and record.versions.get(name, versions[name]) != versions[name]
+        if name in versions and record.versions.get(name) != versions[name]
     ]
-    if record.date and (age := (today - record.date).days) > QUARTER_DAYS:
-        found.append(f"It is {age:,} days old, which is more than a quarter.")
+
+
+def of_age(since: datetime.date | None, policy: Policy, today: datetime.date) -> list[str]:
+    """A policy's own limit takes the place of the quarter."""
+    if since and since > today + A_DAY:
+        return [f"It is dated {since}, which is in the future."]
+    if since and "max_age_days" not in policy.bars and (age := (today - since).days) > QUARTER_DAYS:
+        return [f"It is {age:,} days old, which is more than a quarter."]
+    return []
+
+
+def of_drift(record: Record, run: Record) -> list[str]:
     pairs = [
         (f"“{verdict}”" + f" on {criterion}" * bool(criterion), share, now.verdicts[verdict])
-        for criterion, now in (run.criteria.items() if run else ())
+        for criterion, now in run.criteria.items()
         if criterion in record.criteria
         for verdict, share in record.criteria[criterion].verdicts.items()
         if verdict in now.verdicts
@@ -52,7 +62,24 @@ def reasons(
     drifted = [
         c for c in changes(pairs, record.confidence) if abs(c[1] - c[2]) >= _DRIFT_THAT_MATTERS
     ]
-    return found + [
+    return [
         f"The judge's verdicts have drifted: {name} was {percent(old)} and is now {percent(new)}."
         for name, old, new in drifted[:1]
     ]
+
+
+def reasons(
+    record: Record,
+    versions: Mapping[str, str],
+    run: Record | None,
+    policy: Policy,
+    today: datetime.date,
+) -> list[str]:
+    """Why it has expired, given the versions now in use and perhaps a new run. Empty if not."""
+    age = of_age(record.date or record.saved_on, policy, today)
+    return of_versions(record, versions) + age + (of_drift(record, run) if run else [])
+
+
+def refusal(reasons: Sequence[str]) -> Refusal | None:
+    said = " ".join(["The calibration has expired.", *reasons])
+    return Refusal("expired", said) if reasons else None

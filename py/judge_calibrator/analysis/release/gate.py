@@ -1,104 +1,119 @@
-"""The verdict on a release."""
+"""From a policy and what was given to a verdict."""
 
-import datetime
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import PurePath
 
-from judge_calibrator.analysis.release import expiry, rules
-from judge_calibrator.analysis.release.policy import Policy
-from judge_calibrator.analysis.release.record import Measures, Record
-from judge_calibrator.analysis.release.rules import Outcome, Rule
-from judge_calibrator.document.blocks import Section, Sentence, Strong, Table, Text
-from judge_calibrator.document.numbers import counted, level
-from judge_calibrator.figures import Refusal
-
-_EXIT_CODES = {"pass": 0, "fail": 1, "inconclusive": 3}
-_OLD_LABELS = Refusal(
-    "other_run", "A record's labels are no sample of this run. Label some of its items."
+from judge_calibrator.analysis.release import (
+    meanings,
+    regression,
+    rules,
+    selection,
+    standing,
+    vouching,
 )
+from judge_calibrator.analysis.release.policy import Policy, spelled
+from judge_calibrator.analysis.release.record import Figures, Measures, Record
+from judge_calibrator.analysis.release.rules import Rule
+from judge_calibrator.analysis.release.selection import Evidence
+from judge_calibrator.analysis.release.verdict import Source, Verdict, outcome_of, questions_in
+from judge_calibrator.analysis.sampling import NO_LABELS
+from judge_calibrator.answers import listed
+from judge_calibrator.figures import Question, Refusal
+
+_NOT_IN_RUN = Refusal("criterion_missing", "The baseline has this criterion, and the run has not.")
 
 
-@dataclass(frozen=True)
-class Verdict:
-    outcome: Outcome
-    confidence: float
-    rules: Sequence[Rule]
-
-    @property
-    def passed(self) -> bool:
-        return self.outcome == "pass"
-
-    @property
-    def exit_code(self) -> int:
-        return _EXIT_CODES[self.outcome]
-
-    def describe(self) -> Section:
-        tally = {o: sum(rule.outcome == o for rule in self.rules) for o in _EXIT_CODES}
-        lead = (
-            Strong(f"{self.outcome.capitalize()}.", "gate"),
-            f" Of {counted(len(self.rules), 'rule')}, {tally['pass']} passed, {tally['fail']} "
-            f"failed and {tally['inconclusive']} could not be decided.",
-        )
-        head = ("Rule", "Result", "Bar", f"Measured ({level(self.confidence)} interval)", "Why")
-        worst_first = sorted(self.rules, key=lambda r: (r.outcome == "pass", r.outcome != "fail"))
-        table = Table("Each rule, judged by its interval", head, [_row(r) for r in worst_first])
-        return Section("The gate", [Sentence(lead, "lead"), table], "gate")
-
-
-def _row(rule: Rule) -> tuple[Text, ...]:
-    bar = f"{'at least' if rule.is_floor else 'at most'} {rule.unit.write(rule.bar)}"
-    outcome = rule.outcome if rule.outcome == "pass" else Strong(rule.outcome)
-    return rule.subject, outcome, bar, rule.unit.in_full(rule.figure), rule.reason
-
-
-def decide(
-    policy: Policy,
-    run: Record | None,
-    records: Sequence[Record],
-    versions: Mapping[str, str],
-    today: datetime.date,
-) -> Verdict:
-    """On a run that has labels; else on the newest record, for as long as it has not expired."""
-    if run and (not records or any(found.labels for found in run.criteria.values())):
-        return verdict(rules.check(policy, run, records[-1] if records else None, today), run)
-    *older, record = records
-    subject = _for_run(record, run) if run else record
-    baseline = record if run else next(reversed(older), None)
-    checked = rules.check(policy, subject, baseline, today)
-    if expired := expiry.reasons(record, versions, run, today):
-        reason = f"The record has expired. {' '.join(expired)}"
-        checked = [
-            rule
-            if rule.rule == "max_age_days"
-            else replace(rule, outcome="inconclusive", reason=reason, more_labels=None)
-            for rule in checked
-        ]
-    return verdict(checked, subject)
-
-
-def verdict(checked: Sequence[Rule], subject: Record) -> Verdict:
-    outcomes = {rule.outcome for rule in checked}
-    outcome: Outcome = (
-        "fail" if "fail" in outcomes else "pass" if outcomes == {"pass"} else "inconclusive"
+def decide(policy: Policy, given: Evidence, chosen: Record | Question) -> Verdict:
+    """`chosen` is from `selection.subject`."""
+    if isinstance(chosen, Question):
+        waiting = [rules.undecided(policy, rule, chosen) for rule in policy.bars]
+        level = given.records[0].confidence
+        return Verdict("inconclusive", level, waiting, policy.written(), [chosen])
+    standing.check_settings(chosen, given)
+    confirmed = dict.fromkeys([*listed(chosen.columns.get("confirm")), *given.confirmed])
+    given = replace(given, confirmed=list(confirmed))
+    kept = standing.established(chosen, given)
+    if confirmed:
+        kept = replace(kept, columns={**kept.columns, "confirm": given.confirmed})
+    judged, baseline, voucher = standing.current(kept, given, policy), None, None
+    if not judged.labels:
+        voucher = selection.calibration(given, chosen, policy)
+        judged = _vouched_for(judged, voucher, given, policy)
+    elif "max_regression" in policy.bars and not policy.baseline:
+        baseline = selection.baseline(given, chosen)
+    checked = list(_check(policy, judged, baseline, given))
+    outcome = outcome_of(checked)
+    went_by = next((one for one in (baseline, voucher) if isinstance(one, Record)), None)
+    against = Source("system", policy.baseline) if policy.baseline else None
+    return Verdict(
+        outcome,
+        judged.confidence,
+        checked,
+        policy.written(),
+        questions_in(checked),
+        Source.of(kept, "run" if given.run else "record"),
+        Source.of(baseline) if isinstance(baseline, Record) else against,
+        Source.of(voucher) if isinstance(voucher, Record) else None,
+        [] if given.run else list(_notes(chosen)),
+        replace(kept, policy=policy.written(), outcome=outcome, against=_to_keep(went_by)),
     )
-    return Verdict(outcome, subject.confidence, checked)
 
 
-def _for_run(record: Record, run: Record) -> Record:
-    """What a record may say of a run without labels: how good the judge is, and never a rate."""
+def _check(
+    policy: Policy, judged: Record, baseline: Record | Refusal | None, given: Evidence
+) -> Iterator[Rule]:
+    def gaps(criterion: str, found: Measures) -> Figures:
+        if "max_regression" not in policy.bars or found.withheld or found.question:
+            return {}
+        if policy.baseline:
+            return regression.against_system(policy.baseline, found)
+        if isinstance(baseline, Record):
+            return {"": regression.against_record(baseline, judged, criterion, given.confirmed)}
+        return {"": baseline or NO_LABELS}
 
-    def borrowed(old: Measures, new: Measures) -> Measures:
-        own = {key: new.figures[key] for key in ("decided", "flip_rate") if key in new.figures}
-        return replace(
-            old,
-            figures={**old.figures, **own, "pass_rate": _OLD_LABELS},
-            only_this_set=[key for key in old.only_this_set if key not in own],
-            slices={name: {**part, "pass_rate": _OLD_LABELS} for name, part in old.slices.items()},
-            gaps={name: dict.fromkeys(part, _OLD_LABELS) for name, part in old.gaps.items()},
-        )
+    for criterion, found in judged.criteria.items():
+        yield from rules.of_criterion(policy, criterion, found, gaps(criterion, found))
+    for criterion in baseline.criteria if isinstance(baseline, Record) else ():
+        if criterion and criterion not in judged.criteria:
+            yield rules.undecided(policy, "max_regression", _NOT_IN_RUN, criterion)
+    if "max_age_days" in policy.bars:
+        yield rules.of_age(policy, judged, given.today)
 
-    criteria = {
-        name: borrowed(record.criteria[name], new) if name in record.criteria else new
-        for name, new in run.criteria.items()
-    }
-    return replace(record, criteria=criteria)
+
+def _vouched_for(
+    run: Record, record: Record | Question | None, given: Evidence, policy: Policy
+) -> Record:
+    """A run without labels, with a record's figures for its judge wherever they hold."""
+    why_not: Mapping[str, Refusal | None]
+    if isinstance(record, Record):
+        why_not = vouching.objections(record, run, policy, given.confirmed, given.today)
+    else:
+        why_not = dict.fromkeys(run.criteria, record or NO_LABELS)
+    criteria = {}
+    for name, new in run.criteria.items():
+        old = None
+        if isinstance(record, Record) and not vouching.unmeasured(record, name):
+            old = record.criteria[name] if meanings.is_same_judge(record, run, name) else None
+        if decided := vouching.decided(new, old, policy.bars.get("min_decided", 0)):
+            new = replace(new, figures={**new.figures, "decided": decided})
+        if new.withheld or new.question:
+            criteria[name] = new
+        elif why := why_not[name]:
+            # Verdicts that the record would have taken for errors must not count as decided.
+            errors_unread = isinstance(why, Question) and any("error" in a for a in why.answers)
+            criteria[name] = new.withholding(why, but=()) if errors_unread else new.withholding(why)
+        elif old:
+            criteria[name] = vouching.borrowed(old, new)
+    return replace(record if isinstance(record, Record) else run, criteria=criteria)
+
+
+def _notes(record: Record) -> Iterator[str]:
+    if any(found.question for found in record.criteria.values()):
+        yield "A record cannot take an answer: give it with the rows, and save again."
+    if record.policy and record.outcome:
+        yield f"When it was saved, its outcome was {record.outcome}, by {spelled(record.policy)}."
+
+
+def _to_keep(record: Record | None) -> Record | None:
+    return record and replace(record, name=PurePath(record.name).name, against=None)

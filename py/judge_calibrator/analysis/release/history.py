@@ -1,13 +1,15 @@
 """Calibrations in order: how the judge has changed, and when to stop revising it."""
 
-import datetime
 import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
-from judge_calibrator.analysis.release import expiry, rules
-from judge_calibrator.analysis.release.policy import Policy
-from judge_calibrator.analysis.release.record import NOT_MEASURED, Measures, Record
+from judge_calibrator.analysis.release import expiry, rules, sameness, standing, vouching
+from judge_calibrator.analysis.release.policy import Policy, spelled
+from judge_calibrator.analysis.release.record import NOT_MEASURED, Measures, Outcome, Record
+from judge_calibrator.analysis.release.selection import Evidence
+from judge_calibrator.analysis.release.verdict import outcome_of
 from judge_calibrator.analysis.report.readiness import VERSIONS
 from judge_calibrator.document.blocks import (
     Block,
@@ -17,11 +19,19 @@ from judge_calibrator.document.blocks import (
     Section,
     Sentence,
     Table,
+    refusal,
 )
 from judge_calibrator.document.numbers import COEFFICIENT, PERCENT, counted, decimal, percent
+from judge_calibrator.errors import InputError
 from judge_calibrator.figures import PROSE_ONLY, Estimate, Figure
 from judge_calibrator.items.spellings import fold
 
+BarFrom = Literal["given", "record", "starter"]
+_BARS_FROM = {
+    "given": "The bar",
+    "record": "No policy was given, so the bar is the one that the newest record keeps",
+    "starter": "No policy was given or kept, so the bar is the starter policy's",
+}
 _PLATEAU = 0.05
 _PASSES_ON_ONE_SET = 4
 _STOPS = {
@@ -42,17 +52,23 @@ _SHOWN = {
 
 @dataclass(frozen=True)
 class Pass:
+    name: str
     date: str
     versions: Mapping[str, str]
     cleared: bool
     kappa: Mapping[str, Figure]
     classes: Mapping[str, Mapping[str, Figure]]
+    outcome: Outcome | None
+    """That of its own gate, under the policy of the time."""
 
 
 @dataclass(frozen=True)
 class Passes:
     bar: Mapping[str, float]
+    bar_from: BarFrom
     passes: Sequence[Pass]
+    repeats: Sequence[str]
+    """What was given but is no further pass, since another holds the same measurement."""
     stop: Sequence[str]
     """The stopping rules that hold: "same_labels", "cleared_twice" or "plateau"."""
     setbacks: Sequence[str]
@@ -63,11 +79,15 @@ class Passes:
 
     def describe(self) -> list[Section]:
         record = _reopened(self.newest_record, self.expired)
+        repeats: list[Block] = []
+        if self.repeats:
+            said = f"One measurement counts once, so these add no pass: {', '.join(self.repeats)}."
+            repeats.append(Sentence(said, "note"))
         if len(self.passes) == 1:
-            return [record]
+            return [replace(record, blocks=[*record.blocks, *repeats])]
         advice = _STOPS[self.stop[0]] if self.stop else "No stopping rule is met yet."
-        bar = ", ".join(f"{rule} = {value:g}" for rule, value in self.bar.items()) or "none"
-        blocks: list[Block] = [Sentence(advice, "lead"), Sentence(f"The bar: {bar}.", "note")]
+        bar = f"{_BARS_FROM[self.bar_from]}: {spelled(self.bar) or 'none'}."
+        blocks: list[Block] = [Sentence(advice, "lead"), Sentence(bar, "note"), *repeats]
         blocks += [Sentence(setback, "notice") for setback in self.setbacks]
         for criterion in self.passes[-1].kappa:
             blocks += self._over_passes(criterion)
@@ -82,7 +102,8 @@ class Passes:
         for number, one in enumerate(self.passes, 1):
             kappa, classes = one.kappa.get(criterion, NOT_MEASURED), one.classes.get(criterion, {})
             label = f"Pass {number}" + ", cleared the bar" * one.cleared
-            detail = " · ".join([one.date, *one.versions.values()])
+            gated = [f"its gate: {one.outcome}"] if one.outcome else []
+            detail = " · ".join([one.name, one.date, *one.versions.values(), *gated])
             rows.append(Row(label, kappa, detail, unit=COEFFICIENT))
             shares = (classes.get(name) for name in names)
             cells.append(
@@ -101,11 +122,19 @@ def _reopened(record: Record, expired: Sequence[str]) -> Section:
     if expired:
         status = f"This record has expired. {' '.join(expired)} Calibrate again, on a fresh sample."
     blocks: list[Block] = [Sentence(status, "notice")]
+    if record.policy:
+        outcome = f" Its outcome was {record.outcome}." if record.outcome else ""
+        against = f" It went by {record.against.name}." if record.against else ""
+        blocks.append(Sentence(f"Its policy: {spelled(record.policy)}.{outcome}{against}"))
     if record.versions:
         blocks.append(
             Bullets([f"{VERSIONS.get(name, name)}: {v}" for name, v in record.versions.items()])
         )
     for criterion, found in record.criteria.items():
+        if found.question:
+            blocks += [Sentence(f"{criterion or 'It'} has a question, to answer with the rows.")]
+            blocks += refusal(found.question)
+            continue
         rows = [
             Row(
                 label,
@@ -123,55 +152,83 @@ def _reopened(record: Record, expired: Sequence[str]) -> Section:
                     f"Readiness then {criterion}".strip(), found.readiness.describe(), folded=True
                 )
             )
-    return Section(f"The record of {record.date}", blocks, "record")
+    when = f"of {record.date}" if record.date else f"saved on {record.saved_on}"
+    return Section(f"The record {record.name}, {when}", blocks, "record")
 
 
-def trace(
-    policy: Policy,
-    run: Record | None,
-    records: Sequence[Record],
-    versions: Mapping[str, str],
-    today: datetime.date,
-) -> Passes:
-    """A run with labels is the newest pass, unless it is what the newest record was made from."""
-    is_new = run and run.data_hash != records[-1].data_hash
-    steps = [
-        *records,
-        *([run] if run and is_new and any(m.labels for m in run.criteria.values()) else []),
-    ]
+def in_order(records: Sequence[Record]) -> list[Record]:
+    """By the labels' date, or else by when each was saved."""
+    return sorted(records, key=lambda one: (str(one.date or one.saved_on), one.saved_at))
+
+
+def trace(policy: Policy, bar_from: BarFrom, given: Evidence) -> Passes:
+    """A run with labels is the newest pass."""
+    run, records = given.run, in_order(given.records)
+    every = [*records, *([standing.established(run, given)] if run and run.labels else [])]
+    steps = sameness.distinct(every, sameness.is_same_measurement)
     of_judge = {
         k: bar for k, bar in policy.bars.items() if k not in ("max_regression", "max_age_days")
     }
     passes = [
         Pass(
-            str(one.date or today),
+            one.name,
+            str(one.date or one.saved_on),
             one.versions,
-            {r.outcome for r in rules.check(replace(policy, bars=of_judge), one, None, today)}
-            == {"pass"},
+            _clears(one, replace(policy, bars=of_judge), bar_from == "given" and one is steps[-1]),
             {
                 name: found.figures.get("kappa", NOT_MEASURED)
                 for name, found in one.criteria.items()
             },
             {name: found.classes for name, found in one.criteria.items()},
+            one.outcome,
         )
         for one in steps
     ]
     holds = {
         "same_labels": sum(one.labels_hash == steps[-1].labels_hash for one in steps)
         >= _PASSES_ON_ONE_SET,
-        "cleared_twice": [one.cleared for one in passes[-2:]] == [True, True],
+        "cleared_twice": [one.cleared for one in passes[-2:]] == [True, True]
+        and steps[-1].criteria.keys() == steps[-2].criteria.keys(),
         "plateau": len(passes) > 2 and all(map(_hardly_moved, itertools.pairwise(passes[-3:]))),
     }
-    setbacks = _setbacks(steps[-2], steps[-1], policy) if len(steps) > 1 else []
-    expired = expiry.reasons(records[-1], versions, run, today)
     return Passes(
         of_judge,
+        bar_from,
         passes,
+        [one.name for one in every if not any(one is step for step in steps)],
         [name for name, met in holds.items() if met],
-        setbacks,
-        expired,
+        _setbacks(steps[-2], steps[-1], policy) if len(steps) > 1 else [],
+        _expired(records[-1], policy, given),
         records[-1],
     )
+
+
+def _clears(record: Record, policy: Policy, must_fit: bool) -> bool:
+    try:
+        checked = [
+            rule
+            for criterion, found in record.criteria.items()
+            for rule in rules.of_criterion(policy, criterion, found, {})
+        ]
+    except InputError:
+        # An earlier pass may lack a slice or class that the policy has gained since.
+        if must_fit:
+            raise
+        return False
+    return bool(record.labels) and outcome_of(checked) == "pass"
+
+
+def _expired(record: Record, policy: Policy, given: Evidence) -> list[str]:
+    run, reasons = given.run, []
+    if run and not run.labels:
+        found = (vouching.mismatch(record, run, name, given.confirmed) for name in run.criteria)
+        reasons = list(dict.fromkeys(why.reason for why in found if why))
+    elif not run and (why := standing.other_roles(record, given)):
+        reasons = [why.reason]
+    if "max_age_days" in policy.bars:
+        age = rules.of_age(policy, record, given.today)
+        reasons += [age.reason] * (age.outcome == "fail")
+    return reasons + expiry.reasons(record, given.versions, run, policy, given.today)
 
 
 def _hardly_moved(pair: tuple[Pass, Pass]) -> bool:

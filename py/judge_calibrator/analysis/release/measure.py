@@ -3,7 +3,9 @@
 import datetime
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
+import math
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -12,12 +14,16 @@ import numpy as np
 from judge_calibrator.analysis.calibration import NO_VERDICTS, Calibration
 from judge_calibrator.analysis.release.record import Measures, Record
 from judge_calibrator.analysis.report import finding
+from judge_calibrator.analysis.report.listing import may_be_text
 from judge_calibrator.analysis.report.readiness import VERSIONS
 from judge_calibrator.analysis.report.settings import Settings
 from judge_calibrator.analysis.report.study import Study, figure
-from judge_calibrator.figures import Estimate, Figure, Refusal, to_plain
+from judge_calibrator.answers import Answer, listed
+from judge_calibrator.figures import Estimate, Figure, Question, Refusal, to_plain
 from judge_calibrator.items import Dataset
+from judge_calibrator.items.spellings import TIES, fold, looks_like_a_label, number_in
 from judge_calibrator.stats import rates
+from judge_calibrator.stats.design import Flags
 
 _AGREEMENT = ("raw", "kappa", "sensitivity", "specificity", "precision", "false_acceptance")
 _OF_SLICES = ("pass_rate", "kappa", "false_acceptance")
@@ -25,6 +31,9 @@ _ONLY_THIS_SET = {
     "this-set": (*_AGREEMENT, "classes"),
     "recalls-only": ("raw", "kappa", "precision"),
 }
+_NAME_CELLS = ("value_map", "pass_label")
+_TELLING_CHANGES = 10
+"""Labels that change this often from row to row will not recur in that order by chance."""
 
 
 def of_report(
@@ -33,7 +42,7 @@ def of_report(
     options, studies = settings.options, [study for study, _ in criteria.values()]
     return Record(
         date=options.get("date"),
-        saved_at=datetime.datetime.now(datetime.UTC).isoformat(),
+        saved_at=_now(),
         confidence=settings.confidence,
         sampling=studies[0].sampling,
         versions={name: options[name] for name in VERSIONS if name in options},
@@ -41,7 +50,31 @@ def of_report(
         data_hash=data_hash(studies),
         labels_hash=labels_hash(studies),
         criteria={name: of_study(*found) for name, found in criteria.items()},
+        order_hash=order_hash(studies),
+        shares=settings.shares,
+        name=", ".join(dataset.rows_read),
     )
+
+
+def of_estimate(found: Calibration) -> Record:
+    digest = _digest([to_plain(found.counts)])
+    return Record(
+        date=None,
+        saved_at=_now(),
+        confidence=found.confidence,
+        sampling=found.sampling,
+        versions={},
+        columns={},
+        data_hash=digest,
+        labels_hash=digest,
+        criteria={"": of_counts(found)},
+        order_hash="",
+        name="the counts given",
+    )
+
+
+def _now() -> str:
+    return datetime.datetime.now(datetime.UTC).isoformat()
 
 
 def of_counts(found: Calibration) -> Measures:
@@ -61,14 +94,18 @@ def of_counts(found: Calibration) -> Measures:
 
 
 def of_study(study: Study, found: Calibration) -> Measures:
-    basic = of_counts(found)
+    basic = replace(of_counts(found), items=study.size, judge=next(iter(study.items.judges), None))
+    if isinstance(study.closed, Question):
+        question = _without_text(study.closed)
+        unanswered = basic.withholding(Refusal(question.refused, question.reason), but=())
+        return replace(unanswered, question=question, withheld=study.closed)
     sections: dict[str, Any] = {
         key: finding(study, key)
-        for key in ("abstention", "bias", "classes", "slices", "gaps", "readiness")
+        for key in ("abstention", "bias", "classes", "slices", "systems", "gaps", "readiness")
     }
-    of_verdicts = {}
+    of_verdicts, usable = {}, _usable(study)
     if sections["abstention"]:
-        of_verdicts["decided"] = sections["abstention"].decided
+        of_verdicts["decided"] = _share(study, usable)
     if sections["bias"] and sections["bias"].position:
         of_verdicts["flip_rate"] = sections["bias"].position.flip_rate
     # These two need no labels, but a chosen set with no run beside it is all that they describe.
@@ -79,7 +116,6 @@ def of_study(study: Study, found: Calibration) -> Measures:
         gaps.setdefault(gap.a, {})[gap.b] = _signed(gap, -1)
     return replace(
         basic,
-        items=study.size,
         figures={**basic.figures, **of_verdicts},
         only_this_set=[*basic.only_this_set, *(of_verdicts if is_chosen else ())],
         classes=sections["classes"].agreement if sections["classes"] else basic.classes,
@@ -89,9 +125,26 @@ def of_study(study: Study, found: Calibration) -> Measures:
             for name, one in values.items()
         },
         gaps=gaps,
-        verdicts=_verdicts(study),
+        verdicts=_verdicts(study, usable),
         readiness=sections["readiness"] or basic.readiness,
+        values=_values(study, usable),
+        scores=_scores(study),
+        systems={name: one.pass_rate for name, one in (sections["systems"] or {}).items()} or None,
     )
+
+
+def _without_text(question: Question) -> Question:
+    """A question may quote cells, and any that could be an item's text stay out of a record."""
+
+    def hidden(words: str) -> str:
+        return re.sub(r'["“]([^"”]*)["”]', lambda m: "“…”" if may_be_text(m[1]) else m[0], words)
+
+    answers = [
+        Answer(hidden(answer.label), **answer)
+        for answer in question.answers
+        if not any(may_be_text(cell) for key in _NAME_CELLS for cell in listed(answer.get(key)))
+    ]
+    return Question(question.refused, hidden(question.reason), tuple(answers))
 
 
 def _signed(gap: Figure, sign: int) -> Figure:
@@ -101,17 +154,50 @@ def _signed(gap: Figure, sign: int) -> Figure:
     return Estimate(sign * gap.value, low, high)
 
 
-def _verdicts(study: Study) -> dict[str, Figure]:
+def _usable(study: Study) -> Flags:
+    """With no labels to go by, a message such as "ERROR: 429" may have been taken for a class."""
+    judge = study.judge
+    usable: Flags = judge.level >= 0
+    if not study.labels and judge.score is None:
+        for level, name in enumerate(study.items.classes.names):
+            if may_be_text(name) and not looks_like_a_label(fold(name)):
+                usable &= (judge.level != level) | (judge.passed == 1)
+    return usable
+
+
+def _verdicts(study: Study, usable: Flags) -> dict[str, Figure]:
     """By pass and fail where that is known, since a run without labels may list other classes."""
     passed, level = study.judge.passed, study.judge.level
     if passed is None:
-        kinds = {name: level == at for at, name in enumerate(study.items.classes.names)}
+        kinds = {name: level == at for at, name in _classes(study, usable).items()}
     else:
-        kinds = {"pass": passed == 1, "fail": passed == 0}
-    return {
-        name: figure(rates.proportion(study.design, hits, study.confidence), NO_VERDICTS)
-        for name, hits in {**kinds, "unscored": level < 0}.items()
-    }
+        kinds = {"pass": passed == 1, "fail": (passed == 0) & usable}
+    return {name: _share(study, hits) for name, hits in {**kinds, "unscored": ~usable}.items()}
+
+
+def _share(study: Study, hits: Flags) -> Figure:
+    return figure(rates.proportion(study.design, hits, study.confidence), NO_VERDICTS)
+
+
+def _classes(study: Study, usable: Flags) -> dict[int, str]:
+    messages = np.unique(study.judge.level[~usable]).tolist()
+    return {at: name for at, name in enumerate(study.items.classes.names) if at not in messages}
+
+
+def _values(study: Study, usable: Flags) -> list[str]:
+    classes, judge = _classes(study, usable), study.judge
+    if study.labels or judge.passed is not None or judge.score is not None:
+        return list(classes.values())
+    sides = study.items.sides or ()
+    are_codes = len(classes) > 1 and not any(math.isnan(number_in(n)) for n in classes.values())
+    return [name for at, name in classes.items() if are_codes or at in sides or fold(name) in TIES]
+
+
+def _scores(study: Study) -> list[float] | None:
+    score = study.judge.score
+    if score is None or np.isnan(score).all():
+        return None
+    return [float(np.nanmin(score)), float(np.nanmax(score))]
 
 
 def data_hash(studies: Iterable[Study]) -> str:
@@ -133,16 +219,28 @@ def labels_hash(studies: Iterable[Study]) -> str:
     return _digest(sorted(_labels(s)) if s.items.ids else _labels(s) for s in studies)
 
 
+def order_hash(studies: Sequence[Study]) -> str:
+    """What `labels_hash` would be without ids, so that naming them or not hides nothing."""
+    levels = (study.items.human.level[study.labelled] for study in studies)
+    if sum(np.count_nonzero(np.diff(one)) for one in levels) < _TELLING_CHANGES:
+        return ""
+    return _digest(map(_in_order, studies))
+
+
 def _class_names(study: Study) -> list[str]:
     return [*(name.casefold() for name in study.items.classes.names), "unsure", ""]
 
 
+def _in_order(study: Study) -> list[str]:
+    names = _class_names(study)
+    return [names[level] for level in study.items.human.level[study.labelled].tolist()]
+
+
 def _labels(study: Study) -> list[str]:
-    items, at, names = study.items, np.flatnonzero(study.labelled), _class_names(study)
-    labels = [names[level] for level in items.human.level[at].tolist()]
+    items, labels = study.items, _in_order(study)
     if not items.ids:
         return labels
-    ids = map(items.ids.names.__getitem__, items.ids.codes[at].tolist())
+    ids = map(items.ids.names.__getitem__, items.ids.codes[study.labelled].tolist())
     return list(map("{} {}".format, ids, labels))
 
 

@@ -4,10 +4,13 @@ import difflib
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
+from numbers import Real
+from os import PathLike
 from typing import Any
 
-from judge_calibrator.analysis.counts import fraction, whole_number
+from judge_calibrator.analysis.counts import MAX_COUNT, fraction
 from judge_calibrator.analysis.report.keyword import Keyword
+from judge_calibrator.answers import listed
 from judge_calibrator.errors import InputError
 
 _LONGEST = 20_000
@@ -30,7 +33,8 @@ KEYS = {
         repeats=True,
     ),
     "max_regression": Keyword("Change in pass rate", "the largest drop from the baseline", "RATE"),
-    "baseline": Keyword("", "a system in the data; by default, the newest record given", "SYSTEM"),
+    "baseline": Keyword("", "a system in the data, or the record to go by", "SYSTEM|PATH"),
+    "candidate": Keyword("", "which to judge, of several records given without a run", "PATH"),
     "max_age_days": Keyword(
         "Age of the calibration", "the greatest age of the calibration", "DAYS"
     ),
@@ -52,8 +56,9 @@ min_class_agreement = 0.4
 _NEEDS = {
     "trusted_class": ("min_class_agreement",),
     "critical_slice": ("min_pass_rate", "min_kappa", "max_false_acceptance"),
-    "baseline": ("max_regression",),
 }
+CHOICES = ("baseline", "candidate")
+"""The keys that say which of the things given is which."""
 
 
 @dataclass(frozen=True)
@@ -62,10 +67,12 @@ class Policy:
     trusted_classes: tuple[str, ...] = ()
     critical_slices: tuple[str, ...] = ()
     baseline: str | None = None
+    """A system in the data, once any name of a record has been taken out."""
+    candidate: str | None = None
 
     @staticmethod
     def of(given: Mapping[str, Any]) -> "Policy":
-        given = {key: value for key, value in given.items() if value is not None}
+        given = {str(key): value for key, value in given.items() if value is not None}
         for key in given:
             if key not in KEYS:
                 near = "".join(
@@ -77,18 +84,43 @@ class Policy:
             if key in _NEEDS and not any(rule in given for rule in _NEEDS[key]):
                 raise InputError(f"This does nothing without {' or '.join(_NEEDS[key])}.", key)
         bars = {
-            key: (whole_number if key == "max_age_days" else fraction)(value, key)
-            for key, value in given.items()
-            if key not in _NEEDS
+            key: _bar(value, key) for key, value in given.items() if key not in (*_NEEDS, *CHOICES)
         }
         if not bars:
             raise InputError(
                 "There is no rule to check. Give one, or use the starter policy.", "policy"
             )
-        baseline = next(iter(_names(given.get("baseline"))), None)
         return Policy(
-            bars, _names(given.get("trusted_class")), _names(given.get("critical_slice")), baseline
+            bars,
+            names(given.get("trusted_class"), "trusted_class"),
+            names(given.get("critical_slice"), "critical_slice"),
+            *(_one_name(given.get(key), key) for key in CHOICES),
         )
+
+    def written(self) -> dict[str, Any]:
+        """The keys and values that `of` takes."""
+        named = {
+            "trusted_class": list(self.trusted_classes),
+            "critical_slice": list(self.critical_slices),
+            "baseline": self.baseline,
+        }
+        return {**self.bars, **{key: given for key, given in named.items() if given}}
+
+
+def spelled(rules: Mapping[str, Any]) -> str:
+    return ", ".join(f"{key} = {' and '.join(listed(value))}" for key, value in rules.items())
+
+
+def combined(
+    written: Mapping[str, Any], added: Mapping[str, Any]
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The policy with further rules, and the bars of its own that those replace."""
+    rules = {**written, **added}
+    for key in _NEEDS:
+        if key in written and key in added:
+            rules[key] = [*dict.fromkeys(names(written[key], key) + names(added[key], key))]
+    bars = (key for key in added if key not in (*_NEEDS, *CHOICES))
+    return rules, {key: written[key] for key in bars if written.get(key) not in (None, added[key])}
 
 
 def parse(text: str) -> dict[str, Any]:
@@ -100,6 +132,27 @@ def parse(text: str) -> dict[str, Any]:
         raise InputError(f"This is not valid TOML: {error}.", "policy") from None
 
 
-def _names(given: object) -> tuple[str, ...]:
-    several = given if isinstance(given, list | tuple) else [given]
-    return tuple(str(name) for name in several if name is not None)
+def _bar(given: Any, key: str) -> float:
+    is_number = isinstance(given, Real) and not isinstance(given, bool)
+    if key == "max_age_days":
+        if not (is_number and 0 <= given <= MAX_COUNT and given % 1 == 0):
+            raise InputError("Give a whole number of days, such as 90.", key)
+        return int(given)
+    if not is_number:
+        raise InputError("Give a number from 0 to 1, without quotes.", key)
+    if key.startswith("max") and given >= 1:
+        raise InputError("Anything would pass that. Give a fraction under 1: 2% is 0.02.", key)
+    return fraction(given, key)
+
+
+def names(given: object, key: str) -> tuple[str, ...]:
+    several = given if isinstance(given, list | tuple) else [] if given is None else [given]
+    if not all(isinstance(name, str | PathLike | Real) and str(name).strip() for name in several):
+        raise InputError("Give a name, in quotes.", key)
+    return tuple(map(str, several))
+
+
+def _one_name(given: object, key: str) -> str | None:
+    if len(found := names(given, key)) > 1:
+        raise InputError(f"Give one only, not {len(found)}.", key)
+    return found[0] if found else None

@@ -37,9 +37,13 @@ def _name(given: object, field: str) -> str:
 
 def parse_date(given: object, field: str) -> datetime.date:
     try:
-        return datetime.datetime.fromisoformat(str(given).strip()).date()
+        date = datetime.datetime.fromisoformat(str(given).strip()).date()
     except ValueError:
         raise InputError("Write the date as year-month-day, such as 2027-01-31.", field) from None
+    if date > datetime.date.today():
+        wanted = "Give the day on which the labels were made, which max_age_days goes by."
+        raise InputError(f"{date} is in the future. {wanted}", field)
+    return date
 
 
 OPTIONS = {

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from judge_calibrator.api.files import Report
+from judge_calibrator.views.files import release
 from judge_calibrator.views.files.results import Screen
 from judge_calibrator.views.protocol import Event, effect
 
@@ -15,7 +16,8 @@ def make(
 ) -> dict[str, str]:
     """`report` is the screen's, with item text if that was asked for."""
     if event.action == "save-record":
-        return effect("download", name="judge-record.json", text=report.record_json())
+        text = release.record_json(report, records, screen.form)
+        return effect("download", name="judge-record.json", text=text)
     if event.action == "export":
         name = f"judge-report.{_SUFFIXES[event.value]}"
         return effect("download", name=name, text=getattr(report, f"to_{event.value}")())

@@ -1,0 +1,112 @@
+"""From the files and keywords given to a gate or a history, to its run and records."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from judge_calibrator import stored
+from judge_calibrator.analysis.calibration import Calibration
+from judge_calibrator.analysis.release import measure
+from judge_calibrator.analysis.release.policy import Policy
+from judge_calibrator.analysis.release.record import KIND, Record
+from judge_calibrator.analysis.release.selection import Evidence
+from judge_calibrator.analysis.report.readiness import VERSIONS
+from judge_calibrator.api.files import Report, parse_keywords, report
+from judge_calibrator.errors import InputError
+from judge_calibrator.items.spellings import fold, listing, quote
+
+
+@dataclass(frozen=True)
+class Named(PathLike[str]):
+    """A file that its user knows by another name than its path, as in the page."""
+
+    path: str
+    name: str
+
+    def __fspath__(self) -> str:
+        return self.path
+
+    def __str__(self) -> str:
+        return self.name
+
+
+def gather(data: object, keywords: Mapping[str, Any]) -> Evidence:
+    """`keywords` are those of `report`."""
+    paths, rest = stored.among(data, KIND)
+    if len(rest) > 1 and any(isinstance(one, Calibration | Report) for one in rest):
+        raise InputError("Give one result to judge, and any others as saved records.")
+    roles, settings = parse_keywords({k: v for k, v in keywords.items() if k != "sheet"})
+    versions = {name: settings.options[name] for name in VERSIONS if name in settings.options}
+    given = Evidence(
+        None,
+        [read(path) for path in paths],
+        versions,
+        settings.options.get("date"),
+        {role: value for role, value in vars(roles).items() if value not in (None, (), {})},
+        {k: getattr(settings, k) for k in ("sampling", "confidence", "shares") if keywords.get(k)},
+        roles.confirm,
+    )
+    if paths and not rest:
+        return given
+    subject = rest[0] if len(rest) == 1 else rest
+    if isinstance(subject, Calibration):
+        run = measure.of_estimate(subject)
+    elif isinstance(subject, Report):
+        run = subject.record
+    else:
+        run, given = report(subject, **keywords).record, replace(given, roles={}, settings={})
+    run = replace(run, versions={**versions, **run.versions})
+    return replace(given, run=run, versions={**run.versions, **versions})
+
+
+def read(path: str | PathLike[str]) -> Record:
+    try:
+        return Record.of(stored.read(KIND, path), str(path))
+    except InputError as error:
+        raise InputError(f"{path}: {error.problem}") from None
+
+
+def resolve(policy: Policy, given: Evidence) -> tuple[Policy, Evidence]:
+    """Finds the records that `baseline` and `candidate` name. A system's name stays as it is."""
+    if policy.candidate:
+        if given.run:
+            raise InputError("The run is what is judged. Leave this out.", "candidate")
+        if not (candidate := _among(policy.candidate, given.records)):
+            names = listing(record.name for record in given.records)
+            raise InputError(f"Name one of the records given: {names}.", "candidate")
+        given = replace(given, candidate=candidate)
+    if not (name := policy.baseline):
+        return policy, given
+    found = [m for r in ([given.run] if given.run else given.records) for m in r.criteria.values()]
+    systems = dict.fromkeys(system for measures in found for system in measures.gaps)
+    if fold(name) not in map(fold, systems):
+        record = _among(name, given.records)
+        if record or _is_record(name):
+            return replace(policy, baseline=None), replace(given, baseline=record or read(name))
+        if not any(measures.question for measures in found):
+            known = listing([*systems, *(record.name for record in given.records)]) or "none"
+            problem = f"{quote(name)} is no system in the data and no saved record."
+            raise InputError(f"{problem} Those given are {known}.", "baseline")
+    if "max_regression" not in policy.bars:
+        raise InputError("This does nothing without max_regression.", "baseline")
+    return policy, given
+
+
+def _among(name: str, records: Sequence[Record]) -> Record | None:
+    """By the name that it was given under, or by its path, or else by its file's name."""
+    found = [record for record in records if record.name == name]
+    if not found and _is_record(name):
+        found = [r for r in records if _is_record(r.name) and Path(r.name).samefile(name)]
+    elif not found:
+        found = [record for record in records if Path(record.name).name == name]
+        found = found if len(found) == 1 else []
+    return next(iter(found), None)
+
+
+def _is_record(name: str) -> bool:
+    try:
+        return stored.kind_of(name) == KIND
+    except (OSError, ValueError):  # A system's name need not be possible as a path.
+        return False
