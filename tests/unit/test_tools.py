@@ -1,30 +1,30 @@
 """Made-up exports in each tool's layout. The expected counts are read off the records here."""
 
-import csv
 import io
 import json
 import struct
-import tempfile
 import zipfile
 import zlib
-from pathlib import Path
 
 import pytest
 
 import judge_calibrator as jc
+from exporting import (
+    HEADER,
+    as_csv,
+    assessment,
+    check,
+    clusters,
+    promptfoo,
+    report,
+    result_of,
+    said,
+    sample,
+)
 from judge_calibrator.errors import InputError
 from judge_calibrator.read import delimited, limits
 from judge_calibrator.read.tools.eval_archive import zstd
 from reading import left_out, read, rows_of
-
-
-def report(*contents, **keywords):
-    with tempfile.TemporaryDirectory() as folder:
-        paths = [Path(folder, f"file{number}") for number in range(len(contents))]
-        for path, content in zip(paths, contents, strict=True):
-            text = content if isinstance(content, str | bytes) else json.dumps(content)
-            path.write_bytes(text.encode() if isinstance(text, str) else text)
-        return jc.report(paths, **{"sampling": "random"} | keywords)
 
 
 def asked(*contents, **keywords):
@@ -33,34 +33,7 @@ def asked(*contents, **keywords):
     return raised.value.field
 
 
-def said(result, criterion=""):
-    """The judge's and the people's word on each item: P, F, - for none, and ? for unsure."""
-    study = result.criteria[criterion].study
-    return tuple(
-        "".join("FP?-"[code] for code in side.passed) for side in (study.judge, study.items.human)
-    )
-
-
-def clusters(result):
-    return result.criteria[""].study.items.cluster.tolist()
-
-
-def as_csv(rows):
-    text = io.StringIO()
-    writer = csv.DictWriter(text, list({name: 0 for row in rows for name in row}))
-    writer.writeheader()
-    writer.writerows(rows)
-    return text.getvalue()
-
-
 # Inspect AI
-
-HEADER = {"version": 2, "status": "success", "eval": {"task": "sums", "model": "small"}}
-
-
-def sample(name, epoch, score, **metadata):
-    scores = {"match": {"value": "C"}} | ({"model_graded_fact": score} if score else {})
-    return {"id": name, "epoch": epoch, "scores": scores, "metadata": metadata, "events": []}
 
 
 def edited(before, *after):
@@ -145,25 +118,6 @@ def test_two_logs_are_two_systems():
 
 
 # promptfoo
-
-
-def check(passed, kind="llm-rubric", value="Is polite", **more):
-    return {"assertion": {"type": kind, "value": value}, "pass": passed, "score": passed} | more
-
-
-def result_of(index, item, *checks):
-    return {
-        "testIdx": index,
-        "promptIdx": 0,
-        "provider": {"id": "echo", "label": ""},
-        "vars": {"id": item},
-        "testCase": {"assert": [{"type": "llm-rubric", "value": "Is polite"}]},
-        "gradingResult": {"componentResults": checks} if checks else None,
-    }
-
-
-def promptfoo(*results):
-    return {"evalId": "e", "results": {"version": 3, "timestamp": "t", "results": results}}
 
 
 RESULTS = [
@@ -327,11 +281,6 @@ def test_deepeval_trusts_success_but_not_an_errors():
     ]
     for export in ({"testCases": cases}, {"testRunData": {"testCases": cases}}):
         assert (said(report(export))[0], clusters(report(export))) == ("P-", [0, 0])
-
-
-def assessment(kind, value, **more):
-    source = {"source_type": kind, "source_id": kind.lower()}
-    return {"assessment_name": "useful", "source": source, "feedback": {"value": value}} | more
 
 
 def test_mlflow_keeps_the_verdict_that_was_overridden():

@@ -46,6 +46,14 @@ class Origin:
     for_labelling: bool
     """Whether, beside another file, this one brings the labels and that one the verdicts."""
     notes: Sequence[str]
+    caveats: Sequence[str]
+    """Why the figures may not speak for the whole run."""
+    passing: Mapping[str, Collection[str]]
+    """By criterion, the verdicts that the tool scores as good."""
+    inverted: Collection[str]
+    """The criteria on which the judge's yes or 1 was read as a fail."""
+    pages: Sequence[Any]
+    """The responses of the tool's API, where the file holds only some of them."""
     by_output: "Callable[[], Table] | None"
     """Makes the table again with criteria as columns, unless they are already."""
 

@@ -11,7 +11,7 @@ from judge_calibrator.errors import InputError
 from judge_calibrator.items import Roles
 from judge_calibrator.items.columns import Rows
 from judge_calibrator.items.headings import side_of
-from judge_calibrator.items.spellings import fold, value_of
+from judge_calibrator.items.spellings import Value, fold, value_of
 from judge_calibrator.read import Column, Table
 
 
@@ -51,9 +51,20 @@ def values_in(tables: Sequence[Table], name: str) -> set[str]:
     }
 
 
+def values_of(tables: Sequence[Table], names: Iterable[str]) -> set[Value]:
+    """In columns named as COL or FILE:COL. A judge's own name may hold a colon."""
+    columns = {column for name in names for column in (name, name.partition(":")[2])}
+    return {value_of(cell) for column in columns for cell in values_in(tables, column)}
+
+
 def is_numeric(tables: Sequence[Table], names: Iterable[str]) -> bool:
-    values = {value_of(v) for name in names for v in values_in(tables, name.rpartition(":")[2])}
-    return any(not isinstance(value, str) for value in values - {0, 1})
+    return any(not isinstance(value, str) for value in values_of(tables, names) - {0, 1})
+
+
+def criteria_of(exports: Sequence[Table], roles: Roles) -> set[str]:
+    """Those in use, whether they are rows or columns."""
+    in_columns = {name.rpartition(":")[2].partition(".")[2] for name in roles.judge}
+    return values_in(exports, "criterion") or in_columns
 
 
 def other_scores(table: Table) -> list[str]:

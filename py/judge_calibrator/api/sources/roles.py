@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from judge_calibrator.answers import Answer
 from judge_calibrator.api.sources.columns import (
     by_output,
     called_human,
@@ -14,14 +15,21 @@ from judge_calibrator.api.sources.columns import (
     other_scores,
     values_in,
 )
+from judge_calibrator.api.sources.passing import (
+    check_peoples_answers,
+    says_what_passes,
+    with_passing,
+)
 from judge_calibrator.errors import InputError
 from judge_calibrator.items import Dataset, Roles, build_dataset
 from judge_calibrator.items.columns import Rows, file_names
 from judge_calibrator.items.headings import names_an_item
-from judge_calibrator.items.spellings import fold, listing, quote
+from judge_calibrator.items.spellings import listing, quote
 from judge_calibrator.read import Table
+from judge_calibrator.read.tools import with_pages_joined
 
 _USERS_OWN = ("metadata.", "vars.", "data.")
+_MOST_CHOICES = 20
 
 
 @dataclass(frozen=True)
@@ -36,6 +44,7 @@ class Sources:
     def of(tables: Sequence[Table], given: Roles) -> "Sources":
         if not any(table.origin for table in tables):
             return Sources(tables)
+        tables = with_pages_joined(tables)
         wanted = [(role, name) for role, names in columns_named(given).items() for name in names]
         if not all(
             column_meant(tables, *one) for one in wanted
@@ -66,7 +75,7 @@ class Sources:
         judges = self._judge_columns()
         if len(judges) == 1 and all(origin.judges and not origin.doubt for origin in origins):
             found.setdefault("judge", [self._within(self.judged, judges[0])])
-        if not found.keys() & {"human", "rater"}:
+        if not found.keys() & {"human", "rater", "reviewed"}:
             found |= self._people(found.get("judge", []))
         found["id"] = self._ids(found.get("id", []))
         for role in ("system", "criterion"):
@@ -88,23 +97,28 @@ class Sources:
         others = [name for table in self.judged for name in other_scores(table)]
         if not roles.judge and (options := self._judge_columns() or others):
             doubt = "".join({f" {origin.doubt}" for origin in origins if origin.doubt})
-            choices = listing(options, most=20)
-            raise InputError(f"choose the verdicts to report on, from {choices}.{doubt}", "judge")
+            choices = listing(options, most=_MOST_CHOICES)
+            answers = _choices("judge", options)
+            if len(options) > 1 and all(origin.by_output for origin in origins):
+                label = f"{quote(options[-1])}, compared with the rest"
+                answers.append(Answer(label, judge=options[::-1]))
+            problem = f"choose the verdicts to report on, from {choices}.{doubt}"
+            raise InputError(problem, "judge", answers)
         if not roles.judge and self.judged and self._labelling:
             raise InputError("choose the column that holds the judge's verdicts.", "judge")
         unpaired = any(o.unpaired and (o.people or o.for_labelling) for o in origins)
-        if self.judged and (unpaired or self._labelling) and not (roles.human or roles.rater):
+        if self.judged and (unpaired or self._labelling) and not _has_labels(roles):
             side = self._labelling or self.judged
             options = [name for table in side if table.origin for name in table.origin.people]
             options = options or [name for table in side for name in table.columns]
-            choices = listing(options, most=20)
-            raise InputError(
-                f"choose the labels that go with the verdicts, from {choices}.", "human"
-            )
+            choices = listing(options, most=_MOST_CHOICES)
+            problem = f"choose the labels that go with the verdicts, from {choices}."
+            raise InputError(problem, "human", _choices("human", options))
 
     def dataset(self, roles: Roles) -> Dataset:
         self.check(roles)
-        dataset = build_dataset(self.tables, self.with_passing(roles))
+        check_peoples_answers(self.judged, self.tables, roles)
+        dataset = self._build(self.with_passing(roles))
         if not self.judged:
             return dataset
         named = zip(file_names(self.tables), self.tables, strict=True)
@@ -112,18 +126,23 @@ class Sources:
         readings = (*dict.fromkeys(self._readings(roles)), *dataset.readings)
         return replace(dataset, rows_read={**dataset.rows_read, **records}, readings=readings)
 
+    def _build(self, roles: Roles) -> Dataset:
+        """A lone criterion is not reported by name, but its name tells which way is good."""
+        is_lone = all(t.origin and "criterion" in t.columns for t in self.judged) and (
+            len(values_in(self.tables, "criterion")) == 1
+        )
+        if not (self.judged and is_lone) or roles.criterion or says_what_passes(self.judged, roles):
+            return build_dataset(self.tables, roles)
+        named = build_dataset(self.tables, replace(roles, criterion="criterion"))
+        (items,) = named.criteria.values()
+        return replace(named, criteria={"": items}, roles=roles)
+
     def with_passing(self, roles: Roles) -> Roles:
-        """Partial credit is a verdict, and no pass unless the user says so."""
-        exports = [table for table in self.judged if table.origin]
-        grades = {v for name in roles.judge for v in values_in(exports, name.rpartition(":")[2])}
-        settled = roles.pass_label or any(fold(key).endswith("partial") for key in roles.value_map)
-        if settled or not {"correct", "partial"} <= grades:
-            return roles
-        return replace(roles, pass_label=("correct",))
+        return with_passing([table for table in self.judged if table.origin], roles)
 
     def overridden(self, roles: Roles) -> bool:
         """Whether any label in use was given by overriding the judge."""
-        return bool(self.judged) and any(
+        return bool(self.judged and _has_labels(roles)) and any(
             (origin := self.tables[place].origin) and name in origin.overrides
             for pick in Rows(self.tables, roles).human_side
             for place, name in pick.where.items()
@@ -135,6 +154,7 @@ class Sources:
                 criteria = sorted(values_in([table], "criterion"))
                 on = f", on {listing(criteria)}" * bool(criteria)
                 yield f"{file} was recognised as an export of {table.origin.tool}{on}."
+                yield from table.origin.caveats
                 yield from table.origin.notes
         people = [name for name in (roles.human, *roles.rater) if name]
         if people:
@@ -210,3 +230,11 @@ class Sources:
         elif not self._labelling and len(values_in(self.tables, "task")) > 1 and not given:
             ids.append("task")  # each of Inspect's tasks numbers its samples from 1
         return ids
+
+
+def _choices(role: str, columns: Sequence[str]) -> list[Answer]:
+    return [Answer(quote(name), **{role: name}) for name in columns[:_MOST_CHOICES]]
+
+
+def _has_labels(roles: Roles) -> bool:
+    return bool(roles.human or roles.rater or getattr(roles, "reviewed", None))

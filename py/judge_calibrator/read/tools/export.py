@@ -1,7 +1,8 @@
 """What every importer returns: the judged outputs, and who said what of each."""
 
 import re
-from collections.abc import Mapping
+import zlib
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -9,6 +10,7 @@ from judge_calibrator.read.table import Table
 
 OTHER_SCORES = "scores."
 """Begins the name of a field with a code check's score, or one that nobody is credited with."""
+SYSTEM_FAILED = "the system under test failed"
 ITEM_KEY = re.compile(r"(?:(?:item|sample|example|case|test|trace|question)_?)?id", re.IGNORECASE)
 
 
@@ -46,6 +48,8 @@ class Output:
     """The user's own, by column name."""
     verdicts: list[Verdict] = field(default_factory=list)
     labels: list[Label] = field(default_factory=list)
+    unjudged: str | None = None
+    """Why a verdict is missing through no fault of the judge."""
 
 
 @dataclass
@@ -55,6 +59,14 @@ class Export:
     left_out: dict[str, list[int]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     """Sentences for the account of rows."""
+    caveats: list[str] = field(default_factory=list)
+    """Why the figures may not speak for the whole run."""
+    passing: dict[str, set[str]] = field(default_factory=dict)
+    """By criterion, the verdicts that the tool scores as good."""
+    inverted: list[str] = field(default_factory=list)
+    """The criteria on which the judge's yes or 1 was read as a fail."""
+    pages: Sequence[Any] = ()
+    """The responses of the tool's API, where the file holds only some of them."""
     id_column: str = "id"
     """Another name for ids that mean nothing outside the file, so that no join rests on them."""
     cluster: str | None = None
@@ -76,6 +88,12 @@ class Export:
 
 def pass_or_fail(passed: object) -> str | None:
     return None if passed is None else "pass" if passed else "fail"
+
+
+def digest(text: str) -> str:
+    """A short name that the same text gets in every run."""
+    content = text.encode(errors="replace")
+    return f"{zlib.crc32(content):08x}{zlib.adler32(content):08x}"
 
 
 def flat(record: Mapping[str, Any], prefix: str = "", depth: int = 3) -> dict[str, Any]:

@@ -4,138 +4,144 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from msgspec import Struct, field
-
 from judge_calibrator.read import limits
 from judge_calibrator.read.source import Source
-from judge_calibrator.read.tools.export import OTHER_SCORES, Export, Label, Output, Verdict, flat
-from judge_calibrator.read.tools.parsing import decode
+from judge_calibrator.read.tools.export import (
+    OTHER_SCORES,
+    SYSTEM_FAILED,
+    Export,
+    Label,
+    Output,
+    Verdict,
+    flat,
+)
+from judge_calibrator.read.tools.inspect_log import Log, Marks, Sample, Score, read_log
 
 TOOL = "Inspect AI"
+EXCLUDED = "an edit excluded the sample from scoring"
 
 _GRADES = {"C": "correct", "I": "incorrect", "P": "partial", "N": "incorrect"}
 _CODE_SCORER = re.compile(r"(includes|match|pattern|answer|exact|f1|choice|math)\d*")
 _NO_VERDICT = ("grader_failed", "scoring_failed", "excluded", "zeroed")
+_UNCHANGED = "UNCHANGED"
 _LONGEST_TEXT = 5_000
 
 
-class _Marks(Struct):
-    unscored_reason: Any = None
-
-
-class _Author(Struct):
-    author: str = ""
-
-
-class _Score(Struct):
-    """A score, or an entry of its history."""
-
-    value: Any = None
-    explanation: str | None = None
-    reason: str | None = None
-    metadata: _Marks | str | None = None
-    provenance: _Author | None = None
-    history: list["_Score"] = []
-
-
-class _Reply(Struct):
-    completion: str = ""
-
-
-class _Sample(Struct):
-    id: int | str
-    epoch: int = 1
-    input: Any = None
-    output: _Reply = field(default_factory=_Reply)
-    scores: dict[str, _Score] | None = None
-    metadata: dict[str, Any] | None = None
-
-
-class _Run(Struct):
-    task: str = ""
-    model: str = ""
-
-
-class _Log(Struct):
-    eval: _Run
-    samples: list[_Sample] | None = None
-
-
 def from_document(source: Source) -> Export:
-    run, samples = _from_archive(source) if source.data.startswith(b"PK") else _from_json(source)
-    outputs = [_output(row, sample, run) for row, sample in enumerate(samples, 1)]
-    if not outputs:
+    log, samples = read_log(source)
+    export, row, invalidated, failed = Export(TOOL), 0, 0, 0
+    for row, sample in enumerate(samples, 1):
+        invalidated += bool(sample.invalidation)
+        if sample.scores and all(map(_is_excluded, sample.scores.values())):
+            export.leave_out(row, EXCLUDED)
+            failed += _was_failed(sample)
+        else:
+            export.outputs.append(_output(row, sample, log))
+    if not row:
         raise limits.Unreadable("this Inspect log has no samples. Run it with samples logged.")
-    criteria = dict.fromkeys(v.criterion for output in outputs for v in output.verdicts)
-    for output in outputs:
+    criteria = dict.fromkeys(v.criterion for output in export.outputs for v in output.verdicts)
+    for output in export.outputs:
         scored = {verdict.criterion for verdict in output.verdicts}
+        error = None if output.unjudged else "No score was made."
         missing = [criterion for criterion in criteria if criterion not in scored]
-        output.verdicts += [Verdict(criterion, error="No score was made.") for criterion in missing]
-    return Export(TOOL, outputs)
+        output.verdicts += [Verdict(criterion, error=error) for criterion in missing]
+        output.unjudged = output.unjudged if missing else None
+    export.caveats += _unfinished(log, row)
+    if excluded := len(export.left_out.get(EXCLUDED, ())):
+        export.caveats.append(
+            f"Edits excluded {excluded:,} of {row:,} samples, here as in Inspect's own figures. "
+            f"The judge had failed {failed:,} of them."
+        )
+    if invalidated:
+        export.caveats.append(f"Samples marked invalid are still counted: {invalidated:,}.")
+    return export
 
 
-def _from_json(source: Source) -> tuple[_Run, Iterator[_Sample]]:
-    source.progress(0.2)
-    log = decode(source.data, _Log)
-    source.progress(0.9)
-    return log.eval, iter(log.samples or ())
+def _unfinished(log: Log, logged: int) -> Iterator[str]:
+    if (planned := log.planned) and logged < planned:
+        ended = "The log has only" if log.status == "success" else "The run stopped after"
+        yield f"{ended} {logged:,} of {planned:,} samples. The others may well differ."
+    elif log.status != "success":
+        yield f'The run did not finish: its status is "{log.status}".'
 
 
-def _from_archive(source: Source) -> tuple[_Run, Iterator[_Sample]]:
-    from judge_calibrator.read.tools.eval_archive import Archive
-
-    archive = Archive(source.data)
-    # Only the samples' own members show edits: the summaries pass them off as verdicts.
-    names = [name for name in archive.members if re.fullmatch(r"samples/.+_epoch_\d+\.json", name)]
-    if not names and any(name.endswith("/sample.json") for name in archive.members):
-        raise limits.Unreadable("this Inspect log is in chunks. Give the log it was made from.")
-    limits.check_rows(len(names))
-
-    def samples() -> Iterator[_Sample]:
-        for done, name in enumerate(names):
-            if done % (len(names) // 100 + 1) == 0:
-                source.progress(done / len(names))
-            yield decode(archive.read(name), _Sample)
-
-    header = "header.json" if "header.json" in archive.members else "_journal/start.json"
-    return decode(archive.read(header), _Log).eval, samples()
+def _was_failed(sample: Sample) -> bool:
+    scores = (sample.scores or {}).items()
+    originals = (_story(score)[0] for name, score in scores if not _CODE_SCORER.fullmatch(name))
+    return any(one and one.value in ("I", "N", 0) and not _error(one) for one in originals)
 
 
-def _output(row: int, sample: _Sample, run: _Run) -> Output:
+def _output(row: int, sample: Sample, log: Log) -> Output:
     own = {name: _short(cell) for name, cell in flat(sample.metadata or {}, "metadata.").items()}
     texts = _short(_question(sample.input)), _short(sample.output.completion)
-    output = Output(
-        [row], str(sample.id), run.model, sample.epoch, *texts, {"task": run.task} | own
-    )
+    fields = {"task": log.eval.task} | own
+    output = Output([row], str(sample.id), log.eval.model, sample.epoch, *texts, fields)
+    output.unjudged = _why_unjudged(sample)
     for scorer, score in (sample.scores or {}).items():
-        first = score.history[0] if score.history else score
-        if not first.provenance:
-            for name, value in _values(scorer, first):
-                if _CODE_SCORER.fullmatch(scorer):
-                    output.fields[OTHER_SCORES + name] = value
-                else:
-                    reason = _short(first.explanation)
-                    output.verdicts.append(Verdict(name, value, reason=reason, error=_error(first)))
-        edits = [edit for edit in score.history if edit.provenance and edit.value != "UNCHANGED"]
-        if edits and (author := edits[-1].provenance):
-            found = _values(scorer, edits[-1])
-            output.labels += [Label(name, value, author.author, True) for name, value in found]
+        if _is_excluded(score):
+            output.unjudged = "an edit excluded the score"
+        else:
+            _add_score(output, scorer, score)
     return output
 
 
-def _values(scorer: str, score: _Score) -> Iterator[tuple[str, Any]]:
+def _why_unjudged(sample: Sample) -> str | None:
+    """An error is the judge's only if a scorer had begun."""
+    if not sample.error:
+        return None
+    if sample.error.message.startswith("CancelledError"):
+        return "the run was stopped"
+    was_scoring = any(event.type == "scorer" for event in sample.events)
+    return (
+        None if was_scoring or (not sample.events and sample.output.completion) else SYSTEM_FAILED
+    )
+
+
+def _add_score(output: Output, scorer: str, score: Score) -> None:
+    original, edits = _story(score)
+    if original and _CODE_SCORER.fullmatch(scorer):
+        output.fields |= {OTHER_SCORES + name: value for name, value in _values(scorer, original)}
+    elif original:
+        said = None, _short(original.explanation), _error(original)
+        output.verdicts += [Verdict(n, value, "", *said) for n, value in _values(scorer, original)]
+    if edits:
+        author = edits[-1].provenance.author if edits[-1].provenance else ""
+        # Inspect counts a 1 or a True as it counts a C.
+        is_graded = original and str(original.value) in _GRADES
+        for name, value in _values(scorer, edits[-1]):
+            meant = _GRADES["C" if value else "I"] if is_graded and value in (0, 1) else value
+            output.labels.append(Label(name, meant, author, override=True))
+
+
+def _story(score: Score) -> tuple[Score | None, list[Score]]:
+    """The scorer's own score, unless an edit added this one, and the edits that set a value."""
+    if not score.history:
+        return score, []
+    first, *later = score.history
+    # An edit need not name its author, but only an edit leaves fields unchanged.
+    was_added = first.provenance or not later or _UNCHANGED in (first.metadata, first.explanation)
+    edits = score.history if was_added else later
+    return None if was_added else first, [edit for edit in edits if edit.value != _UNCHANGED]
+
+
+def _is_excluded(score: Score) -> bool:
+    edits = _story(score)[1]
+    return bool(edits) and edits[-1].value is None
+
+
+def _values(scorer: str, score: Score) -> Iterator[tuple[str, Any]]:
     """A score that is a dict has a criterion for each key."""
     for name, value in flat({scorer: score.value}).items():
         yield name, _GRADES.get(value, value) if isinstance(value, str) else value
 
 
-def _error(score: _Score) -> str | None:
+def _error(score: Score) -> str | None:
     # Older versions store an unreadable reply as incorrect, and only this wording tells.
     if (score.explanation or "").startswith("Grade not found"):
         return "Grade not found."
     if score.reason in _NO_VERDICT:
         return score.reason
-    if isinstance(score.metadata, _Marks) and score.metadata.unscored_reason:
+    if isinstance(score.metadata, Marks) and score.metadata.unscored_reason:
         return str(score.metadata.unscored_reason)
     return "The score is empty." if score.value is None else None
 

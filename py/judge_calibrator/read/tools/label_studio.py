@@ -22,6 +22,7 @@ _TEXTS = ("output", "response", "answer", "completion", "text")
 
 def from_table(table: Table) -> Export:
     export, skips = Export.of(TOOL, table), 0
+    controls: dict[str, None] = {}
     for row, task in rows_of(table, r"id|annotations|predictions|data\..+"):
         output = Output([row], task["id"], fields=under(task, "data."))
         annotations = nested(task.get("annotations")) or []
@@ -29,6 +30,7 @@ def from_table(table: Table) -> Export:
             if annotation.get("was_cancelled"):
                 skips += 1
                 continue
+            controls |= {one.get("from_name"): None for one in annotation.get("result") or []}
             who, final = annotation.get("completed_by"), bool(annotation.get("ground_truth"))
             rater = spell_value(who.get("email") or who.get("id") if isinstance(who, dict) else who)
             output.labels += [Label(n, v, rater, final=final) for n, v in _answers(annotation)]
@@ -39,6 +41,12 @@ def from_table(table: Table) -> Export:
                 judge = prediction.get("model_version") or "prediction"
                 output.verdicts += [Verdict(n, v, judge) for n, v in _answers(prediction)]
         export.outputs.append(output)
+    labelled = {label.criterion for output in export.outputs for label in output.labels}
+    export.notes += [
+        f'The answers to "{control}" are not labels, as they are no choice, rating or number.'
+        for control in controls
+        if control and control not in labelled
+    ]
     if skips:
         export.notes.append(f"Skipped annotations are not labels, and there are {skips:,}.")
     if any(output.verdicts for output in export.outputs):
@@ -53,9 +61,12 @@ def _answers(annotation: Record) -> Iterator[tuple[str, Any]]:
 
 
 def answer(value: Record) -> Any:
-    """The choice, rating or number that a control holds. Text and regions are no labels."""
-    if "choices" in value:
-        return " + ".join(sorted(value["choices"])) or None
+    """The choice, side, rating or number that a control holds. Text and regions are no labels."""
+    paths = [" / ".join(path) for path in value.get("taxonomy") or []]
+    if chosen := value.get("choices") or paths:
+        return " + ".join(sorted(chosen))
+    if "selected" in value:  # Clicking the chosen side again leaves "none".
+        return None if value["selected"] == "none" else value["selected"]
     return value.get("rating", value.get("number"))
 
 

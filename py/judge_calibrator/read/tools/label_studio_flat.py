@@ -12,7 +12,7 @@ TOOL = "Label Studio"
 
 _Row = dict[str, str]
 _BOOKKEEPING = {"id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time"}
-_ANSWER_OPENINGS = ('[{"rating"', '[{"number"', '{"choices"')
+_ANSWER_OPENINGS = ('[{"rating"', '[{"number"', '[{"selected"', '[{"taxonomy"', '{"choices"')
 _MOST_CHOICES = 12
 _LONGEST_CHOICE = 40
 

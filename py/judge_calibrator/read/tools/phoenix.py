@@ -1,8 +1,10 @@
 """The table of Phoenix's `evaluate_dataframe`: the inputs, and two dicts for each evaluator."""
 
 import re
+from collections.abc import Callable, Sequence
 from typing import Any
 
+from judge_calibrator.read.cells import spell_value
 from judge_calibrator.read.records import Record
 from judge_calibrator.read.table import Table
 from judge_calibrator.read.tools.export import (
@@ -12,6 +14,7 @@ from judge_calibrator.read.tools.export import (
     Label,
     Output,
     Verdict,
+    pass_or_fail,
     under,
 )
 from judge_calibrator.read.tools.parsing import BROKEN_CELL, BrokenCell, nested, rows_of
@@ -19,7 +22,9 @@ from judge_calibrator.read.tools.parsing import BROKEN_CELL, BrokenCell, nested,
 TOOL = "Phoenix"
 
 _DETAILS = re.compile(r"(.+)_execution_details(\..+)?")
-_PLAIN_ANSWERS = ("", "yes", "no", "true", "false", "1", "0")
+_YESES = ("yes", "y", "true", "1")
+_NOES = ("no", "n", "false", "0")
+_GOOD_SCORE = {"maximize": 1.0, "minimize": 0.0}
 
 
 def from_table(table: Table) -> Export:
@@ -35,7 +40,7 @@ def from_table(table: Table) -> Export:
     ]
     key = next((n for n in table.columns if ITEM_KEY.fullmatch(n) or n.endswith("span_id")), "")
     export.id_column = "id" if key else "row"
-    not_judged, minimised = set(), set()
+    scored: dict[str, list[Record]] = {name: [] for name in names}
     for row, cells in rows_of(table, r"(?!.+_execution_details).+"):
         try:
             found = {name: _take(cells, f"{name}_score") for name in names}
@@ -44,32 +49,29 @@ def from_table(table: Table) -> Export:
             continue
         text = next(filter(None, map(cells.get, ("output", "response", "answer"))), None)
         output = Output([row], cells.get(key, "") if key else str(row), output=text, fields=cells)
-        for name, score in found.items():
-            kind, value = score.get("kind") or "llm", _value(score)
-            if score.get("direction") == "minimize" and not isinstance(value, str):
-                minimised.add(name)
-            if kind == "llm":
-                said = score.get("score"), score.get("explanation")
-                error = None if score else "The evaluator failed or did not run."
-                output.verdicts.append(Verdict(name, value, "", *said, error))
-            else:
-                not_judged.add(name)
-                if kind == "human":
-                    output.labels.append(Label(name, value))
-                else:
-                    cells[OTHER_SCORES + name] = value
         export.outputs.append(output)
-    for output in export.outputs:
-        output.verdicts = [
-            v._replace(value=-float(v.value)) if v.criterion in minimised and _is_number(v) else v
-            for v in output.verdicts
-            if v.criterion not in not_judged
-        ]
-    export.notes += [
-        f'A low "{name}" is good, so its scores were negated: a bar of 0.3 is given as -0.3.'
-        for name in sorted(minimised - not_judged)
-    ]
+        for name, score in found.items():
+            scored[name].append(score)
+    failing = {label for own in scored.values() for label, good in _labels(own).items() if not good}
+    failing -= {*_YESES}  # Those are read as fails, and so cannot be taken for another's passes.
+    for name, own in scored.items():
+        _add(export, name, own, _meaning(export, name, own, failing))
     return export
+
+
+def _add(
+    export: Export, name: str, scores: Sequence[Record], meaning: Callable[[Record], Any]
+) -> None:
+    kind = next((score["kind"] for score in scores if score.get("kind")), "llm")
+    for output, score in zip(export.outputs, scores, strict=True):
+        if kind == "llm":
+            said = score.get("score"), score.get("explanation")
+            error = None if score else "The evaluator failed or did not run."
+            output.verdicts.append(Verdict(name, meaning(score), "", *said, error))
+        elif kind == "human":
+            output.labels.append(Label(name, meaning(score)))
+        else:
+            output.fields[OTHER_SCORES + name] = meaning(score)
 
 
 def _take(cells: dict[str, str], column: str) -> Record:
@@ -78,14 +80,43 @@ def _take(cells: dict[str, str], column: str) -> Record:
     return nested(cells.pop(column, None)) or spread
 
 
-def _value(score: Record) -> Any:
-    label, number = str(score.get("label") or ""), score.get("score")
-    if label.casefold() not in _PLAIN_ANSWERS or number is None:
-        return label or None
-    if label and score.get("direction") == "minimize":
-        return "fail" if float(number) else "pass"
-    return label or float(number)
+def _meaning(
+    export: Export, name: str, scores: Sequence[Record], failing: set[str]
+) -> Callable[[Record], Any]:
+    """How an evaluator's scores read. Its labels stay if they can, as people use them too."""
+    labels = _labels(scores)
+    passing = {label for label, good in labels.items() if good}
+    is_inverted = any(label in (_NOES if good else _YESES) for label, good in labels.items())
+    if is_inverted or passing & failing:
+        export.inverted += [name] * is_inverted
+        return lambda score: pass_or_fail(_is_good(score))
+    if labels:
+        export.passing[name] = passing
+    elif _is_minimised(scores) and not any(score.get("label") for score in scores):
+        export.notes.append(
+            f'A low "{name}" is good, so its scores were negated: a bar of 0.3 is given as -0.3.'
+        )
+        return lambda score: None if score.get("score") is None else -float(score["score"])
+    return _verdict
 
 
-def _is_number(verdict: Verdict) -> bool:
-    return isinstance(verdict.value, float)
+def _verdict(score: Record) -> str:
+    number = score.get("score")
+    return spell_value(score.get("label") or (None if number is None else float(number)))
+
+
+def _labels(scores: Sequence[Record]) -> dict[str, bool]:
+    """Whether each label is good, where every score is 0 or 1 and has a direction."""
+    given = [score for score in scores if score.get("score") is not None]
+    if not all(float(s["score"]) in (0, 1) and s.get("direction") in _GOOD_SCORE for s in given):
+        return {}
+    return {_verdict(s).casefold(): bool(_is_good(s)) for s in given}
+
+
+def _is_good(score: Record) -> bool | None:
+    number = score.get("score")
+    return None if number is None else float(number) == _GOOD_SCORE[score["direction"]]
+
+
+def _is_minimised(scores: Sequence[Record]) -> bool:
+    return any(score.get("direction") == "minimize" for score in scores)

@@ -4,16 +4,27 @@ import re
 
 from judge_calibrator.read.table import Table
 from judge_calibrator.read.tools.export import OTHER_SCORES, Export, Label, Output, Verdict
-from judge_calibrator.read.tools.parsing import rows_of
-from judge_calibrator.read.tools.promptfoo import JUDGE_FAILED, WHOLE_RESULT, finish, what_is_tested
+from judge_calibrator.read.tools.parsing import nested, rows_of
+from judge_calibrator.read.tools.promptfoo import finish, what_is_tested
+from judge_calibrator.read.tools.promptfoo_checks import JUDGE_FAILED, WHOLE_RESULT, without_grades
 
 TOOL = "promptfoo"
 
 _NUMBERED = re.compile(r" \(\d+\)$")
 _GUARDED_FORMULA = re.compile(r"^'(?=[-=+@])")
-_OWN_NAME = re.compile(r"^(Metric: |(Description|Status|Grader Reason)$)")
+_OWN_NAME = re.compile(r"^(Metric: |(Description|Status|Named Scores|Grader Reason)$)")
 _METRIC = "metric: "
+_ALL_ASSERTIONS = "all assertions"
 _PASS_FAIL = {0.0: "fail", 1.0: "pass"}
+_FREE_TEXT = (
+    " It marks a judge's error only in free text, so one that is worded unusually counts as a "
+    "fail. Its JSON says both."
+)
+_WITH_METRICS = "promptfoo's CSV does not say which metrics are a judge's." + _FREE_TEXT
+_WITHOUT_METRICS = (
+    'No metric is named, so the verdict is "Status", which covers all assertions. '
+    "promptfoo's CSV does not say if code checks are among them." + _FREE_TEXT
+)
 
 
 def from_table(table: Table) -> Export:
@@ -25,10 +36,7 @@ def from_table(table: Table) -> Export:
     if any(name.startswith(_METRIC) for name in plain[: starts[0]]):
         raise ValueError("the blocks are out of order")
     export = Export.of(TOOL, table)
-    export.notes.append(
-        "promptfoo's CSV does not say which metrics are a judge's, and marks a judge's error only "
-        "in free text, so one that is worded unusually counts as a fail. Its JSON says both."
-    )
+    blocks = []
     for row, written in rows_of(table):
         cells = [_GUARDED_FORMULA.sub("", written.get(name, "")) for name in names]
         fields = {
@@ -38,31 +46,44 @@ def from_table(table: Table) -> Export:
         test = what_is_tested(fields) or str(row)
         for start, end in zip(starts, [*starts[1:], None], strict=True):
             output = Output([row], test, names[start], output=cells[start], fields=dict(fields))
-            _add_block(output, dict(zip(plain[start:end], cells[start:end], strict=True)))
+            blocks.append(dict(zip(plain[start:end], cells[start:end], strict=True)))
             export.outputs.append(output)
-    graded = {v.criterion for out in export.outputs for v in out.verdicts if v.score % 1}
-    for output in export.outputs:
-        output.verdicts = [
-            v if v.criterion in graded else v._replace(value=_PASS_FAIL.get(v.score, v.score))
-            for v in output.verdicts
-        ]
+    scores = list(map(_scores, blocks))
+    metrics = {name: None for own in scores for name in own}
+    graded = {name for own in scores for name, score in own.items() if score not in _PASS_FAIL}
+    for output, block, own in zip(export.outputs, blocks, scores, strict=True):
+        status, reason, error = _outcome(output, block)
+        if not metrics:
+            output.verdicts.append(Verdict(_ALL_ASSERTIONS, status, "", None, reason, error))
+        for name, score in own.items():
+            value = score if name in graded else _PASS_FAIL[score]
+            output.verdicts.append(
+                Verdict(name, value, "", score, reason, None if score else error)
+            )
+        if not own and (error or output.unjudged):
+            output.verdicts += [Verdict(name, error=error) for name in metrics]
+    export.notes.append(_WITH_METRICS if metrics else _WITHOUT_METRICS)
     return finish(export)
 
 
-def _add_block(output: Output, block: dict[str, str]) -> None:
-    status, reason = block["status"].upper(), block["grader reason"]
-    error = None
+def _scores(block: dict[str, str]) -> dict[str, float]:
+    """Older versions write no column for each metric, but only one of JSON for all."""
+    columns = {n.removeprefix(_METRIC): c for n, c in block.items() if n.startswith(_METRIC)}
+    written = columns or nested(block.get("named scores")) or {}
+    return {n: float(str(cell).replace(",", ".")) for n, cell in written.items() if cell != ""}
+
+
+def _outcome(output: Output, block: dict[str, str]) -> tuple[str | None, str, str | None]:
+    """The assertions' joint verdict, its reason, and the judge's error."""
+    status, reason = block["status"].lower(), block["grader reason"]
     if reason.startswith("Manual result"):
         # A person failing a result that had passed is written as ERROR.
-        label = "pass" if status == "PASS" else "fail"
+        label = "pass" if status == "pass" else "fail"
         output.labels.append(Label(WHOLE_RESULT, label, override=True))
-        reason = ""
-    elif status == "ERROR" or JUDGE_FAILED.match(reason):
-        error = reason or "The test ended in an error."
-    else:
-        output.fields[OTHER_SCORES + "status"] = status.lower()
-    for name, cell in block.items():
-        if name.startswith(_METRIC) and (cell or error):
-            score = float(cell.replace(",", ".") or 0)
-            criterion, failure = name.removeprefix(_METRIC), None if score else error
-            output.verdicts.append(Verdict(criterion, score, "", score, reason, failure))
+        return None, "", None
+    if status != "pass" and JUDGE_FAILED.match(reason):
+        return None, reason, reason
+    if status == "error":
+        return None, reason, without_grades(output)
+    output.fields[OTHER_SCORES + "status"] = status
+    return status, reason, None

@@ -23,7 +23,7 @@ _Said = TypeVar("_Said", Verdict, Label)
 _BATCH = 4096
 _RESERVED = frozenset(
     {"id", "repeat", "system", "criterion", "input", "output", "human", "rater"}
-    | {"judge", "judge_score", "judge_reason", "judge_error"}
+    | {"judge", "judge_score", "judge_reason", "judge_error", "unjudged"}
 )
 
 
@@ -47,7 +47,7 @@ def tabulate(export: Export, name: str, by_output: bool = False) -> Table:
                 "repeat": output.repeat or turns[output.id, output.system],
                 "system": output.system,
             }
-            text = {"input": output.input, "output": output.output}
+            text = {"input": output.input, "output": output.output, "unjudged": output.unjudged}
             for part in parts:
                 numbers.append(output.rows[0])
                 yield _filled(own) | part | _filled(text) | _own_fields(output)
@@ -68,7 +68,11 @@ def tabulate(export: Export, name: str, by_output: bool = False) -> Table:
         doubt=export.doubt,
         unpaired=cast.unpaired,
         for_labelling=export.for_labelling,
-        notes=[*_errors(export), *export.notes],
+        notes=[*_errors(export), *_unjudged(export), *export.notes],
+        caveats=export.caveats,
+        passing=export.passing,
+        inverted=export.inverted,
+        pages=export.pages,
         by_output=None if cast.by_output else partial(tabulate, export, name, True),
     )
     unreadable = {reason: np.array(rows, np.int32) for reason, rows in left_out.items()}
@@ -187,3 +191,10 @@ def _errors(export: Export) -> list[str]:
     count = sum(bool(verdict.error) for output in export.outputs for verdict in output.verdicts)
     calls = "1 call" if count == 1 else f"{count:,} calls"
     return [f"{calls} of the judge ended in an error, which is neither pass nor fail."][:count]
+
+
+def _unjudged(export: Export) -> Iterator[str]:
+    reasons = Counter(output.unjudged for output in export.outputs if output.unjudged)
+    for reason, count in reasons.items():
+        outputs = "1 output has" if count == 1 else f"{count:,} outputs have"
+        yield f"{outputs} no verdict because {reason}, which is no error of the judge."

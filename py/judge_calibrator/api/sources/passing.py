@@ -1,0 +1,77 @@
+"""What an export says passes, held against the names and labels that stand beside it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from judge_calibrator.answers import Answer
+from judge_calibrator.api.sources.columns import criteria_of, values_of
+from judge_calibrator.errors import InputError
+from judge_calibrator.items import Roles
+from judge_calibrator.items.spellings import (
+    ANSWER_PAIRS,
+    VERDICT_PAIRS,
+    Value,
+    quote,
+    spell,
+    value_of,
+    yes_is_good,
+)
+from judge_calibrator.read import Table
+
+_ANSWERS = {value for pair in ANSWER_PAIRS for value in pair}
+_VERDICTS = {value for pair in VERDICT_PAIRS for value in pair}
+
+
+def with_passing(exports: Sequence[Table], roles: Roles) -> Roles:
+    """The verdicts that the tool scores as good. Partial credit is a verdict, and no pass."""
+    if roles.pass_label:
+        return roles
+    grades = values_of(exports, roles.judge) - _mapped(roles)
+    if {"correct", "partial"} <= grades:
+        return replace(roles, pass_label=("correct",))
+    origins = [table.origin for table in exports if table.origin]
+    stated = {name: labels for origin in origins for name, labels in origin.passing.items()}
+    used = criteria_of(exports, roles)
+    good = {value_of(label) for name in used for label in stated.get(name, ())} & grades
+    # Phoenix says "maximize" unless told otherwise, even of a score that is 1 for "toxic".
+    good = {label for label in good - _VERDICTS if yes_is_good(spell(label)) is not False}
+    inverted = {name for origin in origins for name in origin.inverted}
+    if any(name not in stated or yes_is_good(name) is False for name in used - inverted):
+        good -= _ANSWERS
+    if good and "pass" in map(value_of, roles.value_map.values()):
+        good.add("pass")
+    return replace(roles, pass_label=tuple(sorted(map(spell, good))))
+
+
+def says_what_passes(exports: Sequence[Table], roles: Roles) -> bool:
+    return not _VERDICTS.isdisjoint(values_of(exports, roles.judge))
+
+
+def check_peoples_answers(exports: Sequence[Table], tables: Sequence[Table], roles: Roles) -> None:
+    """Where the judge's yes is a fail, a person's may answer the same question, or say "fine"."""
+    inverted = {name for table in exports if table.origin for name in table.origin.inverted}
+    inverted &= criteria_of(exports, roles)
+    if not inverted or roles.pass_label:
+        return
+    said = values_of(tables, [name for name in (roles.human, *roles.rater) if name])
+    pairs = [pair for pair in ANSWER_PAIRS if (said - _mapped(roles)).intersection(pair)]
+    if not pairs or any(isinstance(value, float) for value in said - _ANSWERS):
+        return
+
+    def meaning(yes: str, no: str) -> dict[str, str]:
+        read = (zip(pair, (yes, no), strict=True) for pair in pairs)
+        return {**roles.value_map, **{f"human:{spell(v)}": to for own in read for v, to in own}}
+
+    raise InputError(
+        f"the judge's yes or 1 on {quote(min(inverted))} is a fail. Say what a person's "
+        f"{quote(pairs[0][0])} is.",
+        "value_map",
+        [
+            Answer("It is a fail too", value_map=meaning("fail", "pass")),
+            Answer("It is a pass", value_map=meaning("pass", "fail")),
+        ],
+    )
+
+
+def _mapped(roles: Roles) -> set[Value]:
+    return {value_of(key.rpartition(":")[2]) for key in roles.value_map}
