@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from judge_calibrator.analysis.release.record import Measures, Record
@@ -58,9 +58,9 @@ def labellers(record: Record) -> list[str]:
     return [n for role in ("human", "reviewed", "rater") for n in plain(record.columns.get(role))]
 
 
-def of_labels(record: Record) -> Reading:
+def of_labels(record: Record, criterion: str) -> Reading:
     """What made a human label a pass."""
-    reading = _reading(record, "human")
+    reading = _reading(record, "human", criterion)
     return {
         role: given
         for role, given in reading.items()
@@ -68,9 +68,9 @@ def of_labels(record: Record) -> Reading:
     }
 
 
-def of_verdicts(record: Record, run: Measures) -> Reading:
+def of_verdicts(record: Record, criterion: str, run: Measures) -> Reading:
     """What the record would make of this run's verdicts. The rest concerns its labels alone."""
-    reading, values = _reading(record, "judge"), set(plain(run.values))
+    reading, values = _reading(record, "judge", criterion), set(plain(run.values))
     is_numeric = run.scores or not all(math.isnan(number_in(value)) for value in values)
     shared = {f"judge_{bar}": reading.pop(bar) for bar in _BARS if bar in reading}
     if is_numeric and not reading.keys() & _JUDGE_BARS:
@@ -81,17 +81,28 @@ def of_verdicts(record: Record, run: Measures) -> Reading:
     return {role: given for role, given in reading.items() if given}
 
 
-def _reading(record: Record, side: str) -> Reading:
+def _reading(record: Record, side: str, criterion: str) -> Reading:
     reading = {role: plain(given) for role, given in record.columns.items() if role not in _LAYOUT}
     other = {"human": "judge:", "judge": "human:"}[side]
     pairs = (pair for pair in reading.get("value_map", ()) if not pair.startswith(other))
     reading["value_map"] = sorted(pair.removeprefix(f"{side}:").strip() for pair in pairs)
-    passing = sorted(reading.get("pass_label", ()))
+    passing = sorted(_pass_labels(record, criterion))
     reading["pass_label"] = [] if len(passing) == 1 and passing[0] in _PASS_ANYWAY else passing
     points = list(map(number_in, reading.get("scale", ())))
     if not any(map(math.isnan, points)) and points == sorted(points):
         reading["scale"] = []  # Numbers run upwards whether or not that is said.
     return {role: given for role, given in reading.items() if given}
+
+
+def _pass_labels(record: Record, criterion: str) -> Iterator[str]:
+    """One that starts with a criterion's name holds for that criterion alone."""
+    criteria = set(map(fold, record.criteria)) - {""}
+    for label in listed(record.columns.get("pass_label")):
+        name, _, value = label.rpartition(":")
+        if fold(name) not in criteria:
+            yield _word(label)
+        elif fold(name) == fold(criterion):
+            yield _word(value)
 
 
 def difference(

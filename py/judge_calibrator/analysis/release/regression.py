@@ -77,7 +77,7 @@ def _objection(
             f"{baseline.name} weights its groups by other shares, which alone can move the rate.",
             (Answer("Weight this run as the record did", shares=baseline.shares),),
         )
-    then, now_read = map(meanings.of_labels, (baseline, subject))
+    then, now_read = (meanings.of_labels(one, criterion) for one in (baseline, subject))
     return (
         meanings.difference(baseline, subject, then, now_read, confirmed)
         or _other_columns(baseline, subject, criterion, confirmed)

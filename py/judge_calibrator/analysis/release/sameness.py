@@ -31,8 +31,9 @@ def is_same_measurement(one: Record, other: Record) -> bool:
         return True
     if any(a.counts != b.counts for a, b in pairs):
         return False
-    # Naming the ids changes the hash, and then the counts are all there is to go by.
-    by_counts = not _have_ids(one, other) and all(any(a.counts.values()) for a, _ in pairs)
+    # Naming the ids changes the hash, as may a release that reads the values in another way.
+    hashed_alike = _have_ids(one, other) and None not in (one.order_hash, other.order_hash)
+    by_counts = not hashed_alike and all(any(a.counts.values()) for a, _ in pairs)
     return by_counts or one.data_hash == other.data_hash
 
 

@@ -42,7 +42,7 @@ def mismatch(
         whose = f"is of the judge {quote(was)}" if was else "names no judge"
         return Refusal("other_judge", f"{record.name} {whose}, and this run is of {quote(now)}.")
     old, new = record.criteria[criterion], run.criteria[criterion]
-    then, now_read = (meanings.of_verdicts(one, new) for one in (record, run))
+    then, now_read = (meanings.of_verdicts(one, criterion, new) for one in (record, run))
     differing = meanings.difference(record, run, then, now_read, confirmed)
     # A run that only lacks the record's pass rule can be given it.
     if not _are_other_verdicts(old, new) or (differing and not new.has_pass_rule):
