@@ -177,6 +177,15 @@ def test_a_bar_for_the_labels_alone_is_not_asked_of_a_run_without_them(folder):
     assert jc.gate([run(25, labels=0), record], min_kappa=0.5, **UNLABELLED).passed
 
 
+def test_only_a_setting_that_may_be_idle_can_be_confirmed_away(folder):
+    record = folder.record("judge.json", scored(20), judge_pass_from=4, value_map="n/a=1")
+    data, given = [scored(21, labels=0), record], {"min_kappa": 0.5, **UNLABELLED}
+    assert answered(data, given | {"judge_pass_from": 4}, 1).passed
+    other_bar = given | {"judge_pass_from": 3.5, "confirm": "other_pass_rule"}
+    assert codes(jc.gate(data, **other_bar)) == ["other_pass_rule"]
+    assert answered(data, other_bar).passed
+
+
 def test_judges_in_long_form_go_by_name(folder):
     roles = {"judge_name": "by", "id": "case"}
     record = folder.record("elm.json", run(26) | {"by": ["elm"] * 1500}, **roles)

@@ -123,7 +123,9 @@ def questioned():
         roles.confirming("odd_labels", "They are real"),
         jc.Answer("It is no label", value_map={"my card is 4111": "blank"}),
     )
-    question = jc.Question("odd_labels", 'Many labels are "my card is 4111". Why?', answers)
+    question = jc.Question(
+        "odd_labels", 'Many labels are "I said "my card is 4111" twice".', answers
+    )
     criteria = {"": replace(dataset.criteria[""], question=question)}
     settings = Settings("random", options={"date": days_ago(1)})
     return jc.Report(replace(dataset, criteria=criteria), settings)

@@ -110,7 +110,8 @@ def difference(
 ) -> Question | None:
     """A setting that only one of them has may have changed nothing, which the user can confirm."""
     differing = sorted(role for role in {*then, *now} if then.get(role) != now.get(role))
-    may_be_idle = not any(role in then and role in now for role in differing)
+    is_one_sided = then.keys().isdisjoint(differing) or now.keys().isdisjoint(differing)
+    may_be_idle = is_one_sided and {*differing}.isdisjoint(_JUDGE_BARS)
     if not differing or (may_be_idle and OTHER_PASS_RULE in confirmed):
         return None
     roles = {*differing, *(role.removeprefix("judge_") for role in differing)}

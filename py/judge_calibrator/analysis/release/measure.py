@@ -4,7 +4,6 @@ import datetime
 import hashlib
 import json
 import math
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -137,7 +136,11 @@ def _without_text(question: Question) -> Question:
     """A question may quote cells, and any that could be an item's text stay out of a record."""
 
     def hidden(words: str) -> str:
-        return re.sub(r'["“]([^"”]*)["”]', lambda m: "“…”" if may_be_text(m[1]) else m[0], words)
+        # Up to the last quotation mark, since a cell may hold some of its own.
+        parts = words.split('"')
+        texts = (at for at in range(1, len(parts) - 1, 2) if may_be_text(parts[at]))
+        first = next(texts, None)
+        return words if first is None else '"'.join([*parts[:first], "…", parts[-1]])
 
     answers = [
         Answer(hidden(answer.label), **answer)
