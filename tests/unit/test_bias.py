@@ -119,6 +119,23 @@ def test_length_is_given_or_measured_but_never_the_prompts():
     assert bias(wordy(), text="prompt").length is None
 
 
+@pytest.mark.parametrize(("long_good", "taste"), [(106, 0.05), (140, 0.08)])
+def test_humans_are_said_to_prefer_length_only_where_they_clearly_do(long_good, taste):
+    """Of 200 long responses, `long_good` are good, and as many of 200 short ones are bad."""
+    rows = []
+    for chars, good, lift in ((900, long_good, taste), (100, 200 - long_good, -taste)):
+        for human, size, passing in (("pass", good, 0.7), ("fail", 200 - good, 0.3)):
+            passed = round(size * (passing + lift))
+            verdicts = ["pass"] * passed + ["fail"] * (size - passed)
+            rows += [{"human": human, "judge": verdict, "chars": chars} for verdict in verdicts]
+    result = jc.report(rows, human="human", judge="judge", length="chars")
+    found, said = result.bias.length, result.to_markdown()
+    assert found.quality_could_explain
+    humans_lean = long_good == 140
+    assert (found.human_correlation.low > 0) == humans_lean
+    assert ("humans prefer them too" in said) == ("goes with quality" in said) == humans_lean
+
+
 def test_unreadable_lengths_are_counted():
     data = wordy()
     data["chars"][:3] = ["long", -5, None]

@@ -2,7 +2,6 @@ import pytest
 
 from judge_calibrator import InputError
 from judge_calibrator.api import typed
-from judge_calibrator.views import pasted_table
 
 
 @pytest.mark.parametrize(
@@ -23,7 +22,9 @@ def test_what_is_not_plainly_a_count_is_refused(text):
         typed.count(text, "n")
 
 
-@pytest.mark.parametrize("text", ["4700", "4,700", "94%", "94 %", "94,0%", "94.001%"])
+@pytest.mark.parametrize(
+    "text", ["4700", "4,700", "94%", "94 %", "94,0%", "94.001%", "4,700 items"]
+)
 def test_passes_as_a_count_or_a_percentage(text):
     assert typed.passes(text, 5000) == 4700
 
@@ -40,29 +41,3 @@ def test_rates():
     assert typed.percentage_points("0.5", "r") == 0.005
     with pytest.raises(InputError, match=r"91% or 0\.91%"):
         typed.percentage("0.91", "r")
-
-
-@pytest.mark.parametrize(
-    ("pasted", "by_headings"),
-    [
-        ("161\t21\r\n2\t16\r\n", False),
-        ("\n161\t21\t\n\n2\t16\t\n", False),
-        ("\tHuman pass\tHuman fail\nJudge pass\t161\t21\nJudge fail\t2\t16", True),
-        ("Judge PASS\tJudge FAIL\nHuman pass\t161\t2\nHuman fail\t21\t16", True),
-        ("human\t0\t1\n0\t16\t21\n1\t2\t161", True),
-        ("My table\njudge \\ human\tno\tyes\nyes\t21\t161\nno\t16\t2", True),
-        ("\tpass\tfail\tTotal\npass\t161\t21\t182\nfail\t2\t16\t18\nTotal\t163\t37\t200", False),
-    ],
-)
-def test_pasted_tables(pasted, by_headings):
-    cells = {"tp": "161", "fp": "21", "fn": "2", "tn": "16"}
-    assert pasted_table.read(pasted) == (cells, by_headings)
-
-
-@pytest.mark.parametrize(
-    "pasted",
-    ["1\t2", "1\n2", "a\tb\nc\td", "161\t21\t182\n2\t16\t18\n163\t37\t200", "1\t\n3\t4", ""],
-)
-def test_other_pastes_are_refused(pasted):
-    with pytest.raises(InputError):
-        pasted_table.read(pasted)

@@ -90,7 +90,7 @@ def headline(result: Calibration) -> Text:
     ]
     if result.agreement_scope == "reweighted":
         return tuple(parts)
-    if counts.fn > counts.fp:
+    if _rejects_more(result, rate):
         parts.append(f" The judge fails {out_of(counts.fn, counts.good)} good responses.")
     elif counts.fp:
         parts.append(f" The judge passes {out_of(counts.fp, counts.bad)} bad responses.")
@@ -164,22 +164,43 @@ def _next_steps(result: Calibration) -> list[Text]:
             steps.append(f"Until then, call {judged} the judge's score, not the pass rate.")
         return list(steps)
     steps = [result.basis.first_step, _what_to_quote(result, rate), _worth(result, rate)]
-    if comparison.uninformative(counts) == comparison.J_NEGATIVE:
+    if _is_inverted(result):
         steps.append(
             "The judge passes bad responses more often than good ones. Check that pass and fail "
             "are not swapped, in its prompt or in these counts."
         )
     elif counts.fp + counts.fn:
         errors = (
-            counted(counts.fp, "bad response") + " that it passed"
-            if counts.fp >= counts.fn
-            else counted(counts.fn, "good response") + " that it failed"
+            counted(counts.fn, "good response") + " that it failed"
+            if _rejects_more(result, rate)
+            else counted(counts.fp, "bad response") + " that it passed"
         )
+        if counts.fp and counts.fn and result.agreement_scope != "run":
+            errors += ", as that is its commoner error in the run"
         steps.append(
             f"To improve the judge, read the {errors}. Then measure it on fresh labels: the "
             "ones it was tuned on will flatter it."
         )
     return [step for step in steps if step]
+
+
+def _rejects_more(result: Calibration, rate: Estimate) -> bool:
+    """Whether the run, whatever the labels' own mix, has more false fails than false passes."""
+    counts = result.counts
+    if not (counts.fp and counts.fn):
+        return counts.fn > counts.fp
+    if result.agreement_scope == "recalls-only":
+        return rate.value * counts.fn / counts.good > (1 - rate.value) * counts.fp / counts.bad
+    if result.agreement_scope == "reweighted" and result.agreement.shares:
+        _, false_passes, false_fails, _ = result.agreement.shares
+        return false_fails > false_passes
+    return counts.fn > counts.fp
+
+
+def _is_inverted(result: Calibration) -> bool:
+    if result.agreement_scope == "reweighted" and isinstance(result.agreement.youden_j, Estimate):
+        return round(result.agreement.youden_j.value, 9) < 0
+    return comparison.uninformative(result.counts) == comparison.J_NEGATIVE
 
 
 def _what_to_quote(result: Calibration, rate: Estimate) -> str:

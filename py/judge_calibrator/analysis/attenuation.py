@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from judge_calibrator.analysis import comparison
 from judge_calibrator.analysis.calibration import Calibration
 from judge_calibrator.document.blocks import Block, Section, Sentence, Strong, Table, Text
 from judge_calibrator.document.numbers import PERCENT, POINTS, decimal, out_of, percent, points
-from judge_calibrator.figures import Estimate, Figure, Refusal
+from judge_calibrator.figures import PROSE_ONLY, Estimate, Figure, Refusal
 
 NO_SECOND_RATE = Refusal("no_second_rate", "The second system's judged rate is not given.")
 _NOT_BOUNDS = (
@@ -29,21 +29,32 @@ class Attenuation:
     floor: Figure
     min_change: float | None
     resolvable_change: Figure
-    """The margin of a gap between two systems that are each labelled like this one."""
+    """The margin of their gap, were the second labelled like the first if it has no labels."""
+    both_labelled: bool = field(default=False, metadata=PROSE_ONLY)
 
 
 def attenuate(
-    result: Calibration, a: str, b: str, judge_rate_b: float | None, min_change: float | None
+    result: Calibration,
+    a: str,
+    b: str,
+    judge_rate_b: float | None,
+    min_change: float | None,
+    true_gap: Figure | None = None,
 ) -> Attenuation:
+    """`true_gap` is the one that the second system's own labels give, if it has any."""
     gap: Figure = NO_SECOND_RATE if judge_rate_b is None else result.judge_rate
     if isinstance(gap, Estimate) and judge_rate_b is not None:
         gap = Estimate(gap.value - judge_rate_b)
     ceiling = _ceiling(result, gap)
-    resolvable = result.pass_rate
-    if isinstance(resolvable, Estimate) and resolvable.margin:
-        resolvable = Estimate(math.sqrt(2) * resolvable.margin)
+    resolvable = true_gap or result.pass_rate
+    if isinstance(resolvable, Refusal):
+        resolvable = Refusal(resolvable.refused, resolvable.reason) if true_gap else resolvable
+    elif resolvable.margin:
+        resolvable = Estimate(resolvable.margin * (1 if true_gap else math.sqrt(2)))
     floor = ceiling if isinstance(ceiling, Refusal) else Estimate(0.0)
-    return Attenuation(a, b, judge_rate_b, gap, ceiling, floor, min_change, resolvable)
+    return Attenuation(
+        a, b, judge_rate_b, gap, ceiling, floor, min_change, resolvable, bool(true_gap)
+    )
 
 
 def _ceiling(result: Calibration, gap: Figure) -> Figure:
@@ -79,18 +90,27 @@ def describe_unlabelled(findings: Sequence[Attenuation], result: Calibration) ->
     rows = [
         (one.b, *(_written(gap) for gap in (one.measured_gap, one.ceiling))) for one in findings
     ]
-    name, counts = findings[0].a, result.counts
+    name, (passed, failed) = findings[0].a, _errors(result)
     head = ("System", "Gap that the judge measures", "Ceiling on what you can claim")
     blocks: list[Block] = [
         Sentence(
-            f"On {name}, the judge passes {out_of(counts.fp, counts.bad)} bad responses and fails "
-            f"{out_of(counts.fn, counts.good)} good ones. If it errs alike on these systems, you "
-            "can claim a gap from zero up to the ceiling."
+            f"On {name}, the judge passes {passed} bad responses and fails {failed} good ones. If "
+            "it errs alike on these systems, you can claim a gap from zero up to the ceiling."
         ),
         Table(f"{name} minus each system", head, rows),
         Sentence(f"{_NOT_BOUNDS} Label a random sample of each system's responses.", "notice"),
     ]
     return Section("Systems without labels", blocks, "attenuation")
+
+
+def _errors(result: Calibration) -> tuple[str, str]:
+    """Bad responses passed and good ones failed. Counts mislead where labels need weights."""
+    counts, agreement = result.counts, result.agreement
+    passed, kept = agreement.false_acceptance, agreement.sensitivity
+    weighted = result.agreement_scope == "reweighted"
+    if weighted and isinstance(passed, Estimate) and isinstance(kept, Estimate):
+        return f"{percent(passed.value)} of", f"{percent(1 - kept.value)} of"
+    return out_of(counts.fp, counts.bad), out_of(counts.fn, counts.good)
 
 
 def _written(gap: Figure) -> str:
@@ -113,6 +133,7 @@ def _gap_blocks(finding: Attenuation, result: Calibration) -> list[Block]:
     assert isinstance(agreement.youden_j, Estimate)
     assert isinstance(agreement.false_acceptance, Estimate)
     assert isinstance(agreement.sensitivity, Estimate)
+    weighted = ", reweighted to the run" * (result.agreement_scope == "reweighted")
     rows: list[tuple[Text, ...]] = [
         ("Gap that the judge measures", POINTS.write(gap.value), f"{finding.a} minus {finding.b}"),
         (
@@ -124,12 +145,12 @@ def _gap_blocks(finding: Attenuation, result: Calibration) -> list[Block]:
         (
             "Bad responses passed",
             percent(agreement.false_acceptance.value),
-            out_of(counts.fp, counts.bad),
+            out_of(counts.fp, counts.bad) + weighted,
         ),
         (
             "Good responses failed",
             percent(1 - agreement.sensitivity.value),
-            out_of(counts.fn, counts.good),
+            out_of(counts.fn, counts.good) + weighted,
         ),
     ]
     return [
@@ -147,17 +168,15 @@ def _resolution_blocks(finding: Attenuation, result: Calibration) -> list[Block]
     if change is None:
         return []
     if isinstance(resolvable, Refusal) or isinstance(rate, Refusal) or rate.margin is None:
-        return [
-            Sentence(f"With no corrected rate, a change of {points(change)} cannot be resolved.")
-        ]
+        lacking = "gap" if finding.both_labelled else "rate"
+        said = f"With no corrected {lacking}, a change of {points(change)} cannot be resolved."
+        return [Sentence(said)]
     verdict = "smaller than this interval can" if change < resolvable.value else "large enough to"
-    return [
-        Sentence(
-            (
-                Strong(f"A change of {points(change)} is {verdict} resolve.", "resolvable_change"),
-                f" The rate of {finding.a} is known to ±{PERCENT.bare(rate.margin)}, so the gap "
-                f"between two systems labelled like this is known to about "
-                f"±{points(resolvable.value)}.",
-            )
-        )
-    ]
+    known = (
+        f"The rate of {finding.a} is known to ±{PERCENT.bare(rate.margin)}, so the gap between "
+        "two systems labelled like this"
+    )
+    if finding.both_labelled:
+        known = "From each system's own labels, the gap between them"
+    lead = Strong(f"A change of {points(change)} is {verdict} resolve.", "resolvable_change")
+    return [Sentence((lead, f" {known} is known to about ±{points(resolvable.value)}."))]

@@ -6,7 +6,7 @@ from judge_calibrator.analysis import comparison, instrument, sampling
 from judge_calibrator.analysis.counts import Counts
 from judge_calibrator.analysis.instrument import Agreement
 from judge_calibrator.analysis.sampling import DrawCheck
-from judge_calibrator.figures import PROSE_ONLY, Estimate, Figure, Lazy, Refusal, later
+from judge_calibrator.figures import PROSE_ONLY, Estimate, Figure, Lazy, Question, Refusal, later
 from judge_calibrator.stats.binomial import wilson_trials
 from judge_calibrator.stats.corrections import by_label_rate
 from judge_calibrator.stats.stratified import two_by_two_rate
@@ -54,9 +54,12 @@ class Calibration(Lazy):
     basis: Basis = field(metadata=PROSE_ONLY, repr=False)
 
 
-def calibrate(counts: Counts, method: str | None, confidence: float) -> Calibration:
-    draw = sampling.check_draw(counts) if method == "random" else None
-    closed = sampling.gate(method, counts.labels, counts.run_size > 0, draw)
+def calibrate(
+    counts: Counts, method: str | None, confidence: float, about_run: Question | None = None
+) -> Calibration:
+    """A question `about_run` holds back every figure that uses the run."""
+    draw = sampling.check_draw(counts) if method == "random" and not about_run else None
+    closed = about_run or sampling.gate(method, counts.labels, counts.run_size > 0, draw)
     if method == "stratified":
         closed = closed or sampling.NEEDS_FILES
     headline = closed or headline_from_counts(counts, method, confidence)
@@ -73,8 +76,11 @@ def calibrate(counts: Counts, method: str | None, confidence: float) -> Calibrat
         confidence=confidence,
         counts=counts,
         pass_rate=headline,
-        judge_rate=comparison.proportion(*judged, confidence, NO_VERDICTS),
-        **{key: later(comparison_row, key, counts, method, closed, confidence) for key in ROWS},
+        judge_rate=about_run or comparison.proportion(*judged, confidence, NO_VERDICTS),
+        **{
+            key: about_run or later(comparison_row, key, counts, method, closed, confidence)
+            for key in ROWS
+        },
         equivalent_labels=equivalent_labels(headline, confidence),
         agreement=later(measure, counts, confidence),
         agreement_scope=scope,

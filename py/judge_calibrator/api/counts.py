@@ -19,11 +19,13 @@ from judge_calibrator.analysis.attenuation import Attenuation
 from judge_calibrator.analysis.calibration import Calibration, calibrate
 from judge_calibrator.analysis.counts import MAX_COUNT, Counts, confidence_level, fraction
 from judge_calibrator.analysis.ranking import Gap, Ranking, RefusedGap, System, rank
+from judge_calibrator.analysis.run_passes import question as ask_unit
 from judge_calibrator.analysis.sampling import sampling_method
+from judge_calibrator.answers import listed
 from judge_calibrator.api.formats import Presentable
-from judge_calibrator.document.blocks import Document, Section
+from judge_calibrator.document.blocks import Document, Section, refusal
 from judge_calibrator.errors import InputError
-from judge_calibrator.figures import PROSE_ONLY
+from judge_calibrator.figures import PROSE_ONLY, Question
 from judge_calibrator.stats.binomial import Interval, Number
 from judge_calibrator.stats.stratified import two_by_two_rate
 
@@ -39,7 +41,10 @@ class Result(Calibration, Presentable):
 
     def document(self) -> Document:
         sections = [answer.describe(self)]
-        if self.ranking:
+        second = list(self.ranking.results.values())[1].pass_rate if self.ranking else None
+        if isinstance(second, Question):
+            sections.append(Section(standings.SYSTEMS_TITLE, refusal(second), "systems"))
+        elif self.ranking:
             sections += [
                 Section(
                     standings.SYSTEMS_TITLE, standings.describe_systems(self.ranking), "systems"
@@ -78,6 +83,7 @@ def estimate(
     min_change: float | None = None,
     name_a: str = "System A",
     name_b: str = "System B",
+    confirm: str | Sequence[str] | None = None,
 ) -> Result:
     """Correct a judge's pass rate with human labels, and measure the judge.
 
@@ -97,6 +103,7 @@ def estimate(
         min_change: The smallest change in pass rate that matters to you, as a fraction.
         name_a: What to call the labelled system.
         name_b: What to call the second one.
+        confirm: The codes of questions to which the answer is that the counts are as given.
 
     Raises:
         InputError: For malformed input. Data that cannot support a figure gives a `Refusal`.
@@ -107,15 +114,22 @@ def estimate(
         '83.7% (78.5% to 87.6%)'
     """
     counts = _counts((tp, fp, fn, tn), run_size, run_passes)
-    result = calibrate(counts, sampling_method(sampling), confidence_level(confidence))
+    method, level, confirmed = (
+        sampling_method(sampling),
+        confidence_level(confidence),
+        listed(confirm),
+    )
+    result = calibrate(counts, method, level, ask_unit(counts, counts, method, confirmed))
     names = str(name_a), str(name_b)
     rate_b = None if judge_rate_b is None else fraction(judge_rate_b, "judge_rate_b")
     change = None if min_change is None else fraction(min_change, "min_change")
-    ranking = ceiling = None
-    if counts_b := _second_counts((tp_b, fp_b, fn_b, tn_b), run_size_b, run_passes_b):
-        ranking, rate_b = _rank(names, result, counts_b), None
+    ranking = ceiling = own_gap = None
+    if second := _second_counts((tp_b, fp_b, fn_b, tn_b), run_size_b, run_passes_b):
+        asked = ask_unit(second, second if second.labels else counts, method, confirmed, "_b")
+        ranking, rate_b = _rank(names, result, calibrate(second, method, level, asked)), None
+        own_gap = ranking.gaps[0] if second.labels else None
     if rate_b is not None or change is not None:
-        ceiling = attenuation.attenuate(result, *names, rate_b, change)
+        ceiling = attenuation.attenuate(result, *names, rate_b, change, own_gap)
     return Result(
         **vars(result),
         attenuation=ceiling,
@@ -147,10 +161,10 @@ def _second_counts(
         raise InputError(error.problem, f"{error.field}_b") from None
 
 
-def _rank(names: tuple[str, str], first: Calibration, second: Counts) -> Ranking:
+def _rank(names: tuple[str, str], first: Calibration, second: Calibration) -> Ranking:
     if names[0] == names[1]:
         raise InputError("Give the two systems different names.", "name_b")
-    results = {names[0]: first, names[1]: calibrate(second, first.sampling, first.confidence)}
+    results = {names[0]: first, names[1]: second}
     sizes = {name: one.counts.labels + one.counts.run_size for name, one in results.items()}
     return rank(results, sizes)
 

@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from judge_calibrator.analysis.counts import confidence_level, fraction, whole_number
+from judge_calibrator.analysis.run_passes import CODE
 from judge_calibrator.errors import InputError
 
 _LONGEST = 40
@@ -14,6 +15,7 @@ _LONGEST = 40
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:([, '’_])(?:\d{2,3}\1)*\d{3}|(?:\.\d{3}){2,})", re.ASCII)
 _WHOLE = re.compile(r"(\d+)(?:[.,]0{1,2})?|([1-9]\d{0,2}(?:,\d{3})+)\.0+", re.ASCII)
 _DECIMAL = re.compile(r"(\d+[.,]?\d*|[.,]\d+) ?(%|points?|pts?|pp)?", re.ASCII | re.IGNORECASE)
+_ITEMS = re.compile(r"(?<=\d) ?items?$", re.IGNORECASE)
 
 
 def count(typed: str, field: str) -> int:
@@ -30,8 +32,8 @@ def count(typed: str, field: str) -> int:
 
 
 def passes(typed: str, run_size: int, field: str = "run_passes") -> int:
-    """A count, or a percentage of the run, taken to the nearest item."""
-    text = _tidy(typed, field)
+    """A count, with or without "items", or a percentage of the run, to the nearest item."""
+    text = _ITEMS.sub("", _tidy(typed, field))
     if text.endswith("%"):
         share = _decimal(text, field)[0] / 100
         fraction(share, field)
@@ -98,6 +100,12 @@ def estimate_keywords(
             except InputError as problem:
                 problems.append(problem)
     return keywords, problems
+
+
+def confirmed(typed: Mapping[str, str]) -> list[str]:
+    """For `estimate`'s `confirm`: passes that are typed with their unit leave nothing to ask."""
+    texts = {end: typed.get(f"run_passes{end}", "").strip() for end in ("", "_b")}
+    return [CODE + end for end, text in texts.items() if text[-1:] == "%" or _ITEMS.search(text)]
 
 
 def _tidy(typed: str, field: str) -> str:

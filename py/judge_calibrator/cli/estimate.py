@@ -29,6 +29,13 @@ def register(commands: Commands) -> None:
     rest = parser.add_argument_group("the run: items that only the judge scored")
     rest.add_argument("--run-size", metavar="N", help="how many, not counting the labelled items")
     rest.add_argument("--run-passes", metavar="N", help="how many it passed: 4700, or 94%%")
+    rest.add_argument(
+        "--confirm",
+        metavar="CODE",
+        action="append",
+        default=[],
+        help="a question's code, to say that the counts are as given",
+    )
     second = parser.add_argument_group("a second system, labelled in the same way (optional)")
     for option in ("--tp", "--fp", "--fn", "--tn", "--run-size", "--run-passes"):
         second.add_argument(f"{option}-b", metavar="N", help=f"its own {option}")
@@ -47,5 +54,6 @@ def run(options: argparse.Namespace) -> Result:
     keywords, problems = typed.estimate_keywords(entries)
     if problems:
         raise problems[0]
+    keywords["confirm"] = [*options.confirm, *typed.confirmed(entries)]
     # A blank count reaches the library as None, which it names as the fault.
     return estimate(**{**dict.fromkeys(("tp", "fp", "fn", "tn")), **keywords})

@@ -7,7 +7,8 @@ from functools import partial
 from typing import Any
 from urllib.parse import urlencode
 
-from judge_calibrator.analysis import answer, background
+from judge_calibrator.analysis import answer, background, run_passes
+from judge_calibrator.answers import listed
 from judge_calibrator.api import typed
 from judge_calibrator.api.counts import Result, estimate
 from judge_calibrator.document.blocks import Sentence, plain
@@ -16,7 +17,7 @@ from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Estimate
 from judge_calibrator.render import html
 from judge_calibrator.render.markup import Markup, join, tag
-from judge_calibrator.views import cases, fields
+from judge_calibrator.views import cases, fields, pasting
 from judge_calibrator.views.controls import button, sampling_choices
 from judge_calibrator.views.protocol import Event, Reply, Request, effect
 
@@ -61,28 +62,27 @@ def _ready_replies() -> Markup:
 
 
 def update(request: Request) -> Reply:
-    entries = dict(request.fields)
-    reply = Reply()
-    event = request.event
-    suffix = "_b" * ((event.value if event.action == "swap" else event.name) in _SECOND_COUNTS)
-    pasted = _rearrange(event, suffix, entries, reply)
-    keywords, problems = typed.estimate_keywords(entries | reply.fields, _PARSERS)
+    event, entries = request.event, dict(request.fields)
+    filled = _answered(event, entries)
+    paste = pasting.after(event, request.state.get("paste"), entries, filled)
+    entries |= filled
+    keywords, problems = typed.estimate_keywords(entries, _PARSERS)
     missing = _missing(keywords, "", "the")
     if any(name in keywords for name in _SECOND_COUNTS):
         missing += _missing(keywords, "_b", "the other system's")
     result = None
     if not problems and not missing:
         try:
-            result = estimate(**keywords)
+            result = estimate(**keywords, confirm=typed.confirmed(entries))
         except InputError as problem:
             problems.append(problem)
 
-    reply = replace(fields.marked(_CHECKED, problems), fields=reply.fields)
+    reply = replace(fields.marked(_CHECKED, problems), fields=filled, state={"paste": paste})
     reply.regions |= {
         "working": "",
         "table-note": _label_total(keywords),
-        "table-note_b": "",
-        **({f"table-note{suffix}": pasted} if pasted else {}),
+        "paste": pasting.note(paste, ""),
+        "paste_b": pasting.note(paste, "_b"),
         "run-note": _run_note(keywords),
     }
     if result:
@@ -91,34 +91,23 @@ def update(request: Request) -> Reply:
             reply.effects.append(
                 effect("copy", text=result.to_markdown(), done="Summary copied as Markdown.")
             )
+    elif paste and paste["answers"] and not problems:
+        reply.regions["answer"] = _waiting(["your answer to the question on the pasted table"])
     elif not problems:
         started = any(text.strip() for name, text in entries.items() if name != "confidence")
         reply.regions["answer"] = _waiting(missing) if started else _invitation()
     return reply
 
 
-def _rearrange(
-    event: Event, suffix: str, entries: Mapping[str, str], reply: Reply
-) -> Markup | None:
-    """Carries out a paste or a swap, and says what it did."""
-    fp, fn = f"fp{suffix}", f"fn{suffix}"
-    if event.action == "swap":
-        reply.fields = {fp: entries[fn], fn: entries[fp]}
-    if event.action != "paste":
-        return None
-    from judge_calibrator.views import pasted_table  # It would load the file code at start-up.
-
-    try:
-        cells, by_headings = pasted_table.read(event.value)
-    except InputError as problem:
-        return tag("span.problem", f"Not pasted. {problem.problem}")
-    reply.fields = {cell + suffix: count for cell, count in cells.items()}
-    if by_headings:
-        return join("Pasted, and arranged by its headings.")
-    return join(
-        "Pasted. Check that its rows were the judge's verdicts, passes first. ",
-        button("Swap rows and columns", "swap", fp, kind="quiet"),
-    )
+def _answered(event: Event, entries: Mapping[str, str]) -> dict[str, str]:
+    """What an answer puts into the boxes. A confirmed count is written with its unit."""
+    if event.action != "answer":
+        return {}
+    keywords = json.loads(event.value)
+    confirmed = set(keywords.pop("confirm", ())) - set(typed.confirmed(entries))
+    boxes = [code.replace(run_passes.CODE, "run_passes") for code in confirmed]
+    with_units = {name: f"{entries[name].strip()} items" for name in boxes}
+    return {name: ", ".join(listed(given)) for name, given in keywords.items()} | with_units
 
 
 def _missing(keywords: Mapping[str, Any], suffix: str, whose: str) -> list[str]:
@@ -138,7 +127,7 @@ def _missing(keywords: Mapping[str, Any], suffix: str, whose: str) -> list[str]:
 
 def _label_total(keywords: Mapping[str, Any]) -> Markup:
     if any(cell not in keywords for cell in _CELLS):
-        return join("Type the counts, or paste a 2×2 from a spreadsheet.")
+        return join("Type the counts, or paste a 2×2 table.")
     return join(f"{counted(sum(keywords[cell] for cell in _CELLS), 'labelled item')} in all.")
 
 
@@ -206,7 +195,7 @@ def _second_system() -> Markup:
                 for name, label in _SECOND_COUNTS.items()
             ),
         ),
-        tag("p.note", data_region="table-note_b"),
+        tag("div.paste", data_region="paste_b"),
         group(
             "Or, if it has no labels",
             entry("judge_rate_b", "Its judged pass rate (%)"),

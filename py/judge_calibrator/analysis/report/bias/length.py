@@ -44,10 +44,15 @@ class Length:
             better = f"win {size} more often"
         if self.flagged:
             return f"it favours {kind} responses, which {better} given the same human label."
-        return (
-            f"possibly, as {kind} responses {better} given the same human label, but humans "
-            "prefer them too."
-        )
+        doubt = "a few wrong human labels could account for that"
+        if self._humans_agree:
+            doubt = "humans prefer them too"
+        return f"possibly, as {kind} responses {better} given the same human label, but {doubt}."
+
+    @property
+    def _humans_agree(self) -> bool:
+        """Whether the humans clearly lean the same way as the judge."""
+        return side(self.human_correlation) == side(self.effect) != 0
 
     def describe(self, study: Study) -> list[Block]:
         scale, confidence = outcome(study), study.confidence
@@ -83,13 +88,15 @@ class Length:
             ),
         ]
         if self.quality_could_explain:
-            blocks.append(
-                Sentence(
-                    "Length goes with quality here, so the judge may be seeing real differences "
-                    "that the labels are too coarse to show. To settle it, pad some responses "
-                    "without improving them, and add those as probes."
-                )
+            cause = (
+                "Length goes with quality here, so the judge may be seeing real differences that "
+                "the labels are too coarse to show."
+                if self._humans_agree
+                else "The humans show no clear taste of the same kind, but the effect is too small "
+                "to be sure of once their labels are allowed some error."
             )
+            remedy = "pad some responses without improving them, and add those as probes"
+            blocks.append(Sentence(f"{cause} To settle it, {remedy}."))
         elif self.flagged:
             blocks.append(
                 Sentence(
