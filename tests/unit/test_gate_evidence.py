@@ -296,3 +296,20 @@ def test_the_command_saves_a_verdict_and_asks_with_exit_3(folder, capsys):
     assert main(["gate", str(before), str(folder.record("b.json", run(44))), *rules]) == 3
     assert "--baseline" in capsys.readouterr().out
     assert not saved.exists()
+
+
+def test_a_baseline_named_by_the_policy_is_not_overwritten(folder):
+    before, now = folder.record("before.json", run(45)), folder.csv("now.csv", run(46, 0.5))
+    policy = folder.write("policy.toml", f"max_regression = 0.03\nbaseline = '{before}'")
+    command, kept = ["gate", str(now), *OPTIONS, f"--policy={policy}"], before.read_text()
+    assert main(command) == 1
+    assert [main([*command, f"--{to}={before}"]) for to in ("save-record", "output")] == [2, 2]
+    assert before.read_text() == kept
+
+
+def test_a_baseline_that_is_idle_or_failed_does_not_go_unsaid(folder):
+    verdict = jc.gate(run(47, 0.5), min_pass_rate=0.8, **ROLES)
+    failed = folder.write("failed.json", verdict.record_json())
+    with pytest.raises(jc.InputError, match="does nothing without max_regression"):
+        jc.gate(run(48), min_kappa=0.5, baseline=failed, **ROLES)
+    assert "failed its own gate" in jc.gate([run(48), failed], max_regression=0.1, **ROLES).notes[0]

@@ -18,7 +18,8 @@ from judge_calibrator.analysis.release.rules import Rule
 from judge_calibrator.analysis.release.selection import Evidence
 from judge_calibrator.analysis.release.verdict import Source, Verdict, outcome_of, questions_in
 from judge_calibrator.analysis.sampling import NO_LABELS
-from judge_calibrator.answers import listed
+from judge_calibrator.answers import Answer, listed
+from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Question, Refusal
 
 _NOT_IN_RUN = Refusal("criterion_missing", "The baseline has this criterion, and the run has not.")
@@ -42,6 +43,9 @@ def decide(policy: Policy, given: Evidence, chosen: Record | Question) -> Verdic
         judged = _vouched_for(judged, voucher, given, policy)
     elif "max_regression" in policy.bars and not policy.baseline:
         baseline = selection.baseline(given, chosen)
+    elif given.baseline:
+        leave_out = [Answer("Use no baseline", baseline=None)]
+        raise InputError("This does nothing without max_regression.", "baseline", leave_out)
     checked = list(_check(policy, judged, baseline, given))
     outcome = outcome_of(checked)
     went_by = next((one for one in (baseline, voucher) if isinstance(one, Record)), None)
@@ -55,7 +59,7 @@ def decide(policy: Policy, given: Evidence, chosen: Record | Question) -> Verdic
         Source.of(kept, "run" if given.run else "record"),
         Source.of(baseline) if isinstance(baseline, Record) else against,
         Source.of(voucher) if isinstance(voucher, Record) else None,
-        [] if given.run else list(_notes(chosen)),
+        list(_notes(None if given.run else chosen, went_by)),
         replace(kept, policy=policy.written(), outcome=outcome, against=_to_keep(went_by)),
     )
 
@@ -108,10 +112,12 @@ def _vouched_for(
     return replace(record if isinstance(record, Record) else run, criteria=criteria)
 
 
-def _notes(record: Record) -> Iterator[str]:
-    if any(found.question for found in record.criteria.values()):
+def _notes(record: Record | None, went_by: Record | None) -> Iterator[str]:
+    if went_by and went_by.outcome == "fail":
+        yield f"{went_by.name} failed its own gate."
+    if record and any(found.question for found in record.criteria.values()):
         yield "A record cannot take an answer: give it with the rows, and save again."
-    if record.policy and record.outcome:
+    if record and record.policy and record.outcome:
         yield f"When it was saved, its outcome was {record.outcome}, by {spelled(record.policy)}."
 
 
