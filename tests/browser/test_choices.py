@@ -110,7 +110,7 @@ def test_a_question_is_answered_and_the_answer_taken_back(open_page, axe, scheme
     for button in ('They are in "mistral"', "Take back"):
         assert axe(page) == []
         assert page.evaluate("() => document.documentElement.scrollWidth") <= width
-        expect(view(page).locator(".choices code:visible")).to_have_count(0)
+        expect(view(page).locator(".answers code:visible")).to_have_count(0)
         page.get_by_role("button", name=button).click()
         expect(control(page, "judge").first).to_have_value("mistral" * (button != "Take back"))
         settled(page)

@@ -112,6 +112,19 @@ def test_an_answer_shows_in_its_control_and_can_be_taken_back(view, keywords, co
     assert not view.regions["given"]
 
 
+def test_an_answer_about_records_holds_for_those_records_alone(view):
+    view.add("run.csv", PLAIN).enter(sampling="random").press("Release")
+    record = view.send("save-record").effects[0]["text"]
+    answer(view.add("old.json", record), "Against it", baseline="old.json", confirm=["odd"])
+    before = view.regions["given"]
+    assert "Against it" in before
+    assert not view.add("more.json", record).regions["given"]
+    assert view.send("remove", list(view.files)[2]).regions["given"] == before
+    view.send("remove", list(view.files)[1]).add("old.json", record)
+    assert not view.regions["given"]
+    assert "--confirm" not in command(view)
+
+
 def test_answers_are_taken_back_one_by_one(view):
     answer(view.add("run.csv", PLAIN), "First", confirm=["a"])
     answer(view, "Second", confirm=["a", "b"]).send("take-back", "First")

@@ -69,7 +69,8 @@ def describe(result: Calibration) -> Section:
     chart = _chart(result)
     if result.basis.labels and any(isinstance(row.figure, Estimate) for row in chart.rows):
         blocks.append(chart)
-    blocks.append(Section("What to do next", [Bullets(_next_steps(result), numbered=True)]))
+    if (steps := _next_steps(result)) != [_ANSWER_IT]:
+        blocks.append(Section("What to do next", [Bullets(steps, numbered=True)]))
     if beside := _rogan_gladen_notes(result):
         blocks.append(Section("About Rogan–Gladen", beside))
     return Section("The answer", blocks, "answer")

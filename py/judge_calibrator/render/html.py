@@ -54,7 +54,7 @@ def _block(block: b.Block, depth: int) -> Markup:
         case b.Bullets():
             return tag("ol" if block.numbered else "ul", [tag("li", _text(i)) for i in block.items])
         case b.Choices():
-            return join(bool(block.answers) and tag("ul.choices", map(_choice, block.answers)))
+            return join(bool(block.answers) and tag("ul.answers", map(_choice, block.answers)))
         case b.Formula():
             return tag("pre", "\n".join(block.lines))
         case b.Table():

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from judge_calibrator import stored
+from judge_calibrator.analysis.release.policy import CHOICES
 from judge_calibrator.analysis.release.record import KIND as RECORD
 from judge_calibrator.analysis.report import SECTION_KEYS, all_options, options_of
 from judge_calibrator.answers import Answer
@@ -55,7 +56,7 @@ def update(request: Request) -> Reply:
         return workspace.load(data, state.form.one("sheet"), request.progress)
 
     _take_edits(state, controls)
-    settled = _act(request.event, state, load())
+    settled = _act(request.event, state, load(), list(records))
     turn = _Turn(request.event, reply, state, load(), data, records)
     reply.regions = dict.fromkeys(("roles", "meanings", "given", "contents", "report"), "")
     reply.regions |= setup.show_options(())
@@ -85,7 +86,7 @@ def _take_edits(state: State, controls: Form) -> None:
         state.choices.start = 0
 
 
-def _act(event: Event, state: State, loaded: workspace.Loaded) -> list[str]:
+def _act(event: Event, state: State, loaded: workspace.Loaded, records: list[str]) -> list[str]:
     """Carries out what a button does to the choices. Returns the keywords that it settles."""
     if event.action == "starter":
         state.put({"policy": release.starter(state.form)})
@@ -101,7 +102,10 @@ def _act(event: Event, state: State, loaded: workspace.Loaded) -> list[str]:
         if not loaded.problems and keywords.keys() & meanings.KEYWORDS:
             with suppress(InputError):
                 state.put(meanings.as_answered(loaded, state.form))
-        state.answer(event.name or Answer("", **keywords).options, keywords)
+        at_gate = state.choices.tab == release.TAB or not loaded.outcomes
+        of_records = at_gate and keywords.keys() <= {"confirm", *CHOICES}
+        label = event.name or Answer("", **keywords).options
+        state.answer(label, keywords, records if of_records else None)
         first_judge.note_answer(state, keywords)
         state.choices.start = 0
         return [*keywords, "sampling", "confirm"]
@@ -127,6 +131,7 @@ class _Turn:
             return
         if state.turn_to(loaded.sources) and self.data:
             self._propose()
+        state.hold_to(list(self.records))
         if self.data:
             columns = [name for table in loaded.tables for name in table.columns]
             # A draw's record keeps the strata that it used, whichever judge is first.

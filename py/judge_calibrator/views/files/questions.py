@@ -83,7 +83,9 @@ def answers_given(in_force: Mapping[str, Mapping[str, Sequence[str]]]) -> Markup
             value=label,
             aria_label=f"Take back: {label}",
         )
-        return tag("li", tag("span", label, " ", tag("small", "; ".join(effects))), " ", back)
+        return tag(
+            "li", tag("span", label, " ", [tag("small", f"· {one} ") for one in effects]), " ", back
+        )
 
     rows = [row(*pair) for pair in in_force.items()]
     return join(bool(rows) and tag("div.given", tag("b", "You answered"), tag("ul", rows)))

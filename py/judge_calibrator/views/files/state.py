@@ -25,7 +25,9 @@ class Choices:
     prominent: list[str] = field(default_factory=list)
     """The rarer roles that were proposed or answered, and so are not folded away."""
     answers: list[dict[str, Any]] = field(default_factory=list)
-    """Each one's `label`, and its keywords `before` and `after`."""
+    """Each one's `label`, its keywords `before` and `after`, and any `records` that it is about."""
+    lapsed: list[dict[str, Any]] = field(default_factory=list)
+    """The answers that are about other records than those now open."""
     first_judge: list[str] = field(default_factory=list)
     set_aside: dict[str, Values] = field(default_factory=dict)
     """What was given for each judge that is no longer the first."""
@@ -90,13 +92,28 @@ class State:
         ]
         return found is None
 
-    def answer(self, label: str, keywords: Mapping[str, Any]) -> None:
+    def answer(self, label: str, keywords: Mapping[str, Any], records: list[str] | None) -> None:
         before = self._now(keywords)
         self.put(keywords)
         if (after := self._now(keywords)) != before:
             others = [one for one in self.choices.answers if one["after"] != after]
-            self.choices.answers = [*others, {"label": label, "before": before, "after": after}]
+            given = {"label": label, "before": before, "after": after, "records": records}
+            self.choices.answers = [*others, given]
         self.choices.prominent += [name for name in keywords if name in COLUMNS]
+
+    def hold_to(self, records: list[str]) -> None:
+        """An answer about records lapses while any others are open, even of the same names."""
+        choices = self.choices
+        back = [one for one in choices.lapsed if one["records"] == records]
+        gone = [one for one in choices.answers if one["records"] not in (None, records)]
+        self._undo(gone)
+        choices.lapsed = [one for one in (*choices.lapsed, *gone) if one not in back]
+        for one in back:
+            keywords = dict(one["after"])
+            if "confirm" in keywords:
+                added = [c for c in keywords["confirm"] if c not in one["before"]["confirm"]]
+                keywords["confirm"] = [*self.get("confirm"), *added]
+            self.answer(one["label"], keywords, records)
 
     def answers_in_force(self) -> dict[str, Values]:
         """By label, what each answer added that no control or later answer has since replaced."""
@@ -110,9 +127,11 @@ class State:
         return found
 
     def take_back(self, label: str) -> None:
-        answers = self.choices.answers
-        self.choices.answers = [one for one in answers if one["label"] != label]
-        for one in (one for one in reversed(answers) if one["label"] == label):
+        self._undo([one for one in self.choices.answers if one["label"] == label])
+
+    def _undo(self, answers: Sequence[dict[str, Any]]) -> None:
+        self.choices.answers = [one for one in self.choices.answers if one not in answers]
+        for one in reversed(answers):
             for name, after in one["after"].items():
                 now, before = self.get(name), one["before"][name]
                 rest = [value for value in now if value in before or value not in after]
