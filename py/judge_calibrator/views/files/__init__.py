@@ -165,11 +165,11 @@ class _Turn:
         keywords = form.keywords([*COLUMNS, *VALUES, *all_options(), "sampling"])
         # What stands beneath a question, should one arise.
         regions["report"] = results.preview(loaded, keywords, self.data)
+        questions.check_judge(loaded, form)
         chosen = meanings.choose(loaded, form)
         regions["meanings"] = chosen.controls
         state.shown |= chosen.shown
         keywords |= {name: picked for name, picked in chosen.keywords.items() if picked}
-        questions.check_judge(loaded, form)
         try:
             keywords |= form.confidence()
             report = self._analyse(keywords)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from judge_calibrator.analysis.report import all_options
 from judge_calibrator.answers import Answer
-from judge_calibrator.api.keywords import COLUMNS
+from judge_calibrator.api.keywords import COLUMNS, VALUES
 from judge_calibrator.figures import Question
 from judge_calibrator.items.headings import is_swap_of
 from judge_calibrator.items.spellings import fold, listing, quote
@@ -12,6 +12,8 @@ from judge_calibrator.views.files.state import State
 
 _ITS_COLUMNS = ("swapped", "error", "reviewed")
 _ITS_SETTINGS = ("judge_family", "judge_version", "prompt_version", "scores_are")
+_BARS = ("judge_pass_from", "judge_pass_to")
+"""They are for every judge in use, so they stay for as long as the old one does."""
 
 
 def reordered(before: Sequence[str], entered: Sequence[str], filled: int) -> list[str]:
@@ -35,6 +37,7 @@ def follow(state: State, columns: Sequence[str], settled: Collection[str]) -> No
         return
     # In long form, each row's other columns are about that row's judge.
     own = [*_ITS_COLUMNS * (old[0] != new[0]), *_ITS_SETTINGS, "confirm"]
+    own += _BARS * (old[0] not in state.get("judge"))
     own += ["sampling"] * (state.get("sampling") == ["by-verdict"])
     given = {name: state.get(name) for name in own if name not in settled and state.get(name)}
     state.put(dict.fromkeys(given))
@@ -64,7 +67,9 @@ def question(state: State) -> Question | None:
             f"and the report is now on {quote(new)}. How were they drawn?",
             tuple(answers),
         )
-    labels = {name: one.label for name, one in (COLUMNS | all_options()).items() if name in unset}
+    labels = {
+        name: one.label for name, one in (COLUMNS | VALUES | all_options()).items() if name in unset
+    }
     if not labels:
         return None
     return Question(
@@ -79,5 +84,5 @@ def question(state: State) -> Question | None:
 
 
 def note_answer(state: State, keywords: Collection[str]) -> None:
-    if set(keywords) & {*_ITS_COLUMNS, *_ITS_SETTINGS}:
+    if set(keywords) & {*_ITS_COLUMNS, *_ITS_SETTINGS, *_BARS}:
         state.choices.ask_about = ""

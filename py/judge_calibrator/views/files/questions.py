@@ -7,7 +7,7 @@ from judge_calibrator.answers import Answer, listed
 from judge_calibrator.api.keywords import COLUMNS, VALUES
 from judge_calibrator.errors import InputError
 from judge_calibrator.items import Roles
-from judge_calibrator.items.headings import names_a_verdict, side_of
+from judge_calibrator.items.headings import is_swap_of, names_a_verdict, side_of
 from judge_calibrator.items.spellings import quote, shorten
 from judge_calibrator.render.markup import Markup, join, tag
 from judge_calibrator.views.files.form import Form
@@ -20,15 +20,18 @@ _FEW_VALUES = 12
 
 def unused_judges(loaded: Loaded, form: Form) -> list[str]:
     """Columns whose headings say that they hold verdicts, and that play no part."""
-    if any(table.origin for table in loaded.tables):
+    if _has_export(loaded):
         return []
-    return [name for name in _unused(loaded, form) if side_of(name) == "judge"]
+    headed = [name for name in _unused(loaded, form) if side_of(name) == "judge"]
+    return [name for name in headed if not any(is_swap_of(name, j) for j in form.every("judge"))]
 
 
 def check_judge(loaded: Loaded, form: Form) -> None:
     """A report without verdicts is made only for someone who wants the raters alone."""
     if form.one("judge") or form.one(_WITHOUT_JUDGE):
         return
+    if _has_export(loaded):
+        loaded.values(Roles.parse(**form.keywords(COLUMNS)))  # It has questions of its own.
     raters = len(form.every("rater")) > 1 or bool(form.one("rater_name"))
     named = unused_judges(loaded, form)
     if raters and not named:
@@ -41,8 +44,12 @@ def check_judge(loaded: Loaded, form: Form) -> None:
     if form.keywords(["human", "rater"]):
         alone = {_WITHOUT_JUDGE: "yes"}
         answers.append(Answer("There is no judge: show the labels alone", **alone))
-    unnamed = "no column is chosen as the judge's verdicts. Which one holds them?"
+    unnamed = "no column is chosen as the judge's verdicts. Choose one, or add the file with them."
     raise InputError(next(filter(None, reasons.values()), unnamed), "judge", answers)
+
+
+def _has_export(loaded: Loaded) -> bool:
+    return any(table.origin for table in loaded.tables)
 
 
 def _unused(loaded: Loaded, form: Form) -> dict[str, bool]:
