@@ -7,7 +7,7 @@ from judge_calibrator.stats.binomial import Floats, z_value
 
 Indexes = NDArray[np.intp]
 
-_FEWEST_CLUSTERS = 5
+FEWEST_CLUSTERS = 5
 _IMAGINED_CLUSTERS = 2
 """Clusters of identical items that stand beside the real ones; set by simulation."""
 _IMAGINED_LEAN = 4
@@ -40,18 +40,25 @@ def ratio_of_squares(cluster_totals: Floats, item_squares: float) -> float:
 
 
 def design_effect(
-    measured: float, errors: Floats, loads: Floats, worst: float, confidence: float, lean: float = 0
+    measured: float,
+    errors: Floats,
+    loads: Floats,
+    worst: float,
+    confidence: float,
+    lean: float = 0,
+    fewest: int = FEWEST_CLUSTERS,
 ) -> float:
     """The factor by which to shrink counts: from 1 to about `worst`, that of identical items.
 
     `errors` and `loads` hold each cluster's part in the estimate's error and in its weight. The
     fewer clusters carry the error, the less `measured` is trusted and the nearer `worst` it ends.
     `lean`, from −1 to 1, is for one bound of a share: how much more room it has than the other.
+    Under `fewest` clusters, nothing measured is trusted.
     """
     count = int(np.count_nonzero(loads))
     squares = errors * errors
     spread = float(squares.sum())
-    if count < _FEWEST_CLUSTERS or spread < 1e-18:
+    if count < fewest or spread < 1e-18:
         return max(1.0, worst)
     telling = spread**2 / float(squares @ squares)
     even_clusters = float(loads.sum() ** 2 / (loads @ loads))

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from judge_calibrator.stats.binomial import Floats
 from judge_calibrator.stats.clusters import Indexes, renumber, totals
+from judge_calibrator.stats.sizes import size_limits
 
 Codes = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
@@ -16,6 +17,9 @@ _Scalar = TypeVar("_Scalar", bound=np.generic)
 
 _THIN = 5
 """A cell that expects fewer labels than this is no stratum of its own."""
+_HEAVY_SHARE = 0.05
+_HEAVY_LABEL = 2
+"""A cell is heavy with this share of the rate, if its labels outweigh others' by this factor."""
 
 
 class Strata(NamedTuple):
@@ -47,6 +51,8 @@ class Design:
     """By cell, over the whole file, as are the next two."""
     file_items: Floats
     share_weight: Floats | None
+    size_limits: tuple[int, ...] = ()
+    """Where cells are cut by cluster size, the largest size in each class but the last."""
 
     @staticmethod
     def of(
@@ -100,6 +106,41 @@ class Design:
         count = len(self.file_items) // self.verdicts
         return [self] if count == 1 else self._split(self.cell // self.verdicts, count)
 
+    def cut(self, part: Codes, parts: int) -> "Design":
+        """Cell c as the cells from c·`parts` on. The draw's strata and rates stand."""
+        cell = self.cell * parts + part
+        file_items = totals(cell, size=len(self.file_items) * parts)
+        file_items[::parts] += self.file_items - self.cell_items
+        shares = self.share_weight
+        return replace(
+            self,
+            cell=cell,
+            verdicts=self.verdicts * parts,
+            draw_rate=np.repeat(self.draw_rate, parts),
+            file_items=file_items,
+            share_weight=None if shares is None else np.repeat(shares, parts),
+        )
+
+    @property
+    def by_size(self) -> "Design":
+        """The design with each cell cut by class of cluster size, or itself if one class will do."""
+        return self._cut_by_size or self
+
+    @cached_property
+    def _cut_by_size(self) -> "Design | None":
+        if self.cluster is None or self.size_limits or self.labelled.all():
+            return None
+        sizes = totals(self.cluster)
+        if not (limits := size_limits(sizes)):
+            return None
+        cut = self.cut(np.searchsorted(limits, sizes)[self.cluster], len(limits) + 1)
+        return replace(cut, size_limits=tuple(limits))
+
+    @property
+    def size_class(self) -> Indexes:
+        """By cell of a design that is `by_size`."""
+        return np.arange(len(self.file_items)) % (len(self.size_limits) + 1)
+
     @cached_property
     def label_positions(self) -> Indexes | slice:
         return slice(None) if self.labelled.all() else np.flatnonzero(self.labelled)
@@ -131,7 +172,8 @@ class Design:
         """Each cell, except that the thin cells of one verdict are joined.
 
         Their labels keep the weights of their own draws, and the rule looks only at how many
-        labels a cell expects, so joining biases nothing.
+        labels a cell expects, so joining biases nothing. A heavy cell stays apart: whenever it got
+        no label, cells that were labelled far more densely would speak for it.
         """
         items, labels, rate = self.cell_items, self.cell_labels, self.draw_rate
         cells = np.arange(len(items))
@@ -143,12 +185,16 @@ class Design:
             and np.array_equal(items, self.file_items * (totals(group, items) > 0)[group])
         )
         thin = (items * rate < _THIN) & (rate > 0) & (rate < 1) & (not has_known_shares)
+        drawn = self.item_weight / np.where(rate > 0, rate, 1)
+        lightest = np.where(thin & present, drawn, np.inf).reshape(-1, self.verdicts).min(axis=0)
+        thin &= (items * self.item_weight < _HEAVY_SHARE * len(self.cell)) | (
+            drawn <= _HEAVY_LABEL * lightest[cells % self.verdicts]
+        )
         keys = np.where(thin, cells % self.verdicts, cells + self.verdicts)
         codes, kept = renumber(keys[present], len(cells) + self.verdicts)
         of_cell = np.zeros(len(cells), dtype=np.intp)
         of_cell[present] = codes
         mass = totals(of_cell, items * self.item_weight)
-        drawn = self.item_weight / np.where(rate > 0, rate, 1)
         scale = mass / np.maximum(totals(of_cell, labels * drawn), 1e-300)
         return Strata(
             of_cell,

@@ -22,6 +22,7 @@ class Sample(NamedTuple):
 
 
 def pairing(samples: Sequence[Sample], confidence: float) -> Pairing:
+    samples = [one._replace(design=one.design.by_size) for one in samples]
     system = np.repeat(np.arange(len(samples)), [len(one.cluster) for one in samples])
     cluster = np.concatenate([one.cluster for one in samples])
     clusters = int(cluster.max()) + 1

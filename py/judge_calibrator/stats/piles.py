@@ -1,7 +1,6 @@
 """Finer strata from all that the judges said, by a rule that never sees a human label."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -73,18 +72,7 @@ def cut_by_grade(design: Design, graded: Grades) -> Design:
     bands = int(band.max()) + 1
     if bands == 1:
         return design
-    cell = design.cell * bands + band.ravel()[key]
-    file_items = totals(cell, size=len(items) * bands)
-    file_items[::bands] += design.file_items - items
-    shares = design.share_weight
-    return replace(
-        design,
-        cell=cell,
-        verdicts=design.verdicts * bands,
-        draw_rate=np.repeat(rate, bands),
-        file_items=file_items,
-        share_weight=None if shares is None else np.repeat(shares, bands),
-    )
+    return design.cut(band.ravel()[key], bands)
 
 
 def _band_starts(counts: Floats, seen: Floats, fewest: Floats, worth: Floats, cuts: int) -> Flags:

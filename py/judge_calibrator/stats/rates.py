@@ -5,12 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from judge_calibrator.stats.binomial import Floats, Interval, wilson, z_value
-from judge_calibrator.stats.clusters import Indexes, design_effect, ratio_of_squares, totals
+from judge_calibrator.stats.clusters import FEWEST_CLUSTERS, Indexes, design_effect, ratio_of_squares, totals
 from judge_calibrator.stats.design import Codes, Design, Flags
 from judge_calibrator.stats.stratified import Stratum, stratified_rate
 
 _IMAGINED_SPREAD = 0.5
 """The squared deviation of one imagined score, on a scale from 0 to 1."""
+_FEWEST_LARGE = 3
+"""Large clusters are measured well enough to show, from this many, whether they differ."""
 
 
 class Corrected(NamedTuple):
@@ -24,7 +26,8 @@ class _Effects(NamedTuple):
     """Design effects on drawing the items, and on drawing the labels from the items."""
 
     run: float
-    labels: float
+    labels: float | Floats
+    """One for all strata, or one for each."""
 
 
 def proportion(design: Design, hits: Flags, confidence: float) -> Interval | None:
@@ -86,6 +89,7 @@ def _corrected(
 ) -> Corrected | None:
     if unsure.all():
         return None
+    design = design.by_size
     if not unsure.any():
         interval = _mean(design, labels, confidence)
         return Corrected(interval, interval.high - interval.low)
@@ -161,16 +165,23 @@ def _cluster_effects(
     influence[at] += residuals
     errors = totals(cluster, influence)
     clustered, independent = float(errors @ errors), float(influence @ influence)
-    label_effect = 1.0
     unseen = np.sqrt(1 - strata.labels / strata.items)[strata.of_cell]
-    load = unseen * strata.label_weight
-    if load.any():
-        residuals *= unseen[cell]
-        label_errors, squares = totals(labelled_cluster, residuals), float(residuals @ residuals)
+    residuals *= unseen[cell]
+    label_effect = np.ones(len(strata.mass))
+    # Many small clusters say nothing of how alike a large one's items are.
+    for size_class in range(len(design.size_limits) + 1):
+        within = design.size_class == size_class
+        load = unseen * strata.label_weight * within
+        if not load.any():
+            continue
+        own = residuals * within[cell]
+        label_errors, squares = totals(labelled_cluster, own), float(own @ own)
         loads = totals(labelled_cluster, load[cell])
         worst = ratio_of_squares(loads, float(load**2 @ design.cell_labels))
         measured = ratio_of_squares(label_errors, squares)
-        label_effect = design_effect(measured, label_errors, loads, worst, confidence)
+        fewest = _FEWEST_LARGE if size_class else FEWEST_CLUSTERS
+        effect = design_effect(measured, label_errors, loads, worst, confidence, fewest=fewest)
+        label_effect[strata.of_cell[within & (design.cell_items > 0)]] = effect
         clustered, independent = clustered - measured * squares, independent - squares
     weights = None if design.share_weight is None else design.item_weight[design.cell]
     sizes = totals(cluster, weights)

@@ -31,6 +31,9 @@ def _p_value(design: Design, judge_passed: Flags) -> float | None:
     passed, group = design.take(judge_passed), design.cell // design.verdicts
     # Counted from the first, so that one group's test does not take time for all the others.
     group = group - (group.min() if len(group) else 0)
+    # A fair draw of clusters may miss the few large ones, so like is compared with like.
+    sized = design.by_size
+    group = group * (len(sized.size_limits) + 1) + sized.size_class[sized.cell]
     groups = int(group.max(initial=0)) + 1
     counts = totals(4 * group + 2 * design.labelled + passed, size=4 * groups).reshape(-1, 2, 2)
     sizes = counts.sum(axis=2)
