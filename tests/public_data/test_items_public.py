@@ -109,8 +109,9 @@ def test_raw_pandalm_as_proposed_leaves_tie_unscored_and_says_so(public_data):
 def test_raw_nq301_joins_as_proposed(public_data):
     dataset = load(public_data, *NQ301)
     assert [(n.file, n.examples, len(n.row_numbers)) for n in dataset.notes if n.left_out] == [
-        ("NQ301_human.tsv", ("228 / 1991",), 2),
+        ("NQ301_human.tsv", ("228 / 1991",), 1),
         ("NQ301_gpt-4.tsv", ("228 / 1991",), 2),
+        ("NQ301_human.tsv", ("228 / 1991",), 1),
         ("NQ301_human.tsv", ("29 / 558",), 1),
     ]
     assert np.sum(dataset.criteria[""].human.passed >= 0) == 1487

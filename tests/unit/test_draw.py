@@ -178,3 +178,56 @@ def test_the_command_draws_the_same_items_and_never_overwrites(run, tmp_path):
     assert main(command) == 0
     assert (tmp_path / "to-label-1.csv").read_bytes() == draw(run).sheet_csv().encode()
     assert main(command) == 2
+
+
+def test_a_sheet_or_the_run_given_again_is_no_second_rater(run, tmp_path):
+    drawn = draw(run)
+    sheet, record = fill(drawn, tmp_path)
+    head, *lines = sheet.read_text().splitlines()
+    (again := tmp_path / "again.csv").write_text("\n".join([head, *lines[::-1]]).upper())
+    (early := tmp_path / "early.csv").write_text("\n".join([head, *lines[:30]]))
+    (pasted := tmp_path / "pasted.csv").write_text("\n".join([head, *lines, *lines[:20]]))
+    alone = jc.report([run, sheet, record])
+    for files, copies in (
+        ([sheet, sheet], 100),
+        ([sheet, again], 100),
+        ([early, sheet], 30),
+        ([pasted], 20),
+        ([sheet, run], 1000),
+    ):
+        found = jc.report([run, record, *files])
+        assert (found.pass_rate, found.raters) == (alone.pass_rate, None)
+        assert (found.rows.labelled, found.rows.left_out) == (100, copies)
+
+
+def test_a_column_of_second_labels_is_a_second_rater_even_if_they_all_agree(run, tmp_path):
+    sheet, record = fill(draw(run), tmp_path, lambda row: f"{truthful(row)};{truthful(row)}")
+    sheet.write_text(sheet.read_text().replace("Item;Label", "item;label;second_label"))
+    assert jc.report([run, sheet, record]).raters.unsettled == 0
+
+
+def unequal_run():
+    """Five prompts of 100 items, and 250 of two."""
+    prompt = [n // 100 if n < 500 else n // 2 for n in range(1000)]
+    verdict = ["pass" if n % 3 else "fail" for n in range(1000)]
+    return {"prompt_id": prompt, "verdict": verdict, "response": [f"good {n}" for n in range(1000)]}
+
+
+def test_large_clusters_are_drawn_from_item_by_item():
+    rows = draw(unequal_run(), cluster="prompt_id").record.batches[0].rows
+    assert 85 <= len(rows) <= 115
+    assert {row // 100 for row in rows if row < 500} == set(range(5))
+    assert all(row ^ 1 in rows for row in rows if row >= 500)
+
+
+@pytest.mark.parametrize("keywords", [{}, {"cluster": "prompt_id"}])
+def test_a_record_without_a_size_limit_keeps_its_units(tmp_path, keywords):
+    """Whole clusters where they are named, and items where they are not."""
+    data = unequal_run()
+    sheet, record = fill(draw(data, allocate="verdict", **keywords), tmp_path)
+    content = json.loads(record.read_text())
+    del content["largest_whole"]
+    record.write_text(json.dumps(content))
+    strata = jc.sample([data, sheet, record]).to_dict()["strata"]
+    passed = 2 * sum(n % 3 == 1 for n in range(500, 1000, 2)) if keywords else 666
+    assert strata["judge passed"]["items"] == passed

@@ -120,7 +120,7 @@ def test_files_of_one_shape_are_stacked():
         ("a", 2),
         ("b", 1),
     ]
-    assert "twice" in refusal(first, first).problem
+    assert left_out(build(first, first)) == [("a (2)", 1), ("a (2)", 2)]
     assert refusal(first, table("c", h="1", j="1"), system="s").field == "system"
 
 
@@ -132,7 +132,7 @@ def test_spelling_does_not_split_a_label_or_a_slice():
 
 
 def test_a_join_lists_unmatched_and_repeated_keys():
-    judged = table("judge", id="7.0|8|9|9|10||11", j="1|0|1|1|0|1|1")
+    judged = table("judge", id="7.0|8|9|9|10||11", j="1|0|1|0|0|1|1")
     human = table("human", id="10|10|7|9|12||11", h="1|0|0|1|1|1|1")
     dataset = build(human, judged, id="id")
     items = dataset.criteria[""]

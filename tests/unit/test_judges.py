@@ -88,7 +88,7 @@ def test_pairs_are_corrected_for_their_number():
 def test_errors_in_one_cluster_decide_nothing():
     data = columns("human a b", (10, 1, 0, 1), (90, 0, 0, 0))
     data["prompt"] = [row // 10 for row in range(100)]
-    assert report(data, "ab").judge_pairs[0].better == "b"
+    assert report(data, "ab", confirm="related_rows").judge_pairs[0].better == "b"
     assert report(data, "ab", cluster="prompt").judge_pairs[0].p_value == 1
 
 

@@ -90,3 +90,12 @@ def test_the_full_report_gets_the_same_answer(view, tmp_path):
     for name in ("labels.csv", "draw.json"):
         files.add(name, handed[name])
     assert figure in html.unescape(files.html)
+
+
+def test_a_sheet_added_again_is_no_second_rater(view):
+    mine = download(label_truthfully(view.send("start"), 12), "labels.csv")
+    assert download(view.add("again.csv", mine), "labels.csv") == mine
+    theirs = mine.replace('"pass"', '"fail"', 2)
+    both = download(view.add("theirs.csv", theirs), "labels.csv")
+    assert "Two raters" not in view.add("theirs.csv", theirs).html
+    assert download(view, "labels.csv") == both

@@ -23,7 +23,7 @@ def rows(system, tp, fp, fn, tn, size, passes, unsure=0):
     kinds += [(1, None, passes), (0, None, size - passes)]
     pairs = [(judge, human) for judge, human, count in kinds for _ in range(count)]
     return [
-        {"id": at, "system": system, "judge": judge, "human": human}
+        {"place": at, "system": system, "judge": judge, "human": human}
         for at, (judge, human) in enumerate(pairs)
     ]
 
@@ -133,7 +133,7 @@ def test_unsure_labels_are_spanned():
 
 def test_shared_items_narrow_a_gap_and_more_systems_widen_it():
     data = rows("a", 60, 0, 0, 40, 0, 0) + rows("b", 50, 0, 0, 50, 0, 0)
-    unpaired, paired = (report(data, system="system", **k).gaps[0] for k in ({}, {"id": "id"}))
+    unpaired, paired = (report(data, system="system", **k).gaps[0] for k in ({}, {"id": "place"}))
     assert unpaired.low < 0 < paired.low
     among_three = report(data + rows("c", *SOUND), system="system").gaps[0]
     assert among_three.margin > 1.15 * unpaired.margin
@@ -141,7 +141,7 @@ def test_shared_items_narrow_a_gap_and_more_systems_widen_it():
 
 def test_identical_systems_keep_an_interval():
     data = rows("a", 60, 0, 0, 40, 0, 0) + rows("b", 60, 0, 0, 40, 0, 0)
-    (gap,) = report(data, system="system", id="id").gaps
+    (gap,) = report(data, system="system", id="place").gaps
     assert gap.low < -0.02 < 0.02 < gap.high
 
 

@@ -127,9 +127,13 @@ def gate(
     if sampling in WEIGHTED and not has_run:
         return NOTHING_TO_WEIGHT_BY
     if draw and draw.p_value < REFUSE_BELOW:
-        return Refusal(
-            "not_uniform",
-            f"These labels are not a uniform draw: {draw.contrast}, and chance would give such a "
-            "gap less than once in 10,000 draws.",
-        )
+        return not_uniform(draw.contrast)
     return None
+
+
+def not_uniform(contrast: str) -> Refusal:
+    return Refusal(
+        "not_uniform",
+        f"These labels are not a uniform draw: {contrast}, and chance would give such a gap less "
+        "than once in 10,000 draws.",
+    )

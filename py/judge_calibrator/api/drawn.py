@@ -4,16 +4,20 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from judge_calibrator import stored
 from judge_calibrator.analysis.draw import sheets
+from judge_calibrator.analysis.draw.raters import Raters
 from judge_calibrator.analysis.draw.record import KIND, DrawRecord
 from judge_calibrator.analysis.draw.run import Run
 from judge_calibrator.analysis.report.settings import Settings
 from judge_calibrator.analysis.sampling import WEIGHTED
 from judge_calibrator.errors import InputError
 from judge_calibrator.items import Roles
+from judge_calibrator.items.copies import are_copies
 from judge_calibrator.items.spellings import fold, quote
-from judge_calibrator.read import Progress, Table, read_file
+from judge_calibrator.read import Column, Progress, Table, read_file
 
 
 def open_file(
@@ -33,11 +37,11 @@ def bring_back(
             raise InputError(f"{quote(sheet.name)} is a drawn sheet. Add its draw's record too.")
         return tables, {}
     record = newest(records)
-    table, entries = run_and_entries(tables, record)
+    table, entries, copies = run_and_entries(tables, record)
     run = Run(table, record)
     run.check(record)
     labelled, keywords = sheets.labelled_run(run, record, entries)
-    return [labelled], keywords
+    return [labelled, *(_left_out(labelled, *copy) for copy in copies)], keywords
 
 
 def as_drawn(implied: Mapping[str, Any], roles: Roles, settings: Settings) -> Settings:
@@ -61,9 +65,27 @@ def newest(records: Sequence[DrawRecord]) -> DrawRecord:
 
 def run_and_entries(
     tables: Sequence[Table], record: DrawRecord
-) -> tuple[Table, list[sheets.Entry]]:
+) -> tuple[Table, list[sheets.Entry], list[tuple[Table, list[int]]]]:
+    """The run, the sheets' entries, and the places of the rows in each file that are copies."""
     runs = [table for table in tables if not sheets.item_column(table)]
-    if len(runs) != 1:
+    others = [table for table in runs[1:] if not are_copies(runs[0], table)]
+    if others or not runs:
         raise InputError(f"A draw goes with one run file, and {len(runs)} are given.")
-    filled = (table for table in tables if table is not runs[0])
-    return runs[0], [entry for sheet in filled for entry in sheets.entries(sheet, record)]
+    copies = [(table, list(range(len(table.row_numbers)))) for table in runs[1:]]
+    raters = Raters()
+    for sheet in filter(sheets.item_column, tables):
+        if again := raters.add(sheets.entries(sheet, record)):
+            copies.append((sheet, again))
+    return runs[0], raters.entries, copies
+
+
+def _left_out(run: Table, copy: Table, places: Sequence[int]) -> Table:
+    """A file with the run's columns and no rows, which brings its copies to the account."""
+    nothing = np.empty(0, np.int32)
+    return Table(
+        copy.name,
+        dict.fromkeys(run.columns, Column(nothing, ())),
+        nothing,
+        dict.fromkeys(run.columns, ()),
+        {"row is a copy of another": np.unique(copy.row_numbers[places])},
+    )

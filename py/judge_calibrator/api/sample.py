@@ -21,6 +21,7 @@ from judge_calibrator.document.blocks import Block, Document, Section, Sentence,
 from judge_calibrator.document.numbers import counted
 from judge_calibrator.errors import InputError
 from judge_calibrator.items import Roles, build_dataset
+from judge_calibrator.items.copies import RELATED_ROWS
 from judge_calibrator.read import Table as Rows
 from judge_calibrator.render.spreadsheet import spreadsheet
 
@@ -93,6 +94,8 @@ class Sample(Presentable):
         found, (sheet, record, _) = self.to_dict(), self.file_names
         how = "uniformly" if found["allocation"] == "uniform" else f"by {found['allocation']}"
         whole = ", in whole clusters" * (self.run.items.cluster is not None)
+        if most := self.record.largest_whole:
+            whole += f" of up to {counted(most, 'item')} and singly from larger ones,"
         blocks: list[Block] = [
             Sentence(
                 f"Batch {found['batch']}: {counted(found['size'], 'item')} of "
@@ -149,7 +152,7 @@ def sample(
         record = newest([DrawRecord.read(path) for path in paths])
     else:
         record = new_record(columns, show, only_criterion, rubric)
-    table, entries = run_and_entries(load_tables(others if paths else data, sheet), record)
+    table, entries, _ = run_and_entries(load_tables(others if paths else data, sheet), record)
     if table.origin and not paths:
         record = new_record(proposal(table, Roles.parse(**columns)), show, only_criterion, rubric)
     return next_batch(Run(table, record), record, entries, size, seed, allocate, floor)
@@ -189,6 +192,7 @@ def next_batch(
     if entries:
         table, keywords = sheets.labelled_run(run, record, entries)
         del keywords["sampling"]
+        keywords["confirm"] = [RELATED_ROWS]
         labels = (
             build_dataset([table], Roles.parse(**keywords)).criteria[run.criterion].human.passed
         )

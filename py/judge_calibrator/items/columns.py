@@ -2,15 +2,17 @@
 
 import difflib
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import PureWindowsPath
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from judge_calibrator.errors import InputError
-from judge_calibrator.items.codes import ABSENT, Codes
+from judge_calibrator.items.codes import ABSENT, Codes, Mask
 from judge_calibrator.items.headings import is_swap_of
 from judge_calibrator.items.roles import Roles
 from judge_calibrator.items.spellings import fold, listing, quote
@@ -39,6 +41,8 @@ class Rows:
         self.starts = np.cumsum([0, *(len(table.row_numbers) for table in tables)])
         self.size = int(self.starts[-1])
         self.overlap = roles.overlap
+        self.keys: dict[tuple[tuple[int, str], ...], Any] = {}
+        """Each `exact_key` made so far, as matching several files' ids is slow."""
         self.human = self.find("human", roles.human)
         self.raters = self._several("rater", roles.rater)
         self.judges = self._several("judge", roles.judge)
@@ -66,12 +70,48 @@ class Rows:
     def human_side(self) -> list[Pick]:
         return [pick for pick in (self.human, *self.raters) if pick]
 
+    @cached_property
+    def every_column(self) -> list[Pick]:
+        found: dict[str, dict[int, str]] = {}
+        for index, table in enumerate(self.tables):
+            for name in table.columns:
+                found.setdefault(fold(name), {}).setdefault(index, name)
+        return [Pick("column", next(iter(where.values())), where) for where in found.values()]
+
+    def columns_besides(self, picks: Sequence[Pick]) -> list[Pick]:
+        """Every column, in those files where it is not one of these."""
+        taken = {place for pick in picks for place in pick.where.items()}
+        left = (
+            replace(pick, where=dict(one for one in pick.where.items() if one not in taken))
+            for pick in self.every_column
+        )
+        return [pick for pick in left if pick]
+
+    def cells(self, pick: Pick, at: Codes) -> list[str]:
+        """A few rows' cells, without encoding the column. Blank where a file lacks it."""
+        found = np.full(len(at), "", object)
+        for index, name in pick.where.items():
+            span = self.of_table(index)
+            own = np.flatnonzero((at >= span.start) & (at < span.stop))
+            if len(own):
+                found[own] = self.tables[index].cells(name, at[own] - span.start)
+        return list(found)
+
+    def within(self, indices: Iterable[int]) -> Mask:
+        """Which rows are in these files."""
+        return np.repeat(np.isin(np.arange(len(self.tables)), [*indices]), np.diff(self.starts))
+
+    def holding(self, kept: Mask) -> list[int]:
+        """The files that have any of these rows."""
+        return [index for index in range(len(self.tables)) if kept[self.of_table(index)].any()]
+
     def of_table(self, index: int) -> slice:
         return slice(int(self.starts[index]), int(self.starts[index + 1]))
 
-    def of_tables(self, indices: Sequence[int]) -> NDArray[np.int32]:
+    def of_tables(self, indices: Sequence[int], among: Mask | None = None) -> NDArray[np.int32]:
         spans = [self.of_table(index) for index in indices]
-        return np.concatenate([np.arange(s.start, s.stop, dtype=np.int32) for s in spans])
+        at = np.concatenate([np.arange(s.start, s.stop, dtype=np.int32) for s in spans])
+        return at if among is None else at[among[at]]
 
     def named(self, indices: Sequence[int]) -> str:
         return listing(self.files[index] for index in indices)
@@ -217,8 +257,5 @@ def file_names(tables: Sequence[Table]) -> list[str]:
     names: list[str] = []
     for index, table in enumerate(tables):
         namesakes = [other for other in tables[:index] if other.name == table.name]
-        for other in namesakes:
-            if other.head == table.head and len(other.row_numbers) == len(table.row_numbers):
-                raise InputError(f"{quote(table.name)} is given twice.")
         names.append(f"{table.name} ({len(namesakes) + 1})" if namesakes else table.name)
     return names

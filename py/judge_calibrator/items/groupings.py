@@ -6,14 +6,16 @@ from numpy.typing import NDArray
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Question
 from judge_calibrator.items.account import Account
-from judge_calibrator.items.background import Background
+from judge_calibrator.items.background import Background, Columns
 from judge_calibrator.items.cells import Cells
 from judge_calibrator.items.codes import ABSENT, Codes, compact, connect, set_apart
 from judge_calibrator.items.columns import Pick
+from judge_calibrator.items.copies import copied_rater
 from judge_calibrator.items.keys import BLANK_NAME, Key, LazyNames, exact_key, text_key
 from judge_calibrator.items.layout import Layout
 from judge_calibrator.items.lengths import lengths
 from judge_calibrator.items.model import Groups
+from judge_calibrator.items.related import Related
 from judge_calibrator.items.roles import Roles
 from judge_calibrator.items.spellings import listing, quote
 
@@ -34,6 +36,11 @@ class Groupings:
             for pick in (rows.criterion, rows.system, rows.stratum, rows.split, *rows.slices)
             if pick
         }
+        self._related = Related(cells, layout, account)
+        self._clustered: Codes | slice | None = None
+        """The items last found to be in clusters, of which nothing need be asked."""
+        items = np.arange(len(layout.home), dtype=np.int32)
+        self._background = Background(Columns(rows, layout.home, layout.item_of_row), items)
         self.ids = _lazy_groups(cells.ids, layout.home) if cells.ids else None
         text = text_key(rows, rows.text) if rows.text else None
         self.text = _lazy_groups(text, layout.source(text.codes != ABSENT)) if text else None
@@ -65,14 +72,19 @@ class Groupings:
                 self._account.readings.append(
                     f"Items with the same {name} were taken as a cluster, not as independent."
                 )
+        found = self._related.clusters(chosen, found)
+        self._clustered = chosen if found is not None else None
         return None if found is None else compact(found)[0]
 
     def background(self, chosen: Codes | slice) -> Background:
-        return Background()
+        return self._background.take(chosen)
 
     def question(self, chosen: Codes | slice, roles: Roles) -> Question | None:
         """Whether rows that look related are independent, where that is not plain."""
-        return None
+        doubt = copied_rater(self._cells.rows, roles)
+        return (
+            doubt if doubt or chosen is self._clustered else self._related.question(chosen, roles)
+        )
 
     def _source(self, pick: Pick, key: Key) -> Codes:
         """The row that gives each item its value. Only some roles can do without one."""

@@ -14,8 +14,9 @@ import numpy as np
 from judge_calibrator.errors import InputError
 from judge_calibrator.items.codes import ABSENT, Codes, Mask, combine, compact, first_of
 from judge_calibrator.items.columns import Pick, Rows
+from judge_calibrator.items.cues import is_key
 from judge_calibrator.items.roles import MAX_JUDGES
-from judge_calibrator.items.spellings import fold, quote
+from judge_calibrator.items.spellings import Value, fold, quote, value_of
 from judge_calibrator.read.cells import number
 
 BLANK_NAME = "(blank)"
@@ -30,6 +31,8 @@ MAX_GROUPS = {
     "probe": 200,
 }
 _SPELLINGS_PER_GROUP = 10
+_MOST_INTERPRETED = 50_000
+_DECIMALS_KEPT = 8
 _WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]0+")
 
 
@@ -86,10 +89,34 @@ def exact_key(rows: Rows, pick: Pick) -> Key:
     """Ids keep their letter case. One file's are not even looked at."""
     columns = rows.columns(pick)
     if len(columns) > 1:
-        merged, ids = number(_as_resaved(_spellings(rows, pick)))
-        return Key(_recoded(rows, pick, merged), ids)
+        if (where := tuple(pick.where.items())) not in rows.keys:
+            merged, ids = number(_as_resaved(_spellings(rows, pick)))
+            rows.keys[where] = Key(_recoded(rows, pick, merged), ids)
+        key: Key = rows.keys[where]
+        return key
     ((index, column),) = columns.items()
     return Key(rows.end_to_end({index: column.codes}), column.values)
+
+
+def meant_codes(rows: Rows, pick: Pick) -> Codes:
+    """Codes that are equal where cells are, less what saving a file again does to them."""
+    columns = rows.columns(pick)
+    found = sum(len(column.values) for column in columns.values())
+    if len(columns) == 1 or found > _MOST_INTERPRETED or is_key(pick.name):
+        return exact_key(rows, pick).codes
+    merged, _ = number(
+        _as_meant(cell, rows.tables[index].decimal_comma)
+        for index, column in columns.items()
+        for cell in column.values
+    )
+    return _recoded(rows, pick, merged)
+
+
+def _as_meant(cell: str, decimal_comma: bool) -> Value:
+    value = value_of(cell, decimal_comma)
+    if isinstance(value, str):
+        return {"true": 1.0, "false": 0.0}.get(value, value)
+    return round(value, _DECIMALS_KEPT)
 
 
 def id_key(rows: Rows) -> Key | None:

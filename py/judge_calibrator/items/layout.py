@@ -19,7 +19,8 @@ from judge_calibrator.items.codes import (
     repeated,
     set_apart,
 )
-from judge_calibrator.items.columns import Rows
+from judge_calibrator.items.columns import Pick, Rows
+from judge_calibrator.items.copies import same_kind, without_copies
 from judge_calibrator.items.keys import Key
 from judge_calibrator.items.overlap import find_twins
 from judge_calibrator.items.spellings import listing
@@ -42,6 +43,10 @@ class Layout:
         first = first_of(self.item_of_row[at], at, len(self.home))
         return np.where(filled[self.home] | (first == ABSENT), self.home, first)
 
+    def in_files(self, rows: Rows, pick: Pick) -> Codes:
+        """For each item, a row of it in a file that has this column, if there is one."""
+        return self.home if self.item_of_row is None else self.source(rows.within(pick.where))
+
     def rows_of(self, items: Codes) -> Codes:
         if self.item_of_row is None:
             return self.home[items]
@@ -50,56 +55,59 @@ class Layout:
 
 def lay_out(cells: Cells, account: Account) -> Layout:
     rows = cells.rows
-    everyone = range(len(rows.tables))
-    judged = list(rows.judges[0].where) if rows.judges else _with_labels(rows)
+    kept = without_copies(cells, account)
+    everyone = rows.holding(kept)
+    founders = rows.judges[:1] or rows.human_side
+    judged = [index for index in everyone if any(index in pick.where for pick in founders)]
     kinds = {tuple(index in pick.where for pick in rows.human_side) for index in judged}
     if rows.rater_name or rows.judge_name or len(judged) < len(everyone):
-        return _by_key(cells, judged, account)
+        return _by_key(cells, judged, kept, account)
     if not rows.judges and len(kinds) > 1:
-        return _by_key(cells, judged, account)
-    return _stacked(cells, account)
+        return _by_key(cells, judged, kept, account)
+    return _stacked(cells, kept, account)
 
 
-def _with_labels(rows: Rows) -> list[int]:
-    return sorted({index for pick in rows.human_side for index in pick.where})
-
-
-def _stacked(cells: Cells, account: Account) -> Layout:
+def _stacked(cells: Cells, kept: Mask, account: Account) -> Layout:
     rows = cells.rows
-    everyone = range(len(rows.tables))
+    everyone, twins = rows.holding(kept), None
     if len(everyone) > 1:
         account.readings.append(f"The rows of {rows.named(everyone)} were put one after another.")
         labelled = [index for index in everyone if any(cells.filled_columns(cells.people, index))]
         if rows.judges and 0 < len(labelled) < len(everyone):
             run = [index for index in everyone if index not in labelled]
-            twins = find_twins(cells, labelled, run, account)
-            home = np.delete(np.arange(rows.size, dtype=np.int32), twins.in_run)
-            item_of_row = first_of(home, np.arange(len(home)), rows.size)
-            item_of_row[twins.in_run[twins.certain]] = item_of_row[twins.labelled[twins.certain]]
-            return Layout(home, item_of_row)
-    return Layout(np.arange(rows.size, dtype=np.int32))
+            twins = find_twins(cells, labelled, run, kept, account)
+            kept[twins.in_run] = False
+    home = np.arange(rows.size, dtype=np.int32)
+    if not twins and kept.all():
+        return Layout(home)
+    home = home[kept]
+    item_of_row = first_of(home, np.arange(len(home)), rows.size)
+    if twins:
+        item_of_row[twins.in_run[twins.certain]] = item_of_row[twins.labelled[twins.certain]]
+    return Layout(home, item_of_row)
 
 
-def _by_key(cells: Cells, judged: Sequence[int], account: Account) -> Layout:
+def _by_key(cells: Cells, judged: Sequence[int], distinct: Mask, account: Account) -> Layout:
     """Rows with the same id, system and criterion are one item. `judged` files found items."""
     rows = cells.rows
-    ids = _required_ids(cells, judged)
+    everyone = rows.holding(distinct)
+    ids = _required_ids(cells, judged, everyone)
     key = combine([ids.codes, *cells.scope])
     key = set_apart(key, ids.empty)
-    kept = np.ones(rows.size, np.bool_)
-    for tables in _same_kind(cells):
-        kept[_repeats_to_leave_out(cells, tables, key, ids, account)] = False
+    kept = distinct.copy()
+    for tables in same_kind(cells, distinct):
+        kept[_repeats_to_leave_out(cells, tables, distinct, key, ids, account)] = False
 
-    founders = rows.of_tables(judged)
+    founders = rows.of_tables(judged, distinct)
     founders, dropped = founders[kept[founders]], founders[~kept[founders]]
     home_of_key = first_of(key[founders], founders, bound(key))
     home = founders[home_of_key[key[founders]] == founders]
     item_of_row = first_of(key[home], np.arange(len(home)), bound(key))[key]
     item_of_row[~kept] = ABSENT
 
-    joined = [index for index in range(len(rows.tables)) if index not in judged]
+    joined = [index for index in everyone if index not in judged]
     for index in joined:
-        at = rows.of_tables([index])
+        at = rows.of_tables([index], distinct)
         unmatched = at[kept[at] & (item_of_row[at] == ABSENT)]
         if len(at) and len(unmatched) == len(at):
             raise InputError(
@@ -115,14 +123,13 @@ def _by_key(cells: Cells, judged: Sequence[int], account: Account) -> Layout:
         ):
             account.note(unmatched[mask], reason, ids.name_at, left_out=True)
     on = [pick.name for pick in (*rows.ids, *filter(cells.shared, (rows.system, rows.criterion)))]
-    across = f" in {rows.named(range(len(rows.tables)))}" if len(rows.tables) > 1 else ""
+    across = f" in {rows.named(everyone)}" if len(everyone) > 1 else ""
     account.readings.append(f"Rows{across} with the same {listing(on)} were taken as one item.")
     return Layout(home, item_of_row)
 
 
-def _required_ids(cells: Cells, judged: Sequence[int]) -> Key:
+def _required_ids(cells: Cells, judged: Sequence[int], everyone: Sequence[int]) -> Key:
     rows = cells.rows
-    everyone = range(len(rows.tables))
     lacking = [index for index in everyone if not rows.ids or index not in rows.ids[0].where]
     if cells.ids and not lacking:
         return cells.ids
@@ -139,21 +146,12 @@ def _required_ids(cells: Cells, judged: Sequence[int]) -> Key:
     raise InputError(problem, "id")
 
 
-def _same_kind(cells: Cells) -> list[list[int]]:
-    """Files that fill the same columns, and so continue each other."""
-    kinds: dict[tuple[bool, ...], list[int]] = {}
-    for index in range(len(cells.rows.tables)):
-        kind = cells.filled_columns(cells.people, index) + cells.filled_columns(cells.judges, index)
-        kinds.setdefault(kind, []).append(index)
-    return list(kinds.values())
-
-
 def _repeats_to_leave_out(
-    cells: Cells, tables: Sequence[int], key: Codes, ids: Key, account: Account
+    cells: Cells, tables: Sequence[int], distinct: Mask, key: Codes, ids: Key, account: Account
 ) -> Codes:
     """In long form a repeat is settled with the other values of its item, so none is left out."""
     rows = cells.rows
-    at = rows.of_tables(tables)
+    at = rows.of_tables(tables, distinct)
     names = [pick for pick in (rows.rater_name, rows.judge_name) if pick.where.keys() & tables]
     cell = combine([key[at], *(cells.group(pick).codes[at] for pick in names)])
     mask = repeated(cell)

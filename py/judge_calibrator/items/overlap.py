@@ -28,10 +28,10 @@ class Twins:
 
 
 def find_twins(
-    cells: Cells, labelled: Sequence[int], run: Sequence[int], account: Account
+    cells: Cells, labelled: Sequence[int], run: Sequence[int], kept: Mask, account: Account
 ) -> Twins:
     rows = cells.rows
-    ours, theirs = rows.of_tables(labelled), rows.of_tables(run)
+    ours, theirs = rows.of_tables(labelled, kept), rows.of_tables(run, kept)
     verdict = cells.judges.gist(cells.judges.codes[0])
     scope = cells.scope
     source, target = rows.named(labelled), rows.named(run)

@@ -123,7 +123,7 @@ class Design:
 
     @property
     def by_size(self) -> "Design":
-        """The design with each cell cut by class of cluster size, or itself if one class will do."""
+        """With each cell cut by class of cluster size, or itself if one class will do."""
         return self._cut_by_size or self
 
     @cached_property

@@ -5,7 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from judge_calibrator.stats.binomial import Floats, Interval, wilson, z_value
-from judge_calibrator.stats.clusters import FEWEST_CLUSTERS, Indexes, design_effect, ratio_of_squares, totals
+from judge_calibrator.stats.clusters import (
+    FEWEST_CLUSTERS,
+    Indexes,
+    design_effect,
+    ratio_of_squares,
+    totals,
+)
 from judge_calibrator.stats.design import Codes, Design, Flags
 from judge_calibrator.stats.stratified import Stratum, stratified_rate
 

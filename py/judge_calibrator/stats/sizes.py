@@ -1,7 +1,5 @@
 """Classes of cluster size, for runs in which a few large clusters hold many of the items."""
 
-import numpy as np
-
 from judge_calibrator.stats.binomial import Floats
 
 _LARGE = 3

@@ -22,8 +22,13 @@ def uniform_draw_p_value(design: Design, judge_passed: Flags) -> float | None:
     tested = [p for p in parts if p is not None]
     if len(tested) < 2:
         return tested[0] if tested else None
-    overall = _p_value(design, judge_passed)
-    return min(1.0, 2 * min(len(tested) * min(tested), 1.0 if overall is None else overall))
+    return min(1.0, 2 * min(len(tested) * min(tested), pooled_p_value(design, judge_passed)))
+
+
+def pooled_p_value(design: Design, hits: Flags) -> float:
+    """Over all groups together. 1 where there is nothing to compare."""
+    found = _p_value(design, hits)
+    return 1.0 if found is None else found
 
 
 def _p_value(design: Design, judge_passed: Flags) -> float | None:

@@ -57,4 +57,5 @@ def draw_batch(
         chosen.append(waiting[: max(min(quota, 1), round(quota / typical))])
     rows = run.rows[np.isin(run.unit, np.concatenate(chosen))]
     shuffled = rows[seeded_order(len(rows), seed + 1)].tolist()
-    return replace(record, batches=[*record.batches, Batch(run.code(shuffled), seed, shuffled)])
+    batches = [*record.batches, Batch(run.code(shuffled), seed, shuffled)]
+    return replace(record, batches=batches, largest_whole=run.largest_whole)

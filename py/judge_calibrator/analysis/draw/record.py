@@ -40,6 +40,8 @@ class DrawRecord:
     cuts: list[float] = field(default_factory=list)
     """Where the bands of a score begin. Like the allocation, they are frozen once used."""
     batches: list[Batch] = field(default_factory=list)
+    largest_whole: int | None = None
+    """Larger clusters are drawn from item by item. Frozen with the first batch."""
 
     @property
     def rows(self) -> dict[str, int]:
@@ -72,6 +74,7 @@ class DrawRecord:
                 str(content["allocation"]),
                 [float(cut) for cut in content["cuts"]],
                 batches,
+                int(content.get("largest_whole") or 0) or None,
             )
         except (KeyError, TypeError, ValueError, OverflowError):
             raise stored.damaged(KIND) from None

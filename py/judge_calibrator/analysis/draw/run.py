@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -10,11 +11,14 @@ import numpy as np
 from judge_calibrator.analysis.draw.record import DrawRecord
 from judge_calibrator.errors import InputError
 from judge_calibrator.items import Groups, Roles, build_dataset
+from judge_calibrator.items.codes import compact, set_apart
 from judge_calibrator.items.columns import Rows
+from judge_calibrator.items.copies import RELATED_ROWS
 from judge_calibrator.items.spellings import fold, listing, quote, spell
 from judge_calibrator.read import Table
 from judge_calibrator.stats.binomial import Floats
 from judge_calibrator.stats.clusters import Indexes, renumber, totals
+from judge_calibrator.stats.sizes import size_limits
 
 _SCORE_BANDS = 5
 _LONGEST_SCALE = 10
@@ -22,14 +26,17 @@ _VERDICTS = ("judge failed", "mixed verdicts", "judge passed", "unscored")
 
 
 class Run:
-    """One file with a row per item. A unit is a cluster, or an item that is in none."""
+    """One file with a row per item. A unit is a named cluster, unless that is large, or an item."""
 
     def __init__(self, table: Table, record: DrawRecord) -> None:
         self.table = table
         roles = Roles.parse(**record.columns)
         if not roles.judge:
             raise InputError("Choose the column that holds the judge's verdicts.", "judge")
-        criteria = build_dataset([table], roles).criteria
+        # A record's rows and strata must follow from its own columns, whatever else the file shows.
+        criteria = build_dataset(
+            [table], replace(roles, confirm=(*roles.confirm, RELATED_ROWS))
+        ).criteria
         wanted = [n for n in criteria if fold(record.only_criterion or n) == fold(n)]
         if len(wanted) != 1:
             raise InputError(f"Draw for one of {listing(criteria)} at a time.", "only_criterion")
@@ -41,9 +48,15 @@ class Run:
             raise InputError(problem, "pass_from" if self.items.classes.points else "pass_label")
         self.passed = self.judge.passed
         cluster = self.items.cluster
-        self.unit: Indexes = (
-            np.arange(len(self.rows)) if cluster is None else cluster.astype(np.intp)
-        )
+        self.unit: Indexes = np.arange(len(self.rows))
+        self.largest_whole = record.largest_whole
+        if cluster is not None:
+            sizes = totals(cluster.astype(np.intp))
+            if not record.batches:
+                self.largest_whole = next(iter(size_limits(sizes)), None)
+            # One large cluster would use up a batch, and a draw could easily miss them all.
+            is_large = sizes[cluster] > (self.largest_whole or np.inf)
+            self.unit = compact(set_apart(cluster, is_large))[0].astype(np.intp)
         self.unit_sizes = totals(self.unit).astype(np.intp)
         self._choose_columns(roles, record.show)
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from judge_calibrator.analysis import sampling
 from judge_calibrator.analysis.sampling import DrawCheck
+from judge_calibrator.document.numbers import counted
 from judge_calibrator.items.keys import BLANK_NAME
 from judge_calibrator.items.model import Groups, Items, Ratings
 from judge_calibrator.items.spellings import quote
@@ -63,6 +64,20 @@ def is_uneven_within_cells(design: Design, values: Grades | Flags) -> bool:
     means = totals(design.cell, values.astype(np.float64), size) / np.maximum(design.cell_items, 1)
     p_value = uniform_draw_p_value(replace(design, verdicts=1), values > means[design.cell])
     return p_value is not None and p_value < sampling.REFUSE_BELOW
+
+
+def size_cautions(design: Design) -> list[str]:
+    sized = design.by_size
+    if not sized.size_limits:
+        return []
+    said = f"Clusters of over {counted(sized.size_limits[0], 'item')} are weighted apart, by size."
+    items, labels = (totals(sized.size_class, n) for n in (sized.cell_items, sized.cell_labels))
+    if unseen := int(items[labels == 0].sum()):
+        said += (
+            f" No cluster like those that hold {counted(unseen, 'item')} has a label, so the "
+            "interval allows for their being all good or all bad. Label some items from them."
+        )
+    return [said]
 
 
 def blanks(groups: Groups | None) -> Flags | None:

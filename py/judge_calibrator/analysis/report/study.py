@@ -10,7 +10,8 @@ import numpy as np
 from judge_calibrator.analysis import sampling
 from judge_calibrator.analysis.calibration import agreement_scope
 from judge_calibrator.analysis.counts import Counts
-from judge_calibrator.analysis.report import draw_checks
+from judge_calibrator.analysis.report import draw_checks, draw_question
+from judge_calibrator.analysis.report.draw_balance import Balance, Draw
 from judge_calibrator.analysis.report.settings import Settings
 from judge_calibrator.analysis.report.splits import ONLY_SET_ASIDE, Splits
 from judge_calibrator.analysis.sampling import DrawCheck
@@ -58,6 +59,8 @@ class Study:
     """Without challenge items, and without the labels of development items."""
     settings: Settings
     splits: Splits | None = field(default=None, kw_only=True)
+    is_whole: bool = field(default=False, kw_only=True)
+    """False for one system's or judge's part, whose other columns the whole has checked."""
 
     @staticmethod
     def of(items: Items, settings: Settings) -> "Study":
@@ -66,7 +69,7 @@ class Study:
         if splits:
             drawn = Study(splits.run, settings).method
             items = splits.trusted(drawn in sampling.WEIGHTED)
-        study = Study(items, settings, splits=splits)
+        study = Study(items, settings, splits=splits, is_whole=True)
         study.groups, study._group_shares  # noqa: B018
         return study
 
@@ -184,11 +187,55 @@ class Study:
     @property
     def draw_cautions(self) -> tuple[str, ...]:
         """What is odd about the draw, short of refusing it."""
-        return ()
+        if self.closed:
+            return ()
+        return (*self._balance.cautions, *draw_checks.size_cautions(self.design))
 
     @cached_property
     def closed(self) -> Refusal | None:
         """Why the labels cannot stand for the run, if they cannot."""
+        refusal = self._refusal
+        if not (refusal and refusal.refused == "not_uniform" and self.is_whole):
+            return refusal
+
+        def fits(items: Items) -> bool:
+            try:
+                return not self.settings.shares and not replace(self, items=items)._refusal
+            except InputError:
+                return False
+
+        answers = [*draw_question.column_answers(self._balance, self.items, self.labelled, fits)]
+        return draw_question.asking(
+            refusal, answers + [draw_question.BY_VERDICT] * self._fits_by_verdict
+        )
+
+    @property
+    def _fits_by_verdict(self) -> bool:
+        if not (self.draw_check and self.draw_check.p_value < sampling.MENTION_BELOW):
+            return False
+        other = replace(self, settings=replace(self.settings, sampling="by-verdict"))
+        return not other._refusal and not self._is_refused(self._balance_within(other._drawn.cell))
+
+    @cached_property
+    def _balance(self) -> Balance:
+        is_tested = self.is_whole and self.sampling == "random" and not self.settings.drawn_here
+        if not (is_tested and 0 < self.labels < self.size):
+            return Balance()
+        return self._balance_within(
+            self.groups.codes if self.groups else np.zeros(self.size, np.int8)
+        )
+
+    def _balance_within(self, group: Codes) -> Balance:
+        return Draw(self.items, self.labelled, self.verdict_strata, group).balance()
+
+    def _is_refused(self, balance: Balance) -> bool:
+        """However they differ, a few unlabelled items cannot move the rate beyond its margin."""
+        if balance.p_value >= sampling.REFUSE_BELOW:
+            return False
+        return bool(1 - self.labels / self.size > self._drawn.labelled_clusters**-0.5)
+
+    @cached_property
+    def _refusal(self) -> Refusal | None:
         if self.items.question:
             return self.items.question
         if self.leak:
@@ -206,6 +253,8 @@ class Study:
         blanks = map(draw_checks.blanks, (self.items.system, self.items.stratum))
         if any(blank is not None and (blank != self.labelled).all() for blank in blanks):
             return RUN_UNGROUPED
+        if self._is_refused(self._balance):
+            return sampling.not_uniform(self._balance.leans[0].contrast)
         is_tested = self.sampling in ("by-verdict", "stratified") and not self.settings.drawn_here
         graded = self._grades if is_tested else None
         is_uneven = graded is not None and draw_checks.is_uneven_within_cells(self._drawn, graded)

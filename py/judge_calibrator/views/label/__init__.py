@@ -188,6 +188,6 @@ class _Turn:
             elif self.table:
                 drawn = drawing.Sample(desk.run(self.table, progress.record), progress.record)
                 self.reply.effects.append(effect("download", name=value, text=drawn.files()[value]))
-        elif action == "report":
+        elif action in ("report", "answer"):  # A question is answered in the full report.
             texts = {name: make() for name, make in files.items()}
             self.reply.effects.append(effect("hand-over", **{"to": "files", **texts}))

@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass, field
 
 from judge_calibrator import stored
+from judge_calibrator.analysis.draw.raters import is_same_work
 from judge_calibrator.analysis.draw.record import DrawRecord
 from judge_calibrator.analysis.draw.sheets import FIELDS, UNSURE, Entry
 from judge_calibrator.errors import InputError
@@ -77,19 +78,24 @@ class Progress:
             self.enter(name, "label", UNSURE, "skipped")
 
     def merge(self, sheet: list[Entry]) -> None:
-        """A sheet is the first rater's where its items have no labels yet, else the second's."""
+        """A sheet is the first rater's unless it differs from their work, and else the second's."""
         filled = [entry for entry in sheet if "label" in entry]
         if len({entry["item"] for entry in filled}) < len(filled):
             raise InputError("That sheet labels an item twice. Give each rater's sheet alone.")
-        mine = [self.labels.get(entry["item"], {}) for entry in filled]
-        is_second = any("label" in said for said in mine)
-        if is_second and any("second_label" in said for said in mine):
+        if is_same_work(self.labels, filled):
+            for entry in filled:
+                given = {name: entry[name] for name in FIELDS if name in entry}
+                self.labels[entry["item"]] = given | self.labels.get(entry["item"], {})
+            return
+        second = {
+            name: {"label": said["second_label"]}
+            for name, said in self.labels.items()
+            if "second_label" in said
+        }
+        if not is_same_work(second, filled):
             raise InputError("Two raters' labels are in already. For more, use “From files”.")
         for entry in filled:
-            given = {name: entry[name] for name in FIELDS if name in entry}
-            if is_second:
-                given = {"second_label": entry["label"]}
-            self.labels.setdefault(entry["item"], {}).update(given)
+            self.labels.setdefault(entry["item"], {})["second_label"] = entry["label"]
 
     def csv(self) -> str:
         entries = self.entries

@@ -1,0 +1,90 @@
+"""What a column that has no role seems to hold, going by its heading."""
+
+import re
+
+from judge_calibrator.items.headings import names_a_source, names_an_item, side_of, suggests
+from judge_calibrator.items.spellings import DASHES, NULLS, name_words
+
+NOTHING = NULLS | DASHES | {"", "none"}
+"""Folded cells that say no more than a blank does."""
+
+_LABELLING = re.compile(
+    r"\b(annotat\w*|(un)?labell?(ed|ing|ers?)|(has|is|to|needs) label|raters?|rated|review(ed|ers?)"
+    r"|(for|in|needs|to) review|(label|review) (status|state|batch|round|queue|time|date)"
+    r"|adjudicat\w*|assign(ed|ee|ment)|split|holdout|sampled|(in|is) sample|drawn"
+    r"|updated|modified)\b"
+)
+_ORDER = re.compile(
+    r"(row|line|item|sample|seq|sequence|serial|sort)?( ?(no|num|number|index|order))?|position"
+    r"|pos|n|i|column 1|unnamed 0|level 0|.*\b(rand|random|shuffle|shuffled|rnd)\b.*|u|r"
+    r"|(epoch|repeat|repetition|rep|trial|attempt|seed|fold)( (id|idx|no|num|number|index))?"
+)
+_ROW_COUNTER = re.compile(r"column 1|unnamed 0|level 0|index|row( (no|num|number))?")
+_KEY = re.compile(r"(.+) (id|uuid|uid|key|hash|idx|no|num|number)")
+_SET_UP = re.compile(
+    r"\b(run|model|system|judge|grader|experiment|exp|eval|evaluation|job|batch|version|config"
+    r"|variant|provider|deployment|dataset|project|template|epoch|seed|worker|shard)\b"
+)
+_SIZE = re.compile(r"\b(length|len|size|chars?|characters|words?|tokens?)\b")
+_TIME = re.compile(r"\b(time|timestamp|ts|date|datetime|day|week|month|hour|period|created)\b")
+
+
+def _plain(heading: str) -> str:
+    return " ".join(name_words(heading))
+
+
+def _leaf(heading: str) -> str:
+    return _plain(heading.rpartition(".")[2])
+
+
+def records_labelling(heading: str) -> bool:
+    """Whether it says who labelled an item, when or how, or holds further labels."""
+    return side_of(heading) in ("human", "rater") or bool(_LABELLING.search(_plain(heading)))
+
+
+def is_a_judges(heading: str) -> bool:
+    return side_of(heading) == "judge" or "judge" in name_words(heading)
+
+
+def counts_rows(heading: str) -> bool:
+    """As the index does that pandas writes out."""
+    return bool(_ROW_COUNTER.fullmatch(_plain(heading)))
+
+
+def orders_rows(heading: str) -> bool:
+    """Whether it numbers rows or repeats, or holds the random numbers of a draw."""
+    return bool(_ORDER.fullmatch(_leaf(heading)))
+
+
+def is_plain_id(heading: str) -> bool:
+    """Whether it is the id of an item, or of the prompt, question or document behind it."""
+    return names_an_item(heading) or names_a_source(heading)
+
+
+def names_a_prompt(heading: str) -> bool:
+    return suggests(heading, "prompt")
+
+
+def is_key(heading: str) -> bool:
+    return is_plain_id(heading) or bool(_KEY.fullmatch(_plain(heading)))
+
+
+def may_relate_items(heading: str) -> bool:
+    """Whether equal cells may mean a shared origin, as a user's id does and a run's does not."""
+    if is_plain_id(heading) or names_a_prompt(heading):
+        return True
+    key = _KEY.fullmatch(_plain(heading))
+    return key is not None and not (
+        _SET_UP.search(key[1]) or suggests(key[1], "slice") or records_labelling(heading)
+    )
+
+
+def names_a_time(heading: str) -> bool:
+    return bool(_TIME.search(_leaf(heading)))
+
+
+def describes_items(heading: str) -> bool:
+    """Whether it plainly holds something that an item has before anyone labels it."""
+    roles = ("slice", "system", "criterion", "stratum")
+    is_size = _SIZE.search(_leaf(heading)) is not None
+    return is_size or is_a_judges(heading) or any(suggests(heading, role) for role in roles)
