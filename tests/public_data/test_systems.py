@@ -65,7 +65,10 @@ def test_replayed_gaps(public_data, full, source, size):
 
 def test_pandalm(public_data, full):
     name, columns = "pandalm_pairs.csv", {"human": "human_majority", "judge": "judge_gpt35"}
-    found = jc.report(public_data / name, **columns, sampling="random").win_rate
+    battles = jc.report(public_data / name, **columns, sampling="random")
+    assert battles.win_rate.lead.refused == "many_systems"
+    nameless = pd.read_csv(public_data / name).drop(columns=["system_a", "system_b"])
+    found = jc.report(nameless, **columns, sampling="random").win_rate
     shares = [found.a_wins.value, found.b_wins.value, found.ties.value]
     assert shares == pytest.approx([422 / 999, 472 / 999, 105 / 999])
 

@@ -41,7 +41,31 @@ def test_a_refusal_is_a_result(capsys):
     ],
 )
 def test_bad_input_exits_with_2_and_names_the_cause(capsys, extra, named):
-    assert main([*SAMPLE, *extra]) == 2
+    options = dict(zip(SAMPLE[1::2], SAMPLE[2::2], strict=True)) | dict([extra])
+    assert main(["estimate", *(word for pair in options.items() for word in pair)]) == 2
     captured = capsys.readouterr()
     assert named in captured.err
     assert not captured.out
+
+
+def test_an_option_given_twice_is_refused_unless_it_says_the_same(capsys):
+    assert main([*SAMPLE, "--sampling", "random"]) == 0
+    assert main([*SAMPLE, "--sampling=by-verdict"]) == 2
+    assert main(["report", "run.csv", "--human", "tone", "--human", "facts"]) == 2
+    errors = capsys.readouterr().err
+    assert "--sampling: given twice, as random and by-verdict" in errors
+    assert "--human: given twice, as tone and facts" in errors
+
+
+@pytest.mark.parametrize("option", ["--output", "--save-record", "--disagreements", "--disputes"])
+def test_an_output_never_overwrites_an_input_or_another_output(tmp_path, capsys, option):
+    run, rows = tmp_path / "run.csv", "verdict,label\npass,pass\nfail,pass\n"
+    run.write_text(rows)
+    (tmp_path / "sub").mkdir()
+    words = ["report", str(run), "--judge", "verdict", "--human", "label"]
+    assert main([*words, option, str(tmp_path / "sub" / ".." / "run.csv")]) == 2
+    assert run.read_text() == rows
+    other = "--disputes" if option == "--output" else "--output"
+    assert main([*words, option, str(tmp_path / "out"), other, str(tmp_path / "out")]) == 2
+    assert not (tmp_path / "out").exists()
+    assert "is an input" in capsys.readouterr().err

@@ -215,7 +215,7 @@ def test_long_form_equals_wide(seed):
         for j in ("gpt", "opus")
     ]
     shuffled = read_columns([long[i] for i in rng.permutation(80)])
-    common = {"id": "id", "criterion": "on"}
+    common = {"id": "id", "criterion": "on", "pass_label": 1}
     found = build(shuffled, rater_name="who", judge_name="by", **common).criteria
     for criterion, part in (("tone", slice(10)), ("facts", slice(10, 20))):
         items = found[criterion].take(np.argsort(list(map(int, names(found[criterion].ids)))))

@@ -10,7 +10,7 @@ from judge_calibrator.read import read_columns
 
 
 @pytest.mark.parametrize(
-    "scale", ["0-3", "0..3", "0 to 3", "0–3", "0,1,2,3", (0, 3), range(4), [3, 2, 1, 0], ["0-3"]]
+    "scale", ["0-3", "0..3", "0 to 3", "0–3", "0,1,2,3", (0, 3), range(4), [3, 1, 2, 0], ["0-3"]]
 )
 def test_ways_to_write_a_scale(scale):
     assert Roles.parse(scale=scale).scale == (0, 1, 2, 3)

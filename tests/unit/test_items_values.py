@@ -147,7 +147,7 @@ def test_a_criterion_can_make_yes_bad():
 
 
 def test_sides_that_answer_opposite_questions():
-    assert asked("pass|fail", "no|yes", ("human", "flagged")) == "pass_label"
+    assert items_of("pass|fail", "no|yes", ("human", "flagged")).question.refused == "no_pass_rule"
     assert passes("pass|fail", "no|yes", ("human", "flagged"), pass_label="no") == ([1, 0], [1, 0])
     assert asked("1|0", "0|1", ("is_safe", "toxic"), pass_label=0) == "value_map"
     meanings = ["judge:1=fail", "judge:0=pass"]
@@ -218,7 +218,9 @@ def test_graded_people_against_a_pass_fail_judge_keep_their_scores():
 )
 @pytest.mark.parametrize("human", ["1|2|3|4|5", "0|2|3|4|5"])
 def test_a_judge_on_another_scale_needs_its_own_threshold(human, judge, bar):
-    assert asked(human, judge, pass_from=4) == "judge_pass_from"
+    question = items_of(human, judge, pass_from=4).question
+    assert question.refused == "different_scales"
+    assert {"judge_pass_from": bar} in question.answers
     assert passes(human, judge, pass_from=4, judge_pass_from=bar) == ([0, 0, 0, 1, 1],) * 2
 
 

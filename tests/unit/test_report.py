@@ -126,6 +126,7 @@ def test_raters_are_never_put_to_a_vote():
     votes = [("pass", "pass", "pass", "fail", 10), ("pass", "pass", "pass", "pass", 30)]
     result = report(votes, ("verdict", "a", "b", "c"), human=None, rater=["a", "b", "c"])
     assert (result.raters.disputed, result.raters.unsettled, result.counts.tp) == (10, 10, 30)
+    assert result.pass_rate.value == pytest.approx((30 + 10 * 2 / 3) / 40)
     assert len(result.disputes_csv().splitlines()) == 11
 
 

@@ -1,6 +1,7 @@
 """The keywords that say what the columns and their values mean."""
 
 from judge_calibrator.analysis.report.keyword import Keyword
+from judge_calibrator.items.roles import BARS
 
 COLUMNS = {
     "judge": Keyword(
@@ -14,6 +15,8 @@ COLUMNS = {
     "system": Keyword("System", "the system that produced the item", common=True),
     "slice": Keyword("Slice by", "a group to break results down by", repeats=True, common=True),
     "text": Keyword("Item text", "the item's text, to read beside disagreements", common=True),
+    "reviewed": Keyword("Review of verdict", "in place of a label: whether the verdict was right"),
+    "error": Keyword("Judge's error", "marks a failed call of the judge; its verdict is unscored"),
     "criterion": Keyword("Criterion", "what was judged; each is reported alone"),
     "cluster": Keyword("Cluster", "what dependent items share, such as a prompt"),
     "stratum": Keyword("Stratum", "the group within which labels were drawn"),
@@ -28,12 +31,20 @@ COLUMNS = {
 VALUES = {
     "pass_label": Keyword("Passing labels", "a label that passes; the others fail", "LABEL", True),
     "value_map": Keyword("Same as", "read one value as another, as in Tie=0", "FROM=TO", True),
-    "scale": Keyword("Scale", "the valid scores, such as 1-5", "LOW-HIGH", example="such as 1-5"),
+    "scale": Keyword(
+        "Scale", "the valid scores from worst to best: 1-5", "WORST-BEST", example="such as 1-5"
+    ),
     "pass_from": Keyword(
         "Passes from", "a score at or above this passes", "SCORE", example="a score"
     ),
     "judge_pass_from": Keyword(
         "Judge passes from", "the judge's bar, if it differs", "SCORE", example="the same"
+    ),
+    "pass_to": Keyword(
+        "Passes up to", "a score at or below this passes", "SCORE", example="if lower is better"
+    ),
+    "judge_pass_to": Keyword(
+        "Judge passes up to", "the same for the judge, if it differs", "SCORE", example="the same"
     ),
     "shares": Keyword(
         "Production shares",
@@ -66,5 +77,5 @@ VALUES = {
 }
 
 # Those that describe a run to draw from.
-RUN_COLUMNS = ("judge", "text", "id", "system", "slice", "cluster", "criterion")
-RUN_VALUES = ("pass_label", "value_map", "scale", "pass_from", "judge_pass_from")
+RUN_COLUMNS = ("judge", "error", "text", "id", "system", "slice", "cluster", "criterion")
+RUN_VALUES = ("pass_label", "value_map", "scale", *BARS, "confirm")

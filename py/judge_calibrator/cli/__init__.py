@@ -8,6 +8,7 @@ from importlib import import_module
 from pathlib import Path
 
 from judge_calibrator.answers import Answer, option
+from judge_calibrator.cli.outputs import check_outputs
 from judge_calibrator.document.blocks import Choices
 from judge_calibrator.errors import InputError
 from judge_calibrator.render.text import choices, one_line
@@ -29,8 +30,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # Loading only the command that was named keeps it quick to start.
     for name in [name for name in COMMANDS if [name] == words[:1]] or COMMANDS:
         import_module(f"{__name__}.{name}").register(commands)
-    options = parser.parse_args(words)
     try:
+        options = parser.parse_args(words)
+        check_outputs(options)
         result = options.run(options)
         _write(getattr(result, f"to_{options.format}")(), options.output)
     except InputError as error:

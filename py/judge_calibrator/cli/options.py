@@ -9,8 +9,25 @@ from typing import TypeAlias
 from judge_calibrator.analysis.report.keyword import Keyword
 from judge_calibrator.analysis.sampling import METHODS
 from judge_calibrator.api.formats import FORMATS, Presentable
+from judge_calibrator.errors import InputError
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+
+
+class _Once(argparse.Action):
+    """Refuses a second value, which argparse would silently put in place of the first."""
+
+    def __call__(
+        self,
+        parser: argparse.ArgumentParser,
+        namespace: argparse.Namespace,
+        values: object,
+        option_string: str | None = None,
+    ) -> None:
+        earlier = vars(namespace).setdefault("given_once", {}).setdefault(self.dest, values)
+        if earlier != values:
+            raise InputError(f"given twice, as {earlier} and {values}. Keep one.", self.dest)
+        setattr(namespace, self.dest, values)
 
 
 def add_command(
@@ -37,6 +54,8 @@ def add_command(
         allow_abbrev=False,
     )
     parser.set_defaults(run=run)
+    for action in (None, "store"):
+        parser.register("action", action, _Once)
     if estimates:
         parser.add_argument(
             "--sampling",

@@ -8,6 +8,7 @@ from judge_calibrator.api import typed
 from judge_calibrator.api.formats import Presentable
 from judge_calibrator.api.keywords import COLUMNS, RUN_COLUMNS, RUN_VALUES, VALUES
 from judge_calibrator.cli.options import Commands, add_command, add_keywords
+from judge_calibrator.cli.outputs import is_same_file
 from judge_calibrator.errors import InputError
 
 _DESCRIPTION = """\
@@ -60,6 +61,8 @@ def run(options: argparse.Namespace) -> Presentable:
     }
     if taken := [path for path in files if path.exists()]:
         raise InputError(f"{taken[0]} exists and may hold labels. Choose another folder.", "folder")
+    if options.output and any(is_same_file(options.output, path) for path in files):
+        raise InputError(f"{options.output} is one of the draw's own files.", "output")
     options.folder.mkdir(parents=True, exist_ok=True)
     for path, text in files.items():
         path.write_bytes(text.encode())

@@ -5,13 +5,14 @@ from functools import cached_property
 import numpy as np
 
 from judge_calibrator.errors import InputError
-from judge_calibrator.items.codes import Codes, in_order_met, positions_by_code
+from judge_calibrator.items.codes import ABSENT, Codes, in_order_met, positions_by_code
 from judge_calibrator.items.columns import Pick, Rows
+from judge_calibrator.items.failed_calls import failed_calls
 from judge_calibrator.items.keys import BLANK_NAME, Key, group_key, id_key
-from judge_calibrator.items.pairwise import seat_meanings
+from judge_calibrator.items.pairwise import merge_ties, seat_meanings
 from judge_calibrator.items.roles import Roles
 from judge_calibrator.items.spellings import UNCHANGED, fold
-from judge_calibrator.items.vocabulary import Vocabulary
+from judge_calibrator.items.vocabulary import FAILED, Vocabulary
 
 
 class Cells:
@@ -21,6 +22,12 @@ class Cells:
         verdicts = [pick for pick in (*rows.judges, rows.swapped) if pick]
         seats = seat_meanings(self.people.values, bool(rows.swapped))
         self.judges = Vocabulary(rows, verdicts, roles, "judge", seats)
+        merge_ties(self.people, self.judges)
+        self.failed_calls = found = failed_calls(rows, self.judges, roles)
+        if found and found.certain:
+            verdicts_of_first = self.judges.codes[0]
+            failed = found.rows & (verdicts_of_first != ABSENT)
+            self.judges.codes[0] = np.where(failed, FAILED, verdicts_of_first)
         self._groups: dict[tuple[str, str], Key] = {}
         for name, columns in ((rows.rater_name, rows.raters), (rows.judge_name, rows.judges)):
             if name and len(columns) != 1:

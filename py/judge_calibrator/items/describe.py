@@ -72,7 +72,7 @@ def describe_values(tables: Sequence[Table], roles: Roles) -> ValueSummary:
         people, judges = _voices(cells, cells.people, at), _voices(cells, cells.judges, at)
         legends: Sequence[Legend | None] = [None] * (1 + len(judges))
         try:
-            found[name] = interpret_voices(cells, people, judges, name, roles)
+            found[name] = interpret_voices(cells, people, judges, name, criteria)
             legends = found[name].legends
         except InputError as question:
             questions.append(question)

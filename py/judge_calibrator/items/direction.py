@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from enum import Enum
 
 from judge_calibrator.errors import InputError
+from judge_calibrator.items.roles import Roles
 from judge_calibrator.items.spellings import (
     ANSWER_PAIRS,
     VERDICT_PAIRS,
     Value,
     quote,
     spell,
-    yes_is_good,
 )
+from judge_calibrator.items.subjects import yes_is_good
 from judge_calibrator.items.vocabulary import Tally
 
 
@@ -25,16 +26,25 @@ class Pole(Enum):
 
 
 def poles(
-    pass_labels: frozenset[Value], tallies: Sequence[Tally], names: Sequence[Sequence[str]]
+    roles: Roles,
+    pass_labels: frozenset[Value],
+    tallies: Sequence[Tally],
+    names: Sequence[Sequence[str]],
+    open_subject: bool,
 ) -> dict[Value, Pole]:
-    """The pole of every usual spelling. `names` has the names that head each tally's values."""
-    answering = [(tally, own) for tally, own in zip(tallies, names, strict=True) if _answers(tally)]
+    """The pole of every usual spelling.
+
+    `names` has the names that head each tally's values. `open_subject` says that the people's
+    name a subject that is not known to be good or bad.
+    """
+    answering = [(t, own) for t, own in zip(tallies, names, strict=True) if is_yes_no(t)]
     meanings = {yes_is_good(name): (tally, name) for tally, own in answering for name in own}
     if True in meanings and False in meanings and meanings[True][0] is not meanings[False][0]:
-        raise _opposite_questions(meanings[True][1], *meanings[False])
+        raise _opposite_questions(roles, meanings[True][1], *meanings[False])
     verdicts_upright = _first_is_named(VERDICT_PAIRS, pass_labels)
     answers_upright = _first_is_named(ANSWER_PAIRS, pass_labels)
-    if answers_upright is None and False not in meanings:
+    is_known = False not in meanings and not (open_subject and is_yes_no(tallies[0]))
+    if answers_upright is None and is_known:
         answers_upright = verdicts_upright is not False
     return {
         **_family(VERDICT_PAIRS, pass_labels, verdicts_upright is not False),
@@ -42,7 +52,7 @@ def poles(
     }
 
 
-def _answers(tally: Tally) -> bool:
+def is_yes_no(tally: Tally) -> bool:
     """Whether it holds yeses and noes, rather than scores of which some are 0 or 1."""
     return 2 * sum(tally.count(value) for pair in ANSWER_PAIRS for value in pair) > tally.size
 
@@ -70,11 +80,17 @@ def _family(
     return found
 
 
-def _opposite_questions(good_news: str, tally: Tally, bad_news: str) -> InputError:
-    side = "judge" if tally.role == "judge" else "human"
+def _opposite_questions(roles: Roles, good_news: str, tally: Tally, bad_news: str) -> InputError:
+    side = tally.side
     yes, no = map(spell, max(ANSWER_PAIRS, key=lambda pair: sum(map(tally.count, pair))))
     return InputError(
         f"a yes sounds good under {quote(good_news)} but bad under {quote(bad_news)}. Say what "
         f"each value means on one side, such as {side}:{yes}=fail and {side}:{no}=pass.",
         "value_map",
+        [
+            roles.mapping(
+                f"In {quote(tally.name)}, {good} passes", side, {good: "pass", bad: "fail"}
+            )
+            for good, bad in ((no, yes), (yes, no))
+        ],
     )

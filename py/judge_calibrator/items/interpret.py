@@ -1,19 +1,35 @@
 """What the values of one criterion mean: a legend for the people and one for each judge."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from judge_calibrator.answers import Answer
 from judge_calibrator.errors import InputError
-from judge_calibrator.items import scores
-from judge_calibrator.items.direction import poles
+from judge_calibrator.items import bars, scores
+from judge_calibrator.items.direction import is_yes_no, poles
 from judge_calibrator.items.labels import Hints, follows_labels, label_legend
 from judge_calibrator.items.legend import PASS_FAIL, Legend
 from judge_calibrator.items.model import Classes
-from judge_calibrator.items.roles import Roles
+from judge_calibrator.items.reviews import review_legend
+from judge_calibrator.items.roles import BARS, Bar, Roles
 from judge_calibrator.items.spellings import TIES, Value, listing, quote, spell, value_of
 from judge_calibrator.items.vocabulary import Tally, named_values
+
+_MOST_OFFERED = 8
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What the headings and settings say of one criterion."""
+
+    names: Sequence[Sequence[str]]
+    """For each tally, the column and criterion names that head its values."""
+    is_open: bool
+    """Whether the people's name something that is known to be neither good nor bad."""
+    pass_labels: Sequence[str]
+    is_own_rule: bool
 
 
 @dataclass(frozen=True)
@@ -28,21 +44,32 @@ class Interpretation:
     @property
     def collapsed(self) -> bool:
         """Whether pass and fail are all that the sides have in common."""
-        return any(legend.classes != self.legends[0].classes for legend in self.legends)
+        kinds = {(legend.classes, legend.lower_passes) for legend in self.legends}
+        undecided = not all(legend.knows_passing for legend in self.legends)
+        return len({classes for classes, _ in kinds} if undecided else kinds) > 1
+
+    @property
+    def comparable(self) -> bool:
+        knowing = [legend.knows_passing for legend in self.legends]
+        return all(knowing) or not (self.collapsed or any(knowing))
+
+    @property
+    def on_passing(self) -> bool:
+        return self.collapsed and self.comparable
 
     @property
     def classes(self) -> Classes:
         legend = self.legends[self.reference]
-        return PASS_FAIL if self.collapsed and not legend.is_pass_fail else legend.classes
+        return PASS_FAIL if self.on_passing and not legend.is_pass_fail else legend.classes
 
-    @property
-    def question(self) -> InputError | None:
-        """What must be answered before sides with different classes can be compared."""
-        knowing = [legend.knows_passing for legend in self.legends]
-        if all(knowing) or not (self.collapsed or any(knowing)):
+    def mismatch(self, roles: Roles) -> InputError | None:
+        """What must be said before sides with different classes can be compared."""
+        if self.comparable:
             return None
         if not self.collapsed:
-            return InputError("give the score from which the human labels pass, too.", "pass_from")
+            problem = "give the score from which the human labels pass, too."
+            ways = bars.for_side(self.tallies[0], "human") if len(self.tallies[0].numbers) else ()
+            return InputError(problem, "pass_from", ways)
         pairs = list(zip(self.tallies, self.legends, strict=True))
         reference = pairs[self.reference]
         odd = [pair for pair in pairs if pair[1].classes != reference[1].classes]
@@ -51,38 +78,78 @@ class Interpretation:
         if legend.span:
             role = "judge_pass_from" if tally.role == "judge" else "pass_from"
             ask = f"Give the score from which {quote(tally.name)} passes"
+            answers = bars.for_side(tally, tally.side)
         else:
             role, ask = "pass_label", f"Say which values of {quote(tally.name)} pass"
+            answers = tuple(
+                Answer(f"{quote(name)} passes", pass_label=[*roles.pass_label, name])
+                for name in legend.classes.names[:_MOST_OFFERED]
+            )
         if role == "judge_pass_from":
             ask += " (any will do to begin with: the report then finds the best threshold)"
         both_numeric = len(reference[0].numbers) and len(other[0].numbers)
         otherwise = "the scale that both use" if both_numeric else "which values mean the same"
         return InputError(
-            f"{_holds(*reference)}, but {_holds(*other)}. {ask}, or say {otherwise}.", role
+            f"{_holds(*reference)}, but {_holds(*other)}. {ask}, or say {otherwise}.", role, answers
         )
 
 
 def _holds(tally: Tally, legend: Legend) -> str:
     if legend.span:
-        low, high = (spell(float(end)) for end in tally.numbers[[0, -1]])
+        low, high = map(spell, tally.ends)
         return f"{quote(tally.name)} holds scores from {low} to {high}"
     return f"{quote(tally.name)} holds {listing(legend.classes.names)}"
 
 
-def interpret(
-    tallies: Sequence[Tally], names: Sequence[Sequence[str]], roles: Roles
-) -> Interpretation:
-    """`names` has, for each tally, the column and criterion names that head its values."""
-    pass_labels = frozenset(map(value_of, roles.pass_label))
-    hints = Hints(poles(pass_labels, tallies, names), pass_labels, named_values(roles))
+def interpret(tallies: Sequence[Tally], subject: Subject, roles: Roles) -> Interpretation:
+    if roles.reviewed:
+        return _with_reviews(tallies, subject, roles)
+    named, pass_labels = named_values(roles), frozenset(map(value_of, subject.pass_labels))
+    tallies = [_without_codes(tally, tallies, named, roles) for tally in tallies]
+    passing = pass_labels or _under_the_bar(tallies, roles)
+    directions = poles(roles, passing, tallies, subject.names, subject.is_open)
+    hints = Hints(directions, pass_labels, named, subject.is_own_rule)
     first = next((index for index, tally in enumerate(tallies) if tally.size), 0)
     reader = _Reader(roles, hints)
     reference = reader.alone(tallies[first], [t for t in tallies[first + 1 :] if t.size])
+    if not first:
+        reference = scores.with_fractions(reference, tallies, pass_labels)
     legends = [
-        reader.beside(tally, reference, tallies[first].role) if index > first else reference
+        reader.beside(tally, reference, tallies[first]) if index > first else reference
         for index, tally in enumerate(tallies)
     ]
     return Interpretation(tallies, legends, first, hints)
+
+
+def _with_reviews(tallies: Sequence[Tally], subject: Subject, roles: Roles) -> Interpretation:
+    """Reviews say nothing of what the verdicts mean, so those are read as if they stood alone."""
+    reviews, *judges = tallies
+    if not judges:
+        raise InputError("reviews need the verdicts that they are about.", "judge")
+    found = interpret([reviews.emptied(), *judges], subject, replace(roles, reviewed=None))
+    legends = [review_legend(reviews, found.hints.named), *found.legends[1:]]
+    return Interpretation([reviews, *found.tallies[1:]], legends, 1, found.hints)
+
+
+def _under_the_bar(tallies: Sequence[Tally], roles: Roles) -> frozenset[Value]:
+    """Where values are only 0 and 1, a bar between them says which passes."""
+    plain = [tally for tally in tallies if is_yes_no(tally) and scores.is_zero_one(tally, ())]
+    if not (plain and len(plain[0].numbers)):
+        return frozenset()
+    bar = (roles.bar("judge_") if plain[0].side == "judge" else None) or roles.bar()
+    return frozenset(scores.passing_of_zero_one(bar))
+
+
+def _without_codes(
+    tally: Tally, every: Sequence[Tally], named: frozenset[Value], roles: Roles
+) -> Tally:
+    """A code for "no answer" must not stretch the scale that it stands apart from."""
+    if scores.NO_ANSWER[tally.side] in roles.confirm:
+        return tally
+    codes = scores.no_answer_codes(tally, [other for other in every if other.side != tally.side])
+    vouched = {*named, *(roles.scale or ()), *(vars(roles)[name] for name in BARS)}
+    strays = [code for code in codes if code not in vouched]
+    return tally.setting_aside(strays) if strays else tally
 
 
 @dataclass(frozen=True)
@@ -90,39 +157,49 @@ class _Reader:
     roles: Roles
     hints: Hints
 
-    def _threshold(self, tally: Tally) -> tuple[float | None, str]:
-        if tally.role == "judge" and self.roles.judge_pass_from is not None:
-            return self.roles.judge_pass_from, "judge_pass_from"
-        return self.roles.pass_from, "pass_from"
+    def _bar(self, tally: Tally, shares_bar: bool = True) -> Bar | None:
+        if self.hints.is_own_rule:
+            return self.roles.bar("judge_") if tally.side == "judge" and not shares_bar else None
+        own = self.roles.bar("judge_") if tally.side == "judge" else None
+        return own or (self.roles.bar() if shares_bar else None)
 
     def alone(self, tally: Tally, others: Sequence[Tally], shares_bar: bool = True) -> Legend:
         """`shares_bar` is false for a judge whose scale is not the one that `pass_from` is on."""
-        threshold, role = self._threshold(tally)
-        if role == "pass_from" and not shares_bar:
-            threshold = None
+        bar = self._bar(tally, shares_bar)
+        threshold = bar.score if bar else None
         if (legend := self._declared(tally, threshold)) is not None:
-            return scores.with_threshold(legend, tally, threshold, role)
+            return scores.with_bar(legend, tally, bar)
         numbers = [n for n in (0.0, 1.0, *self.hints.named) if isinstance(n, float)]
         if self._is_numeric(tally, others, threshold):
             span = scores.infer_span(tally, others, threshold)
             inside = tally.numbers[(tally.numbers >= span[0]) & (tally.numbers <= span[1])]
             if threshold is not None or not self._are_codes(inside, span, [tally, *others]):
                 legend = scores.inferred_legend(tally, span, self.hints.pass_labels, threshold)
-                return scores.with_threshold(legend, tally, threshold, role)
+                return scores.with_bar(legend, tally, bar)
             numbers = inside.tolist()
         elif not scores.is_zero_one(tally, others) and len(tally.numbers) <= 20:
             numbers = tally.numbers.tolist()
         return label_legend(tally, list(filter(tally.count, numbers)), others, self.hints)
 
-    def beside(self, judge: Tally, reference: Legend, reference_role: str) -> Legend:
-        threshold, role = self._threshold(judge)
+    def beside(self, judge: Tally, reference: Legend, theirs: Tally) -> Legend:
+        bar = self._bar(judge)
         if reference.span or reference.declared:
-            if not judge.size or self._shares_scale(judge, reference):
-                return scores.with_threshold(reference, judge, threshold, role)
-            return self.alone(judge, (), shares_bar=reference_role == "judge")
-        if follows_labels(judge, reference, self.hints) and not _is_cut(judge, threshold):
+            if judge.size and not self._shares_scale(judge, reference):
+                return self.alone(judge, (), shares_bar=theirs.side == "judge")
+            if self._has_own_scale(judge, reference, theirs):
+                return _Reader(replace(self.roles, scale=None), self.hints).alone(judge, ())
+            return scores.with_bar(reference, judge, bar)
+        is_cut = _is_cut(judge, bar.score if bar else None)
+        if follows_labels(judge, reference, self.hints) and not is_cut:
             return reference
         return self.alone(judge, ())
+
+    def _has_own_scale(self, judge: Tally, reference: Legend, theirs: Tally) -> bool:
+        """Its scores fit on the people's scale, but its own bar bears out that they are not."""
+        is_apart = self.roles.bar("judge_") and scores.DIFFERENT_SCALES not in self.roles.confirm
+        if not (is_apart and reference.span and theirs.side == "human"):
+            return False
+        return scores.on_another_scale(judge, theirs, reference)
 
     def _declared(self, tally: Tally, threshold: float | None) -> Legend | None:
         if self.roles.scale is None:
@@ -134,7 +211,7 @@ class _Reader:
             mostly_off = 2 * tally.between(*legend.span) <= tally.number_counts.sum()
             zero_one = tally.count(0) + tally.count(1) == tally.number_counts.sum()
             # The scale may be the judge's alone, or just say that 0 and 1 are all there is.
-            for_judge = threshold is None and self.roles.judge_pass_from is not None
+            for_judge = threshold is None and self.roles.bar("judge_") is not None
             if mostly_off or (zero_one and (for_judge or legend.span == (0, 1))):
                 return None
         return legend
@@ -148,8 +225,7 @@ class _Reader:
                 max(judge.words.values())
             )
         fractions = judge.numbers[-1] <= 1 and judge.between(0.01, 0.99) > 1 and high > 2
-        own_bar = self.roles.judge_pass_from
-        if own_bar is not None and judge.is_common(judge.outside(low, high)):
+        if self.roles.bar("judge_") and judge.is_common(judge.outside(low, high)):
             return False
         return scores.is_on_scale(judge, reference) and (reference.declared or not fractions)
 

@@ -32,6 +32,8 @@ class Hints:
     poles: Mapping[Value, Pole]
     pass_labels: frozenset[Value]
     named: frozenset[Value]
+    is_own_rule: bool
+    """Whether the passing labels were given for this criterion alone."""
 
 
 def label_legend(
@@ -65,7 +67,9 @@ def label_legend(
         synonyms = {}
     level_of = synonyms | level_of
     names = tuple(_name(level, key, level_of, [tally, *others]) for level, key in enumerate(keys))
-    return Legend(Classes(names, None), level_of, passing=passing if any(passing) else None)
+    known = passing if any(passing) else None
+    undirected = not known and keys == [Pole.YES, Pole.NO]
+    return Legend(Classes(names, None), level_of, passing=known, undirected=undirected)
 
 
 def follows_labels(tally: Tally, legend: Legend, hints: Hints) -> bool:

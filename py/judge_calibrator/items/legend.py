@@ -1,7 +1,7 @@
 """A legend turns the values of one judge, or of the people, into classes, passes and scores."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
 import numpy as np
@@ -10,9 +10,12 @@ from numpy.typing import NDArray
 from judge_calibrator.items.codes import Codes
 from judge_calibrator.items.model import MISSING, UNSURE, Classes, Ratings
 from judge_calibrator.items.spellings import UNSURE_WORDS, Value, spell
-from judge_calibrator.items.vocabulary import CONFLICT, Side, Vocabulary
+from judge_calibrator.items.vocabulary import CONFLICT, FAILED, Side, Vocabulary
+from judge_calibrator.stats.binomial import Number
 
 PASS_FAIL = Classes(("pass", "fail"), None)
+_ROUNDING = 1e-7
+"""Of a bar's size. In single precision, 0.7 is 0.699999988."""
 
 
 class Flaw(IntEnum):
@@ -22,6 +25,10 @@ class Flaw(IntEnum):
     UNKNOWN = 3
     OFF_SCALE = 4
     CONFLICT = 5
+    FAILED = 6
+
+
+_OWN_FLAWS = {CONFLICT: Flaw.CONFLICT, FAILED: Flaw.FAILED}
 
 
 @dataclass(frozen=True)
@@ -35,6 +42,19 @@ class Legend:
     threshold: float | None = None
     declared: bool = False
     """Whether the user gave the scale."""
+    descending: bool = False
+    """Whether that scale has its best score lowest."""
+    lower_passes: bool = False
+    undirected: bool = False
+    """Whether the classes are a yes and a no, of which neither is known to be good."""
+
+    def reads_like(self, other: "Legend") -> bool:
+        return (self.classes, self.span) == (other.classes, other.span)
+
+    def passes(self, score: Number) -> Number:
+        assert self.threshold is not None
+        margin = (self.threshold - score) if self.lower_passes else (score - self.threshold)
+        return margin >= -_ROUNDING * abs(self.threshold)
 
     @property
     def knows_passing(self) -> bool:
@@ -58,7 +78,7 @@ class Legend:
         for at in np.flatnonzero(np.isnan(number)).tolist():
             word = vocabulary.meant[used[at]]
             level[at] = self.level_of.get(word, MISSING)
-            flaw[at] = Flaw.CONFLICT if used[at] == CONFLICT else _flaw_of(word)
+            flaw[at] = _OWN_FLAWS.get(int(used[at])) or _flaw_of(word)
         for value, index in self.level_of.items():
             if not isinstance(value, str):
                 level[number == value] = index
@@ -72,10 +92,10 @@ class Legend:
             level[~valid & (flaw != Flaw.BLANK)] = UNSURE
         passed = None
         if self.threshold is not None and score is not None:
-            passed = np.where(valid, score >= self.threshold, level).astype(np.int8)
+            passed = np.where(valid, self.passes(score), level).astype(np.int8)
         elif self.passing is not None:
             passed = np.where(valid, np.take(self.passing, level * valid), level).astype(np.int8)
-        return Ratings(level, passed, score), flaw
+        return Ratings(level, passed, score, self.lower_passes or self.descending), flaw
 
     def _score(
         self, number: NDArray[np.float64], level: NDArray[np.int16]
@@ -87,7 +107,7 @@ class Legend:
 
     def _level(self, score: NDArray[np.float64]) -> Codes:
         if self.classes.points is None:
-            return (score < (self.threshold or 0)).astype(np.int16)
+            return np.where(self.passes(score), 0, 1)
         points = np.array(self.classes.points)
         return np.searchsorted((points[:-1] + points[1:]) / 2, score, side="right")
 
@@ -102,4 +122,4 @@ def as_pass_fail(ratings: Ratings) -> Ratings:
     """The same ratings with pass and fail as their only classes."""
     assert ratings.passed is not None
     level = np.where(ratings.passed >= 0, 1 - ratings.passed, ratings.passed).astype(np.int16)
-    return Ratings(level, ratings.passed, ratings.score)
+    return replace(ratings, level=level)

@@ -38,6 +38,20 @@ class Ratings:
     """1, 0, MISSING or UNSURE. None without a notion of passing."""
     score: NDArray[np.float64] | None
     """On a scale, the score as given (4.33 is not rounded here); NaN where there is none."""
+    lower_is_better: bool = False
+
+    @property
+    def merit(self) -> NDArray[np.float64] | None:
+        """The scores, with their sign turned where that makes higher better."""
+        return -self.score if self.lower_is_better and self.score is not None else self.score
+
+    def hiding(self, hidden: NDArray[np.bool_]) -> Self:
+        return replace(
+            self,
+            level=np.where(hidden, MISSING, self.level),
+            passed=None if self.passed is None else np.where(hidden, MISSING, self.passed),
+            score=None if self.score is None else np.where(hidden, np.nan, self.score),
+        )
 
     def take(self, chosen: NDArray[Any]) -> Self:
         return replace(
@@ -55,6 +69,20 @@ class Classes:
     names: tuple[str, ...]
     points: tuple[float, ...] | None
     """On a scale, every point of it, ascending, seen or not. Scores go to the nearest."""
+    continuous: bool = False
+    """Whether the points are only a fine grid, on which scores would hardly ever match."""
+
+
+@dataclass(frozen=True)
+class Disputes:
+    """What each rater said of the items on which they differ and that have no final label."""
+
+    row: NDArray[np.int32]
+    """For each item, its place in the raters' arrays, or MISSING."""
+    raters: Sequence[Ratings]
+
+    def take(self, chosen: NDArray[Any]) -> Self:
+        return replace(self, row=self.row[chosen])
 
 
 @dataclass(frozen=True)
@@ -116,6 +144,13 @@ class Items:
     background: Background | None = None
     question: Question | None = None
     """What the user must settle before any figure can be trusted."""
+    pass_rule: Question | None = None
+    """Which way is good, while that is open. Only rates wait for it."""
+    disputes: Disputes | None = None
+    reviewed: bool = False
+    """Whether the labels follow from reviews of the verdicts, and so were not blind."""
+    positions: tuple[str, str] | None = None
+    """Where many systems take turns as A and B, the columns that name them."""
 
     def take(self, chosen: NDArray[Any]) -> Self:
         """The items at these indices, or under this mask. Codes and names stay as they are."""
@@ -137,6 +172,7 @@ class Items:
             row_numbers=self.row_numbers[chosen],
             lengths=tuple(length.take(chosen) for length in self.lengths),
             swapped=None if self.swapped is None else self.swapped[chosen],
+            disputes=self.disputes and self.disputes.take(chosen),
             background=self.background and self.background.take(chosen),
         )
 
@@ -165,3 +201,7 @@ class Dataset:
     readings: tuple[str, ...]
     """Sentences on how the files were put together and what the values were taken to mean."""
     roles: Roles
+    columns: Mapping[str, Sequence[str]]
+    """The columns in use, by their role."""
+    sheets: Mapping[str, str]
+    """The sheet that was read from each workbook."""

@@ -11,10 +11,11 @@ from judge_calibrator.items.spellings import (
     TIES,
     UNSURE_WORDS,
     Value,
+    is_a_tie,
     listing,
-    name_words,
     value_of,
 )
+from judge_calibrator.items.vocabulary import Vocabulary
 
 SEATS = (("first", "second"), ("1st", "2nd"))
 _NOUNS = ("model", "response", "answer", "output", "assistant", "system", "option")
@@ -45,6 +46,18 @@ def seat_meanings(labels: Sequence[Value], known_pairwise: bool) -> dict[Value, 
     return {seat: pair[side] for seats in SEATS for side, seat in enumerate(seats)} if pair else {}
 
 
+def merge_ties(*sides: Vocabulary) -> None:
+    """Between two responses, every word for a tie is one class."""
+    values = [value for side in sides for value in side.values]
+    spellings = {side.meant[code] for side in sides for code in side.ties}
+    if len(spellings) > 1 and _pair_among(
+        [*values, *other_side(set(values) - spellings - UNSURE_WORDS)]
+    ):
+        for side in sides:
+            for code in side.ties:
+                side.meant[code] = "tie"
+
+
 def sides_of(names: Sequence[str], known_pairwise: bool) -> tuple[int, int] | None:
     """The classes that stand for A and B. Unless known, 1 and 2 or A, B and C may be grades."""
     values = [value_of(name) for name in names]
@@ -52,7 +65,7 @@ def sides_of(names: Sequence[str], known_pairwise: bool) -> tuple[int, int] | No
     if pair is None:
         return None
     rest = [name for name, value in zip(names, values, strict=True) if value not in pair]
-    plainly = isinstance(pair[0], str) and all(TIES.intersection(name_words(n)) for n in rest)
+    plainly = isinstance(pair[0], str) and all(map(is_a_tie, rest))
     return (values.index(pair[0]), values.index(pair[1])) if plainly or known_pairwise else None
 
 

@@ -17,6 +17,7 @@ from judge_calibrator.items.headings import (
     side_of,
     suggests,
 )
+from judge_calibrator.items.reviews import REVIEW_PAIRS
 from judge_calibrator.items.roles import Roles
 from judge_calibrator.items.spellings import (
     ANSWER_PAIRS,
@@ -26,6 +27,7 @@ from judge_calibrator.items.spellings import (
     fold,
     value_of,
 )
+from judge_calibrator.items.subjects import grades_the_judge, marks_failed_calls
 from judge_calibrator.items.vocabulary import MAX_CLASSES
 from judge_calibrator.read.table import Table
 
@@ -40,6 +42,8 @@ def propose_roles(tables: Sequence[Table]) -> Roles:
     rater_name, judge_name = (heads.names_column(role) for role in ("rater_name", "judge_name"))
     sides = heads.sides(rater_name, judge_name)
     human, raters, judges = sides["human"][:1], sides["rater"], sides["judge"]
+    reviewed = None if human or raters else heads.review_of(judges)
+    judges = [judge for judge in judges if judge != reviewed]
     if labels := human or raters or judges:
         raters = [rater for rater in raters if heads.alike(rater, labels[0])]
         judges = [judge for judge in judges if heads.alike(judge, labels[0])] or judges[:1]
@@ -59,6 +63,7 @@ def propose_roles(tables: Sequence[Table]) -> Roles:
     slices = [name for name in heads.where(lambda n: suggests(n, "slice")) if heads.groups(name)]
     return Roles(
         human=next(iter(human), None),
+        reviewed=reviewed,
         rater=tuple(raters),
         judge=tuple(judges),
         id=tuple(ids),
@@ -114,6 +119,17 @@ class _Heads:
                 return tuple(names[0] for names in found)
         return ()
 
+    def review_of(self, judges: Sequence[str]) -> str | None:
+        """A column that grades the verdicts in another."""
+        for name in self.where(lambda name: any(judge != name for judge in judges)):
+            values = self._values(name)
+            in_words = (
+                2 * sum(values[word] for pair in REVIEW_PAIRS for word in pair) > values.total()
+            )
+            if in_words or (grades_the_judge(name) and values and _kind(values) == "two-way"):
+                return name
+        return None
+
     def swap_of(self, judge: str) -> str | None:
         """A column of yes and no says whether the order was swapped, and holds no verdicts."""
         for name in self.where(lambda name: name != judge and is_swap_of(name, judge)):
@@ -155,7 +171,8 @@ class _Heads:
         """Columns of labels by whose they are, going by their headings, then by their files."""
         sides: dict[str | None, list[str]] = {"human": [], "rater": [], "judge": [], None: []}
         for name in self.where(lambda name: name not in (rater_name, judge_name)):
-            if (side_of(name) or names_a_verdict(name)) and self._are_labels(name):
+            is_named = (side_of(name) or names_a_verdict(name)) and not marks_failed_calls(name)
+            if is_named and self._are_labels(name):
                 sides[side_of(name)].append(name)
         if len(self._tables) > 1 and not sides["judge"]:
             sides = self._by_file(sides)

@@ -1,17 +1,20 @@
 """From voices and legends to ratings, with a note for each value not taken as it stands."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from judge_calibrator.items.account import Account
+from judge_calibrator.items.codes import Mask, first_of
 from judge_calibrator.items.legend import Flaw, Legend, as_pass_fail
-from judge_calibrator.items.model import MISSING, UNSURE, Ratings
+from judge_calibrator.items.model import MISSING, UNSURE, Disputes, Ratings
 from judge_calibrator.items.vocabulary import Side, Vocabulary
 from judge_calibrator.items.voices import Voice
 
+_MOSTLY = 0.8
 _REASONS = {
     "human": {
         Flaw.UNSURE: "human label is unsure or skipped",
@@ -25,6 +28,7 @@ _REASONS = {
         Flaw.UNKNOWN: "verdict is not one of the labels",
         Flaw.OFF_SCALE: "verdict is off the {scale} scale",
         Flaw.CONFLICT: "verdict differs between the item's rows",
+        Flaw.FAILED: "judge's call failed",
     },
 }
 
@@ -59,23 +63,59 @@ def nobody(size: int, legend: Legend) -> Ratings:
     )
 
 
-def final_labels(final: Ratings | None, raters: Sequence[Ratings]) -> Ratings:
+def final_labels(
+    final: Ratings | None, raters: Sequence[Ratings]
+) -> tuple[Ratings, Disputes | None]:
     """The final label where there is one, else what every rater of the item agrees on."""
     if final and not raters:
-        return final
+        return final, None
+    raters = _without_tie_breakers(raters)
     passes = [rater.passed for rater in raters if rater.passed is not None]
     scores = [rater.score for rater in raters if rater.score is not None]
-    agreed = Ratings(
-        _unanimous([rater.level for rater in raters]),
-        _unanimous(passes) if passes else None,
-        _mean(scores) if scores else None,
+    agreed = replace(
+        raters[0],
+        level=_unanimous([rater.level for rater in raters]),
+        passed=_unanimous(passes) if passes else None,
+        score=_mean(scores) if scores else None,
     )
+    differ = (agreed.level == UNSURE) & np.logical_or.reduce([one.level >= 0 for one in raters])
     if final:
         given = final.level != MISSING
-        for into, values in zip(vars(agreed).values(), vars(final).values(), strict=True):
-            if into is not None:
-                np.copyto(into, values, where=given)
-    return agreed
+        differ &= ~given
+        for part in ("level", "passed", "score"):
+            if (into := getattr(agreed, part)) is not None:
+                np.copyto(into, getattr(final, part), where=given)
+    if not len(at := np.flatnonzero(differ)):
+        return agreed, None
+    row = first_of(at, np.arange(len(at)), len(differ))
+    return agreed, Disputes(row, [rater.take(at) for rater in raters])
+
+
+def _without_tie_breakers(raters: Sequence[Ratings]) -> Sequence[Ratings]:
+    """Averaging in a rater who sees only disputes would pull those towards the majority."""
+    if len(raters) < 3:
+        return raters
+    levels = np.stack([rater.level for rater in raters])
+    shared = np.flatnonzero((levels != MISSING).sum(axis=0, dtype=np.int16) > 1)
+    levels = levels[:, shared]
+    voters, is_split = (levels != MISSING).sum(axis=0), _differ(levels)
+    kept = []
+    for index, rater in enumerate(raters):
+        saw = levels[index] != MISSING
+        joined = np.flatnonzero(saw & (voters > 2))
+        if len(joined) and not saw.all():
+            split_before = _differ(np.delete(levels[:, joined], index, axis=0))
+            only_disputes = np.count_nonzero(split_before) >= _MOSTLY * np.count_nonzero(saw)
+            if only_disputes and is_split[~saw].mean() < split_before.mean() / 2:
+                rater = rater.hiding(np.isin(np.arange(len(rater.level)), shared[joined]))
+        kept.append(rater)
+    return kept
+
+
+def _differ(levels: NDArray[np.int16]) -> Mask:
+    """Raters × items: where those who rated an item did not all choose one class."""
+    top = levels.max(axis=0)
+    return np.asarray(((levels != MISSING) & (levels != top)).any(axis=0))
 
 
 def _unanimous(columns: Sequence[NDArray[Any]]) -> NDArray[Any]:

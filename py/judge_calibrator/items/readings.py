@@ -1,20 +1,23 @@
 """Sentences on what the values were taken to mean, and checks that each setting found a use."""
 
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
 
 from judge_calibrator.errors import InputError
 from judge_calibrator.items.interpret import Interpretation
 from judge_calibrator.items.labels import unknown_labels
 from judge_calibrator.items.legend import Legend
-from judge_calibrator.items.roles import Roles
+from judge_calibrator.items.roles import Bar, Roles
+from judge_calibrator.items.scores import passing_of_zero_one
 from judge_calibrator.items.spellings import Value, listing, quote, spell, value_of
 from judge_calibrator.items.vocabulary import Tally
+from judge_calibrator.items.voices import scope_of
 
 
-def value_readings(by_criterion: Mapping[str, Interpretation]) -> list[str]:
+def value_readings(by_criterion: Mapping[str, Interpretation], roles: Roles) -> list[str]:
     criteria: dict[str, list[str]] = {}
     for criterion, interpretation in by_criterion.items():
-        for sentence in dict.fromkeys(_sentences(interpretation)):
+        for sentence in dict.fromkeys(_sentences(interpretation, roles)):
             criteria.setdefault(sentence, []).append(criterion)
     return [
         sentence if len(names) == len(by_criterion) else f"On {listing(names)}: {sentence}"
@@ -22,9 +25,17 @@ def value_readings(by_criterion: Mapping[str, Interpretation]) -> list[str]:
     ]
 
 
-def _sentences(found: Interpretation) -> Iterator[str]:
+def _sentences(found: Interpretation, roles: Roles) -> Iterator[str]:
     for index, (tally, legend) in enumerate(zip(found.tallies, found.legends, strict=True)):
+        if not index and (blanks := _blanks(tally, legend)):
+            yield f"Taken to mean no label: {blanks}."
         if not tally.size:
+            continue
+        if not index and roles.reviewed:
+            yield (
+                f"{quote(tally.name)} says whether each verdict was right, so a label is the "
+                "verdict or its opposite. Such labels were not blind."
+            )
             continue
         whose = "Verdicts" if index else "Human labels"
         if legend.span and not legend.declared:
@@ -37,7 +48,7 @@ def _sentences(found: Interpretation) -> Iterator[str]:
             bar = (
                 spell(legend.threshold) if legend.span else quote(names[int(legend.threshold) - 1])
             )
-            yield f"{whose} of {bar} or above pass."
+            yield f"{whose} of {bar} or {'below' if legend.lower_passes else 'above'} pass."
         elif legend.passing:
             yield f"{whose}: {_verdicts(tally, legend, legend.passing)}."
         elif index == found.reference and not legend.classes.points:
@@ -52,8 +63,13 @@ def _sentences(found: Interpretation) -> Iterator[str]:
                     "no label matches, so those verdicts are unscored. If one stands for a "
                     "label, say which."
                 )
-    if found.collapsed:
+    if found.on_passing and not roles.reviewed:
         yield "The columns use different classes or scales, so they are compared on pass and fail."
+
+
+def _blanks(tally: Tally, legend: Legend) -> str:
+    counts = tally.blanks + Counter({"None": tally.nones * ("none" not in legend.level_of)})
+    return ", ".join(f"{quote(word)} ({count:,})" for word, count in counts.most_common(6))
 
 
 def _spelled(tally: Tally, values: list[str] | list[Value]) -> list[Value]:
@@ -71,8 +87,13 @@ def _verdicts(tally: Tally, legend: Legend, passing: tuple[bool, ...]) -> str:
     return "; ".join(parts)
 
 
-def check_settings(by_criterion: Mapping[str, Interpretation], roles: Roles) -> None:
-    """Raise what must be asked. A setting that finds no use is a slip that numbers would hide."""
+def check_settings(
+    by_criterion: Mapping[str, Interpretation], roles: Roles, asked: Collection[str] = ()
+) -> None:
+    """A setting that finds no use is a slip that numbers would hide.
+
+    `asked` names the criteria with an open question, whose answer may yet give it one.
+    """
     read = [
         (tally, legend)
         for found in by_criterion.values()
@@ -84,18 +105,24 @@ def check_settings(by_criterion: Mapping[str, Interpretation], roles: Roles) -> 
     classes = listing(dict.fromkeys(name for _, legend in read for name in legend.classes.names))
     known = {value for _, legend in read for value in legend.level_of}
     known.update(point for _, legend in read for point in legend.classes.points or ())
-    for label in roles.pass_label:
-        if value_of(label) not in known:
+    for label in roles.pass_label if not asked else ():
+        if value_of(scope_of(label, by_criterion)[1]) not in known:
             raise InputError(f"{quote(label)} is not among the labels, {classes}.", "pass_label")
     for criterion, found in by_criterion.items():
-        if question := found.question:
+        if criterion not in asked and (mismatch := found.mismatch(roles)):
             where = f"on {quote(criterion)}, " if criterion else ""
-            raise InputError(where + question.problem, question.field)
+            raise InputError(where + mismatch.problem, mismatch.field, mismatch.answers)
+    if asked:
+        return
     zero_one = any(tally.count(0) or tally.count(1) for tally, _ in read)
-    for role in ("pass_from", "judge_pass_from"):
-        bar = getattr(roles, role)
-        applied = any(legend.threshold == bar for _, legend in read)
-        if bar is not None and not applied and not (zero_one and 0 < bar <= 1):
+    for bar, role in filter(None, (roles.bar(), roles.bar("judge_"))):
+        applied = any(legend.threshold == bar for _, legend in read) or any(
+            legend.passing and legend.passing[legend.level_of[number]]
+            for number in passing_of_zero_one(Bar(bar, role))
+            for _, legend in read
+            if zero_one and number in legend.level_of
+        )
+        if not applied:
             raise InputError(
                 f"there are no scores for {spell(bar)} to apply to: the labels are {classes}. "
                 "If they lie on a scale, give it.",

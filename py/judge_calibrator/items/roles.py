@@ -4,19 +4,24 @@ import math
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
-from judge_calibrator.answers import Answer
+from judge_calibrator.answers import Answer, listed
 from judge_calibrator.errors import InputError
 from judge_calibrator.items.spellings import ANSWER_PAIRS, Value, fold, number_in, quote, value_of
 
 MAX_POINTS = 101
-MAX_JUDGES = 200
 """Enough for a scale of 0 to 100."""
+MAX_JUDGES = 200
 
 _RANGE = re.compile(r"(-?\d+(?:\.\d+)?)\s*(?:\.{2,3}|[-–—:]|to)\s*(-?\d+(?:\.\d+)?)")
 _REPEATING = ("rater", "judge", "id", "slice", "length", "pass_label", "confirm")
-_THRESHOLDS = ("pass_from", "judge_pass_from")
+BARS = ("pass_from", "pass_to", "judge_pass_from", "judge_pass_to")
+
+
+class Bar(NamedTuple):
+    score: float
+    keyword: str
 
 
 @dataclass(frozen=True)
@@ -24,8 +29,11 @@ class Roles:
     """Columns are named as `COL`, or as `FILE:COL`. Build one from user input with `parse`."""
 
     human: str | None = None
+    reviewed: str | None = None
+    """Says whether the verdict was right. `human` is then the same column."""
     rater: tuple[str, ...] = ()
     judge: tuple[str, ...] = ()
+    error: str | None = None
     id: tuple[str, ...] = ()
     cluster: str | None = None
     slice: tuple[str, ...] = ()
@@ -42,10 +50,13 @@ class Roles:
     main_judge: str | None = None
     """In long form, the name of the judge to report on."""
     pass_label: tuple[str, ...] = ()
+    """One that starts with a criterion's name and a colon holds for that criterion alone."""
     pass_from: float | None = None
+    pass_to: float | None = None
     judge_pass_from: float | None = None
+    judge_pass_to: float | None = None
     scale: tuple[float, ...] | tuple[str, ...] | None = None
-    """Every point, ascending; or names from worst to best, which score 1, 2, 3 and so on."""
+    """Every point, from worst to best. Names score 1, 2, 3 and so on."""
     overlap: bool | None = None
     """Where files share no id: whether the run file holds the labelled items too."""
     verdicts_name: str | None = None
@@ -54,6 +65,18 @@ class Roles:
     """A key that starts with "human:" or "judge:" holds for that side alone."""
     confirm: tuple[str, ...] = ()
     """The codes of questions to which the answer is that the data is as it looks."""
+
+    def bar(self, prefix: str = "") -> Bar | None:
+        """The people's bar, or with "judge_" the judge's own."""
+        keywords = (f"{prefix}pass_from", f"{prefix}pass_to")
+        given = (Bar(score, name) for name in keywords if (score := vars(self)[name]) is not None)
+        return next(given, None)
+
+    def mapping(self, label: str, side: str | None, meanings: Mapping[str, str]) -> Answer:
+        added = {f"{side}:{value}" if side else value: to for value, to in meanings.items()}
+        replaced = set(map(fold, added))
+        kept = {key: to for key, to in self.value_map.items() if fold(key) not in replaced}
+        return Answer(label, value_map=listed(kept | added))
 
     def confirming(self, code: str, label: str) -> Answer:
         return Answer(label, confirm=[*self.confirm, code])
@@ -81,13 +104,28 @@ class Roles:
                 parsed[name] = _response_or_seat(_single(given, name))
             elif name in _REPEATING:
                 parsed[name] = tuple(dict.fromkeys(_texts(given)))
-            elif name in _THRESHOLDS:
+            elif name in BARS:
                 parsed[name] = _threshold(_single(given, name), scale, name)
             else:
                 parsed[name] = _single(given, name)
         if len(parsed.get("judge", ())) > MAX_JUDGES:
             raise InputError(f"give at most {MAX_JUDGES}, as every pair is compared.", "judge")
-        return cls(**parsed)
+        for lower in BARS[1::2]:
+            if None not in (parsed.get(lower), parsed.get(higher := lower.replace("_to", "_from"))):
+                raise InputError(f"give this or {higher}, not both.", lower)
+        return cls(**parsed | _reviewed(parsed))
+
+
+def _reviewed(parsed: Mapping[str, Any]) -> dict[str, Any]:
+    if not (column := parsed.get("reviewed")):
+        return {}
+    if parsed.get("rater") or fold(parsed.get("human") or column) != fold(column):
+        answers = (
+            Answer(f"Use the reviews in {quote(column)}", human=None, rater=None),
+            Answer("Use the labels", reviewed=None),
+        )
+        raise InputError("this stands in place of human and rater.", "reviewed", answers)
+    return {"human": column}
 
 
 def _texts(given: object) -> list[str]:
@@ -140,13 +178,19 @@ def _scale(given: object) -> tuple[float, ...] | tuple[str, ...] | None:
         texts = list(ends.groups()) if ends else _texts(re.split("[,;<]", texts[0]))
     if len(texts) < 2 or len({value_of(text) for text in texts}) < len(texts):
         raise InputError("give two ends, such as 1-5, or list each point once.", "scale")
-    numbers = sorted(number_in(text) for text in texts)
+    written = [number_in(text) for text in texts]
+    numbers = sorted(written)
+    descending = written == numbers[::-1]
     if len(numbers) == 2 and all(number.is_integer() for number in numbers):
         low, high = map(int, numbers)
         numbers = [float(point) for point in range(low, min(high, low + MAX_POINTS) + 1)]
     if len(numbers) > MAX_POINTS:
         raise InputError(f"a scale may have at most {MAX_POINTS} points.", "scale")
-    return tuple(texts) if any(map(math.isnan, numbers)) else tuple(numbers)
+    return (
+        tuple(texts)
+        if any(map(math.isnan, numbers))
+        else tuple(sorted(numbers, reverse=descending))
+    )
 
 
 def _value_map(given: object) -> dict[str, str]:

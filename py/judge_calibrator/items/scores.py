@@ -1,6 +1,7 @@
 """Legends for values on a scale, declared or inferred."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -9,17 +10,24 @@ import numpy as np
 from judge_calibrator.errors import InputError
 from judge_calibrator.items.legend import PASS_FAIL, Legend
 from judge_calibrator.items.model import Classes
-from judge_calibrator.items.roles import MAX_POINTS
+from judge_calibrator.items.roles import MAX_POINTS, Bar
 from judge_calibrator.items.spellings import Value, quote, spell, value_of
 from judge_calibrator.items.vocabulary import Tally
 
 Span = tuple[float, float]
 
+NO_ANSWER = {"human": "no_answer_label", "judge": "no_answer_verdict"}
+"""By side, the code of the question whether a stray number is a score."""
+DIFFERENT_SCALES = "different_scales"
+_HIGH_CODE = re.compile(r"9+[78]?|88+|77+")
+_GRIDS = (2, 4, 5, 10)
+
 
 def declared_legend(scale: Sequence[Value], pass_labels: frozenset[Value]) -> Legend:
+    numbers = tuple(sorted(point for point in scale if not isinstance(point, str)))
+    descending, scale = bool(numbers) and scale[0] != numbers[0], numbers or scale
     values = [value_of(spell(point)) for point in scale]
     passing = tuple(value in pass_labels for value in values)
-    numbers = tuple(point for point in scale if not isinstance(point, str))
     ranks = tuple(float(rank + 1) for rank in range(len(scale)))
     return Legend(
         Classes(tuple(map(spell, scale)), numbers or ranks),
@@ -27,6 +35,7 @@ def declared_legend(scale: Sequence[Value], pass_labels: frozenset[Value]) -> Le
         span=(numbers[0], numbers[-1]) if numbers else None,
         passing=passing if any(passing) else None,
         declared=True,
+        descending=descending,
     )
 
 
@@ -47,17 +56,77 @@ def inferred_legend(
     return Legend(PASS_FAIL, span=span)
 
 
-def with_threshold(legend: Legend, tally: Tally, threshold: float | None, role: str) -> Legend:
-    if threshold is None:
+def with_fractions(
+    legend: Legend, tallies: Sequence[Tally], pass_labels: frozenset[Value]
+) -> Legend:
+    """Two or three whole points would round away all that fractional scores say."""
+    points = legend.classes.points
+    if not (legend.span and points) or len(points) > 3 or points[-1] - points[0] != len(points) - 1:
+        return legend
+    low, high = legend.span
+    numbers = np.concatenate([t.numbers[(t.numbers >= low) & (t.numbers <= high)] for t in tallies])
+    if not (numbers % 1).any():
+        return legend
+    grid = next((n for n in _GRIDS if np.allclose(numbers * n, (numbers * n).round())), None)
+    steps = int(high - low) * grid if grid else MAX_POINTS - 1
+    fine = declared_legend(np.linspace(low, high, steps + 1).round(9).tolist(), pass_labels)
+    classes = replace(fine.classes, continuous=grid is None)
+    return replace(legend, classes=classes, passing=fine.passing)
+
+
+def with_bar(legend: Legend, tally: Tally, bar: Bar | None) -> Legend:
+    if bar is None:
         return legend
     low, high = legend.span or (1, len(legend.classes.names))
-    if not low <= threshold <= high:
+    if not low <= bar.score <= high:
         raise InputError(
-            f"{spell(threshold)} is outside the scores of {quote(tally.name)}, which run from "
+            f"{spell(bar.score)} is outside the scores of {quote(tally.name)}, which run from "
             f"{spell(low)} to {spell(high)}.",
-            role,
+            bar.keyword,
         )
-    return replace(legend, threshold=threshold)
+    lower_passes = legend.descending or bar.keyword.endswith("_to")
+    return replace(legend, threshold=bar.score, lower_passes=lower_passes)
+
+
+def passing_of_zero_one(bar: Bar | None) -> list[float]:
+    """The one of 0 and 1 that a bar lets pass. Empty unless it lies between them."""
+    if bar is None:
+        return []
+    if bar.keyword.endswith("_to"):
+        return [0.0] * (0 <= bar.score < 1)
+    return [1.0] * (0 < bar.score <= 1)
+
+
+def no_answer_codes(tally: Tally, others: Sequence[Tally]) -> list[float]:
+    """A lone −1 under the scores, or a 99 far above them."""
+    numbers, codes = tally.numbers, []
+    if len(numbers) > 2 and (rest := numbers[-2]) >= 1:
+        is_far = numbers[-1] > 1.5 * rest + 1
+        if is_far and _HIGH_CODE.fullmatch(spell(numbers[-1])):
+            codes, numbers = [float(numbers[-1])], numbers[:-1]
+    if len(numbers) > 2 and numbers[0] < 0 <= numbers[1] and numbers[0].is_integer():
+        # −1, 0 and 1 are a loss, a tie and a win, unless the other side does without −1.
+        is_balanced = len(numbers) == 3 and numbers[1] == 0 and numbers[0] == -numbers[2]
+        unmatched = any(other.size for other in others) and not any(
+            other.count(numbers[0]) or len(other.words) > 2 for other in others
+        )
+        if unmatched or not is_balanced:
+            codes.append(float(numbers[0]))
+    return codes
+
+
+def on_another_scale(judge: Tally, people: Tally, legend: Legend) -> bool:
+    """Whether the judge stops at the top of a shorter scale, or goes on past the people's."""
+    assert legend.span
+    if judge.size < 10 or not len(judge.numbers) or not len(people.numbers):
+        return False
+    beyond = judge.numbers > legend.span[1]
+    if not legend.declared and beyond.sum() > 1:
+        return bool(judge.number_counts[beyond].sum() >= max(3, 0.05 * judge.size))
+    from_zero = judge.count(0) > 0.02 * judge.size and not people.count(0)
+    tops = (3, 4, 5, 7, 10) if from_zero else (3, 5, 7, 10)
+    top = next((end for end in tops if judge.outside(-np.inf, end) <= judge.size / 200), np.inf)
+    return people.between(top + 1, legend.span[1]) >= max(3, 0.1 * people.size)
 
 
 def infer_span(tally: Tally, others: Sequence[Tally], threshold: float | None) -> Span:

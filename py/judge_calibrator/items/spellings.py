@@ -43,10 +43,17 @@ NULLS = _words(r"nan, null, na, <na>, #n/a, \n, nil, undefined")
 """How programs write an empty cell."""
 DASHES = _words("n/a, n.a, -, --, –, —")
 """Either how a file writes an empty cell, or a person declining to label."""
-UNSURE_WORDS = DASHES | _words(
-    "unsure, not sure, uncertain, unclear, unknown, undecided, ambiguous, disputed, maybe, ?, ??,"
-    "???, skip, skipped, abstain, abstained, idk, don't know, can't tell, cannot tell, tbd"
+NOT_YET = _words(
+    "todo, to do, to-do, tbd, pending, placeholder, unset, not set, no label, unlabelled,"
+    "unlabeled, not labelled, not labeled, unrated, not rated, unreviewed, not reviewed, ungraded,"
+    "not graded, unannotated, not annotated"
 )
+"""Like dashes: in most rows, items that nobody has come to; in a few, items that were put off."""
+_DOUBTS = _words(
+    "unsure, not sure, uncertain, unclear, unknown, undecided, ambiguous, disputed, maybe, ?, ??,"
+    "???, skip, skipped, abstain, abstained, idk, don't know, can't tell, cannot tell"
+)
+UNSURE_WORDS = DASHES | NOT_YET | _DOUBTS
 UNCHANGED = (
     NULLS
     | DASHES
@@ -62,17 +69,6 @@ MIDDLE_WORDS = TIES | _words(
 
 _FAILURE = re.compile(r"error|pars(e|ing|able)|garb|invalid|malformed|time.?out|unscored|exception")
 _LABEL = re.compile(r"\w[\w /+'-]{0,39}")
-_BAD_NEWS = re.compile(
-    r"toxic\w*|flag\w*|hallucinat\w*|refus\w*|harm|harmful\w*|violat\w*|errors?|fail\w*|wrong|bad"
-    r"|spam|bias|biased|offensive|abus\w*|hate\w*|jailbr\w*|leak\w*|pii|nsfw|reject\w*|blocked"
-    r"|defect\w*|contradict\w*|fabricat\w*|mistakes?|injection|malicious|risky|issues?|problems?"
-    r"|(un|in|ir)(safe|correct|accurate|faithful|grounded|supported|relevant|acceptable|valid"
-    r"|helpful|appropriate|consistent)"
-)
-_GOOD_NEWS = re.compile(
-    r"safe|correct|accurate|faithful|grounded|supported|relevant|acceptable|valid|helpful|good"
-    r"|harmless|ok|pass|passed|passes|complied"
-)
 
 
 def fold(text: str) -> str:
@@ -109,15 +105,9 @@ def name_words(name: str) -> list[str]:
     return re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
 
 
-def yes_is_good(name: str) -> bool | None:
-    """What a name such as "is_safe" or "toxic" says of a yes beneath it, if anything."""
-    words = name_words(name)
-    negated = not {"not", "non", "no", "free", "without"}.isdisjoint(words)
-    if not {"pass", "passed", "passes"}.isdisjoint(words):
-        return not negated
-    if any(map(_BAD_NEWS.fullmatch, words)):
-        return negated
-    return not negated if any(map(_GOOD_NEWS.fullmatch, words)) else None
+def is_a_tie(value: Value) -> bool:
+    """Between two responses: "tie (bothbad)" and "both good" are ties too."""
+    return isinstance(value, str) and len(words := name_words(value)) < 5 and bool(TIES & {*words})
 
 
 def shorten(text: str) -> str:

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -17,11 +17,13 @@ from judge_calibrator.items.roles import Roles
 from judge_calibrator.items.spellings import (
     ANSWER_PAIRS,
     DASHES,
+    NOT_YET,
     NULLS,
     UNSURE_WORDS,
     VERDICT_PAIRS,
     Value,
     fold,
+    is_a_tie,
     number_in,
     quote,
     spell,
@@ -34,9 +36,12 @@ Side = Literal["human", "judge"]
 BLANK = 0
 CONFLICT = 1
 """The code of an item whose rows give one person or judge different values."""
+FAILED = 2
+"""The code of a verdict that stands beside a failed call of the judge."""
 MAX_CLASSES = 50
 
 _BLANK_TARGETS = ("blank", "unscored")
+_GAPS = DASHES | NOT_YET
 _SAMPLE = 2000
 
 
@@ -44,7 +49,8 @@ def named_values(roles: Roles) -> frozenset[Value]:
     """The values that the user has vouched for, which are never taken for slips or blanks."""
     targets = set(map(value_of, roles.value_map.values())) - {"unsure", *_BLANK_TARGETS}
     points = [point for point in roles.scale or () if isinstance(point, str)]
-    return frozenset(targets.union(map(value_of, [*roles.pass_label, *points])))
+    scoped = [label.rpartition(":")[2] for label in roles.pass_label if roles.criterion]
+    return frozenset(targets.union(map(value_of, [*roles.pass_label, *scoped, *points])))
 
 
 def too_many_classes(name: str, found: int, role: str) -> InputError:
@@ -70,8 +76,8 @@ class Vocabulary:
         self.named = named_values(roles)
         self._targets = {**synonyms, **_targets(roles, side)}
         self._code_of: dict[tuple[Value, Value], int] = {("", ""): BLANK}
-        self._spellings = ["", ""]
-        self.meant: list[Value] = ["", "unsure"]
+        self._spellings = ["", "", ""]
+        self.meant: list[Value] = ["", "unsure", ""]
         """What each of the first codes stands for, once `value_map` is applied."""
 
         read = [
@@ -97,6 +103,15 @@ class Vocabulary:
             self.codes.append(rows.end_to_end(parts))
         self._filled = np.ones(len(self.number) + 1, np.bool_)
         self._filled[[ABSENT, *(c for c, value in enumerate(self.meant) if value == "")]] = False
+
+    def is_mapped(self, value: Value) -> bool:
+        return value in self._targets
+
+    @property
+    def ties(self) -> list[int]:
+        """The codes of the words for a tie, other than those that the user has kept apart."""
+        kept_apart = self.named - {"tie"}
+        return [c for c, word in enumerate(self.meant) if is_a_tie(word) and word not in kept_apart]
 
     def filled(self, codes: Codes) -> Mask:
         return self._filled[codes]
@@ -130,6 +145,7 @@ class Vocabulary:
         is_word = np.isnan(self.number[used])
         words: Counter[str] = Counter()
         doubts: Counter[str] = Counter()
+        blanks: Counter[str] = Counter()
         spelled: dict[Value, str] = {}
         for code, count in zip(used[is_word].tolist(), counts[is_word].tolist(), strict=True):
             if word := str(self.meant[code]):
@@ -137,9 +153,11 @@ class Vocabulary:
                 (doubts if doubtful else words)[word] += count
                 if fold(self._spellings[code]) == word:
                     spelled.setdefault(word, self._spellings[code])
+            elif self._spellings[code]:
+                blanks[self._spellings[code]] += count
         numbers, at = np.unique(self.number[used[~is_word]], return_inverse=True)
         number_counts = np.bincount(at, counts[~is_word], len(numbers)).astype(np.int64)
-        return Tally(name, role, words, doubts["none"], numbers, number_counts, spelled)
+        return Tally(name, role, words, doubts["none"], numbers, number_counts, spelled, blanks)
 
     def _read(
         self, pick: Pick, column: Column, decimal_comma: bool
@@ -151,10 +169,11 @@ class Vocabulary:
                 raise too_many_classes(pick.name, len(column.values), pick.role)
         cells = list(column.values)
         numbers = np.array([number_in(cell, decimal_comma) for cell in cells], np.float64)
+        numbers = _without_float_noise(numbers)
         remapped = [value for value in self._targets if not isinstance(value, str)]
         listed = np.isnan(numbers) | np.isin(numbers, remapped)
         values = {at: value_of(cells[at], decimal_comma) for at in np.flatnonzero(listed).tolist()}
-        blanks = NULLS | DASHES if _dashes_are_blanks(column, values) else NULLS
+        blanks = NULLS | _GAPS if _marks_gaps(column, values) else NULLS
         recode = np.full(len(cells), ABSENT, np.int32)
         for at, value in values.items():
             usual = "" if value in blanks and value not in self.named else value
@@ -181,10 +200,16 @@ def _targets(roles: Roles, side: Side) -> dict[Value, Value]:
     return both | own
 
 
-def _dashes_are_blanks(column: Column, values: dict[int, Value]) -> bool:
-    """In most rows, "N/A" is how the file marks a gap; in a few, someone declined to label."""
-    dashes = [at for at, value in values.items() if value in DASHES]
-    return bool(dashes and np.isin(column.codes, dashes).mean() >= 0.5)
+def _without_float_noise(numbers: NDArray[np.float64]) -> NDArray[np.float64]:
+    """A sum such as 1.0000000000000002 is the short number that it stands for."""
+    short = np.clip(numbers, -1e9, 1e9).round(6)
+    return np.where(np.abs(numbers - short) <= 1e-13 * np.abs(short), short, numbers)
+
+
+def _marks_gaps(column: Column, values: dict[int, Value]) -> bool:
+    """In most rows, "N/A" or "TODO" marks a gap; in a few, someone declined to label."""
+    marks = [at for at, value in values.items() if value in _GAPS]
+    return bool(marks and np.isin(column.codes, marks).mean() >= 0.5)
 
 
 @dataclass(frozen=True)
@@ -200,6 +225,38 @@ class Tally:
     """Distinct and ascending."""
     number_counts: NDArray[np.int64]
     spelled: dict[Value, str]
+    blanks: Counter[str]
+    """What is written in the cells that were read as empty."""
+    strays: tuple[float, ...] = ()
+    """Numbers that look like codes for "no answer". They are not among `numbers`."""
+    stray_count: int = 0
+
+    def emptied(self) -> "Tally":
+        none = slice(0)
+        return replace(
+            self,
+            words=Counter(),
+            numbers=self.numbers[none],
+            number_counts=self.number_counts[none],
+        )
+
+    def setting_aside(self, strays: Sequence[float]) -> "Tally":
+        kept = ~np.isin(self.numbers, strays)
+        return replace(
+            self,
+            numbers=self.numbers[kept],
+            number_counts=self.number_counts[kept],
+            strays=tuple(strays),
+            stray_count=int(self.number_counts[~kept].sum()),
+        )
+
+    @property
+    def side(self) -> Side:
+        return "judge" if self.role == "judge" else "human"
+
+    @property
+    def ends(self) -> tuple[float, float]:
+        return float(self.numbers[0]), float(self.numbers[-1])
 
     @cached_property
     def size(self) -> int:

@@ -1,6 +1,6 @@
 """A voice is one judge or one person: a column in wide form, or a name in long form."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,11 +11,12 @@ from judge_calibrator.items.account import Account
 from judge_calibrator.items.cells import Cells
 from judge_calibrator.items.codes import ABSENT, Codes, compact
 from judge_calibrator.items.columns import Pick
-from judge_calibrator.items.interpret import Interpretation, interpret
+from judge_calibrator.items.interpret import Interpretation, Subject, interpret
 from judge_calibrator.items.keys import BLANK_NAME
 from judge_calibrator.items.layout import Layout
 from judge_calibrator.items.roles import Roles
 from judge_calibrator.items.spellings import fold, listing, quote
+from judge_calibrator.items.subjects import is_open, shared_subject, yes_is_good
 from judge_calibrator.items.vocabulary import BLANK, CONFLICT, Vocabulary
 
 MAX_RATINGS = 25_000_000
@@ -103,7 +104,11 @@ def main_judge_first(judges: Sequence[Voice], roles: Roles, account: Account) ->
 
 
 def interpret_voices(
-    cells: Cells, people: Sequence[Voice], judges: Sequence[Voice], criterion: str, roles: Roles
+    cells: Cells,
+    people: Sequence[Voice],
+    judges: Sequence[Voice],
+    criterion: str,
+    criteria: Collection[str],
 ) -> Interpretation:
     """The people share one legend, so they are counted together."""
     nothing = np.empty(0, np.intp)
@@ -117,4 +122,28 @@ def interpret_voices(
         [criterion, *(name for voice in people for name in voice.column.where.values())],
         *([criterion, *judge.column.where.values(), judge.name.split(":")[-1]] for judge in judges),
     ]
-    return interpret(tallies, names, roles)
+    scopes = {label: scope_of(label, criteria) for label in cells.roles.pass_label}
+    own = [label for scope, label in scopes.values() if scope == criterion]
+    general = [label for scope, label in scopes.values() if scope is None]
+    subject = Subject(names, _is_open(cells, criterion), own or general, bool(own))
+    return interpret(tallies, subject, cells.roles)
+
+
+def scope_of(pass_label: str, criteria: Collection[str]) -> tuple[str | None, str]:
+    """The criterion that CRITERION:LABEL is for, and the label itself."""
+    for colon in (at for at, letter in enumerate(pass_label) if letter == ":"):
+        for name in criteria:
+            if name and fold(name) == fold(pass_label[:colon]):
+                return name, pass_label[colon + 1 :]
+    return None, pass_label
+
+
+def _is_open(cells: Cells, criterion: str) -> bool:
+    """A heading that is known to be good, such as "correct", settles it for any criterion."""
+    rows = cells.rows
+    headings = [*rows.human.where.values()]
+    if len(rows.raters) > bool(rows.human):
+        headings.append(shared_subject([next(iter(one.where.values())) for one in rows.raters]))
+    if any(map(is_open, headings)):
+        return True
+    return is_open(criterion) and not any(map(yes_is_good, headings))

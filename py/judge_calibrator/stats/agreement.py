@@ -6,15 +6,19 @@ import numpy as np
 
 from judge_calibrator.stats import two_by_two
 from judge_calibrator.stats.binomial import Floats, Interval
-from judge_calibrator.stats.design import Codes, Design
+from judge_calibrator.stats.clusters import renumber
+from judge_calibrator.stats.design import Codes, Design, Flags
 from judge_calibrator.stats.two_by_two import FN, FP, TN, TP
+from judge_calibrator.stats.votes import SharedTable, Votes
 from judge_calibrator.stats.weighted_table import WeightedTable
 
 
 class Agreement:
     """Over any number of classes. Each figure is computed when asked for; None if undefined."""
 
-    def __init__(self, table: WeightedTable, classes: int, items: int, confidence: float) -> None:
+    def __init__(
+        self, table: WeightedTable | SharedTable, classes: int, items: int, confidence: float
+    ) -> None:
         self._table, self._confidence = table, confidence
         self._judge, self._human = np.divmod(np.arange(classes * classes), classes)
         self.items = items
@@ -99,17 +103,24 @@ class PassFail(Agreement):
 
 
 def agreement(
-    design: Design, human: Codes, judge: Codes, classes: int, confidence: float
+    design: Design,
+    human: Codes,
+    judge: Codes,
+    classes: int,
+    confidence: float,
+    votes: Votes | None = None,
 ) -> Agreement | None:
     """None if no item has both, or if reweighting meets verdicts that no label stands for."""
-    found = _table(design, design.take(human), design.take(judge), classes)
+    found = _table(design, design.take(human), design.take(judge), classes, votes)
     return found and Agreement(found[0], classes, found[1], confidence)
 
 
-def pass_fail(design: Design, human: Codes, judge: Codes, confidence: float) -> PassFail | None:
-    """`agreement` for codes 1 (pass) and 0 (fail)."""
+def pass_fail(
+    design: Design, human: Codes, judge: Codes, confidence: float, votes: Votes | None = None
+) -> PassFail | None:
+    """`agreement` for codes 1 (pass) and 0 (fail). In `votes`, pass is the first class."""
     # Flipping the last bit swaps 0 and 1, and leaves negative codes negative.
-    found = _table(design, design.take(human) ^ 1, design.take(judge) ^ 1, 2)
+    found = _table(design, design.take(human) ^ 1, design.take(judge) ^ 1, 2, votes)
     return found and PassFail(found[0], 2, found[1], confidence)
 
 
@@ -121,20 +132,30 @@ def squared_distances(points: Floats) -> Floats:
     return (points[:, None] - points) ** 2
 
 
+def can_weigh(design: Design, compared: Flags, scored: Flags) -> bool:
+    """Whether every verdict in the run has a compared item to stand for it."""
+    stratum = design.strata.of_cell[design.cell]
+    labels = np.bincount(stratum[compared], minlength=len(design.strata.mass))
+    return bool(labels[stratum[scored]].all())
+
+
 def _table(
-    design: Design, human: Codes, judge: Codes, classes: int
-) -> tuple[WeightedTable, int] | None:
-    both = (human >= 0) & (judge >= 0) & design.labelled
+    design: Design, human: Codes, judge: Codes, classes: int, votes: Votes | None
+) -> tuple[WeightedTable | SharedTable, int] | None:
+    has_label = (human >= 0) | (design.take(votes.pattern) >= 0) if votes else human >= 0
+    both = has_label & (judge >= 0) & design.labelled
     items = int(np.count_nonzero(both))
-    if not items:
+    if not items or (design.reweighted and not can_weigh(design, both, judge >= 0)):
         return None
     positions = slice(None) if items == len(both) else np.flatnonzero(both)
-    kinds = None
-    if design.reweighted:
-        stratum = design.strata.of_cell[design.cell]
-        labels = np.bincount(stratum[positions], minlength=len(design.strata.mass))
-        if not labels[stratum[judge >= 0]].all():
-            return None
-        kinds = np.arange(classes * classes) // classes
-    cell = judge[positions].astype(np.intp) * classes + human[positions]
-    return WeightedTable(design, positions, cell, classes * classes, kinds), items
+    verdict, label, cells = judge[positions].astype(np.intp), human[positions], classes * classes
+    cell, kinds = verdict * classes + label, np.arange(cells) // classes
+    if not (votes and (split := label < 0).any()):
+        return WeightedTable(
+            design, positions, cell, cells, kinds if design.reweighted else None
+        ), items
+    keys = design.take(votes.pattern)[positions][split] * classes + verdict[split]
+    further, kept = renumber(keys.astype(np.intp), len(votes.shares) * classes)
+    cell[split], kinds = cells + further, np.append(kinds, kept % classes)
+    table = WeightedTable(design, positions, cell, len(kinds), kinds if design.reweighted else None)
+    return SharedTable(table, kept % classes, votes.settled_shares[kept // classes]), items

@@ -29,10 +29,10 @@ class PairedTest:
         # One heavy cluster or label, missed by chance, could outweigh many light ones.
         self._unseen = max(0.0, float(loads @ loads / loads.sum() - self._weight.min()))
 
-    def __call__(self, only_first: Flags, only_second: Flags) -> Contest:
-        """Both have one entry for each labelled item of the design."""
-        at = np.flatnonzero(only_first | only_second)
-        leads: Floats = self._weight[at] * (2.0 * only_first[at] - 1)
+    def __call__(self, first_right: Flags | Floats, second_right: Flags | Floats) -> Contest:
+        """Both have, for each labelled item, whether that judge is right or for what share."""
+        at = np.flatnonzero(first_right != second_right)
+        leads: Floats = self._weight[at] * (1.0 * first_right[at] - second_right[at])
         if self._cluster is not None:
             leads = totals(self._cluster[at], leads)
         lead = float(leads.sum())

@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from judge_calibrator.stats.agreement import Agreement, agreement, midranks, squared_distances
-from judge_calibrator.stats.binomial import Floats, Interval
-from judge_calibrator.stats.clusters import Indexes, renumber, totals
+from judge_calibrator.stats.binomial import Interval
+from judge_calibrator.stats.clusters import totals
 from judge_calibrator.stats.design import Codes, Design
+from judge_calibrator.stats.votes import vote_patterns
 from judge_calibrator.stats.weighted_table import WeightedTable
 
 _REGULAR = 0.8
@@ -80,7 +81,7 @@ def _coefficient(
     positions = np.flatnonzero((columns >= 0).sum(axis=0, dtype=np.int16) >= 2)
     if not len(positions):
         return None
-    pattern, votes = _patterns(columns[:, positions], classes)
+    pattern, votes = vote_patterns(list(columns[:, positions]), classes)
     frequency = totals(pattern)
     by_class = frequency @ votes
     ratings = float(by_class.sum())
@@ -97,14 +98,3 @@ def _coefficient(
         observed *= 1 - 1 / ratings
     table = WeightedTable(design, positions, pattern, len(votes))
     return table.coefficient(observed, expected, confidence)
-
-
-def _patterns(columns: Codes, classes: int) -> tuple[Indexes, Floats]:
-    """Each item's pattern of ratings, and each pattern's votes by class."""
-    pattern, votes = np.zeros(columns.shape[1], dtype=np.intp), np.zeros((1, classes))
-    vote = np.eye(classes + 1)[:, 1:]
-    for column in columns:
-        keys = pattern * (classes + 1) + (np.maximum(column, -1) + 1)
-        pattern, kept = renumber(keys, len(votes) * (classes + 1))
-        votes = votes[kept // (classes + 1)] + vote[kept % (classes + 1)]
-    return pattern, votes

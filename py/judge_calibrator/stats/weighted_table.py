@@ -43,7 +43,7 @@ class WeightedTable:
         """The cells in `part`, out of those in `whole`. Wilson's for plain counts."""
         top, bottom = (part & whole).astype(np.float64), whole.astype(np.float64)
         if self._weight is not None:
-            return self._binned_ratio(top, bottom, (top + bottom).astype(np.intp), confidence)
+            return self.ratio(top, bottom, (top + bottom).astype(np.intp), confidence)
         if self._cluster is None:
             return counted_share(float(top @ self.counts), float(bottom @ self.counts), confidence)
         return clustered_share(self._by_cluster(top), self._by_cluster(bottom), confidence)
@@ -65,7 +65,7 @@ class WeightedTable:
             bins[np.where(self._possible.any(axis=0), sign * influence, -np.inf).argmax()] = (
                 _BINS + extra
             )
-        ratio = self._binned_ratio(observed, expected, bins, confidence)
+        ratio = self.ratio(observed, expected, bins, confidence)
         if ratio is None:
             return None
         value = 1 - ratio.value
@@ -80,9 +80,10 @@ class WeightedTable:
         draws = self._draws(self._mass, self._squares, self._possible, effect)
         return draws.interval(statistic, confidence)
 
-    def _binned_ratio(
+    def ratio(
         self, top: Floats, bottom: Floats, bins: Indexes, confidence: float
     ) -> Interval | None:
+        """Σ top / Σ bottom. Cells in one bin are drawn as one; a negative bin is left out."""
         whole = float(bottom @ self.counts)
         if not whole:
             return None

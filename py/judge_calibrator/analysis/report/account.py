@@ -10,6 +10,7 @@ from judge_calibrator.analysis.report.study import Study
 from judge_calibrator.document.blocks import Block, Bullets, Section, Sentence, Table
 from judge_calibrator.document.numbers import counted
 from judge_calibrator.items.model import UNSURE, Dataset, RowNote
+from judge_calibrator.items.spellings import listing, quote
 
 _ROW_NUMBERS_SHOWN = 12
 _ROW_NUMBERS_KEPT = 10_000
@@ -44,6 +45,12 @@ class RowAccount:
     readings: Sequence[str]
     development: int
     challenge: int
+    judge: str | None
+    """The judge reported on."""
+    columns: Mapping[str, Sequence[str]]
+    """The columns in use, by their role."""
+    sheets: Mapping[str, str]
+    """The sheet that was read from each workbook."""
 
     def describe(self) -> Section:
         used = f"{self.left_out:,} left out" if self.left_out else "none left out"
@@ -75,7 +82,15 @@ class RowAccount:
             head = ("What", "Rows", "Where", "For example")
             details.append(Table("Rows that need a word", head, [_row(n) for n in self.notes]))
         fold = Section("How the rows were read", details, "rows-detail", folded=True)
-        return Section("The rows", [Sentence(said, "note"), fold], "rows")
+        return Section("The rows", [Sentence(f"{said} {self._used()}", "note"), fold], "rows")
+
+    def _used(self) -> str:
+        parts = {role: listing(names) for role, names in self.columns.items()}
+        if self.judge and [self.judge] != self.columns["judge"]:
+            parts["judge"] += f", reporting on {quote(self.judge)}"
+        said = [f"{role.replace('_', ' ')} {names}" for role, names in parts.items()]
+        sheets = [f" Sheet {quote(sheet)} of {file}." for file, sheet in self.sheets.items()]
+        return f"Columns: {'; '.join(said)}.{''.join(sheets)}"
 
 
 def _row(note: Note) -> tuple[str, ...]:
@@ -104,6 +119,9 @@ def account(dataset: Dataset, studies: Sequence[Study], with_text: bool) -> RowA
         readings=dataset.readings,
         development=development,
         challenge=sum(len(one.challenge.row_numbers) for one in splits),
+        judge=next((name for study in studies for name in study.items.judges), None),
+        columns=dataset.columns,
+        sheets=dataset.sheets,
     )
 
 

@@ -8,12 +8,12 @@ import numpy as np
 from judge_calibrator.analysis.calibration import Calibration
 from judge_calibrator.analysis.instrument import Agreement
 from judge_calibrator.analysis.ranking import Ranking, rank
-from judge_calibrator.analysis.report import headline
+from judge_calibrator.analysis.report import disputes, headline
 from judge_calibrator.analysis.report.study import Study, once_per_study
 from judge_calibrator.items.spellings import fold
 from judge_calibrator.stats import rates
-from judge_calibrator.stats.binomial import Interval
-from judge_calibrator.stats.design import Design, Flags
+from judge_calibrator.stats.binomial import Floats, Interval
+from judge_calibrator.stats.design import Design
 from judge_calibrator.stats.gaps import Extremes, Pairing
 from judge_calibrator.stats.pairing import Sample, pairing
 
@@ -38,11 +38,11 @@ def ranking(study: Study) -> Ranking:
         paired = bool((owner[cluster] != system.codes).any())
 
     def measure(names: Sequence[str], level: float) -> Extremes:
-        settled = [(parts[name].piles, *_settled(parts[name])) for name in names]
+        settled = [(parts[name].piles, *disputes.passes(parts[name])) for name in names]
         together = Pairing()
         if paired and cluster is not None:
             samples = [
-                Sample(design, places[name].take(cluster), worst, best)
+                Sample(design, places[name].take(cluster), worst, best)  # type: ignore[arg-type]
                 for name, (design, worst, best) in zip(names, settled, strict=True)
             ]
             together = pairing(samples, level)
@@ -87,12 +87,7 @@ def _calibrate(study: Study, part: Study) -> Calibration:
     return result
 
 
-def _settled(part: Study) -> tuple[Flags, Flags]:
-    assert part.passing
-    return part.passing[0] == 1, part.labelled & (part.passing[0] != 0)
-
-
-def _rate(design: Design, passed: Flags, level: float) -> Interval:
-    found = rates.corrected_rate(design, passed.astype(np.int8), level)
+def _rate(design: Design, passed: Floats, level: float) -> Interval:
+    found = rates.corrected_mean(design, passed, 0, 1, level)
     assert found
     return found.interval

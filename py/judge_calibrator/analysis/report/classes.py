@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from judge_calibrator.analysis.instrument import THIN_CLASS
-from judge_calibrator.analysis.report import judge_agreement
+from judge_calibrator.analysis.report import disputes, judge_agreement
 from judge_calibrator.analysis.report.study import Study, figure
 from judge_calibrator.document.blocks import Block, HeatMap, IntervalChart, Row, Sentence
 from judge_calibrator.document.numbers import out_of
@@ -54,17 +54,19 @@ class ByClass:
 
 
 def applies(study: Study) -> bool:
+    if study.items.classes.continuous:
+        return False
     beyond_passing = len(study.items.classes.names) > 2 or study.passing is None
     return beyond_passing and bool(judge_agreement.compared(study).any())
 
 
 def analyse(study: Study) -> ByClass:
-    names, both = study.items.classes.names, judge_agreement.compared(study)
-    cell = study.items.human.level[both].astype(np.intp) * len(names) + study.judge.level[both]
-    table = np.bincount(cell, minlength=len(names) ** 2).reshape(len(names), -1)
+    names, labels = study.items.classes.names, study.items.human.level
+    table = disputes.confusion(labels, disputes.on_classes(study), study.judge.level, len(names))
     is_used = (table.sum(axis=0) + table.sum(axis=1) > 0) | (len(names) <= _MOST_UNUSED_SHOWN)
     shown = np.flatnonzero(is_used).tolist()
     found = judge_agreement.over_classes(study, study.design)
+    ever_right = np.unique(study.judge.level[judge_agreement.siding(study) > 0])
     return ByClass(
         [names[level] for level in shown],
         table[np.ix_(shown, shown)].tolist(),
@@ -74,5 +76,5 @@ def analyse(study: Study) -> ByClass:
             else figure(found.of_class(level), _UNUSED)
             for level in shown
         },
-        [names[level] for level in shown if table[level].any() and not table[level, level]],
+        [names[level] for level in shown if table[level].any() and level not in ever_right],
     )

@@ -1,4 +1,4 @@
-"""The items on which the judge and the humans differ, false passes first."""
+"""The items on which the judge and the humans differ, false passes and wide gaps first."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -15,6 +15,7 @@ from judge_calibrator.figures import PROSE_ONLY
 TITLE = "Disagreements"
 TOPIC = "Disagreements"
 HINT = ""
+_ROUNDING = 1e-6
 _KINDS = ("false pass", "false fail", "other class")
 
 
@@ -26,6 +27,8 @@ class Disagreements:
 
     def describe(self, study: Study) -> list[Block]:
         said = f"The judge and the humans differ on {counted(self.total, 'item')}"
+        if study.items.disputes and (study.items.disputes.row >= 0).any():
+            said += " on which the raters agree"
         if study.passing is None or not self.total:
             return [Sentence(f"{said}.")]
         false_passes = counted(study.counts.fp, "false pass", "false passes")
@@ -42,8 +45,12 @@ def applies(study: Study) -> bool:
 
 
 def analyse(study: Study) -> Disagreements:
-    human = study.items.human
-    differs = judge_agreement.compared(study) & (human.level != study.judge.level)
+    human, judge = study.items.human, study.judge
+    both = (human.level >= 0) & (judge.level >= 0)
+    differs, gap = both & (human.level != judge.level), np.zeros(study.size)
+    if study.items.classes.points and human.score is not None and judge.score is not None:
+        gap = np.where(both, np.abs(human.score - judge.score), 0)
+        differs = gap > _ROUNDING
     kind = np.full(study.size, 2, np.int8)
     columns = {"human": said_by(study, human), "judge": said_by(study, study.judge)}
     if study.passing:
@@ -51,5 +58,7 @@ def analyse(study: Study) -> Disagreements:
         kind[(passed == 1) & (good == 0)] = 0
         kind[(passed == 0) & (good == 1)] = 1
         columns = {"kind": lambda at: [_KINDS[code] for code in kind[at].tolist()], **columns}
-    listing = Listing(study, positions_of(differs | (kind < 2), kind), columns, "Items to read")
+    positions = positions_of(differs | (kind < 2), kind)
+    positions = positions[np.lexsort((-gap[positions].round(9), kind[positions]))]
+    listing = Listing(study, positions, columns, "Items to read")
     return Disagreements(len(listing), listing.records(), listing)

@@ -7,7 +7,7 @@ import numpy as np
 from judge_calibrator.analysis import calibration, comparison, sampling
 from judge_calibrator.analysis.calibration import NO_VERDICTS, Basis, Calibration
 from judge_calibrator.analysis.instrument import Agreement
-from judge_calibrator.analysis.report import judge_agreement
+from judge_calibrator.analysis.report import disputes, judge_agreement
 from judge_calibrator.analysis.report.study import NO_PASS_RULE, Study, figure
 from judge_calibrator.document.numbers import counted, points
 from judge_calibrator.figures import Estimate, Figure, Question, Refusal, later
@@ -15,12 +15,21 @@ from judge_calibrator.items.model import UNSURE
 from judge_calibrator.stats import rates
 from judge_calibrator.stats.binomial import wilson_trials
 from judge_calibrator.stats.design import Codes, Design
+from judge_calibrator.stats.votes import corrected_between
 
 _ROWS = tuple(calibration.ROWS)
 _ADJUDICATE_FROM = 1.4
 """Settling labels comes first once it would narrow the interval as much as doubling them."""
 
-ALL_UNSURE = Refusal("all_unsure", "Every human label is unsure or disputed.")
+ALL_UNSURE = Refusal("all_unsure", "Every human label is unsure.")
+_LEAST_RUN = 0.1
+"""Fewer unlabelled items than this, for each label, are leftovers rather than a run."""
+_HARDLY_A_RUN = Refusal(
+    "no_run", "This needs a run of items that only the judge scored, and nearly all have a label."
+)
+_UNSETTLED = Refusal(
+    "unsure_labels", "It would have to drop the unsure or disputed labels, which biases it."
+)
 BY_LABEL_ONLY_PLAIN = Refusal(
     "by_label_unsupported",
     "Labels drawn by human label can be corrected only for one system's independent items, "
@@ -90,7 +99,7 @@ def _unanswered(study: Study, question: Question) -> Calibration:
 
 def _corrected(study: Study, design: Design) -> tuple[Figure, float | None]:
     if study.passing is None:
-        return NO_PASS_RULE if study.labels else sampling.NO_LABELS, None
+        return judge_agreement.why_no_passing(study), None
     if study.closed:
         return study.closed, None
     if study.method == "by-label":
@@ -100,7 +109,10 @@ def _corrected(study: Study, design: Design) -> tuple[Figure, float | None]:
     if not design.labelled.any():
         return sampling.NO_LABELS, None
     piles = study.piles if design is study.design else study.piles_of(design)
-    found = rates.corrected_rate(piles, study.passing[0], study.confidence)
+    if disputes.on_passing(study):
+        found = corrected_between(piles, *disputes.passes(study), study.confidence)
+    else:
+        found = rates.corrected_rate(piles, study.passing[0], study.confidence)
     if found is None:
         return ALL_UNSURE, None
     return figure(found.interval, ALL_UNSURE), found.settled_width
@@ -110,7 +122,7 @@ def _judge_rate(study: Study) -> tuple[int, int, Figure]:
     """On the run, as in the calculator; on all items where the run alone would be skewed."""
     passed = study.judge.passed
     if passed is None:
-        return 0, 0, NO_PASS_RULE if study.items.judges else NO_VERDICTS
+        return 0, 0, (study.items.pass_rule or NO_PASS_RULE) if study.items.judges else NO_VERDICTS
     among = passed >= 0
     if study.settings.shares and among.any():
         # It stands beside a headline that is weighted by the shares. Verdicts need no labels.
@@ -130,7 +142,7 @@ def _comparison_rows(study: Study) -> dict[str, Figure]:
     if study.leak:
         return dict.fromkeys(_ROWS, study.leak)
     if study.passing is None:
-        return dict.fromkeys(_ROWS, NO_PASS_RULE if study.labels else sampling.NO_LABELS)
+        return dict.fromkeys(_ROWS, judge_agreement.why_no_passing(study))
     rows = {
         key: calibration.comparison_row(
             key, study.counts, study.method, study.closed, study.confidence
@@ -139,10 +151,17 @@ def _comparison_rows(study: Study) -> dict[str, Figure]:
     }
     if not study.closed and study.method == "random":
         rows["human_only"] = _human_only(study, study.passing[0])
+    if 0 < study.counts.run_size < _LEAST_RUN * study.labels and not study.closed:
+        return rows | dict.fromkeys(_ROWS[1:], _HARDLY_A_RUN)
     return rows | {key: _qualified(rows[key], study) for key in _ROWS[1:]}
 
 
 def _human_only(study: Study, passed: Codes) -> Figure:
+    if disputes.on_passing(study):
+        alike = Design.of(study.labelled, np.zeros_like(passed), cluster=study.items.cluster)
+        shares = disputes.passes(study)
+        found = corrected_between(alike.subset(study.labelled), *shares, study.confidence)
+        return figure(found.interval if found else None, ALL_UNSURE)
     labelled = study.design.subset(study.labelled)
     worst = rates.proportion(labelled, passed == 1, study.confidence)
     best = rates.proportion(labelled, passed != 0, study.confidence)
@@ -155,8 +174,8 @@ def _qualified(textbook: Figure, study: Study) -> Figure:
     """The textbook formulas know only independent items with a verdict and a settled label."""
     if isinstance(textbook, Refusal):
         return textbook
-    if _unsure(study):
-        return Refusal("unsure_labels", "It would have to drop the unsure labels, which biases it.")
+    if any(_unsettled(study)):
+        return _UNSETTLED
     if study.design.cluster is not None:
         return Estimate(textbook.value, note="Its interval would ignore that items are clustered.")
     if study.counts.labels + study.counts.run_size < study.size:
@@ -173,9 +192,15 @@ def _equivalent_labels(study: Study, rate: Figure, alone: Figure) -> Figure:
     return Estimate(max(1, round(plain.value * study.labels / max(worth, 1))))
 
 
-def _unsure(study: Study) -> int:
-    human = study.items.human
-    return int(np.count_nonzero((human.level if human.passed is None else human.passed) == UNSURE))
+def _unsettled(study: Study) -> tuple[int, int]:
+    """How many items have an unsure label, and on how many the raters differ about passing."""
+    if study.passing is None:
+        return 0, 0
+    if not (votes := disputes.on_passing(study)):
+        return int(np.count_nonzero(study.passing[0] == UNSURE)), 0
+    least, most = disputes.passes(study)
+    is_split = np.append(votes.shares.all(axis=1), False)[votes.pattern]
+    return int(np.count_nonzero(least < most)), int(np.count_nonzero(is_split))
 
 
 def _first_step(study: Study, rate: Figure, settled_width: float | None) -> str:
@@ -183,22 +208,35 @@ def _first_step(study: Study, rate: Figure, settled_width: float | None) -> str:
         return "Put all the items that share an id, a cluster or a text in the development split."
     if isinstance(rate, Refusal) or not rate.margin or not settled_width:
         return ""
-    if 2 * rate.margin < _ADJUDICATE_FROM * settled_width:
-        return ""
-    return (
-        f"Settle the {counted(_unsure(study), 'unsure or disputed label')} before labelling more. "
-        f"That alone would narrow the interval to about ±{points(settled_width / 2)}."
-    )
+    unsure, disputed = _unsettled(study)
+    if 2 * rate.margin >= _ADJUDICATE_FROM * settled_width:
+        return (
+            f"Settle the {counted(unsure, 'unsure label')} before labelling more. That alone "
+            f"would narrow the interval to about ±{points(settled_width / 2)}."
+        )
+    if disputed:
+        return (
+            f"Settle the {counted(disputed, 'disputed label')}, and give the result as the human "
+            "label. Until then, this is the rate that a rater picked at random would give."
+        )
+    return ""
 
 
 def _cautions(study: Study) -> tuple[str, ...]:
     cautions = [*study.draw_cautions]
     if len(study.items.judges) > 1:
         cautions.append(f"“Your judge” is {next(iter(study.items.judges))}, the first one given.")
-    if unsure := _unsure(study):
+    if study.items.reviewed:
+        cautions.append(judge_agreement.NOT_BLIND)
+    unsure, disputed = _unsettled(study)
+    if unsure:
         cautions.append(
-            f"{counted(unsure, 'label is', 'labels are')} unsure or disputed. Each counts half, "
-            "and the interval allows for settling them all either way."
+            f"{counted(unsure, 'label is', 'labels are')} unsure. Each counts half, and the "
+            "interval allows for settling them all either way."
+        )
+    if disputed:
+        cautions.append(
+            f"Raters differ on {counted(disputed, 'item')}. Each counts as the share who passed it."
         )
     if study.design.cluster is not None:
         cautions.append(

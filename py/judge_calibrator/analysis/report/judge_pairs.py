@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from judge_calibrator.analysis.report import disputes
 from judge_calibrator.analysis.report.lineup import comparable
 from judge_calibrator.analysis.report.study import Study, once_per_study
 from judge_calibrator.document.blocks import Block, Section, Sentence, Table
 from judge_calibrator.document.numbers import out_of
+from judge_calibrator.stats.binomial import Floats
 from judge_calibrator.stats.mcnemar import PairedTest, holm
 
 TITLE = "Judge against judge"
@@ -66,18 +68,26 @@ def applies(study: Study) -> bool:
     return len(study.items.judges) > 1 and study.labels > 0 and not study.leak
 
 
+def _siding(study: Study) -> list[Floats]:
+    """For each judge and item, the share of raters on its side."""
+    human, *said = comparable(study.items.human, *study.items.judges.values())
+    votes = disputes.on_classes(study)
+    if human is study.items.human.passed:
+        human, *said = map(disputes.pass_first, (human, *said))
+        votes = disputes.on_passing(study)
+    return [disputes.siding_with(human, votes, verdicts) for verdicts in said]
+
+
 @once_per_study
 def analyse(study: Study) -> JudgePairs:
     at, names = study.design.label_positions, list(study.items.judges)
-    human, *said = (x[at] for x in comparable(study.items.human, *study.items.judges.values()))
-    scored = [(human >= 0) & (verdict >= 0) for verdict in said]
-    right = [(verdict == human) & both for verdict, both in zip(said, scored, strict=True)]
+    right = [shares[at] for shares in _siding(study)]
     test, counts, contests = PairedTest(study.design), [], []
     pairs = list(itertools.combinations(range(len(names)), 2))
     for a, b in pairs:
-        both = scored[a] & scored[b]
-        only_a, only_b = both & right[a] & ~right[b], both & right[b] & ~right[a]
-        counts.append([int(np.count_nonzero(flags)) for flags in (both, only_a, only_b)])
+        lead = right[a] - right[b]
+        only_a, only_b = np.fmax(lead, 0), np.fmax(-lead, 0)
+        counts.append([round(part.sum()) for part in (~np.isnan(lead), only_a, only_b)])
         contests.append(test(only_a, only_b))
     adjusted = holm([contest.p_value for contest in contests])
     return JudgePairs(

@@ -9,6 +9,7 @@ from judge_calibrator.analysis import instrument
 from judge_calibrator.analysis.counts import Counts
 from judge_calibrator.analysis.instrument import Agreement
 from judge_calibrator.analysis.report import (
+    disputes,
     headline,
     judge_agreement,
     judge_options,
@@ -167,6 +168,6 @@ def _measure(study: Study) -> Judge:
         headline.corrected_rate(study, study.design),
         judge_agreement.measure(study),
         items,
-        int(np.count_nonzero(study.items.human.level >= 0)) - items,
-        study.counts,
+        int(np.count_nonzero(disputes.has_label(study))) - items,
+        disputes.counts(study),
     )

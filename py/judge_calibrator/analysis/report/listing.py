@@ -37,7 +37,7 @@ def said_by(study: Study, ratings: Ratings) -> Column:
         spelled = [names[at] if at >= 0 else "unsure" if at == UNSURE else "" for at in levels]
         if ratings.score is None or not (study.items.classes.points and names[0][-1].isdigit()):
             return spelled
-        scores = ratings.score[positions].round(2).tolist()
+        scores = ratings.score[positions].round(4).tolist()
         return [
             spell(s) if at >= 0 else n for s, at, n in zip(scores, levels, spelled, strict=True)
         ]

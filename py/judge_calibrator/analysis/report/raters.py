@@ -73,7 +73,7 @@ class Raters:
             *(row(f"{pair.a} and {pair.b}", pair.kappa, _pair_basis(pair)) for pair in self.pairs),
         ]
         if study.items.judges:
-            label = "The judge and the final label"
+            label = "The judge and the humans"
             rows.append(Row(label, self.judge_kappa, "Cohen's kappa", "", COEFFICIENT, "main"))
         chart = IntervalChart(
             "Agreement beyond chance", rows, study.confidence, COEFFICIENT, (0, 1)
@@ -93,7 +93,8 @@ class Raters:
         if self.unsettled:
             return (
                 f"{said} {counted(self.unsettled, 'item has', 'items have')} no final label. "
-                "Nothing is put to a vote: settle them, and give the result as the human label."
+                "Settle them, and give the result as the human label. Until then, each is shared "
+                "out among its raters' labels."
             )
         return (
             f"{said} Every item has a final label. Do not expect the judge to agree with your "

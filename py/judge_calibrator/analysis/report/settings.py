@@ -9,7 +9,7 @@ from typing import Any
 from judge_calibrator.analysis.counts import confidence_level
 from judge_calibrator.analysis.sampling import sampling_method
 from judge_calibrator.errors import InputError
-from judge_calibrator.items.spellings import number_in, quote
+from judge_calibrator.items.spellings import fold, number_in, quote
 
 _SHARE = re.compile(r"\s*([^=]+?)\s*=\s*(\d*[.,]?\d+)\s*%?\s*(?:[,;]|$)")
 _ROUNDING = 0.015
@@ -50,6 +50,8 @@ def _shares(given: Mapping[str, float] | str) -> dict[str, float]:
         pairs = _SHARE.findall(given)
     else:
         pairs = list(given.items())
+    if len({fold(str(name)) for name, _ in pairs}) < len(pairs):
+        raise InputError("A group is given two shares.", "shares")
     shares = {str(name): number_in(str(share), decimal_comma=True) for name, share in pairs}
     for name, share in shares.items():
         if not share > 0:

@@ -8,7 +8,7 @@ import numpy as np
 
 from judge_calibrator.analysis import comparison, instrument
 from judge_calibrator.analysis.instrument import THIN_CLASS
-from judge_calibrator.analysis.report import draw_checks, headline, judge_agreement
+from judge_calibrator.analysis.report import disputes, draw_checks, headline, judge_agreement
 from judge_calibrator.analysis.report.study import Study, figure
 from judge_calibrator.document.blocks import Block, Bullets, IntervalChart, Row, Section, Sentence
 from judge_calibrator.document.numbers import COEFFICIENT, PERCENT, counted
@@ -136,8 +136,9 @@ def _measure(study: Study, design: Design) -> Slice:
     classes = judge_agreement.over_classes(study, design)
     labels, bad = int(np.count_nonzero(design.labelled)), 0
     if study.passing:
-        human, judge = map(design.take, study.passing)
-        bad = int(np.count_nonzero((human == 0) & (judge >= 0)))
+        scored = design.labelled & (design.take(study.passing[1]) >= 0)
+        failed = (1 - design.take(disputes.passes(study)[1])[scored]).sum()
+        bad = max(round(failed), int(failed > 0))
     return Slice(
         items=len(design.labelled),
         labels=labels,

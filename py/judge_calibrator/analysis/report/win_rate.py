@@ -7,19 +7,23 @@ import numpy as np
 
 from judge_calibrator.analysis import standings
 from judge_calibrator.analysis.calibration import NO_VERDICTS
+from judge_calibrator.analysis.report import disputes
 from judge_calibrator.analysis.report.headline import ALL_UNSURE
 from judge_calibrator.analysis.report.study import Study, figure
 from judge_calibrator.document.blocks import Block, IntervalChart, Row, Sentence, Strong
 from judge_calibrator.document.numbers import POINTS, counted, level, out_of, percent, points
 from judge_calibrator.figures import Estimate, Figure, Refusal
-from judge_calibrator.items.model import UNSURE
+from judge_calibrator.items.spellings import listing
 from judge_calibrator.stats import rates
-from judge_calibrator.stats.design import Codes, Flags
+from judge_calibrator.stats.binomial import Interval
+from judge_calibrator.stats.design import Flags
+from judge_calibrator.stats.votes import corrected_between
 
 TITLE = "The win rate"
 TOPIC = "Answer"
 HINT = ""
 _OUTCOMES = {"a_wins": "A wins", "b_wins": "B wins", "ties": "Ties"}
+_POSITIONS = "many_systems"
 _BY_LABEL = Refusal(
     "by_label_unsupported", "Labels drawn by human label cannot correct a share of wins."
 )
@@ -54,6 +58,9 @@ class WinRate:
 
     def _verdict(self, study: Study) -> list[Block]:
         lead, a, b = self.lead, self.a_wins, self.b_wins
+        if isinstance(lead, Refusal) and lead.refused == _POSITIONS:
+            opening = Strong("These battles have no single win rate.", "win_rate")
+            return [Sentence(opening, "lead"), Sentence(lead.reason, "notice")]
         if isinstance(lead, Refusal):
             return [
                 Sentence(Strong("The true win rate cannot be given yet.", "win_rate"), "lead"),
@@ -70,7 +77,10 @@ class WinRate:
             shares += f", with {percent(self.ties.value)} tied"
         interval = f"{level(study.confidence)} interval {POINTS.bounds(lead)}"
         said = f"A's share minus B's is {POINTS.write(lead.value)} ({interval})."
-        if unsure := int(np.count_nonzero(study.items.human.level == UNSURE)):
+        has_label = disputes.has_label(study)
+        if split := int(np.count_nonzero(has_label & (study.items.human.level < 0))):
+            said += f" The {counted(split, 'disputed item')} count by the raters' shares."
+        if unsure := int(np.count_nonzero(study.labelled & ~has_label)):
             said += f" The intervals allow for settling {counted(unsure, 'unsure label')} any way."
         if not winner:
             more = "labels" if study.labels < study.size else "comparisons"
@@ -97,23 +107,28 @@ applies = is_pairwise
 
 
 def analyse(study: Study) -> WinRate:
-    human, judge = (_outcomes(study, said.level) for said in (study.items.human, study.judge))
-    scored = study.design.subset(study.judge.level >= 0)
+    outcomes = _outcomes(study)
+    if study.items.positions:
+        why = _many_systems(study.items.positions)
+        return WinRate(why, why, why if "ties" in outcomes else None, why, {})
+    verdicts = study.judge.level
+    scored = study.design.subset(verdicts >= 0)
     judged = {
-        key: figure(rates.proportion(scored, said, study.confidence), NO_VERDICTS)
-        for key, said in judge.items()
+        key: figure(rates.proportion(scored, classes[verdicts], study.confidence), NO_VERDICTS)
+        for key, classes in outcomes.items()
     }
     if study.closed or study.method == "by-label":
         closed = study.closed or _BY_LABEL
-        return WinRate(closed, closed, closed if "ties" in human else None, closed, judged)
-    is_unsure = study.items.human.level == UNSURE
-    won = {
-        key: rates.corrected_rate(study.piles, np.where(is_unsure, UNSURE, said), study.confidence)
-        for key, said in human.items()
-    }
-    score = np.where(is_unsure, np.nan, human["a_wins"].astype(np.float64) - human["b_wins"])
-    won["lead"] = rates.corrected_mean(study.piles, score, -1, 1, study.confidence)
+        return WinRate(closed, closed, closed if "ties" in outcomes else None, closed, judged)
+    labels, votes = study.items.human.level, disputes.on_classes(study)
+    bounds = {key: disputes.chosen_by(labels, votes, chosen) for key, chosen in outcomes.items()}
+    # The lead runs from −1 to 1, and is measured from 0 to 1.
+    wins, losses = bounds["a_wins"], bounds["b_wins"]
+    bounds["lead"] = (1 + wins[0] - losses[1]) / 2, (1 + wins[1] - losses[0]) / 2
+    won = {k: corrected_between(study.piles, *one, study.confidence) for k, one in bounds.items()}
     found = {key: figure(one.interval if one else None, ALL_UNSURE) for key, one in won.items()}
+    if lead := won["lead"]:
+        found["lead"] = figure(Interval(*(2 * end - 1 for end in lead.interval)), ALL_UNSURE)
     a, b, ties = found["a_wins"], found["b_wins"], found.get("ties")
     if isinstance(a, Estimate) and isinstance(b, Estimate) and isinstance(ties, Estimate):
         # An unsure label is already half A's and half B's, and the shares must add up.
@@ -121,9 +136,18 @@ def analyse(study: Study) -> WinRate:
     return WinRate(a, b, ties, found["lead"], judged)
 
 
-def _outcomes(study: Study, said: Codes) -> dict[str, Flags]:
-    """Any class that names neither response is a tie."""
+def _outcomes(study: Study) -> dict[str, Flags]:
+    """The classes of each outcome. Any that names neither response is a tie."""
     assert study.items.sides
-    a, b = (said == side for side in study.items.sides)
-    ties = {"ties": (said >= 0) & ~a & ~b} if len(study.items.classes.names) > 2 else {}
-    return {"a_wins": a, "b_wins": b, **ties}
+    levels = np.arange(len(study.items.classes.names))
+    a, b = (levels == side for side in study.items.sides)
+    return {"a_wins": a, "b_wins": b} | ({"ties": ~a & ~b} if len(levels) > 2 else {})
+
+
+def _many_systems(columns: tuple[str, str]) -> Refusal:
+    return Refusal(
+        _POSITIONS,
+        f"A and B are positions here, not systems: {listing(columns)} change from row to row, so "
+        "a share of wins for A would say nothing about any system. To compare two, keep their "
+        "battles, with the same one as A in every row. The judge's agreement and bias still hold.",
+    )

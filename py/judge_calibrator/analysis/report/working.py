@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from judge_calibrator.analysis.report import disputes
 from judge_calibrator.analysis.report.study import Study
 from judge_calibrator.document.blocks import Section, Sentence, Table
 from judge_calibrator.document.numbers import percent
@@ -17,9 +18,9 @@ _BANDS = (
 
 def describe(study: Study) -> Section:
     assert study.passing
-    design, (human, judge) = study.piles, study.passing
+    design, judge, (least, most) = study.piles, study.passing[1], disputes.passes(study)
     at, cells = design.label_positions, len(design.cell_items)
-    good = totals(design.cell[at], np.where(human[at] < 0, 0.5, human[at]), cells)
+    good = totals(design.cell[at], (least[at] + most[at]) / 2, cells)
     verdict = np.zeros(cells, np.int8)
     verdict[design.cell] = judge
     bands = design.verdicts // study.design.verdicts
@@ -44,9 +45,8 @@ def describe(study: Study) -> Section:
     explanation = Sentence(
         "The answer sorts all items into piles, lets the labels say what share of each pile is "
         "really good, and adds those shares up by the piles' weights. Piles of one verdict that "
-        "expect under five labels are taken together. An unsure label counts half."
-        + _BANDS
-        * (bands > 1)
+        "expect under five labels are taken together. An unsure label counts half, and a "
+        "disputed one as the share of raters who passed it." + _BANDS * (bands > 1)
     )
     table = Table(title, ("Pile", "Items", "Weight", "Labels", "Good"), rows)
     return Section(

@@ -8,6 +8,7 @@ import numpy as np
 from judge_calibrator.analysis import comparison
 from judge_calibrator.analysis.calibration import NO_VERDICTS
 from judge_calibrator.analysis.instrument import UNLABELLED_VERDICT
+from judge_calibrator.analysis.report import disputes
 from judge_calibrator.analysis.report.splits import development_half
 from judge_calibrator.analysis.report.study import Study, figure
 from judge_calibrator.analysis.report.threshold import probabilities
@@ -40,7 +41,7 @@ _NO_HOLDOUT = Refusal("no_holdout", "No holdout item has both a score and a sett
 _PASS_NOTHING = Refusal(
     "pass_nothing",
     "On the development labels, your goal is met best by passing nothing: too many bad responses "
-    "get even the highest score. That takes a better judge, or a looser goal.",
+    "get even the best score. That takes a better judge, or a looser goal.",
 )
 _MIX_UNKNOWN = Refusal(
     "by_label_unsupported",
@@ -65,16 +66,19 @@ def analyse(study: Study) -> Threshold:
         held = study.labelled & ~tuning
     score = _scored_labels(study)[0]
     scored = ~np.isnan(score)
+    sign = -1 if study.judge.lower_is_better else 1
     sweep = _sweep(whole, tuning)
     goal = goal_of(study.settings.options)
     choice = _choose(study, sweep, goal) if sweep else _ONE_KIND
+    bar = choice if isinstance(choice, Refusal) else Estimate(sign * choice[1])
     found = Threshold(
         split=source,
         development=Labels.of(*_scored_labels(whole), tuning),
-        holdout=Labels.of(*_scored_labels(study), held),
-        curves=_curves(sweep, choice) if sweep else None,
-        judge_pass_from=choice if isinstance(choice, Refusal) else Estimate(choice[1]),
-        probabilities=probabilities.measure(study, score),
+        holdout=Labels.shared(*disputes.passes(study), held, scored),
+        curves=_curves(sweep, choice, sign) if sweep else None,
+        judge_pass_from=bar if sign > 0 else None,
+        judge_pass_to=bar if sign < 0 else None,
+        probabilities=probabilities.measure(study, sign * score),
     )
     if isinstance(choice, Refusal):
         return found
@@ -90,13 +94,14 @@ def analyse(study: Study) -> Threshold:
     if low == high:
         return found
     share = _share_of_run(study, passed != kept, scored)
-    return replace(found, review_from=Estimate(low), review_share=share)
+    return replace(found, review_from=Estimate(sign * low), review_share=share)
 
 
 def _scored_labels(study: Study) -> tuple[Floats, Codes]:
     assert study.passing
-    assert study.judge.score is not None
-    return study.judge.score, study.passing[0]
+    merit = study.judge.merit
+    assert merit is not None
+    return merit, study.passing[0]
 
 
 def _design(study: Study, labelled: Flags) -> Design:
@@ -139,14 +144,16 @@ def _choose(study: Study, sweep: Sweep, goal: Goal | Refusal) -> tuple[float, fl
     return sweep.threshold(low), sweep.threshold(high)
 
 
-def _curves(sweep: Sweep, choice: tuple[float, float] | Refusal) -> Curves:
+def _curves(sweep: Sweep, choice: tuple[float, float] | Refusal, sign: int) -> Curves:
     bars = sweep.scores
     if len(bars) > _CURVE_POINTS:
         bars = bars[np.arange(_CURVE_POINTS) * (len(bars) - 1) // (_CURVE_POINTS - 1)]
     bars = np.unique(np.append(bars, () if isinstance(choice, Refusal) else choice))
-    at = np.searchsorted(sweep.scores, bars)
+    at = np.searchsorted(sweep.scores, bars)[::sign]
     return Curves(
-        bars.tolist(), sweep.false_acceptance[at].tolist(), sweep.false_rejection[at].tolist()
+        (sign * bars[::sign] + 0.0).tolist(),
+        sweep.false_acceptance[at].tolist(),
+        sweep.false_rejection[at].tolist(),
     )
 
 
@@ -154,13 +161,15 @@ def _errors(study: Study, design: Design, passed: Codes, kept: Codes) -> Errors:
     """`kept` items pass or go to review, where people are taken to decide rightly."""
     assert study.passing
     human = np.where(design.labelled, study.passing[0], MISSING)
-    bad, good = (human == 0) & (passed >= 0), (human == 1) & (passed >= 0)
-    counts = int(np.count_nonzero(passed[bad])), int(np.count_nonzero(kept[good] == 0))
+    votes, tested = disputes.on_passing(study), design.labelled & (passed >= 0)
+    good, not_bad = (shares[tested] for shares in disputes.passes(study))
+    counts = round((1 - not_bad)[passed[tested] == 1].sum()), round(good[kept[tested] == 0].sum())
     passing, keeping = (
-        agreement.pass_fail(design, human, verdict, study.confidence) for verdict in (passed, kept)
+        agreement.pass_fail(design, human, verdict, study.confidence, votes)
+        for verdict in (passed, kept)
     )
     if study.leak or not (passing and keeping):
-        why = study.leak or (UNLABELLED_VERDICT if (bad | good).any() else _NO_HOLDOUT)
+        why = study.leak or (UNLABELLED_VERDICT if (not_bad - good < 1).any() else _NO_HOLDOUT)
         return Errors(why, why, *counts)
     rejected: Figure = comparison.NO_GOOD
     if spared := keeping.sensitivity():

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -30,18 +31,36 @@ from judge_calibrator.stats.design import Codes, Flags
 _BAR = Unit(spell)
 
 
+class _Wording(NamedTuple):
+    key: str
+    better: str
+    worse: str
+    reach: str
+
+
+_HIGHER = _Wording("judge_pass_from", "above", "below", "from")
+_LOWER = _Wording("judge_pass_to", "below", "above", "up to")
+
+
 @dataclass(frozen=True)
 class Labels:
     good: int
     bad: int
     unusable: int
-    """Unsure, or on an item with no score."""
+    """Unsure, or on an item with no score. Among development labels, disputed ones too."""
 
     @staticmethod
     def of(score: Floats, human: Codes, among: Flags) -> "Labels":
         passed, scored = human[among], ~np.isnan(score[among])
         good, bad = (int(np.count_nonzero(scored & (passed == kind))) for kind in (1, 0))
         return Labels(good, bad, len(passed) - good - bad)
+
+    @staticmethod
+    def shared(good: Floats, not_bad: Floats, among: Flags, scored: Flags) -> "Labels":
+        """With each disputed item shared out among its raters' labels."""
+        usable = among & scored
+        passes, fails = round(good[usable].sum()), round((1 - not_bad[usable]).sum())
+        return Labels(passes, fails, max(0, int(among.sum()) - passes - fails))
 
     def __str__(self) -> str:
         return f"{self.good:,} good, {self.bad:,} bad"
@@ -73,12 +92,24 @@ class Threshold:
     development: Labels
     holdout: Labels
     curves: Curves | None
-    judge_pass_from: Figure
+    judge_pass_from: Figure | None
+    judge_pass_to: Figure | None
+    """Stands in place of `judge_pass_from` where lower scores are better."""
     probabilities: Probabilities | Refusal | None
     chosen: Errors | None = None
     current: Errors | None = None
     review_from: Estimate | None = None
     review_share: Figure | None = None
+
+    @property
+    def _bar(self) -> Figure:
+        bar = self.judge_pass_from or self.judge_pass_to
+        assert bar
+        return bar
+
+    @property
+    def _wording(self) -> _Wording:
+        return _LOWER if self.judge_pass_to else _HIGHER
 
     def describe(self, study: Study) -> list[Block]:
         blocks = [*self._verdict(), *instrument.scope_notice(study.scope)[: not study.leak]]
@@ -87,8 +118,8 @@ class Threshold:
         if self.chosen and self.current:
             blocks.append(self._holdout_chart(study, self.chosen, self.current))
         blocks.append(Sentence(self._split_note(), "note"))
-        if isinstance(self.judge_pass_from, Estimate):
-            steps = self._next_steps(study, spell(self.judge_pass_from.value))
+        if isinstance(self._bar, Estimate):
+            steps = self._next_steps(study, spell(self._bar.value))
             blocks.append(Section("What to do next", [Bullets(steps, numbered=True)]))
         if (claim := self.probabilities) is not None:
             said = [Sentence(claim.reason)] if isinstance(claim, Refusal) else claim.describe(study)
@@ -96,14 +127,14 @@ class Threshold:
         return blocks
 
     def _verdict(self) -> list[Block]:
-        bar = self.judge_pass_from
+        bar, words = self._bar, self._wording
         if isinstance(bar, Refusal):
-            opening = Strong("No threshold is chosen yet.", "judge_pass_from")
+            opening = Strong("No threshold is chosen yet.", words.key)
             return [Sentence(opening, "lead"), Sentence(bar.reason)]
         rest = "."
         if self.review_from:
             low = spell(self.review_from.value)
-            rest = f", fail those below {low}, and have people review the rest"
+            rest = f", fail those {words.worse} {low}, and have people review the rest"
             share = self.review_share
             rest += f" ({percent(share.value)} of items)." if isinstance(share, Estimate) else "."
         assert self.chosen
@@ -113,14 +144,14 @@ class Threshold:
                 f" On the holdout, that lets through {percent(accepted.value)} of bad responses "
                 f"and rejects {percent(rejected.value)} of good ones."
             )
-        passing = Strong(f"{spell(bar.value)} or above", "judge_pass_from")
+        passing = Strong(f"{spell(bar.value)} or {words.better}", words.key)
         return [Sentence(("Pass scores of ", passing, rest), "lead")]
 
     def _curve_chart(self, curves: Curves) -> LineChart:
-        bars = {"Review": self.review_from, "Pass": self.judge_pass_from}
+        bars = {"Review": self.review_from, "Pass": self._bar}
         return LineChart(
             "The two errors at each threshold, on the development labels",
-            Scale("Judge passes from", _BAR),
+            Scale(f"Judge passes {self._wording.reach}", _BAR),
             Scale("Share of each kind", span=(0, 1)),
             [
                 Curve("Bad let through", curves.pass_from, curves.false_acceptance, "main"),
@@ -157,11 +188,11 @@ class Threshold:
                 "every time, with clusters and identical texts kept whole."
             )
         if unusable := self.development.unusable + self.holdout.unusable:
-            said += f" {counted(unusable, 'label is', 'labels are')} unsure or without a score."
+            said += f" {counted(unusable, 'label is', 'labels are')} unsettled or without a score."
         return said
 
     def _next_steps(self, study: Study, bar: str) -> list[str]:
-        steps = [f"From the next run on, let the judge pass from {bar}."]
+        steps = [f"From the next run on, let the judge pass {self._wording.reach} {bar}."]
         if study.method == "by-verdict":
             steps[0] += (
                 " These labels were drawn within the old verdicts. To use them with it, name a "

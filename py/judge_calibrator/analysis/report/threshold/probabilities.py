@@ -75,6 +75,8 @@ def measure(study: Study, score: Floats) -> Probabilities | Refusal | None:
     if ((chance < 0) | (chance > 1)).any():
         outside = f"Some scores lie outside 0 to {CERTAINTY[claim]}, so they are not {claim}."
         return Refusal("not_probabilities", outside)
+    if study.judge.lower_is_better:
+        chance = 1 - chance
     if study.leak or not (scored & (human >= 0)).any():
         return study.leak or NO_PAIRS
     design = study.design.subset(scored)

@@ -1,0 +1,40 @@
+"""The one place where a reading of the labels and verdicts is held against the data.
+
+Each check returns a question or None. The first that the user has not confirmed is asked, and
+stands in for every figure. To add a check, write it and list it here.
+"""
+
+from collections.abc import Callable
+
+from judge_calibrator.figures import Question
+from judge_calibrator.items.checks import columns, direction, no_answer, placeholders, scales
+from judge_calibrator.items.checks.direction import pass_rule
+from judge_calibrator.items.checks.reading import Reading
+
+__all__ = ["Reading", "first_question", "pass_rule"]
+
+# What a column is comes before what its values mean, and that before which of them pass.
+_CHECKS: tuple[Callable[[Reading], Question | None], ...] = (
+    columns.review_as_label,
+    columns.unnamed_errors,
+    no_answer.in_labels,
+    no_answer.in_verdicts,
+    no_answer.none_as_label,
+    placeholders.filled_in,
+    columns.raters_in_other_words,
+    scales.different_scales,
+    direction.undirected_side,
+    direction.one_rule_for_opposites,
+    columns.unreadable_verdicts,
+)
+
+
+def first_question(reading: Reading) -> Question | None:
+    asked = filter(None, (check(reading) for check in _CHECKS))
+    return next((one for one in asked if not _is_confirmed(one, reading)), None)
+
+
+def _is_confirmed(question: Question, reading: Reading) -> bool:
+    """Some questions need more than a confirmation, and so offer none."""
+    offered = any("confirm" in answer for answer in question.answers)
+    return offered and question.refused in reading.roles.confirm

@@ -1,0 +1,153 @@
+"""Columns that hold something other than they were taken for."""
+
+from itertools import chain
+
+import numpy as np
+
+from judge_calibrator.answers import Answer
+from judge_calibrator.figures import Question
+from judge_calibrator.items import failed_calls
+from judge_calibrator.items.checks.reading import Reading, Said
+from judge_calibrator.items.codes import Mask, compact
+from judge_calibrator.items.reviews import REVIEW_PAIRS
+from judge_calibrator.items.spellings import ANSWER_PAIRS, VERDICT_PAIRS, listing, quote
+from judge_calibrator.items.subjects import grades_the_judge
+
+_YES_OR_RIGHT = {*chain(*ANSWER_PAIRS, *VERDICT_PAIRS), "right"} - {
+    "pass",
+    "fail",
+    "passed",
+    "failed",
+}
+_FEWEST_SHARED = 10
+_MOSTLY = 0.8
+_MOST_MAPPED = 12
+
+
+def review_as_label(reading: Reading) -> Question | None:
+    if reading.roles.reviewed or not (reading.people and reading.judges):
+        return None
+    tally, judge, roles = reading.people[0].tally, reading.judges[0], reading.roles
+    words = [word for pair in REVIEW_PAIRS for word in pair if tally.count(word)]
+    if any(map(judge.tally.count, words)):
+        return None
+    by_values = 2 * sum(map(tally.count, words)) > tally.size
+    two_way = 2 * sum(map(tally.count, _YES_OR_RIGHT)) > tally.size
+    if not (by_values or (two_way and grades_the_judge(tally.name))):
+        return None
+    code, sign = "review_as_label", f"holds {listing(words)}" if by_values else "is named so"
+    column = roles.human or roles.rater[0]
+    review = Answer("It says whether the verdict was right", reviewed=column)
+    if roles.rater:
+        review |= {"rater": None}
+    return Question(
+        code,
+        f"Does {quote(tally.name)} grade the judge? It {sign}. Taken as the label, it would give "
+        "the share of verdicts that people accept, not the share of responses that are good.",
+        (review, roles.confirming(code, "It says whether the response was good")),
+    )
+
+
+def unnamed_errors(reading: Reading) -> Question | None:
+    found = reading.cells.failed_calls
+    if not found or found.certain or not reading.judges:
+        return None
+    judge, name = reading.judges[0], found.column.name
+    if not (marked := np.count_nonzero(found.rows[judge.voice.rows] & (judge.ratings.level >= 0))):
+        return None
+    return Question(
+        failed_calls.CODE,
+        f"Does {quote(name)} mark failed calls of the judge? It is set beside {marked:,} of the "
+        f"verdicts in {quote(judge.name)}. If so, those are fallbacks, not verdicts.",
+        (
+            Answer("Yes: count those verdicts as unscored", error=name),
+            reading.roles.confirming(failed_calls.CODE, "No: those verdicts are the judge's own"),
+        ),
+    )
+
+
+def raters_in_other_words(reading: Reading) -> Question | None:
+    """People share one set of classes, so words of a rater's own would all look like disputes."""
+    if len(reading.people) < 2:
+        return None
+    first, *others = reading.people
+    strangers = [
+        said
+        for said in others
+        if _speaks_otherwise(said, first)
+        and not (reading.roles.human and _only_passes(said, first))
+    ]
+    if not strangers:
+        return None
+    code, roles, answers = "rater_words", reading.roles, []
+    if meanings := {k: v for said in strangers for k, v in _translation(said, first).items()}:
+        label = "; ".join(f"{quote(word)} is {quote(meant)}" for word, meant in meanings.items())
+        answers.append(roles.mapping(label, "human", meanings))
+    if not roles.rater_name:
+        names = [said.name for said in strangers]
+        kept = [said.name for said in reading.people[bool(roles.human) :] if said.name not in names]
+        answers.append(Answer(f"Leave out {listing(names)}", rater=kept or None))
+    return Question(
+        code,
+        f"Do {quote(strangers[0].name)} and {quote(first.name)} answer the same question? One says "
+        f"{listing(_commonest(strangers[0]))}, and the other {listing(_commonest(first))}.",
+        (*answers, roles.confirming(code, "They use the same labels, and really differ")),
+    )
+
+
+def _shared(one: Said, other: Said) -> Mask:
+    return one.vocabulary.filled(one.voice.codes) & other.vocabulary.filled(other.voice.codes)
+
+
+def _speaks_otherwise(said: Said, first: Said) -> bool:
+    both = _shared(said, first)
+    if np.count_nonzero(both) < _FEWEST_SHARED:
+        return False
+    codes = said.voice.codes[both], first.voice.codes[both]
+    numeric = [np.isfinite(said.vocabulary.number[own]).mean() > _MOSTLY for own in codes]
+    if all(numeric) or any(own.min() == own.max() for own in codes):
+        return False
+    ours, theirs = (said.legend.rate(said.vocabulary, own, "human")[0].level for own in codes)
+    return bool(np.isin(ours, theirs[theirs >= 0]).mean() < 1 - _MOSTLY)
+
+
+def _only_passes(said: Said, final: Said) -> bool:
+    """Beside a final label on each item, it is enough to know which of a rater's words pass."""
+    passed, covered = said.ratings.passed, final.ratings.level[said.ratings.level >= 0] >= 0
+    return passed is not None and bool(
+        covered.all() and (passed == 1).any() and (passed == 0).any()
+    )
+
+
+def _translation(said: Said, first: Said) -> dict[str, str]:
+    """Each of a rater's values, and the first column's value that most often goes with it."""
+    both, spelling = _shared(said, first), said.vocabulary.spelling
+    ours, theirs = said.voice.codes[both], first.voice.codes[both]
+    used = np.setdiff1d(ours, theirs).tolist()
+    if len(used) > _MOST_MAPPED:
+        return {}
+    return {
+        spelling(code): spelling(int(np.bincount(theirs[ours == code]).argmax())) for code in used
+    }
+
+
+def _commonest(said: Said) -> list[str]:
+    _, used, counts = compact(said.voice.codes[said.vocabulary.filled(said.voice.codes)])
+    return [said.vocabulary.spelling(code) for code in used[np.argsort(-counts, stable=True)[:3]]]
+
+
+def unreadable_verdicts(reading: Reading) -> Question | None:
+    if not (reading.people and reading.judges):
+        return None
+    judge, code = reading.judges[0], "unreadable_verdicts"
+    _, used, counts = judge.voice.distinct
+    usable = int(counts[judge.legend.rate(judge.vocabulary, used, "judge")[0].level >= 0].sum())
+    if not 0 < usable < (1 - _MOSTLY) * judge.tally.size:
+        return None
+    return Question(
+        code,
+        f"Is {quote(judge.name)} the column of verdicts? Only {usable:,} of its "
+        f"{judge.tally.size:,} values can be read as one of the labels. Choose another column, or "
+        "say what its values mean.",
+        (reading.roles.confirming(code, "It is: the judge failed on the rest"),),
+    )

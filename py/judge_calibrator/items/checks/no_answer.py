@@ -1,0 +1,117 @@
+"""Values that stand for "no answer", and would otherwise count as answers."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from judge_calibrator.figures import Question
+from judge_calibrator.items.checks.reading import Reading, Said
+from judge_calibrator.items.pairwise import sides_of
+from judge_calibrator.items.scores import NO_ANSWER
+from judge_calibrator.items.spellings import quote, spell, value_of
+from judge_calibrator.stats.binomial import same_rate_p_value
+
+_LOW_RANK = 0.25
+_MEANINGS = {"blank": "Nobody labelled those items", "unsure": "Someone looked and could not say"}
+
+
+def in_labels(reading: Reading) -> Question | None:
+    if reading.roles.reviewed:
+        return None
+    judge = next(iter(reading.judges), None)
+    return next(filter(None, (_no_answer(reading, said, judge) for said in reading.people)), None)
+
+
+def in_verdicts(reading: Reading) -> Question | None:
+    """On the people's scale, a judge's stray numbers are already unscored."""
+    first = None if reading.roles.reviewed else next(iter(reading.people), None)
+    own = (said for said in reading.judges if not (first and said.legend.reads_like(first.legend)))
+    return next(filter(None, (_no_answer(reading, said, first) for said in own)), None)
+
+
+def _no_answer(reading: Reading, said: Said, other: Said | None) -> Question | None:
+    tally, roles = said.tally, reading.roles
+    if said.legend.declared and not (said.side == "human" and tally.stray_count > tally.size):
+        return None
+    if tally.strays and not tally.is_rare(tally.stray_count):
+        codes, sign = list(tally.strays), "It stands apart from the other values"
+        count = tally.stray_count
+    elif other and 0.0 not in reading.meaning.hints.named and _zero_is_no_score(said, other):
+        codes, sign = [0.0], f"{quote(other.name)} gives no sign that those items are the worst"
+        count = tally.count(0)
+    else:
+        return None
+    code, written = NO_ANSWER[said.side], [spell(number) for number in codes]
+    meanings = _MEANINGS if said.side == "human" else {"blank": "The judge gave no verdict"}
+    answers = [
+        roles.mapping(label, said.side, dict.fromkeys(written, meant))
+        for meant, label in meanings.items()
+    ]
+    return Question(
+        code,
+        f"What does {' or '.join(written)} mean in {quote(said.name)}? It is used {count:,} times. "
+        f"{sign}, so it may be a code for “no answer”.",
+        (*answers, roles.confirming(code, "It is a real score")),
+    )
+
+
+def _zero_is_no_score(said: Said, other: Said) -> bool:
+    """A zero under a scale, on items that the other side does not put near the bottom."""
+    tally, theirs = said.tally, other.tally
+    if tally.count(0) < 2 or tally.numbers[0] < 0 or tally.numbers[-1] < 3:
+        return False
+    is_scale = len(theirs.numbers) > 2
+    merit = other.numbers if is_scale else _passes(other)
+    known = ~np.isnan(merit) & ~np.isnan(said.numbers)
+    merit, scores = merit[known], said.numbers[known]
+    zero = scores == 0
+    if np.count_nonzero(zero) < 2 or zero.all():
+        return False
+    if is_scale:
+        unmatched = theirs.numbers[0] >= 1 and theirs.size * zero.mean() >= 3
+        rank = _mean_rank(merit[zero], merit[~zero])
+        return bool(unmatched and (_LOW_RANK < rank < 1 - _LOW_RANK / 2 or zero.mean() > 0.5))
+    # Against passes and fails, real zeros do no better than the lowest of the other scores.
+    lowest = ~zero & (scores <= np.quantile(scores[~zero], _LOW_RANK))
+    parts = [(int(merit[part].sum()), int(np.count_nonzero(part))) for part in (zero, lowest)]
+    rises = merit[lowest].mean() < min(merit[zero].mean(), merit[~zero].mean())
+    return bool(rises and same_rate_p_value(*parts[0], *parts[1]) < 0.01)
+
+
+def _passes(said: Said) -> NDArray[np.float64]:
+    passed = said.ratings.passed
+    return (
+        np.full(len(said.numbers), np.nan)
+        if passed is None
+        else np.where(passed < 0, np.nan, passed)
+    )
+
+
+def _mean_rank(some: NDArray[np.float64], others: NDArray[np.float64]) -> float:
+    """The chance that one of `some` is above one of `others`, with ties as half."""
+    ordered = np.sort(others)
+    below = ordered.searchsorted(some).mean() + ordered.searchsorted(some, "right").mean()
+    return float(below / 2 / len(ordered))
+
+
+def none_as_label(reading: Reading) -> Question | None:
+    """Python writes a blank as None, but among named classes it may be one of them."""
+    if not reading.people or not (said := reading.people[0]).tally.nones:
+        return None
+    tally, legend, roles = said.tally, said.legend, reading.roles
+    names = [name for name in legend.classes.names if value_of(name) != "none"]
+    is_pair = sides_of(names, bool(roles.swapped)) is not None
+    named = not (legend.span or reading.meaning.hints.poles.keys() & legend.level_of.keys())
+    is_the_blank = tally.nones > tally.size and said.vocabulary.filled(said.voice.codes).all()
+    if not is_pair and ("none" in legend.level_of or not named):
+        return None
+    if is_the_blank and "none" not in legend.level_of:
+        return None
+    meanings = {"tie": "Neither is better: a tie"} if is_pair else {"none": "It is a class"}
+    meanings |= _MEANINGS
+    side = None if "none" in legend.level_of else said.side
+    return Question(
+        "none_label",
+        f'What does "none" mean in {quote(said.name)}? It is used {tally.nones:,} times, and may '
+        "be a label or a blank.",
+        tuple(roles.mapping(label, side, {"none": meant}) for meant, label in meanings.items()),
+    )

@@ -1,0 +1,75 @@
+"""What the checks are given: one criterion's values, and what they were taken to mean."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from judge_calibrator.items.cells import Cells
+from judge_calibrator.items.interpret import Interpretation
+from judge_calibrator.items.legend import Legend, as_pass_fail
+from judge_calibrator.items.model import Ratings
+from judge_calibrator.items.roles import Roles
+from judge_calibrator.items.vocabulary import Side, Tally, Vocabulary
+from judge_calibrator.items.voices import Voice
+
+
+@dataclass(frozen=True)
+class Said:
+    """One judge's or person's values. People share a tally and a legend."""
+
+    side: Side
+    voice: Voice
+    vocabulary: Vocabulary
+    tally: Tally
+    legend: Legend
+    collapsed: bool
+
+    @property
+    def name(self) -> str:
+        return self.voice.name
+
+    @cached_property
+    def ratings(self) -> Ratings:
+        position, used, _ = self.voice.distinct
+        found = self.legend.rate(self.vocabulary, used, self.side)[0]
+        return (as_pass_fail(found) if self.collapsed else found).take(position)
+
+    @cached_property
+    def numbers(self) -> NDArray[np.float64]:
+        """As written, on the scale or off it. NaN for a word or a blank."""
+        return self.vocabulary.number[self.voice.codes]
+
+
+@dataclass(frozen=True)
+class Reading:
+    cells: Cells
+    criterion: str
+    criteria: Sequence[str]
+    meaning: Interpretation
+    people: Sequence[Said]
+    judges: Sequence[Said]
+
+    @staticmethod
+    def of(
+        cells: Cells,
+        criterion: str,
+        criteria: Sequence[str],
+        meaning: Interpretation,
+        voices: tuple[Sequence[Voice], Sequence[Voice]],
+    ) -> "Reading":
+        (humans, *tallies), (legend, *legends) = meaning.tallies, meaning.legends
+        collapsed = meaning.on_passing
+        people = [Said("human", v, cells.people, humans, legend, collapsed) for v in voices[0]]
+        judges = [
+            Said("judge", voice, cells.judges, tally, own, collapsed)
+            for voice, tally, own in zip(voices[1], tallies, legends, strict=True)
+            if tally.size
+        ]
+        return Reading(cells, criterion, criteria, meaning, people * bool(humans.size), judges)
+
+    @property
+    def roles(self) -> Roles:
+        return self.cells.roles

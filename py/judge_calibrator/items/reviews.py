@@ -1,0 +1,51 @@
+"""Labels that follow from a review of each verdict: the verdict if upheld, else its opposite."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from judge_calibrator.errors import InputError
+from judge_calibrator.items.legend import Legend
+from judge_calibrator.items.model import UNSURE, Classes, Ratings
+from judge_calibrator.items.spellings import ANSWER_PAIRS, VERDICT_PAIRS, Value, listing, quote
+from judge_calibrator.items.subjects import yes_means_wrong
+from judge_calibrator.items.vocabulary import Tally
+
+REVIEW_PAIRS: tuple[tuple[Value, Value], ...] = (
+    ("agree", "disagree"),
+    ("agreed", "disagreed"),
+    ("agrees", "disagrees"),
+    ("upheld", "overturned"),
+    ("uphold", "overturn"),
+    ("confirmed", "overruled"),
+    ("confirm", "override"),
+    ("match", "mismatch"),
+)
+"""Words that can only be about the verdict."""
+_LABELS = ("pass", "passed")
+
+
+def review_legend(tally: Tally, named: frozenset[Value]) -> Legend:
+    """Under it, an upheld verdict passes. "Pass" itself is a label, unless it was mapped to."""
+    words = [pair for pair in VERDICT_PAIRS if pair[0] not in _LABELS or named.intersection(pair)]
+    answers = [pair[::-1] if yes_means_wrong(tally.name) else pair for pair in ANSWER_PAIRS]
+    pairs = (*REVIEW_PAIRS, ("right", "wrong"), ("ok", "wrong"), *words, *answers)
+    level_of: Mapping[Value, int] = {v: level for pair in pairs for level, v in enumerate(pair)}
+    if 2 * sum(map(tally.count, level_of)) < tally.size:
+        values: list[Value] = [*tally.words, *tally.numbers.tolist()]
+        raise InputError(
+            f"{quote(tally.name)} must say whether each verdict was right, as agree and disagree "
+            f"or yes and no do. It holds {listing(values)}.",
+            "reviewed",
+        )
+    return Legend(Classes(("right", "wrong"), None), level_of, passing=(True, False))
+
+
+def labels_from(review: Ratings, verdict: Ratings) -> Ratings:
+    """A review of an unscored verdict says nothing of the item, and counts as unsure."""
+    assert review.passed is not None
+    if verdict.passed is None:
+        return review
+    follows = np.where(verdict.passed < 0, UNSURE, review.passed == verdict.passed)
+    passed = np.where(review.passed < 0, review.passed, follows).astype(np.int8)
+    return Ratings(np.where(passed < 0, passed, 1 - passed).astype(np.int16), passed, None)

@@ -1,0 +1,86 @@
+"""Agreement on scores as they were given, for those that lie between a scale's points."""
+
+import numpy as np
+
+from judge_calibrator.stats.binomial import Floats, Interval
+from judge_calibrator.stats.clusters import Indexes, renumber, totals
+from judge_calibrator.stats.design import Design
+from judge_calibrator.stats.weighted_table import WeightedTable
+
+_CELLS = 256
+
+
+class ScoreAgreement:
+    """Pairs of a human score and the judge's. Several raters' pairs share out their item."""
+
+    def __init__(
+        self, design: Design, positions: Indexes, human: Floats, judge: Floats, confidence: float
+    ) -> None:
+        """`positions` places each pair among the design's items."""
+        self._design, self._confidence = design, confidence
+        self._human, self._judge = human, judge
+        self._item, self._positions = renumber(positions, len(design.cell))
+        self._part = 1 / totals(self._item)[self._item]
+        self._item_weight = np.ones(len(self._positions))
+        if design.reweighted:
+            self._item_weight = design.strata.label_weight[design.cell[self._positions]]
+        self._weight = self._part * self._item_weight[self._item] / self._item_weight.sum()
+
+    def spearman(self) -> Interval | None:
+        ranks = [_midranks(scores, self._weight) - 0.5 for scores in (self._human, self._judge)]
+        spreads = [np.sqrt(self._weight @ rank**2) for rank in ranks]
+        if min(spreads) < 1e-12:
+            return None
+        x, y = (
+            _with_extremes(r / s, side) for r, s, side in zip(ranks, spreads, (1, -1), strict=True)
+        )
+        return self._coefficient((x - y) ** 2, x * x + y * y)
+
+    def weighted_kappa(self) -> Interval | None:
+        """With quadratic weights, which makes it Lin's concordance correlation."""
+        weight, scores = self._weight, (self._human, self._judge)
+        means = [weight @ own for own in scores]
+        x, y = _with_extremes(self._human, 1), _with_extremes(self._judge, -1)
+        expected = (x - means[1]) ** 2 + (y - means[0]) ** 2 - (means[0] - means[1]) ** 2
+        return self._coefficient((x - y) ** 2, expected)
+
+    def alpha(self) -> Interval | None:
+        """Krippendorff's, ordinal."""
+        pooled = _midranks(np.concatenate([self._human, self._judge]), np.tile(self._weight, 2) / 2)
+        human, judge = np.split(pooled - 0.5, 2)
+        x, y = _with_extremes(human, 1), _with_extremes(judge, -1)
+        return self._coefficient((x - y) ** 2 * (1 - 1 / (2 * len(self._positions))), x * x + y * y)
+
+    def _coefficient(self, observed: Floats, expected: Floats) -> Interval | None:
+        """Items that move it alike share a cell. The last two values are of pairs not yet seen."""
+        by_item = [totals(self._item, values[:-2] * self._part) for values in (observed, expected)]
+        disagreement, chance = (float(self._item_weight @ values) for values in by_item)
+        if chance <= 1e-24 * self._item_weight.sum():
+            return None
+        unit = chance / self._item_weight.sum()
+        influence = ((by_item[0] - by_item[1] * disagreement / chance) / unit).round(10)
+        edges = np.linspace(influence.min(), influence.max(), _CELLS + 1)[1:-1]
+        cell, kept = renumber(np.searchsorted(edges, influence), _CELLS)
+        mass = totals(cell, self._item_weight)
+        means = [
+            np.append(totals(cell, self._item_weight * values) / mass, unseen[-2:]) / unit
+            for values, unseen in zip(by_item, (observed, expected), strict=True)
+        ]
+        anywhere = np.zeros(len(kept) + 2, np.intp) if self._design.reweighted else None
+        table = WeightedTable(self._design, self._positions, cell, len(kept) + 2, anywhere)
+        return table.coefficient(means[0], means[1], self._confidence)
+
+
+def _midranks(scores: Floats, weights: Floats) -> Floats:
+    _, code = np.unique(scores, return_inverse=True)
+    shares = totals(code, weights)
+    ranks: Floats = (np.cumsum(shares) - shares / 2)[code]
+    return ranks
+
+
+def _with_extremes(values: Floats, side: int) -> Floats:
+    """Adds this side of two imagined pairs: one that agrees at the top, and one far apart."""
+    low, high = np.quantile(values, [0.1, 0.9])
+    if low == high:
+        low, high = values.min(), values.max()
+    return np.append(values, [high, high if side > 0 else low])
