@@ -13,8 +13,8 @@ from judge_calibrator.items.spellings import (
     number_in,
     quote,
     value_of,
-    yes_is_good,
 )
+from judge_calibrator.items.subjects import yes_is_good
 from judge_calibrator.views import pasted_grid
 from judge_calibrator.views.pasted_grid import Axis, Table
 

@@ -14,8 +14,8 @@ from judge_calibrator.items.spellings import (
     quote,
     spell,
     value_of,
-    yes_is_good,
 )
+from judge_calibrator.items.subjects import yes_is_good
 from judge_calibrator.read import Table
 
 _ANSWERS = {value for pair in ANSWER_PAIRS for value in pair}
