@@ -345,6 +345,12 @@ def test_verdicts_that_are_mostly_unreadable_are_asked_about():
     question(report(every(6, spelt(GOOD)), verdicts), "unreadable_verdicts")
 
 
+def test_a_column_without_verdicts_gives_the_reason():
+    question(report(spelt(GOOD), ["N/A"] * 1500), "unreadable_verdicts")
+    run = jc.report({"verdict": ["ERROR", "timeout"] * 5}, judge="verdict")
+    assert (run.pass_rate.refused, run.rows.unscored) == ("no_verdicts", 10)
+
+
 def test_a_few_leftover_rows_are_no_run():
     found = report(["", *spelt(GOOD)[1:]], spelt(PASSED))
     assert found.plain_ppi.refused == found.rogan_gladen.refused == "no_run"

@@ -104,6 +104,8 @@ def _real(
     tally: Tally, usage: Counter[Value], others: Sequence[Tally], hints: Hints
 ) -> list[Value]:
     """The values that are classes. The rest become unsure labels or unscored verdicts."""
+    if tally.only_failures and hints.named.isdisjoint(usage):
+        return []
     two_way = _is_two_way(tally, hints)
     core = [value for value, count in usage.items() if not tally.is_rare(count)]
 

@@ -140,7 +140,11 @@ def _check_understood(read: list[tuple[Tally, Legend]]) -> None:
         for tally, legend in read
         if any(map(tally.count, legend.level_of)) or (legend.span and tally.between(*legend.span))
     }
+    has_labels = any(tally.side == "human" for tally, _ in read)
     for tally, _ in read:
+        # A run on which every call failed is still a run, and a gate must be able to fail it.
+        if tally.only_failures and not has_labels:
+            continue
         if (tally.role, tally.name) not in understood and tally.size > 3:
             values = _spelled(tally, [word for word, _ in tally.words.most_common(3)])
             raise InputError(

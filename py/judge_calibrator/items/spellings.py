@@ -97,7 +97,11 @@ def spell(value: Value) -> str:
 
 def looks_like_a_label(word: str) -> bool:
     """Whether a judge might have meant this as a class, unlike "GRID: C" or "parse error"."""
-    return bool(_LABEL.fullmatch(word)) and word.count(" ") < 4 and not _FAILURE.search(word)
+    return bool(_LABEL.fullmatch(word)) and word.count(" ") < 4 and not looks_like_a_failure(word)
+
+
+def looks_like_a_failure(word: str) -> bool:
+    return bool(_FAILURE.search(word))
 
 
 def name_words(name: str) -> list[str]:

@@ -24,6 +24,7 @@ from judge_calibrator.items.spellings import (
     Value,
     fold,
     is_a_tie,
+    looks_like_a_failure,
     number_in,
     quote,
     spell,
@@ -253,6 +254,12 @@ class Tally:
     @property
     def side(self) -> Side:
         return "judge" if self.role == "judge" else "human"
+
+    @property
+    def only_failures(self) -> bool:
+        """Whether every call of a judge ended in something like "ERROR" or "timeout"."""
+        is_worded = self.side == "judge" and bool(self.words) and not len(self.numbers)
+        return is_worded and all(map(looks_like_a_failure, self.words))
 
     @property
     def ends(self) -> tuple[float, float]:

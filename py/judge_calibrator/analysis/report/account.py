@@ -86,7 +86,7 @@ class RowAccount:
 
     def _used(self) -> str:
         parts = {role: listing(names) for role, names in self.columns.items()}
-        if self.judge and [self.judge] != self.columns["judge"]:
+        if self.judge and (len(self.columns["judge"]) > 1 or "judge_name" in self.columns):
             parts["judge"] += f", reporting on {quote(self.judge)}"
         said = [f"{role.replace('_', ' ')} {names}" for role, names in parts.items()]
         sheets = [f" Sheet {quote(sheet)} of {file}." for file, sheet in self.sheets.items()]

@@ -12,6 +12,7 @@ from judge_calibrator.analysis.report.study import NO_PASS_RULE, Study, figure
 from judge_calibrator.document.numbers import counted, points
 from judge_calibrator.figures import Estimate, Figure, Question, Refusal, later
 from judge_calibrator.items.model import UNSURE
+from judge_calibrator.items.spellings import quote
 from judge_calibrator.stats import rates
 from judge_calibrator.stats.binomial import wilson_trials
 from judge_calibrator.stats.design import Codes, Design
@@ -98,6 +99,9 @@ def _unanswered(study: Study, question: Question) -> Calibration:
 
 
 def _corrected(study: Study, design: Design) -> tuple[Figure, float | None]:
+    if study.items.judges and not study.labels and not (study.judge.level >= 0).any():
+        name = quote(next(iter(study.items.judges)))
+        return Refusal("no_verdicts", f"Nothing in {name} can be read as a verdict."), None
     if study.passing is None:
         return judge_agreement.why_no_passing(study), None
     if study.closed:

@@ -137,9 +137,16 @@ def _commonest(said: Said) -> list[str]:
 
 
 def unreadable_verdicts(reading: Reading) -> Question | None:
-    if not (reading.people and reading.judges):
+    if not (reading.people and reading.cells.rows.judges):
         return None
-    judge, code = reading.judges[0], "unreadable_verdicts"
+    code = "unreadable_verdicts"
+    failed = reading.roles.confirming(code, "It is: the judge failed on those items")
+    if not any(tally.size for tally in reading.meaning.tallies[1:]):
+        if len(reading.criteria) > 1:
+            return None
+        name = quote(reading.cells.rows.judges[0].name)
+        return Question(code, f"Is {name} the column of verdicts? It holds none.", (failed,))
+    judge = reading.judges[0]
     _, used, counts = judge.voice.distinct
     usable = int(counts[judge.legend.rate(judge.vocabulary, used, "judge")[0].level >= 0].sum())
     if not 0 < usable < (1 - _MOSTLY) * judge.tally.size:
@@ -149,5 +156,5 @@ def unreadable_verdicts(reading: Reading) -> Question | None:
         f"Is {quote(judge.name)} the column of verdicts? Only {usable:,} of its "
         f"{judge.tally.size:,} values can be read as one of the labels. Choose another column, or "
         "say what its values mean.",
-        (reading.roles.confirming(code, "It is: the judge failed on the rest"),),
+        (failed,),
     )
