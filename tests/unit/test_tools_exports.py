@@ -83,6 +83,15 @@ def test_promptfoo_tells_the_judges_errors_from_fails_and_the_systems(name, verd
     assert "1 output has no verdict because the system under test failed" in readings(result)
 
 
+@pytest.mark.parametrize(
+    "name", ["promptfoo_failures.json.gz", "inspect_crashes.json.gz", "deepeval_pytest.json.gz"]
+)
+def test_sorted_keys_change_nothing(name, tmp_path):
+    path = tmp_path / "sorted.json"
+    path.write_text(json.dumps(json.loads(text_of(name)), sort_keys=True))
+    assert said(jc.report(path)) == said(report(name))
+
+
 def test_deepeval_under_pytest_with_a_long_first_case():
     name = "deepeval_pytest.json.gz"
     assert text_of(name).index("metricsData") > 1 << 16
@@ -142,7 +151,7 @@ def test_inspect_a_score_added_by_an_edit_is_no_verdict():
 
 def test_mlflow_runs_over_the_same_traces_are_two_judges():
     name = "mlflow_rerun.csv.gz"
-    first, second, both = answers(name)
+    first, second, both = (answer | {"pass_label": "yes"} for answer in answers(name))
     assert tally(said(report(name, **first))[0]) == (5, 2)
     assert tally(said(report(name, **second))[0]) == (4, 4)
     assert "1 call of the judge ended" in readings(report(name, **first))
@@ -205,13 +214,15 @@ def test_the_command_and_the_page_say_the_same(name, shown, tmp_path, capsys):
 
 
 @pytest.mark.parametrize(
-    ("name", "button", "shown"),
+    ("name", "buttons", "shown"),
     [
-        ("mlflow_rerun.csv.gz", "compared with the rest", "reports 50.0%"),
-        ("phoenix_yes_is_bad.csv", "It is a fail too", "reports 75.0%"),
+        ("mlflow_rerun.csv.gz", ["compared with the rest", '"yes" passes'], "reports 50.0%"),
+        ("phoenix_yes_is_bad.csv", ["It is a fail too"], "reports 75.0%"),
     ],
 )
-def test_the_page_offers_the_answers(name, button, shown, tmp_path):
+def test_the_page_offers_the_answers(name, buttons, shown, tmp_path):
     view = View("files", tmp_path).add(name, text_of(name)).enter(sampling="random")
-    assert "reports" not in view.html
-    assert shown in view.press(button).html
+    for button in buttons:
+        assert "judge reports" not in view.html
+        view.press(button)
+    assert shown in view.html

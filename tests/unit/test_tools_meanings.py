@@ -217,9 +217,18 @@ def test_phoenix_a_label_that_is_good_for_one_evaluator_only():
         evaluated(
             clarity=("maximize", ("high", 1), ("low", 0)),
             risk=("minimize", ("high", 1), ("low", 0)),
+            on_brand=("maximize", ("yes", 1), ("no", 0)),
+            energy=("neutral", ("high", 1), ("low", 0)),
         )
     )
     assert (said(result, "clarity")[0], said(result, "risk")[0]) == ("PF", "FP")
+    assert said(result, "on_brand")[0] == "PF"
+    assert result.criteria["energy"].judge_rate.refused == "no_pass_rule"
+
+
+def test_phoenix_scores_that_are_good_when_low():
+    rows = evaluated(toxicity=("minimize", (None, 0.1), (None, 0.6)))
+    assert said(report(rows, judge_pass_from=-0.3))[0] == "PF"
 
 
 @pytest.mark.parametrize(
@@ -317,9 +326,16 @@ def test_langfuse_version_3_without_subjects_says_how_to_get_them():
         report({"data": scores, "meta": {"limit": 50}})
 
 
-def test_a_lone_criterions_name_counts_where_the_tool_gives_no_direction():
-    assert report(version_2("is_toxic")).pass_rate.refused == "no_pass_rule"
-    assert said(report(version_2("is_toxic"), pass_label="False")) == ("FFP", "FP-")
+def test_langfuse_a_score_without_a_name_or_a_value():
+    scores = version_2()
+    scores[4] |= {"name": "", "value": float("nan"), "stringValue": None}
+    assert said(report({"data": scores})) == ("PP-", "PF-")
+
+
+@pytest.mark.parametrize("name", ["is_toxic", "off_topic"])
+def test_a_lone_criterions_name_counts_where_the_tool_gives_no_direction(name):
+    assert report(version_2(name)).pass_rate.refused == "no_pass_rule"
+    assert said(report(version_2(name), pass_label="False")) == ("FFP", "FP-")
 
 
 # Others
@@ -332,6 +348,14 @@ def test_a_taxonomy_is_a_label_and_a_side_that_was_unchosen_is_none():
         for n, v in enumerate(values)
     ]
     assert read(json.dumps(tasks)).cells("human", [0, 1]) == ["Tone / Rude", ""]
+
+
+def test_a_column_of_reviews_takes_the_place_of_an_exports_labels():
+    samples = [
+        sample(n, 1, {"value": grade}, upheld=review, human_label="pass")
+        for n, (grade, review) in enumerate([("C", "agree"), ("C", "disagree"), ("I", "agree")])
+    ]
+    assert said(report(HEADER | {"samples": samples}, reviewed="upheld")) == ("PPF", "PFF")
 
 
 def test_telemetry_is_never_one_row():

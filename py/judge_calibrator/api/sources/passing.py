@@ -32,15 +32,21 @@ def with_passing(exports: Sequence[Table], roles: Roles) -> Roles:
     origins = [table.origin for table in exports if table.origin]
     stated = {name: labels for origin in origins for name, labels in origin.passing.items()}
     used = criteria_of(exports, roles)
-    good = {value_of(label) for name in used for label in stated.get(name, ())} & grades
-    # Phoenix says "maximize" unless told otherwise, even of a score that is 1 for "toxic".
-    good = {label for label in good - _VERDICTS if yes_is_good(spell(label)) is not False}
-    inverted = {name for origin in origins for name in origin.inverted}
-    if any(name not in stated or yes_is_good(name) is False for name in used - inverted):
-        good -= _ANSWERS
-    if good and "pass" in map(value_of, roles.value_map.values()):
-        good.add("pass")
-    return replace(roles, pass_label=tuple(sorted(map(spell, good))))
+    if len(used) > 1 and not roles.criterion:
+        return roles
+    labels = []
+    for name in sorted(used & stated.keys()):
+        good = {value_of(label) for label in stated[name]} & grades
+        good = {label for label in good - _VERDICTS if _may_be_good(label, name)}
+        if good and "pass" in map(value_of, roles.value_map.values()):
+            good.add("pass")
+        labels += [f"{name}:" * (len(used) > 1) + label for label in sorted(map(spell, good))]
+    return replace(roles, pass_label=tuple(labels))
+
+
+def _may_be_good(label: Value, criterion: str) -> bool:
+    """Phoenix says "maximize" unless told otherwise, even of a score that is 1 for "toxic"."""
+    return yes_is_good(criterion if label in _ANSWERS else spell(label)) is not False
 
 
 def says_what_passes(exports: Sequence[Table], roles: Roles) -> bool:

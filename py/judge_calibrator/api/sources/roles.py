@@ -128,14 +128,18 @@ class Sources:
 
     def _build(self, roles: Roles) -> Dataset:
         """A lone criterion is not reported by name, but its name tells which way is good."""
-        is_lone = all(t.origin and "criterion" in t.columns for t in self.judged) and (
-            len(values_in(self.tables, "criterion")) == 1
+        columns = (t.columns["criterion"] for t in self.tables if "criterion" in t.columns)
+        is_lone = (
+            self.judged
+            and all(t.origin and "criterion" in t.columns for t in self.judged)
+            and len({name for column in columns for name in column.values}) == 1
         )
-        if not (self.judged and is_lone) or roles.criterion or says_what_passes(self.judged, roles):
+        if not is_lone or roles.criterion or says_what_passes(self.judged, roles):
             return build_dataset(self.tables, roles)
         named = build_dataset(self.tables, replace(roles, criterion="criterion"))
         (items,) = named.criteria.values()
-        return replace(named, criteria={"": items}, roles=roles)
+        used = {role: names for role, names in named.columns.items() if role != "criterion"}
+        return replace(named, criteria={"": items}, roles=roles, columns=used)
 
     def with_passing(self, roles: Roles) -> Roles:
         return with_passing([table for table in self.judged if table.origin], roles)
@@ -237,4 +241,4 @@ def _choices(role: str, columns: Sequence[str]) -> list[Answer]:
 
 
 def _has_labels(roles: Roles) -> bool:
-    return bool(roles.human or roles.rater or getattr(roles, "reviewed", None))
+    return bool(roles.human or roles.rater or roles.reviewed)

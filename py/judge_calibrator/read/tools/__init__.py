@@ -25,6 +25,9 @@ _OPENINGS = (
         rb'|\s*\{\s*"head":\s*\{\s*"(prompts|vars)":',
         (),
     ),
+    # The same two with their keys sorted, as jq -S leaves them.
+    ("inspect_ai", rb'(?s)\s*\{\s*("error":\s*\{.*)?"eval":\s*\{', (rb'"task_id":', rb'"epoch":')),
+    ("promptfoo", rb'\s*\{\s*"config":\s*\{', (rb'"evalId":', rb'"promptIdx":')),
     ("deepeval", rb'(?s)\s*\{.*"(testCases|conversationalTestCases)":\s*\[', (rb'"metricsData":',)),
     (
         "langfuse_api",

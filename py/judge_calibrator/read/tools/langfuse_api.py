@@ -7,7 +7,7 @@ import msgspec
 
 from judge_calibrator.read import limits
 from judge_calibrator.read.cells import spell_value
-from judge_calibrator.read.json_text import too_deep
+from judge_calibrator.read.json_text import parse_leniently, too_deep
 from judge_calibrator.read.records import Record
 from judge_calibrator.read.source import Source
 from judge_calibrator.read.tools.export import Export, flat
@@ -23,7 +23,10 @@ def from_document(source: Source) -> Export:
     limits.check_document_size(len(source.data), "one JSON document")
     if too_deep(source.data):
         raise limits.too_deep()
-    values = msgspec.json.Decoder().decode_lines(source.data)
+    try:
+        values = msgspec.json.Decoder().decode_lines(source.data)
+    except ValueError:
+        values = [parse_leniently(source.data)]
     return from_pages([page for v in values for page in (v if isinstance(v, list) else [v])])
 
 

@@ -52,16 +52,13 @@ def from_table(table: Table) -> Export:
         export.outputs.append(output)
         for name, score in found.items():
             scored[name].append(score)
-    failing = {label for own in scored.values() for label, good in _labels(own).items() if not good}
-    failing -= {*_YESES}  # Those are read as fails, and so cannot be taken for another's passes.
     for name, own in scored.items():
-        _add(export, name, own, _meaning(export, name, own, failing))
+        _add(export, name, own)
     return export
 
 
-def _add(
-    export: Export, name: str, scores: Sequence[Record], meaning: Callable[[Record], Any]
-) -> None:
+def _add(export: Export, name: str, scores: Sequence[Record]) -> None:
+    meaning = _meaning(export, name, scores)
     kind = next((score["kind"] for score in scores if score.get("kind")), "llm")
     for output, score in zip(export.outputs, scores, strict=True):
         if kind == "llm":
@@ -80,19 +77,16 @@ def _take(cells: dict[str, str], column: str) -> Record:
     return nested(cells.pop(column, None)) or spread
 
 
-def _meaning(
-    export: Export, name: str, scores: Sequence[Record], failing: set[str]
-) -> Callable[[Record], Any]:
+def _meaning(export: Export, name: str, scores: Sequence[Record]) -> Callable[[Record], Any]:
     """How an evaluator's scores read. Its labels stay if they can, as people use them too."""
     labels = _labels(scores)
-    passing = {label for label, good in labels.items() if good}
-    is_inverted = any(label in (_NOES if good else _YESES) for label, good in labels.items())
-    if is_inverted or passing & failing:
-        export.inverted += [name] * is_inverted
+    is_minimised = any(score.get("direction") == "minimize" for score in scores)
+    if any(label in (_NOES if good else _YESES) for label, good in labels.items()):
+        export.inverted.append(name)
         return lambda score: pass_or_fail(_is_good(score))
     if labels:
-        export.passing[name] = passing
-    elif _is_minimised(scores) and not any(score.get("label") for score in scores):
+        export.passing[name] = {label for label, good in labels.items() if good}
+    elif is_minimised and not any(score.get("label") for score in scores):
         export.notes.append(
             f'A low "{name}" is good, so its scores were negated: a bar of 0.3 is given as -0.3.'
         )
@@ -116,7 +110,3 @@ def _labels(scores: Sequence[Record]) -> dict[str, bool]:
 def _is_good(score: Record) -> bool | None:
     number = score.get("score")
     return None if number is None else float(number) == _GOOD_SCORE[score["direction"]]
-
-
-def _is_minimised(scores: Sequence[Record]) -> bool:
-    return any(score.get("direction") == "minimize" for score in scores)
