@@ -107,6 +107,13 @@ def test_a_rating_is_never_the_verdict_of_a_csv_without_metrics():
     assert said(report(export)) == ("-F", "P-")
 
 
+def test_a_status_that_no_assertion_decided_is_no_verdict():
+    header = "q,[m] p,Status,Score,Grader Reason\n"
+    assert said(report(header + "one,x,PASS,1,No assertions\ntwo,x,FAIL,0,Rude\n"))[0] == "-F"
+    with pytest.raises(InputError, match="weight 0"):
+        report(header + "one,x,PASS,0.00,All assertions passed\ntwo,,ERROR,0.00,\n")
+
+
 # DeepEval and Inspect
 
 

@@ -2,6 +2,7 @@
 
 import re
 
+from judge_calibrator.read import limits
 from judge_calibrator.read.table import Table
 from judge_calibrator.read.tools.export import OTHER_SCORES, Export, Label, Output, Verdict
 from judge_calibrator.read.tools.parsing import nested, rows_of
@@ -12,7 +13,7 @@ TOOL = "promptfoo"
 
 _NUMBERED = re.compile(r" \(\d+\)$")
 _GUARDED_FORMULA = re.compile(r"^'(?=[-=+@])")
-_OWN_NAME = re.compile(r"^(Metric: |(Description|Status|Named Scores|Grader Reason)$)")
+_OWN_NAME = re.compile(r"^(Metric: |(Description|Status|Score|Named Scores|Grader Reason)$)")
 _METRIC = "metric: "
 _ALL_ASSERTIONS = "all assertions"
 _PASS_FAIL = {0.0: "fail", 1.0: "pass"}
@@ -51,6 +52,12 @@ def from_table(table: Table) -> Export:
     scores = list(map(_scores, blocks))
     metrics = {name: None for own in scores for name in own}
     graded = {name for own in scores for name, score in own.items() if score not in _PASS_FAIL}
+    passes = any(block["status"].lower() == "pass" for block in blocks)
+    if not metrics and passes and all(map(_is_weightless, blocks)):
+        raise limits.Unreadable(
+            "every result passes with a score of 0, as it does in promptfoo when the assertions "
+            "have weight 0, so this CSV holds no verdicts. Export the run as JSON."
+        )
     for output, block, own in zip(export.outputs, blocks, scores, strict=True):
         status, reason, error = _outcome(output, block)
         if not metrics:
@@ -67,10 +74,15 @@ def from_table(table: Table) -> Export:
 
 
 def _scores(block: dict[str, str]) -> dict[str, float]:
-    """Older versions write no column for each metric, but only one of JSON for all."""
+    """From the column of each metric, or else from the one that holds them all as JSON."""
     columns = {n.removeprefix(_METRIC): c for n, c in block.items() if n.startswith(_METRIC)}
     written = columns or nested(block.get("named scores")) or {}
     return {n: float(str(cell).replace(",", ".")) for n, cell in written.items() if cell != ""}
+
+
+def _is_weightless(block: dict[str, str]) -> bool:
+    is_zero = re.fullmatch(r"0([.,]0*)?", block.get("score", ""))
+    return bool(is_zero) and block["status"].lower() != "fail"
 
 
 def _outcome(output: Output, block: dict[str, str]) -> tuple[str | None, str, str | None]:
@@ -80,6 +92,9 @@ def _outcome(output: Output, block: dict[str, str]) -> tuple[str | None, str, st
         # A person failing a result that had passed is written as ERROR.
         label = "pass" if status == "pass" else "fail"
         output.labels.append(Label(WHOLE_RESULT, label, override=True))
+        return None, "", None
+    if reason == "No assertions":
+        output.unjudged = "the test has no assertions"
         return None, "", None
     if status != "pass" and JUDGE_FAILED.match(reason):
         return None, reason, reason
