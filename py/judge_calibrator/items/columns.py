@@ -18,6 +18,9 @@ from judge_calibrator.items.roles import Roles
 from judge_calibrator.items.spellings import fold, listing, quote
 from judge_calibrator.read.table import Column, Table
 
+_ENCODED_FROM = 0.25
+"""For more than this share of a column's cells, spelling each value once is quicker."""
+
 
 @dataclass(frozen=True)
 class Pick:
@@ -88,13 +91,17 @@ class Rows:
         return [pick for pick in left if pick]
 
     def cells(self, pick: Pick, at: Codes) -> list[str]:
-        """A few rows' cells, without encoding the column. Blank where a file lacks it."""
+        """Some rows' cells, without encoding a long column. Blank where a file lacks it."""
         found = np.full(len(at), "", object)
         for index, name in pick.where.items():
             span = self.of_table(index)
             own = np.flatnonzero((at >= span.start) & (at < span.stop))
-            if len(own):
-                found[own] = self.tables[index].cells(name, at[own] - span.start)
+            table, places = self.tables[index], at[own] - span.start
+            if _ENCODED_FROM * len(table.row_numbers) < len(own):
+                column = table.columns[name]
+                found[own] = np.array(list(column.values), object)[column.codes[places]]
+            elif len(own):
+                found[own] = table.cells(name, places)
         return list(found)
 
     def within(self, indices: Iterable[int]) -> Mask:

@@ -37,7 +37,7 @@ def without_copies(cells: Cells, account: Account) -> Mask:
         return kept
     for kind in same_kind(cells, kept):
         originals: list[int] = []
-        for index in kind:
+        for index in sorted(kind, key=lambda index: -len(rows.tables[index].columns)):
             original = next((one for one in originals if _same_file(cells, one, index)), None)
             if original is None:
                 originals.append(index)
@@ -48,7 +48,7 @@ def without_copies(cells: Cells, account: Account) -> Mask:
             reason = f"the file is a copy of {rows.files[original]}"
             account.note(firsts + rows.starts[index], reason, left_out=True)
         if ids := _ids(cells, originals):
-            copies = _copied_rows(cells, originals, *ids)
+            copies = _copied_rows(cells, sorted(originals), *ids)
             kept[copies] = False
             account.note(copies, "row is a copy of another", ids[1].name_at, left_out=True)
     if not kept.all():
@@ -118,10 +118,13 @@ def _same_rows(rows: Rows, one: int, other: int, said: Sequence[Codes]) -> bool:
     counts = np.bincount(alike[:size]).astype(np.float64)
     counts = counts[counts > 0]
     if np.array_equal(alike[:size], alike[size:]):
+        if rows.tables[one].name == rows.tables[other].name:
+            return True
         log_chance = float(counts @ np.log(counts / size))
     else:
+        # Of two multinomial draws giving the same counts.
         log_chance = (math.log(4 * math.pi * size) - float(np.log(4 * math.pi * counts).sum())) / 2
-    return rows.tables[one].name == rows.tables[other].name or log_chance < math.log(_COINCIDENCE)
+    return log_chance < math.log(_COINCIDENCE)
 
 
 def _compared(rows: Rows, tables: Sequence[int]) -> list[Pick]:

@@ -32,7 +32,11 @@ def pairing(samples: Sequence[Sample], confidence: float) -> Pairing:
         errors = totals(one.cluster, _influence(one.design, one.worst), clusters)
         others = totals(one.cluster, _influence(one.design, one.best))
         covariance.append(totals(system, errors[cluster] * best))
-        squares.append((errors @ errors, others @ others))
+        # Nothing shows that systems fare alike in a stratum without labels.
+        strata = one.design.strata
+        unseen = strata.mass[strata.labels == 0].sum() / strata.mass.sum()
+        apart = (unseen / 2 / z_value(confidence)) ** 2
+        squares.append((errors @ errors + apart, others @ others + apart))
     measured = np.array(covariance)
     # Systems that agree on every label so far can still differ, so imagine that a few did.
     weight = np.array([_label_weight(one.design) for one in samples])

@@ -95,7 +95,12 @@ class Draw:
         background, labelled = self.items.background, self.labelled[at]
         if background is None or labelled.all() or not labelled.any():
             return Balance()
-        read = [trait for name in background.names if (trait := background.trait(name, at))]
+        judge = next(iter(self.items.judges), None)
+        # Passes and fails have a test of their own, over every row.
+        is_graded = len(self.items.classes.names) > 2 or (
+            judge is not None and self.items.judges[judge].score is not None
+        )
+        read = [background.trait(n, at) for n in background.names if is_graded or n != judge]
         traits = [trait for trait in (*read, self._cluster_size(at)) if trait]
         leans, markers, order = [], [], ""
         for trait in traits:
@@ -106,7 +111,7 @@ class Draw:
             if trait.is_order:
                 order = contrast
             elif (origin := self._origin(trait, among)) is _Origin.GIVEN:
-                no_stratum = trait.are_bands or trait.name in list(self.items.judges)[:1]
+                no_stratum = trait.are_bands or trait.name == judge
                 leans.append(Lean(p_value, contrast, None if no_stratum else trait.name))
             elif origin is _Origin.MARKER:
                 markers.append(trait.name)
