@@ -49,6 +49,8 @@ def prose(result):
         ("shop", lambda at, row: "north" if at % 3 == 0 else "south"),
         ("model", lambda at, row: f"m{at % 3}"),
         ("bucket_x", lambda at, row: at % 60),
+        ("prompt_id", lambda at, row: at % 3),
+        ("branch", lambda at, row: f"b{at % 150}"),
         ("escalated", lambda at, row: at % 3 == 0),
     ],
 )
@@ -107,11 +109,27 @@ def test_position_alone_earns_a_caution(columns):
         lambda at, row: row["label"] not in (None, row["verdict"]),
         lambda at, row: row["label"] or row["verdict"],
         lambda at, row: None if row["label"] else "waiting",
+        lambda at, row: "done" if row["label"] else ("queued", "new")[at % 2],
+        lambda at, row: "abc"[at % 3] if row["label"] == "fail" else "ok",
         lambda at, row: "x" if row["label"] or at % 50 == 0 else None,
     ],
 )
 def test_columns_that_follow_from_the_labelling_are_exempt_whatever_their_name(make):
     assert report(run(anywhere, zz=make)).pass_rate == report(run(anywhere)).pass_rate
+
+
+def test_a_heading_does_not_outweigh_what_the_cells_show():
+    columns = {
+        "judge_correct": lambda at, row: row["label"] == row["verdict"],
+        "subset": lambda at, row: "gold" if row["label"] else "rest",
+        "time_spent": lambda at, row: 5 + at % 170 if row["label"] else 0,
+    }
+    assert report(run(anywhere, **columns)).pass_rate == report(run(anywhere)).pass_rate
+
+
+def test_labels_in_one_of_two_runs_earn_a_caution():
+    files = [run(anywhere), run(lambda at, chance: False, size=2000)]
+    assert "a place in file" in prose(report(files, overlap="no"))
 
 
 def test_a_queue_that_only_one_person_worked_through_is_exempt_by_its_name():

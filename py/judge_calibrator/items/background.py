@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from judge_calibrator.items import cues
 from judge_calibrator.items.codes import ABSENT, Codes
 from judge_calibrator.items.columns import Pick, Rows
+from judge_calibrator.items.headings import names_an_item
 from judge_calibrator.items.keys import group_key
 from judge_calibrator.items.traits import Trait, trait_of
 from judge_calibrator.items.vocabulary import MAX_CLASSES
@@ -31,7 +32,7 @@ class Columns:
         return {
             pick.name: pick
             for pick in rows.columns_besides([*design, *names, *rows.human_side])
-            if not (cues.records_labelling(pick.name) or cues.is_plain_id(pick.name))
+            if not (cues.records_labelling(pick.name) or names_an_item(pick.name))
         }
 
     def source(self, pick: Pick) -> Codes:

@@ -1,6 +1,7 @@
 """What a column that has no role seems to hold, going by its heading."""
 
 import re
+from collections.abc import Iterable
 
 from judge_calibrator.items.headings import names_a_source, names_an_item, side_of, suggests
 from judge_calibrator.items.spellings import DASHES, NULLS, name_words
@@ -13,6 +14,10 @@ _LABELLING = re.compile(
     r"|(for|in|needs|to) review|(label|review) (status|state|batch|round|queue|time|date)"
     r"|adjudicat\w*|assign(ed|ee|ment)|split|holdout|sampled|(in|is) sample|drawn"
     r"|updated|modified)\b"
+)
+_STEP = re.compile(
+    r"status|state|stage|done|todo|to do|pending|queued|gold|golden|human|manual|holdout"
+    r"|(un|not )?(labell?ed|reviewed|annotated|checked|sampled)"
 )
 _ORDER = re.compile(
     r"(row|line|item|sample|seq|sequence|serial|sort)?( ?(no|num|number|index|order))?|position"
@@ -39,7 +44,13 @@ def _leaf(heading: str) -> str:
 
 def records_labelling(heading: str) -> bool:
     """Whether it says who labelled an item, when or how, or holds further labels."""
-    return side_of(heading) in ("human", "rater") or bool(_LABELLING.search(_plain(heading)))
+    is_peoples = side_of(heading) in ("human", "rater") and not describes_items(heading)
+    return is_peoples or bool(_LABELLING.search(_plain(heading)))
+
+
+def tracks_work(heading: str, values: Iterable[str]) -> bool:
+    """Whether the heading or a folded cell reads like a step of the labelling."""
+    return any(_STEP.fullmatch(words) for words in (_leaf(heading), *values))
 
 
 def is_a_judges(heading: str) -> bool:

@@ -14,7 +14,7 @@ from judge_calibrator.items.codes import Codes
 from judge_calibrator.items.spellings import fold, number_in, quote, spell
 from judge_calibrator.read.cells import number
 
-_FEW_VALUES, _FEW_GIVEN_VALUES = 100, 1000
+_FEW_IDS, _FEW_OTHERS, _FEW_NAMES = 19, 100, 1000
 _CELLS_PER_VALUE = 4
 _BANDS = 8
 _LONGEST_VALUE = 60
@@ -40,6 +40,7 @@ class Trait:
     """Whether items are known to have it before anyone labels them."""
     is_order: bool = False
     """Whether it only says where an item stands, or which repeat it is."""
+    tracks_work: bool = False
 
     @property
     def blank(self) -> int:
@@ -64,7 +65,9 @@ def trait_of(name: str, cells: Sequence[str], decimal_comma: bool, has_role: boo
     is_stamp = is_numeric and np.nanmedian(numbers) > _YEAR_2001 and not cues.is_key(name)
     is_time = bool(any(dates) or is_stamp or cues.names_a_time(name))
     is_order = _is_one_sitting(values, numbers) if is_time else cues.orders_rows(name)
-    most = _FEW_GIVEN_VALUES if given and not is_numeric else _FEW_VALUES
+    are_names = not (is_numeric or is_time or cues.is_key(name))
+    most = _FEW_NAMES if are_names and max(map(len, values)) <= _LONGEST_VALUE else _FEW_OTHERS
+    most = _FEW_IDS if cues.is_plain_id(name) else most
     if len(values) <= min(most, max(2, len(cells) / _CELLS_PER_VALUE)):
         meant = [
             v if np.isnan(x) else spell(x) for v, x in zip(values, numbers.tolist(), strict=True)
@@ -75,7 +78,9 @@ def trait_of(name: str, cells: Sequence[str], decimal_comma: bool, has_role: boo
         shown = map(quote, classes) if given or any(dates) else ["the same value"] * len(classes)
         words = [f"{value} under {quote(name)}" for value in shown]
         codes = np.array([place[value] for value in meant])[codes]
-        return Trait(name, codes, words, False, given or is_time, is_order)
+        return Trait(
+            name, codes, words, False, given or is_time, is_order, cues.tracks_work(name, classes)
+        )
     if cues.is_key(name) and not is_time:
         return None
     known = filled[codes]
@@ -92,7 +97,7 @@ def trait_of(name: str, cells: Sequence[str], decimal_comma: bool, has_role: boo
     else:
         codes, tops = bands(np.array(list(map(_length, values)))[codes], known)
         words = [f"at most {top:,} characters under {quote(name)}" for top in tops.tolist()]
-    return Trait(name, codes, words, True, given or is_time, is_order)
+    return Trait(name, codes, words, True, given, is_order)
 
 
 def bands(measure: NDArray[Any], known: NDArray[np.bool_]) -> tuple[Codes, NDArray[Any]]:

@@ -17,7 +17,8 @@ from judge_calibrator.stats.design import Codes, Flags
 _LABELS_READ, _OTHERS_READ, _OTHERS_REREAD = 2_000, 3_000, 50_000
 _NEARLY_ALL = 0.9
 _MOSTLY_BLANK = 0.75
-_UNEXPLAINED = 0.25
+_UNEXPLAINED, _UNEXPLAINED_IF_GIVEN = 0.25, 0.05
+"""How far a column may depart from the label and the verdict, and still follow from them."""
 
 
 class _Origin(Enum):
@@ -115,12 +116,23 @@ class Draw:
                 leans.append(Lean(p_value, contrast, None if no_stratum else trait.name))
             elif origin is _Origin.MARKER:
                 markers.append(trait.name)
-        file, row = background.places(at)
-        place = _banded(row + 1, "a place in the first {:,} rows")
-        found = _test(place, labelled, self.group[at] * np.intp(file.max() + 1) + file)
-        if found and found.p_value < MENTION_BELOW:
-            order = _contrast(place, found, units)
+        order = self._gathering(*background.places(at), at, units) or order
         return Balance(tuple(sorted(leans, key=lambda lean: lean.p_value)), order, tuple(markers))
+
+    def _gathering(self, file: Codes, row: Codes, at: Indexes, units: str) -> str:
+        """How the labels keep to one part of a file, or to some of the files, if they do."""
+        labelled, group, files = self.labelled[at], self.group[at], int(file.max()) + 1
+        tests = [
+            (_banded(row + 1, "a place in the first {:,} rows"), group * np.intp(files) + file)
+        ]
+        # A file of labels beside the run is no part of the run that was favoured.
+        if labelled[np.isin(file, file[labelled])].mean() < 0.5:
+            places = [f"a place in file {number + 1}" for number in range(files)]
+            tests.append((Trait("", file, places, are_bands=False), group))
+        for trait, within in tests:
+            if (found := _test(trait, labelled, within)) and found.p_value < MENTION_BELOW:
+                return _contrast(trait, found, units)
+        return ""
 
     def _cluster_size(self, at: Indexes) -> Trait | None:
         if (cluster := self.items.cluster) is None:
@@ -150,16 +162,20 @@ class Draw:
         was_cleared = not filled[ours].any() and filled[theirs].all()
         if was_cleared or marks_labels(filled, _MOSTLY_BLANK):
             return _Origin.LABELLING
+        if trait.tracks_work and marks_labels(np.isin(codes, codes[ours]), _NEARLY_ALL):
+            return _Origin.LABELLING
         verdict = np.maximum(self.verdict[at], 0)
         marked = codes != _commonest(codes, verdict, theirs)
-        if trait.is_given or not marks_labels(marked, _NEARLY_ALL):
+        if not marks_labels(marked, _NEARLY_ALL):
             return _Origin.GIVEN
-        if marked[ours].mean() >= _NEARLY_ALL:
-            return _Origin.MARKER
         said = np.maximum(self.items.human.level[at], -1).astype(np.intp) + 1
-        odd = codes != _commonest(codes, said * (int(verdict.max()) + 1) + verdict, ours)
-        follows_labels = odd[ours].sum() <= _UNEXPLAINED * marked[ours].sum()
-        return _Origin.LABELLING if follows_labels else _Origin.GIVEN
+        both = said * (int(verdict.max()) + 1) + verdict
+        unexplained = (marked != _commonest(marked.astype(np.intp), both, ours))[ours].sum()
+        rarer = min(marked[ours].sum(), (~marked[ours]).sum())
+        if unexplained < rarer * (_UNEXPLAINED_IF_GIVEN if trait.is_given else _UNEXPLAINED):
+            return _Origin.LABELLING
+        is_marker = not trait.is_given and marked[ours].mean() >= _NEARLY_ALL
+        return _Origin.MARKER if is_marker else _Origin.GIVEN
 
 
 def _test(trait: Trait, labelled: Flags, group: Codes) -> balance.Imbalance | None:
