@@ -147,7 +147,8 @@ def report(data: object, *, sheet: str | None = None, **keywords: Any) -> Report
             brings its own keywords, and each one given here replaces its own.
 
     Raises:
-        InputError: For a file that cannot be read, or where a guess could change a number.
+        InputError: For a file that cannot be read, or keywords that do not fit it. Values that
+            could mean two things give a `Question` in place of the figures.
 
     Example:
         >>> rows = {"verdict": ["pass"] * 8 + ["fail"] * 2, "label": [1, 0] + [None] * 7 + [0]}
