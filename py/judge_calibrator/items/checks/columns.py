@@ -100,15 +100,18 @@ def _shared(one: Said, other: Said) -> Mask:
 
 
 def _speaks_otherwise(said: Said, first: Said) -> bool:
-    both = _shared(said, first)
-    if np.count_nonzero(both) < _FEWEST_SHARED:
+    both, vocabulary = np.flatnonzero(_shared(said, first)), said.vocabulary
+    if len(both) < _FEWEST_SHARED:
         return False
-    codes = said.voice.codes[both], first.voice.codes[both]
-    numeric = [np.isfinite(said.vocabulary.number[own]).mean() > _MOSTLY for own in codes]
-    if all(numeric) or any(own.min() == own.max() for own in codes):
+    levels, shares, numeric = [], [], []
+    for one in (said, first):
+        _, used, counts = compact(one.voice.codes[both])
+        levels.append(said.legend.rate(vocabulary, used, "human")[0].level)
+        shares.append(counts / len(both))
+        numeric.append(shares[-1] @ np.isfinite(vocabulary.number[used]) > _MOSTLY)
+    if all(numeric) or min(map(len, levels)) < 2:
         return False
-    ours, theirs = (said.legend.rate(said.vocabulary, own, "human")[0].level for own in codes)
-    return bool(np.isin(ours, theirs[theirs >= 0]).mean() < 1 - _MOSTLY)
+    return bool(shares[0] @ np.isin(levels[0], levels[1][levels[1] >= 0]) < 1 - _MOSTLY)
 
 
 def _only_passes(said: Said, final: Said) -> bool:
