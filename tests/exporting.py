@@ -71,4 +71,4 @@ def assessment(kind, value, **more):
 
 
 def readings(result):
-    return " ".join(result.rows.readings)
+    return " ".join([*result.rows.readings, *result.rows.caveats])

@@ -205,3 +205,7 @@ class Dataset:
     """The columns in use, by their role."""
     sheets: Mapping[str, str]
     """The sheet that was read from each workbook."""
+    caveats: tuple[str, ...] = ()
+    """Sentences on how an export falls short of the whole run."""
+    lone_criterion: str | None = None
+    """What an export calls its only criterion."""

@@ -21,6 +21,7 @@ SEATS = (("first", "second"), ("1st", "2nd"))
 _NOUNS = ("model", "response", "answer", "output", "assistant", "system", "option")
 _PAIRS: tuple[tuple[Value, Value], ...] = (
     ("a", "b"),
+    ("left", "right"),
     *SEATS,
     *((f"{n}{gap}{a}", f"{n}{gap}{b}") for n in _NOUNS for gap in " _" for a, b in ("ab", "12")),
     (1.0, 2.0),

@@ -97,7 +97,7 @@ def _vouched_for(
     criteria = {}
     for name, new in run.criteria.items():
         old = None
-        if isinstance(record, Record) and not vouching.unmeasured(record, name):
+        if isinstance(record, Record) and not vouching.unmeasured(record, run, name):
             old = record.criteria[name] if meanings.is_same_judge(record, run, name) else None
         if decided := vouching.decided(new, old, policy.bars.get("min_decided", 0)):
             new = replace(new, figures={**new.figures, "decided": decided})

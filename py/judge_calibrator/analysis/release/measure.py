@@ -51,6 +51,8 @@ def of_report(
         criteria={name: of_study(*found) for name, found in criteria.items()},
         order_hash=order_hash(studies),
         shares=settings.shares,
+        lone_criterion=dataset.lone_criterion,
+        caveats=list(dataset.caveats) or None,
         name=", ".join(dataset.rows_read),
     )
 

@@ -89,6 +89,10 @@ class Record:
     order_hash: str | None = None
     """Of the labels in their order, without ids. Empty if other labels could well have the same."""
     shares: Mapping[str, float] | None = None
+    lone_criterion: str | None = None
+    """What a tool's export called its only criterion."""
+    caveats: Sequence[str] | None = None
+    """How an export fell short of the whole run."""
     policy: Mapping[str, Any] | None = field(default=None, compare=False)
     outcome: Outcome | None = field(default=None, compare=False)
     against: "Record | None" = field(default=None, compare=False)
@@ -152,6 +156,8 @@ def _record(content: Mapping[str, Any], name: str) -> Record:
         {str(name): _measures(part) for name, part in content["criteria"].items()},
         _optional(content, "order_hash", str),
         _optional(content, "shares", lambda shares: {n: float(s) for n, s in shares.items()}),
+        _optional(content, "lone_criterion", str),
+        _optional(content, "caveats", lambda caveats: [str(caveat) for caveat in caveats]),
         _optional(content, "policy", dict),
         content.get("outcome"),
         name=name,

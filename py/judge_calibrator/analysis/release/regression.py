@@ -57,7 +57,7 @@ def own_record(record: Record) -> Refusal:
 def _objection(
     baseline: Record, subject: Record, criterion: str, confirmed: Sequence[str]
 ) -> Refusal | None:
-    if missing := vouching.unmeasured(baseline, criterion):
+    if missing := vouching.unmeasured(baseline, subject, criterion):
         return missing
     if sameness.share_labels(baseline, subject) and sameness.SAME_LABELS not in confirmed:
         return Question(

@@ -12,6 +12,7 @@ from judge_calibrator.figures import Question, Refusal
 from judge_calibrator.items.spellings import fold
 
 _CHANGE_NO_FIGURE = ("id", "text", "confirm")
+_PARTIAL_RUN = "partial_run"
 
 
 def check_settings(judged: Record, given: Evidence) -> None:
@@ -29,6 +30,10 @@ def established(judged: Record, given: Evidence) -> Record:
     other_versions = expiry.refusal(expiry.of_versions(judged, given.versions))
     if other := other_roles(judged, given) or other_versions:
         return judged.withholding(other, but=())
+    if judged.caveats and _PARTIAL_RUN not in given.confirmed:
+        whole = Answer("Judge what is there", confirm=[*given.confirmed, _PARTIAL_RUN])
+        reason = f"Does this stand for the whole run? {' '.join(judged.caveats)}"
+        return judged.withholding(Question(_PARTIAL_RUN, reason, (whole,)), but=())
     if sameness.SAME_LABELS in given.confirmed:
         return judged
     for record in filter(None, (*given.records, given.baseline)):

@@ -35,7 +35,7 @@ def mismatch(
     record: Record, run: Record, criterion: str, confirmed: Sequence[str]
 ) -> Refusal | None:
     """Whether the record is of something else: another criterion, judge, pass rule or scale."""
-    if missing := unmeasured(record, criterion):
+    if missing := unmeasured(record, run, criterion):
         return missing
     if not meanings.is_same_judge(record, run, criterion):
         was, now = (meanings.judge_of(one, criterion) for one in (record, run))
@@ -51,7 +51,10 @@ def mismatch(
     return Refusal("other_verdicts", said)
 
 
-def unmeasured(record: Record, criterion: str) -> Refusal | None:
+def unmeasured(record: Record, run: Record, criterion: str) -> Refusal | None:
+    was, now = record.lone_criterion, run.lone_criterion
+    if was and now and fold(was) != fold(now):
+        return Refusal("other_criterion", f"{record.name} is of {quote(was)}, not {quote(now)}.")
     if criterion not in record.criteria:
         what = quote(criterion) if criterion else "a run without criteria"
         return Refusal("other_criterion", f"{record.name} has no figures for {what}.")

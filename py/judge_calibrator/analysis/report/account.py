@@ -51,6 +51,8 @@ class RowAccount:
     """The columns in use, by their role."""
     sheets: Mapping[str, str]
     """The sheet that was read from each workbook."""
+    caveats: Sequence[str]
+    """How an export falls short of the whole run."""
 
     def describe(self) -> Section:
         used = f"{self.left_out:,} left out" if self.left_out else "none left out"
@@ -82,7 +84,9 @@ class RowAccount:
             head = ("What", "Rows", "Where", "For example")
             details.append(Table("Rows that need a word", head, [_row(n) for n in self.notes]))
         fold = Section("How the rows were read", details, "rows-detail", folded=True)
-        return Section("The rows", [Sentence(f"{said} {self._used()}", "note"), fold], "rows")
+        summary = Sentence(f"{said} {self._used()}", "note")
+        caveats = [Sentence(" ".join(self.caveats), "notice")] * bool(self.caveats)
+        return Section("The rows", [summary, *caveats, fold], "rows")
 
     def _used(self) -> str:
         parts = {role: listing(names) for role, names in self.columns.items()}
@@ -122,6 +126,7 @@ def account(dataset: Dataset, studies: Sequence[Study], with_text: bool) -> RowA
         judge=next((name for study in studies for name in study.items.judges), None),
         columns=dataset.columns,
         sheets=dataset.sheets,
+        caveats=dataset.caveats,
     )
 
 

@@ -124,17 +124,26 @@ class Sources:
         named = zip(file_names(self.tables), self.tables, strict=True)
         records = {file: table.origin.records for file, table in named if table.origin}
         readings = (*dict.fromkeys(self._readings(roles)), *dataset.readings)
-        return replace(dataset, rows_read={**dataset.rows_read, **records}, readings=readings)
+        caveats = (one for table in self.tables if table.origin for one in table.origin.caveats)
+        return replace(
+            dataset,
+            rows_read={**dataset.rows_read, **records},
+            readings=readings,
+            caveats=tuple(dict.fromkeys(caveats)),
+            lone_criterion=None if roles.criterion else self._lone_criterion,
+        )
+
+    @property
+    def _lone_criterion(self) -> str | None:
+        if not (self.judged and all(t.origin and "criterion" in t.columns for t in self.judged)):
+            return None
+        columns = (t.columns["criterion"] for t in self.tables if "criterion" in t.columns)
+        names = {name for column in columns for name in column.values}
+        return names.pop() if len(names) == 1 else None
 
     def _build(self, roles: Roles) -> Dataset:
         """A lone criterion is not reported by name, but its name tells which way is good."""
-        columns = (t.columns["criterion"] for t in self.tables if "criterion" in t.columns)
-        is_lone = (
-            self.judged
-            and all(t.origin and "criterion" in t.columns for t in self.judged)
-            and len({name for column in columns for name in column.values}) == 1
-        )
-        if not is_lone or roles.criterion or says_what_passes(self.judged, roles):
+        if not self._lone_criterion or roles.criterion or says_what_passes(self.judged, roles):
             return build_dataset(self.tables, roles)
         named = build_dataset(self.tables, replace(roles, criterion="criterion"))
         (items,) = named.criteria.values()
@@ -158,7 +167,6 @@ class Sources:
                 criteria = sorted(values_in([table], "criterion"))
                 on = f", on {listing(criteria)}" * bool(criteria)
                 yield f"{file} was recognised as an export of {table.origin.tool}{on}."
-                yield from table.origin.caveats
                 yield from table.origin.notes
         people = [name for name in (roles.human, *roles.rater) if name]
         if people:
