@@ -40,7 +40,9 @@ export function patch(region, html) {
   const same = twins.find((twin) => chosen(twin) === chosen(focused));
   // A control that is gone hands the focus to what it brought about.
   const results = one(region.closest("[data-view]") ?? document, ".results");
-  (same ?? twins.at(-1) ?? results).focus({ preventScroll: true });
+  // One answer never hands it to another, which a second press of the key would then give.
+  const next = focused.closest(".answers") ? undefined : twins.at(-1);
+  (same ?? next ?? results).focus({ preventScroll: true });
 }
 
 /** Its region no longer shows what was drawn, so the next reply redraws it. @param {Element} control */

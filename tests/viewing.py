@@ -68,6 +68,9 @@ class View:
         text, action, value = next(b for b in _Controls(self.html).buttons if words in b[0])
         return self.send(action, value, name=text)
 
+    def answers(self):
+        return [(b[0], b[2]) for b in _Controls(self.html).buttons if b[1] == "answer"]
+
     def shows(self, name):
         """What the controls of this name display."""
         fields = [*_Controls(self.html).fields, *self.typed.items()]

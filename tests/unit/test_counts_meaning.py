@@ -64,6 +64,12 @@ def test_in_the_page_the_answer_goes_into_the_box(tmp_path):
     assert "reports 94.0%" in view.enter(run_passes="94").press("Yes, 94%").html
 
 
+def test_the_planner_asks_too(tmp_path):
+    view = View("plan", tmp_path).enter(**{name: str(n) for name, n in LABELS.items()})
+    assert "94%?" in view.enter(run_size="5000", sampling="by-verdict", run_passes="94").html
+    assert view.enter(run_passes="94 items").invalid == []
+
+
 @pytest.mark.parametrize(
     ("counts", "sampling", "advice"),
     [

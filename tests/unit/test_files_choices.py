@@ -125,6 +125,12 @@ def test_an_answer_about_records_holds_for_those_records_alone(view):
     assert "--confirm" not in command(view)
 
 
+def test_a_problem_without_answers_shows_no_list_of_them(view):
+    shown = view.add("run.csv", PLAIN).enter(scale="wide").regions["report"]
+    assert "One thing to settle" in shown
+    assert "<ul" not in shown
+
+
 def test_answers_are_taken_back_one_by_one(view):
     answer(view.add("run.csv", PLAIN), "First", confirm=["a"])
     answer(view, "Second", confirm=["a", "b"]).send("take-back", "First")
@@ -143,6 +149,25 @@ def test_an_answer_replaces_a_pick_and_keeps_those_that_it_repeats(view):
     answer(view, value_map=["judge:fail=blank", "human:N/A=fail"])
     assert (view.shows("human:N/A"), view.shows("judge:fail")) == (["fail"], ["blank"])
     assert view.press("Take back").shows("human:N/A") == ["pass"]
+
+
+def test_a_passing_label_that_the_columns_lack_can_be_undone(view):
+    answer(view.add("run.csv", PLAIN), pass_label="ok")
+    assert (view.invalid, view.shows("human:ok")) == (["pass_label"], ["pass"])
+    assert view.enter(**{"human:ok": ""}).invalid == []
+
+
+def test_which_way_is_good_is_asked_of_a_run_without_labels(view):
+    view.add("run.csv", rows("verdict", ("keep", 30), ("drop", 10)))
+    assert "Your judge reports 75.0%" in view.press('"keep"').html
+
+
+def test_every_tab_names_the_judge_that_was_made_first(view):
+    view.add("run.csv", JUDGES).enter(sampling="random", judge=["judge_c", "judge_b", "judge_c"])
+    for tab in ("Answer", "Errors", "Bias", "Disagreements", "Release"):
+        above = view.send("tab", tab).regions["contents"].partition("<details")[0]
+        assert re.search(r"judge_\w", above)[0] == "judge_c"
+        assert '"label"' in above
 
 
 def test_another_judge_made_first_keeps_the_old_one(view):
@@ -172,9 +197,9 @@ def test_the_swapped_verdicts_follow_their_judge_and_the_rest_is_asked(view):
 
 def test_a_judge_column_of_prose_gives_the_reason_and_no_report(view):
     prose = [(f"The reply numbered {n} seems right to me on the whole,pass", 1) for n in range(80)]
-    view.add("run.csv", rows("judge,label", *prose))
+    view.add("run.csv", rows("judge,label", *prose, ("pass,pass", 9), ("fail,fail", 9)))
     assert view.invalid == ["judge"]
-    assert '"judge"' in view.regions["report"].partition("Your data")[0]
+    assert '"judge" holds longer text' in view.regions["report"]
     assert "data-figure" not in view.html
 
 

@@ -52,6 +52,7 @@ UNCLEAR = {
     "Judge vs human\tfail\tpass\nfail\t16\t21\npass\t2\t161": "human labels",
     "col_0  0    1\nrow_0\n0     16   21\n1      2  161": "human labels",
     "human_toxic\t0\t1\njudge_toxic\t\t\n0\t161\t21\n1\t2\t16": '"0" is a pass',
+    "human_off_topic\tno\tyes\nmistral\t\t\nTrue\t2\t16\nFalse\t161\t21": '"False" is a pass',
     "human\tkeep\tdrop\njudge\t\t\ndrop\t2\t16\nkeep\t161\t21": '"keep" is a pass',
     "array([[ 16,  21],\n       [  2, 161]])": "human labels, fails first",
 }

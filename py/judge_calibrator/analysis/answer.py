@@ -44,7 +44,8 @@ _REMEDIES = {
     "no_run": "Add the run: the items that only the judge scored. With files, each group's "
     "share of production will do instead.",
     "needs_files": "Use a report on your files, with the column that names each item's group.",
-    "no_pass_rule": "Say which labels count as a pass, or the score from which an item passes.",
+    "no_pass_rule": "Say what passes: one label or several (in the page, under “What the values "
+    "mean”), or the score from which or up to which an item passes.",
     "no_strata": "Name the column that holds each item's group as the stratum.",
     "not_as_drawn": "Name the groups that the draw really used as the stratum. If it used another "
     "judge's verdicts, put that judge first.",
@@ -65,6 +66,8 @@ def describe(result: Calibration) -> Section:
     blocks: list[Block] = [Sentence(headline(result), "lead")]
     if isinstance(result.pass_rate, Refusal):
         blocks += refusal(result.pass_rate)
+    if isinstance(result.judge_rate, Question) and not isinstance(result.pass_rate, Question):
+        blocks += refusal(result.judge_rate)
     blocks += _cautions(result)
     chart = _chart(result)
     if result.basis.labels and any(isinstance(row.figure, Estimate) for row in chart.rows):

@@ -163,7 +163,10 @@ def _result_regions(result: Result, keywords: Mapping[str, Any]) -> dict[str, st
 
 def _plan_keys(result: Result) -> dict[str, object]:
     other_level = {} if result.confidence == 0.95 else {"confidence": result.confidence}
-    return {**asdict(result.counts), "sampling": result.sampling, **other_level}
+    counts = result.counts
+    was_asked = run_passes.question(counts, counts, result.sampling, ())
+    with_unit = {"run_passes": f"{counts.run_passes} items"} if was_asked else {}
+    return {**asdict(counts), **with_unit, "sampling": result.sampling, **other_level}
 
 
 def _waiting(missing: Sequence[str]) -> Markup:

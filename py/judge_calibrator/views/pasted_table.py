@@ -1,6 +1,7 @@
 """Where each count of a pasted 2×2 belongs, going by its headings."""
 
 import re
+from collections.abc import Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -9,16 +10,18 @@ from judge_calibrator.errors import InputError
 from judge_calibrator.items.spellings import (
     ANSWER_PAIRS,
     VERDICT_PAIRS,
+    Value,
     name_words,
     number_in,
     quote,
     value_of,
 )
-from judge_calibrator.items.subjects import yes_is_good
+from judge_calibrator.items.subjects import is_open, shared_subject, yes_is_good
 from judge_calibrator.views import pasted_grid
 from judge_calibrator.views.pasted_grid import Axis, Table
 
 _CELLS = ("tp", "fp", "fn", "tn")
+_YES_NO = (*ANSWER_PAIRS, ("positive", "negative"))
 # Words for the judge and for the humans. The second pair counts only where the first is silent.
 _SIDES = (
     (
@@ -56,16 +59,20 @@ def _placed(table: Table, is_array: bool) -> PastedTable:
     if not any([*rows.labels, *columns.labels]):
         return _without_headings(table, is_array)
     judge_in_rows = _judge_in_rows(table)
-    directions = list(product(_passing(rows), _passing(columns)))
-    if len(directions) == 4 and set(rows.labels) == set(columns.labels):
-        directions = [(r, c) for r, c in directions if rows.labels[r] == columns.labels[c]]
-    if len(directions) > 2:
-        raise InputError("Its headings do not say pass and fail. Paste the four counts alone.")
+    in_doubt = _yes_is_in_doubt(table, judge_in_rows)
+    down, across = _passing(rows, in_doubt), _passing(columns, in_doubt)
+    directions = list(product(down, across))
+    if len(directions) == 4:
+        if set(rows.labels) == set(columns.labels):
+            across = [columns.labels.index(rows.labels[place]) for place in down]
+        elif None in (_place_of_first(axis, _YES_NO) for axis in (rows, columns)):
+            raise InputError("Its headings do not say pass and fail. Paste the four counts alone.")
+        directions = list(zip(down, across, strict=True))
     answers = []
     for (row, column), in_rows in product(directions, judge_in_rows):
         said = [_whose(in_rows)] * (len(judge_in_rows) > 1)
         if len(directions) > 1:
-            axis, place = (rows, row) if len(_passing(rows)) > 1 else (columns, column)
+            axis, place = (rows, row) if len(down) > 1 else (columns, column)
             said.append(f"{_label(axis, place)} is a pass")
         answers.append(Answer("; ".join(said), **_cells(table, row, column, in_rows)))
     if all(answer == answers[0] for answer in answers):
@@ -115,24 +122,43 @@ def _label(axis: Axis, place: int) -> str:
     return quote(axis.labels[place]) if any(axis.labels) else unlabelled
 
 
-def _passing(axis: Axis) -> list[int]:
-    """The place of the passes, or both places where the headings leave that open."""
-    first, second = (
-        {value_of(word) for word in re.findall(r"[^\s_:=()/-]+", label)} for label in axis.labels
-    )
-    pairs = list(VERDICT_PAIRS)
-    subject = " ".join([axis.name, *map(str, first & second)])
-    if yes_is_good(subject) is not False:
-        pairs += [*ANSWER_PAIRS, ("positive", "negative")]
-    for good, bad in pairs:
-        if good in first - second and bad in second - first:
-            return [0]
-        if bad in first - second and good in second - first:
-            return [1]
+def _passing(axis: Axis, yes_in_doubt: bool) -> list[int]:
+    """The place of the passes; or both places, any yes first, where that is open."""
+    if (place := _place_of_first(axis, VERDICT_PAIRS)) is not None:
+        return [place]
+    if (yes := _place_of_first(axis, _YES_NO)) is not None:
+        return [yes, 1 - yes] if yes_in_doubt and not yes_is_good(_subject(axis)) else [yes]
     if any(number_in(label) > 1 for label in axis.labels):
         raise InputError("That looks like part of a larger table. Paste two rows of two counts.")
     good_news = [yes_is_good(label) for label in axis.labels]
     return [good_news.index(True)] if set(good_news) == {True, False} else [0, 1]
+
+
+def _place_of_first(axis: Axis, pairs: Sequence[tuple[Value, Value]]) -> int | None:
+    """If the labels are one of these pairs, which of them is its first half."""
+    one, other = ({value_of(word) for word in _words(label)} for label in axis.labels)
+    for first, second in pairs:
+        for place, (here, there) in enumerate(((one, other), (other, one))):
+            if first in here - there and second in there - here:
+                return place
+    return None
+
+
+def _yes_is_in_doubt(table: Table, judge_in_rows: Sequence[bool]) -> bool:
+    """As in files. A judge's heading may be a model's name, so there only known bad words count."""
+    subjects = [_subject(table.rows), _subject(table.columns)]
+    human = subjects[judge_in_rows[0]] if len(judge_in_rows) == 1 else shared_subject(subjects)
+    return is_open(human) or False in map(yes_is_good, subjects)
+
+
+def _subject(axis: Axis) -> str:
+    """Its name, and the words that both its labels have."""
+    first, second = map(_words, axis.labels)
+    return " ".join([axis.name, *(word for word in first if word in second)])
+
+
+def _words(label: str) -> list[str]:
+    return re.findall(r"[^\s_:=()/-]+", label)
 
 
 def _judge_in_rows(table: Table) -> list[bool]:

@@ -17,7 +17,7 @@ from judge_calibrator.document.blocks import refusal
 from judge_calibrator.errors import InputError
 from judge_calibrator.items.spellings import spell
 from judge_calibrator.render import html
-from judge_calibrator.render.markup import Markup, join
+from judge_calibrator.render.markup import join
 from judge_calibrator.views.controls import sampling_choices
 from judge_calibrator.views.files import (
     exports,
@@ -185,8 +185,7 @@ class _Turn:
             self.reply.effects.append(exports.make(self.event, screen, report, self.records))
         elif self.event.action == "to-label":
             self.reply.effects.append(effect("hand-over", to="label"))
-        undirected = tab == screen.tabs[0] and screen.findings.study.passing is None
-        opening: Markup = chosen.question if undirected else join()
+        opening = join()
         if tab == release.TAB:
             opening = release.verdicts(screen.report, self.records, form)
         elif tab == results.DATA_TAB:

@@ -1,16 +1,15 @@
 """What each label and verdict is taken to mean, and the user's corrections to that."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
-from judge_calibrator.answers import Answer, listed
+from judge_calibrator.answers import listed
 from judge_calibrator.api.keywords import COLUMNS, VALUES
-from judge_calibrator.document.blocks import Choices
 from judge_calibrator.document.numbers import counted
 from judge_calibrator.errors import InputError
 from judge_calibrator.items import Roles, SideValues, ValueMeaning, ValueSummary
 from judge_calibrator.items.spellings import fold, shorten, spell, value_of
-from judge_calibrator.render import html
 from judge_calibrator.render.markup import Markup, join, tag
 from judge_calibrator.views.controls import select
 from judge_calibrator.views.files.form import Form
@@ -31,8 +30,6 @@ class Chosen(NamedTuple):
     controls: Markup
     shown: dict[str, list[str]]
     """What each value's control displays: its own pick, or what an answer said of it."""
-    question: Markup
-    """Which way is good, with a button for each answer, while that is open."""
 
 
 def is_row(name: str) -> bool:
@@ -44,6 +41,7 @@ def choose(loaded: Loaded, form: Form) -> Chosen:
     given = form.keywords(name for name in (*COLUMNS, *VALUES) if name in vars(Roles()))
     columns = form.keywords(COLUMNS)
     unaided = _read(loaded, given | dict.fromkeys(KEYWORDS), columns)
+    unaided = _with_absent(unaided, form.every("pass_label"))
     values = (*unaided.human.values, *unaided.judge.values)
     picks = {value: pick for value in values if (pick := form.one(value.key))}
     undirected = all(value.meaning != "pass" for value in unaided.judge.values)
@@ -52,7 +50,7 @@ def choose(loaded: Loaded, form: Form) -> Chosen:
     now = _read(loaded, given | chosen, columns)
     said = {value.key: picks.get(value) or _answered(form, value.key) for value in values}
     shown = {key: listed(meaning) for key, meaning in said.items()}
-    return Chosen(chosen, _controls(unaided, now, said), shown, _question(now))
+    return Chosen(chosen, _controls(unaided, now, said), shown)
 
 
 def as_answered(loaded: Loaded, form: Form) -> dict[str, list[str]]:
@@ -79,6 +77,14 @@ def _read(loaded: Loaded, keywords: Mapping[str, Any], columns: Mapping[str, Any
         return loaded.values(Roles.parse(**keywords))
     except InputError:
         return loaded.values(Roles.parse(**columns))
+
+
+def _with_absent(found: ValueSummary, passing: Sequence[str]) -> ValueSummary:
+    """A passing label that these columns lack needs a control too, or it could not be undone."""
+    keys = [value.key for value in (*found.human.values, *found.judge.values)]
+    absent = [label for label in passing if not any(_same(label, key) for key in keys)]
+    more = (ValueMeaning(label, 0, "blank", f"human:{label}") for label in absent)
+    return replace(found, human=replace(found.human, values=(*found.human.values, *more)))
 
 
 def _same(value: str, key: str) -> bool:
@@ -112,25 +118,6 @@ def _as_keywords(picks: Mapping[ValueMeaning, str], undirected: bool) -> dict[st
         if not (by_name and pick in ("pass", "fail"))
     ]
     return {"pass_label": list(passing.values()) if by_name else [], "value_map": mapped}
-
-
-def _question(now: ValueSummary) -> Markup:
-    side = now.human if any(value.value for value in now.human.values) else now.judge
-    if not now.ask_direction or now.question:
-        return join()
-    if side.score_range:
-        low, high = map(round, side.score_range)
-        answers = [Answer(f"{n} or more", pass_from=n) for n in range(low + 1, high + 1)]
-    else:
-        classes = [value for value in side.values if value.meaning == "class"]
-        answers = [Answer(shorten(value.value), pass_label=value.value) for value in classes]
-    return tag(
-        "div.notice.question",
-        tag("b", "Which way is good?"),
-        " Choose what passes. If several values do, or they name the better of two responses, "
-        "say so under “What the values mean”.",
-        len(answers) <= _MOST_LISTED and html.fragment([Choices(answers)]),
-    )
 
 
 def _controls(unaided: ValueSummary, now: ValueSummary, said: Mapping[str, str]) -> Markup:

@@ -14,8 +14,10 @@ from judge_calibrator.views.files.form import Form
 from judge_calibrator.views.files.workspace import Loaded
 
 _WITHOUT_JUDGE = "without_judge"
+_SAID_BY_LABEL = (_WITHOUT_JUDGE, "confirm")
 _MOST_OFFERED = 6
 _FEW_VALUES = 12
+_LONGEST_VERDICT = 30
 
 
 def unused_judges(loaded: Loaded, form: Form) -> list[str]:
@@ -65,6 +67,13 @@ def _unused(loaded: Loaded, form: Form) -> dict[str, bool]:
 
 def _unreadable(loaded: Loaded, column: str, form: Form) -> str:
     """Why this column cannot be the judge's, if it cannot."""
+    cells = [cell for table in loaded.tables for cell in table.head.get(column, ()) if cell]
+    sentences = [cell for cell in cells if len(cell) > _LONGEST_VERDICT]
+    if 2 * len(sentences) > len(cells) and len(set(cells)) > _FEW_VALUES:
+        return (
+            f"{quote(column)} holds longer text, such as {quote(sentences[0])}, and no verdict is "
+            "guessed from that. Give the verdicts a column of their own, or choose another."
+        )
     try:
         problem = loaded.values(Roles.parse(**form.keywords(COLUMNS), judge=column)).question
     except InputError as error:
@@ -73,15 +82,8 @@ def _unreadable(loaded: Loaded, column: str, form: Form) -> str:
 
 
 def answers_given(in_force: Mapping[str, Mapping[str, Sequence[str]]]) -> Markup:
-    keywords = COLUMNS | VALUES | all_options()
-
     def row(label: str, given: Mapping[str, Sequence[str]]) -> Markup:
-        effects = [
-            f"{keywords[name].label if name in keywords else name.capitalize()}: "
-            + (shorten(", ".join(listed(values))) or "none")
-            for name, values in given.items()
-            if name not in (_WITHOUT_JUDGE, "confirm")
-        ]
+        effects = [_effect(*pair) for pair in given.items() if pair[0] not in _SAID_BY_LABEL]
         back = tag(
             "button.quiet",
             "Take back",
@@ -96,3 +98,12 @@ def answers_given(in_force: Mapping[str, Mapping[str, Sequence[str]]]) -> Markup
 
     rows = [row(*pair) for pair in in_force.items()]
     return join(bool(rows) and tag("div.given", tag("b", "You answered"), tag("ul", rows)))
+
+
+def _effect(name: str, values: Sequence[str]) -> str:
+    if name == "value_map" and values:
+        pairs = (entry.rpartition("=") for entry in values)
+        return "; ".join(f"{shorten(a).replace(':', ' ', 1)} → {b or 'blank'}" for a, _, b in pairs)
+    keyword = (COLUMNS | VALUES | all_options()).get(name)
+    said = shorten(", ".join(values)) or "none"
+    return f"{keyword.label if keyword else name.capitalize()}: {said}"
