@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from judge_calibrator.analysis.report import all_options
-from judge_calibrator.answers import Answer, listed
+from judge_calibrator.answers import Answer
 from judge_calibrator.api.keywords import COLUMNS, VALUES
 from judge_calibrator.errors import InputError
 from judge_calibrator.items import Roles
