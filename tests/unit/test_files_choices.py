@@ -184,6 +184,8 @@ def test_a_draw_by_verdict_is_asked_about_when_the_judge_changes(view):
     assert rate(view.press('Within those of "judge_a"')).startswith("53.3%")
     view.press("Take back").enter(judge=["judge_a", "judge_a", "judge_c"])
     assert (rate(view), view.shows("sampling")) == (before, ["by-verdict"])
+    view.enter(judge=["judge_b", "judge_b", "judge_c"]).press('Within the verdicts of "judge_b"')
+    assert view.enter(judge=["judge_a", "judge_a", "judge_c"]).shows("sampling") == []
 
 
 def test_the_swapped_verdicts_follow_their_judge_and_the_rest_is_asked(view):

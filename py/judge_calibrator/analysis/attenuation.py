@@ -47,9 +47,7 @@ def attenuate(
         gap = Estimate(gap.value - judge_rate_b)
     ceiling = _ceiling(result, gap)
     resolvable = true_gap or result.pass_rate
-    if isinstance(resolvable, Refusal):
-        resolvable = Refusal(resolvable.refused, resolvable.reason) if true_gap else resolvable
-    elif resolvable.margin:
+    if isinstance(resolvable, Estimate) and resolvable.margin:
         resolvable = Estimate(resolvable.margin * (1 if true_gap else math.sqrt(2)))
     floor = ceiling if isinstance(ceiling, Refusal) else Estimate(0.0)
     return Attenuation(

@@ -41,6 +41,9 @@ def follow(state: State, columns: Sequence[str], settled: Collection[str]) -> No
     own += ["sampling"] * (state.get("sampling") == ["by-verdict"])
     given = {name: state.get(name) for name in own if name not in settled and state.get(name)}
     state.put(dict.fromkeys(given))
+    if "sampling" in given:  # There was one draw, so only the last word on it counts.
+        for earlier in choices.set_aside.values():
+            earlier.pop("sampling", None)
     if given:
         choices.set_aside[old[-1]], choices.ask_about = given, old[-1]
     if swapped := given.get("swapped"):
@@ -58,7 +61,7 @@ def question(state: State) -> Question | None:
     unset = {name: values for name, values in given.items() if not state.get(name)}
     if unset.pop("sampling", None):
         answers = [Answer(f"Within the verdicts of {quote(new)}", sampling="by-verdict")]
-        if old in state.get("judge") and not state.get("stratum"):
+        if old in state.get("judge") and not (state.get("stratum") or state.get("judge_name")):
             kept = Answer(f"Within those of {quote(old)}", sampling="stratified", stratum=old)
             answers.append(kept)
         return Question(
