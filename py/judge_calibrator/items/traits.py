@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
@@ -17,7 +17,7 @@ from judge_calibrator.read.cells import number
 _FEW_IDS, _FEW_OTHERS, _FEW_NAMES = 19, 100, 1000
 _CELLS_PER_VALUE = 4
 _BANDS = 8
-_LONGEST_VALUE = 60
+_LONGEST_VALUE, _LONGEST_SHOWN = 60, 25
 _MOSTLY, _RISING = 0.9, 0.98
 _DATE = re.compile(r"(\d{4}-\d\d-\d\d)|(\d{1,4})[-/.](\d{1,2})[-/.](\d{2,4})\b")
 _DIGITS = re.compile(r"\d+")
@@ -52,52 +52,62 @@ def trait_of(name: str, cells: Sequence[str], decimal_comma: bool, has_role: boo
     spelled, spellings = number(cells)
     folded = [fold(cell) if len(cell) <= _LONGEST_VALUE else cell for cell in spellings]
     merged, values = number("" if value in cues.NOTHING else value for value in folded)
-    codes: Codes = merged[spelled]
-    given = has_role or cues.describes_items(name)
-    filled = np.array([bool(value) for value in values], np.bool_)
     if len(values) < 2:
         return None
-    dates = [_DATE.match(value) for value in values]
+    codes: Codes = merged[spelled]
+    filled = np.array([bool(value) for value in values], np.bool_)
+    dates = [date for value in values if (date := _DATE.match(value))]
     numbers = np.array([_number(value, decimal_comma) for value in values])
-    is_numeric = np.count_nonzero(~np.isnan(numbers)) >= _MOSTLY * filled.sum()
-    if len({date.lastindex for date in dates if date}) > 1:
+    are_dates, is_numeric = (
+        count >= _MOSTLY * filled.sum() for count in (len(dates), (~np.isnan(numbers)).sum())
+    )
+    if are_dates and len({date.lastindex for date in dates}) > 1:
         return None  # One of the files was saved again with its dates in another form.
-    is_stamp = is_numeric and np.nanmedian(numbers) > _YEAR_2001 and not cues.is_key(name)
-    is_time = bool(any(dates) or is_stamp or cues.names_a_time(name))
+    is_key = cues.is_key(name)
+    are_stamps = is_numeric and np.nanmedian(numbers) > _YEAR_2001 and not is_key
+    is_time = bool(are_dates or are_stamps or cues.names_a_time(name))
+    given = has_role or cues.describes_items(name)
     is_order = _is_one_sitting(values, numbers) if is_time else cues.orders_rows(name)
-    are_names = not (is_numeric or is_time or cues.is_key(name))
-    most = _FEW_NAMES if are_names and max(map(len, values)) <= _LONGEST_VALUE else _FEW_OTHERS
-    most = _FEW_IDS if cues.is_plain_id(name) else most
+
+    are_names = not (is_numeric or is_time or is_key) and max(map(len, values)) <= _LONGEST_VALUE
+    most = _FEW_IDS if cues.is_plain_id(name) else _FEW_NAMES if are_names else _FEW_OTHERS
     if len(values) <= min(most, max(2, len(cells) / _CELLS_PER_VALUE)):
         meant = [
-            v if np.isnan(x) else spell(x) for v, x in zip(values, numbers.tolist(), strict=True)
+            v if np.isnan(x) else spell(float(x)) for v, x in zip(values, numbers, strict=True)
         ]
-        classes = [value for value in dict.fromkeys(meant) if value]
-        place = {value: at for at, value in enumerate([*classes, ""])}
-        # Any other column may hold people's names or words, which a report must not pass on.
-        shown = map(quote, classes) if given or any(dates) else ["the same value"] * len(classes)
-        words = [f"{value} under {quote(name)}" for value in shown]
-        codes = np.array([place[value] for value in meant])[codes]
-        return Trait(
-            name, codes, words, False, given or is_time, is_order, cues.tracks_work(name, classes)
-        )
-    if cues.is_key(name) and not is_time:
+        return replace(_by_value(name, codes, meant, given or is_time), is_order=is_order)
+    if is_key and not is_time:
         return None
-    known = filled[codes]
     if is_numeric:
-        measure = numbers[codes]
-        known = ~np.isnan(measure)
-        is_order |= not (is_time or given) and _is_serial(measure[known])
-        codes, tops = bands(measure, known)
+        known = ~np.isnan(numbers[codes])
+        is_order |= not (is_time or given) and _is_serial(numbers[codes][known])
+        codes, tops = bands(numbers[codes], known)
         words = [f"at most {top:.10g} under {quote(name)}" for top in tops.tolist()]
     elif is_time:
-        codes, tops = bands(np.array(list(map(_sortable, values, dates)))[codes], known)
-        ends = [f"up to {top}" if _DATE.match(top) else "in one range" for top in tops.tolist()]
-        words = [f"{quote(name)} {end}" for end in ends]
+        codes, tops = bands(np.array(list(map(_sortable, values)))[codes], filled[codes])
+        ends = map(_DATE.match, tops.tolist())
+        words = [quote(name) + (f" up to {end[0]}" if end else " in one range") for end in ends]
     else:
-        codes, tops = bands(np.array(list(map(_length, values)))[codes], known)
+        codes, tops = bands(np.array(list(map(_length, values)))[codes], filled[codes])
         words = [f"at most {top:,} characters under {quote(name)}" for top in tops.tolist()]
     return Trait(name, codes, words, True, given, is_order)
+
+
+def _by_value(name: str, codes: Codes, values: Sequence[str], is_given: bool) -> Trait:
+    classes = [value for value in dict.fromkeys(values) if value]
+    place = {value: at for at, value in enumerate([*classes, ""])}
+    # Other cells may hold people's names or words, which a report must not pass on.
+    shown = (
+        quote(v) if is_given and len(v) <= _LONGEST_SHOWN else "the same value" for v in classes
+    )
+    return Trait(
+        name,
+        np.array([place[value] for value in values])[codes],
+        [f"{value} under {quote(name)}" for value in shown],
+        are_bands=False,
+        is_given=is_given,
+        tracks_work=cues.tracks_work(name, classes),
+    )
 
 
 def bands(measure: NDArray[Any], known: NDArray[np.bool_]) -> tuple[Codes, NDArray[Any]]:
@@ -129,8 +139,8 @@ def _is_serial(numbers: NDArray[np.float64]) -> bool:
     return bool((numbers % 1 == 0).all() and (np.diff(numbers) >= 0).mean() >= _RISING)
 
 
-def _sortable(value: str, date: re.Match[str] | None) -> str:
-    if not date or date[1]:
+def _sortable(value: str) -> str:
+    if not (date := _DATE.match(value)) or date[1]:
         return value[:_LONGEST_VALUE]
     first, middle, last = date.groups()[1:]
     parts = (first, middle, last) if len(first) > 2 else (last, first, middle)

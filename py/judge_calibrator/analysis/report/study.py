@@ -205,9 +205,9 @@ class Study:
                 return False
 
         answers = [*draw_question.column_answers(self._balance, self.items, self.labelled, fits)]
-        return draw_question.asking(
-            refusal, answers + [draw_question.BY_VERDICT] * self._fits_by_verdict
-        )
+        if self._fits_by_verdict:
+            answers.append(draw_question.BY_VERDICT)
+        return draw_question.asking(refusal, answers)
 
     @property
     def _fits_by_verdict(self) -> bool:
