@@ -193,7 +193,9 @@ def _cluster_effects(
     sizes = totals(cluster, weights)
     worst = ratio_of_squares(sizes, float(design.item_weight**2 @ design.cell_items))
     measured = clustered / independent if independent > 1e-9 else worst
-    return _Effects(design_effect(measured, errors, sizes, worst, confidence), label_effect)
+    # Where sizes have a long tail, the run itself may lack the largest clusters.
+    lean = float(bool(design.size_limits))
+    return _Effects(design_effect(measured, errors, sizes, worst, confidence, lean), label_effect)
 
 
 def _effective_counts(design: Design, means: Floats, effects: _Effects) -> list[Stratum]:
