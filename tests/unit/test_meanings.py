@@ -204,6 +204,12 @@ def test_lower_is_better_mirrors_higher_is_better(lower):
     assert "or below" in found.to_text()
 
 
+def test_a_judge_that_scores_low_is_lenient_where_lower_is_better():
+    human = graded()[0]
+    found = report(every(4, human), [max(1, score - 1) for score in human], pass_to=2)
+    assert "it is lenient, with a mean score" in " ".join(found.to_text().split())
+
+
 def test_the_judge_alone_may_run_the_other_way():
     human, judge = graded()
     upright = report(every(4, human), judge, pass_from=4)

@@ -215,3 +215,13 @@ def test_the_view_reads_only_the_boxes_in_sight(tmp_path):
     assert f"{jc.plan(**GUESSES, margin=0.02).labels:,} labels" in view.regions["answer"]
     assert view.enter(hourly_rate="40").invalid == ["minutes"]
     assert "minutes per label" in view.regions["problem-minutes"]
+
+
+def test_a_bare_percentage_is_asked_about():
+    asked = jc.plan(161, 21, 2, 16, 5000, 94, sampling="by-verdict")
+    assert asked.labels.answers[0] == {"run_passes": 4700}
+    assert "--run-passes 4700" in asked.to_text()
+    assert (
+        jc.plan(161, 21, 2, 16, 5000, 94, sampling="by-verdict", **asked.labels.answers[1]).labels
+        > 0
+    )

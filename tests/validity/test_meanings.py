@@ -14,7 +14,7 @@ import judge_calibrator as jc
 from validity.rows_replay import seeded, thinned
 from validity.standard import assert_meets_standard, measure
 
-POPULATION, RUN = 100_000, 1500
+POPULATION, RUN = 100_000, 300
 
 
 def replay(name, population, truths, figures, labels, draws, **keywords):
@@ -70,10 +70,12 @@ def test_disputed_labels(full):
 
 def test_continuous_scores(full):
     settings = []
-    for shift, noise, labels in thinned(product([0, 1.5], [0.3, 0.8, 3], [30, 100, 400]), full, 4):
+    grid = product([(0, 0), (1.5, 0), (0.5, 0.02)], [0.3, 0.8, 3], [30, 100, 400])
+    for (shift, gross), noise, labels in thinned(grid, full, 5):
         rng = np.random.default_rng(0)
         quality = rng.normal(shift, 1, POPULATION)
         judged = (quality + rng.normal(0.3, noise, POPULATION)) / np.hypot(1, noise)
+        judged[rng.random(POPULATION) < gross] *= -1
         human, judge = ((1 / (1 + np.exp(-x))).round(4) for x in (quality, judged))
         spread = human.var() + judge.var() + (human.mean() - judge.mean()) ** 2
         truths = {

@@ -63,6 +63,8 @@ def remedy(why: Refusal) -> str:
 
 
 def describe(result: Calibration) -> Section:
+    if result.basis.shared:
+        result = replace(result, counts=result.basis.shared)
     blocks: list[Block] = [Sentence(headline(result), "lead")]
     if isinstance(result.pass_rate, Refusal):
         blocks += refusal(result.pass_rate)
@@ -256,7 +258,9 @@ def _rogan_gladen_notes(result: Calibration) -> list[Block]:
         f"and {percent(counts.tp / counts.good)}.",
     ]
     if isinstance(figure, Refusal):
-        notes.append(f"Yours is {percent(counts.run_passes / counts.run_size)}.")
+        notes.append(
+            f"On the unlabelled items it is {percent(counts.run_passes / counts.run_size)}."
+        )
     elif isinstance(result.pass_rate, Estimate):
         distance = figure.value - result.pass_rate.value
         place = f"{points(distance)} {'above' if distance > 0 else 'below'}"

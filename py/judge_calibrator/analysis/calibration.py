@@ -34,6 +34,8 @@ class Basis(Lazy):
     first_step: str = ""
     """Advice that outranks the usual, such as settling disputed labels."""
     cautions: tuple[str, ...] = ()
+    shared: Counts | None = None
+    """The counts with disputed items shared out among their raters' labels, if they differ."""
 
 
 @dataclass(frozen=True)

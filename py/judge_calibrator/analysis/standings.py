@@ -16,6 +16,7 @@ from judge_calibrator.document.blocks import (
     Strong,
     Table,
     Text,
+    refusal,
 )
 from judge_calibrator.document.numbers import (
     PERCENT,
@@ -26,7 +27,7 @@ from judge_calibrator.document.numbers import (
     points,
     roughly,
 )
-from judge_calibrator.figures import Estimate, Figure, Refusal
+from judge_calibrator.figures import Estimate, Figure, Question, Refusal
 
 SYSTEMS_TITLE = "Which system is better?"
 GAPS_TITLE = "The gaps"
@@ -96,8 +97,10 @@ def describe_gaps(ranking: Ranking) -> list[Block]:
     return blocks
 
 
-def with_remedy(why: Refusal) -> Sentence:
-    return Sentence(f"{why.reason} {remedy(why)}", "notice")
+def with_remedy(why: Refusal) -> list[Block]:
+    if isinstance(why, Question):
+        return refusal(why)
+    return [Sentence(f"{why.reason} {remedy(why)}", "notice")]
 
 
 def _order(figures: Mapping[str, Figure]) -> dict[str, float]:
@@ -126,7 +129,7 @@ def _verdict(ranking: Ranking, order: Mapping[str, float], gaps: Sequence[Gap]) 
 
     if not gaps:
         why = next(gap for gap in ranking.gaps if isinstance(gap, Refusal))
-        return [lead("Cannot tell yet."), with_remedy(why)]
+        return [lead("Cannot tell yet."), *with_remedy(why)]
     nearest, leads = gaps[0], gaps[: len(order) - 1]
     size = f"{points(nearest.value)} ({level(ranking.confidence)} interval "
     size += f"{POINTS.bounds(nearest)})"

@@ -1,6 +1,6 @@
 """The planner: from the counts so far, or from guesses, to labels, hours and money."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +12,7 @@ from judge_calibrator.analysis.plan.recalls import Recall
 from judge_calibrator.analysis.plan.start import Start, from_counts, from_guesses
 from judge_calibrator.analysis.report import judge_options
 from judge_calibrator.analysis.sampling import sampling_method
+from judge_calibrator.answers import listed
 from judge_calibrator.api.formats import Presentable
 from judge_calibrator.document.blocks import Document
 from judge_calibrator.errors import InputError
@@ -85,6 +86,7 @@ def plan(
     hourly_rate: Amount = None,
     tokens: Pair = None,
     prices: Pair = None,
+    confirm: str | Sequence[str] | None = None,
 ) -> Plan:
     """Plan human labels for a run. Rates, shares and margins are fractions.
 
@@ -108,6 +110,7 @@ def plan(
         hourly_rate: The cost of an hour's labelling.
         tokens: The judge's input and output tokens per verdict.
         prices: Of a million input tokens and a million output tokens.
+        confirm: The codes of questions to which the answer is that the counts are as given.
 
     Raises:
         InputError: For malformed input. A margin that is out of reach gives a `Refusal`.
@@ -117,7 +120,9 @@ def plan(
         456
     """
     counts, guesses = (tp, fp, fn, tn, run_size, run_passes), (pass_rate, sensitivity, specificity)
-    start = _start(dict(zip(COUNTS + GUESSES, counts + guesses, strict=True)), sampling)
+    start = _start(
+        dict(zip(COUNTS + GUESSES, counts + guesses, strict=True)), sampling, listed(confirm)
+    )
     goal = Goal(
         fraction(margin, "margin", _MARGINS),
         None if budget is None else _at_least(budget, "budget", max(start.labelled, 1)),
@@ -145,7 +150,7 @@ def plan(
     return Plan(goal, start.items, start.labelled, labels, cautious, found, pinned, priced)
 
 
-def _start(given: Mapping[str, Any], sampling: str | None) -> Start:
+def _start(given: Mapping[str, Any], sampling: str | None, confirm: Sequence[str]) -> Start:
     method = sampling_method(sampling)
     is_guessed = any(given[name] is not None for name in GUESSES)
     needed = ("run_size", *GUESSES) if is_guessed else COUNTS
@@ -159,7 +164,7 @@ def _start(given: Mapping[str, Any], sampling: str | None) -> Start:
         if value is not None and name not in needed:
             raise InputError("Give counts or guesses, not both.", name)
     if not is_guessed:
-        return from_counts(Counts(*(given[name] for name in COUNTS)), method)
+        return from_counts(Counts(*(given[name] for name in COUNTS)), method, confirm)
     items = _at_least(given["run_size"], "run_size", 1)
     return from_guesses(items, *(fraction(given[name], name) for name in GUESSES))
 

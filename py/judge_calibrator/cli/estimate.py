@@ -4,7 +4,7 @@ import argparse
 
 from judge_calibrator.api import typed
 from judge_calibrator.api.counts import Result, estimate
-from judge_calibrator.cli.options import Commands, add_command
+from judge_calibrator.cli.options import Commands, add_command, add_confirm
 
 _DESCRIPTION = """\
 Correct a judge's pass rate with a few human labels. Gives the true rate with
@@ -29,13 +29,7 @@ def register(commands: Commands) -> None:
     rest = parser.add_argument_group("the run: items that only the judge scored")
     rest.add_argument("--run-size", metavar="N", help="how many, not counting the labelled items")
     rest.add_argument("--run-passes", metavar="N", help="how many it passed: 4700, or 94%%")
-    rest.add_argument(
-        "--confirm",
-        metavar="CODE",
-        action="append",
-        default=[],
-        help="a question's code, to say that the counts are as given",
-    )
+    add_confirm(rest)
     second = parser.add_argument_group("a second system, labelled in the same way (optional)")
     for option in ("--tp", "--fp", "--fn", "--tn", "--run-size", "--run-passes"):
         second.add_argument(f"{option}-b", metavar="N", help=f"its own {option}")

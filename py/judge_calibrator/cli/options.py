@@ -69,6 +69,11 @@ def add_command(
     return parser
 
 
+def add_confirm(group: "argparse._ArgumentGroup") -> None:
+    meaning = "a question's code, to say that the counts are as given"
+    group.add_argument("--confirm", metavar="CODE", action="append", default=[], help=meaning)
+
+
 def add_keywords(
     parser: argparse.ArgumentParser, title: str, keywords: Mapping[str, Keyword]
 ) -> None:

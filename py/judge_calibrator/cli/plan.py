@@ -5,7 +5,7 @@ import argparse
 import judge_calibrator
 from judge_calibrator.api import plan_keywords, typed
 from judge_calibrator.api.formats import Presentable
-from judge_calibrator.cli.options import Commands, add_command, add_keywords
+from judge_calibrator.cli.options import Commands, add_command, add_confirm, add_keywords
 
 _DESCRIPTION = """\
 How many human labels a margin takes, what a budget buys, and the hours and
@@ -25,6 +25,7 @@ def register(commands: Commands) -> None:
     counts = parser.add_argument_group("from the counts so far, as `estimate` takes them")
     for option in ("--tp", "--fp", "--fn", "--tn", "--run-passes"):
         counts.add_argument(option, metavar="N")
+    add_confirm(counts)
     add_keywords(parser, "or from guesses", plan_keywords.GUESSED)
     add_keywords(parser, "what you want", plan_keywords.WANTED | plan_keywords.FURTHER)
     add_keywords(parser, "hours and money", plan_keywords.PRICED)
@@ -35,4 +36,4 @@ def run(options: argparse.Namespace) -> Presentable:
     keywords, problems = typed.estimate_keywords(entries, plan_keywords.PARSERS)
     if problems:
         raise problems[0]
-    return judge_calibrator.plan(**keywords)
+    return judge_calibrator.plan(**keywords, confirm=[*options.confirm, *typed.confirmed(entries)])

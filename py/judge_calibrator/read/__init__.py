@@ -71,7 +71,7 @@ def _reading(name: str) -> Iterator[None]:
     try:
         yield
     except limits.Unreadable as error:
-        raise InputError(f"Cannot read {name}: {error}", error.field) from None
+        raise InputError(f"Cannot read {name}: {error}", error.field, error.answers) from None
     except RecursionError:
         raise InputError(f"Cannot read {name}: {limits.too_deep()}") from None
     except MemoryError:

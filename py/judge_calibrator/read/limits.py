@@ -1,5 +1,9 @@
 """How large a file may be, and how a reader says what is wrong with one."""
 
+from collections.abc import Sequence
+
+from judge_calibrator.answers import Answer
+
 MB = 1 << 20
 LINE_FORMAT_BYTES = 500 * MB
 DOCUMENT_BYTES = 200 * MB
@@ -19,9 +23,11 @@ SHRINK = "Keep only the rows and columns that you need."
 class Unreadable(Exception):
     """What is wrong and how to fix it. The entry points add the file's name."""
 
-    def __init__(self, problem: str, field: str | None = None) -> None:
+    def __init__(
+        self, problem: str, field: str | None = None, answers: Sequence[Answer] = ()
+    ) -> None:
         super().__init__(problem)
-        self.field = field
+        self.field, self.answers = field, answers
 
 
 def check_count(count: int, limit: int, things: str) -> None:

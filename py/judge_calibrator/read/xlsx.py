@@ -7,6 +7,7 @@ import zipfile
 from dataclasses import replace
 from typing import IO, TYPE_CHECKING
 
+from judge_calibrator.answers import Answer
 from judge_calibrator.read import limits
 from judge_calibrator.read.cells import spell_value
 from judge_calibrator.read.delimited import tabulate
@@ -17,6 +18,7 @@ from judge_calibrator.read.table import Table
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
 
+_MOST_OFFERED = 20
 _ZIP = b"PK\x03\x04"
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _FILLED_CELL = re.compile(rb' r="([A-Z]{1,7})(\d{1,10})"[^<>/]*+>')
@@ -106,7 +108,8 @@ def _choose_sheet(source: Source) -> "CalamineSheet":
         return chosen
     problem = "several sheets" if source.sheet is None else f"no sheet named {source.sheet!r}"
     names = ", ".join(map(repr, filled))
-    raise limits.Unreadable(f"it has {problem}. Choose one of {names}.", field="sheet")
+    answers = [Answer(f"Read the sheet {name!r}", sheet=name) for name in filled[:_MOST_OFFERED]]
+    raise limits.Unreadable(f"it has {problem}. Choose one of {names}.", "sheet", answers)
 
 
 def _as_csv(sheet: "CalamineSheet") -> bytes:

@@ -27,14 +27,25 @@ class ScoreAgreement:
         self._weight = self._part * self._item_weight[self._item] / self._item_weight.sum()
 
     def spearman(self) -> Interval | None:
-        ranks = [_midranks(scores, self._weight) - 0.5 for scores in (self._human, self._judge)]
-        spreads = [np.sqrt(self._weight @ rank**2) for rank in ranks]
+        weight = self._weight
+        places = [_places(scores) for scores in (self._human, self._judge)]
+        ranks = [_below(place, weight) - 0.5 for place in places]
+        spreads = [np.sqrt(weight @ rank**2) for rank in ranks]
         if min(spreads) < 1e-12:
             return None
-        x, y = (
-            _with_extremes(r / s, side) for r, s, side in zip(ranks, spreads, (1, -1), strict=True)
-        )
-        return self._coefficient((x - y) ** 2, x * x + y * y)
+        x, y = ranks[0] / spreads[0], ranks[1] / spreads[1]
+
+        def through_ranks(by_x: Floats, by_y: Floats) -> Floats:
+            """A pair also lifts the ranks of those above it. These are a term's two slopes."""
+            parts = zip(places, (by_x, by_y), spreads, strict=True)
+            moves = -np.sum(
+                [_below(at, weight * slope) / unit for at, slope, unit in parts], axis=0
+            )
+            return np.append(moves - weight @ moves, [0, 0])
+
+        observed, expected = through_ranks(2 * (x - y), 2 * (y - x)), through_ranks(2 * x, 2 * y)
+        x, y = _with_extremes(x, 1), _with_extremes(y, -1)
+        return self._coefficient(observed + (x - y) ** 2, expected + x * x + y * y)
 
     def weighted_kappa(self) -> Interval | None:
         """With quadratic weights, which makes it Lin's concordance correlation."""
@@ -46,7 +57,9 @@ class ScoreAgreement:
 
     def alpha(self) -> Interval | None:
         """Krippendorff's, ordinal."""
-        pooled = _midranks(np.concatenate([self._human, self._judge]), np.tile(self._weight, 2) / 2)
+        pooled = _below(
+            _places(np.concatenate([self._human, self._judge])), np.tile(self._weight, 2) / 2
+        )
         human, judge = np.split(pooled - 0.5, 2)
         x, y = _with_extremes(human, 1), _with_extremes(judge, -1)
         return self._coefficient((x - y) ** 2 * (1 - 1 / (2 * len(self._positions))), x * x + y * y)
@@ -68,19 +81,28 @@ class ScoreAgreement:
         ]
         anywhere = np.zeros(len(kept) + 2, np.intp) if self._design.reweighted else None
         table = WeightedTable(self._design, self._positions, cell, len(kept) + 2, anywhere)
-        return table.coefficient(means[0], means[1], self._confidence)
+        found = table.coefficient(means[0], means[1], self._confidence)
+        # The pair far apart is for the lower bound. Left in, it would drag the upper one down too.
+        for values in means:
+            values[-1] = values[-2]
+        hopeful = table.coefficient(means[0], means[1], self._confidence)
+        return found and hopeful and found._replace(high=hopeful.high)
 
 
-def _midranks(scores: Floats, weights: Floats) -> Floats:
-    _, code = np.unique(scores, return_inverse=True)
-    shares = totals(code, weights)
-    ranks: Floats = (np.cumsum(shares) - shares / 2)[code]
-    return ranks
+def _places(scores: Floats) -> Indexes:
+    return np.unique(scores, return_inverse=True)[1]
+
+
+def _below(places: Indexes, weights: Floats) -> Floats:
+    """The weight of the lower scores, with ties as half: for shares, each score's mid-rank."""
+    sums = totals(places, weights)
+    below: Floats = (np.cumsum(sums) - sums / 2)[places]
+    return below
 
 
 def _with_extremes(values: Floats, side: int) -> Floats:
     """Adds this side of two imagined pairs: one that agrees at the top, and one far apart."""
-    low, high = np.quantile(values, [0.1, 0.9])
+    low, high = np.quantile(values, [0.15, 0.85])
     if low == high:
         low, high = values.min(), values.max()
-    return np.append(values, [high, high if side > 0 else low])
+    return np.append(values, [values.max(), high if side > 0 else low])

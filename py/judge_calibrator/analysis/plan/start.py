@@ -1,8 +1,9 @@
 """What a plan starts from: the labels so far, or guesses."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from judge_calibrator.analysis import sampling
+from judge_calibrator.analysis import run_passes, sampling
 from judge_calibrator.analysis.counts import Counts
 from judge_calibrator.figures import Refusal
 from judge_calibrator.stats.planning import Pile, Piles, guessed_piles, outcome_shares
@@ -28,9 +29,10 @@ def from_guesses(items: int, rate: float, sensitivity: float, specificity: float
     return Start(items, 0, guessed_piles(items, *guesses), outcome_shares(*guesses))
 
 
-def from_counts(counts: Counts, method: str | None) -> Start:
+def from_counts(counts: Counts, method: str | None, confirm: Sequence[str]) -> Start:
     draw = sampling.check_draw(counts) if method == "random" else None
-    closed = sampling.gate(method, counts.labels, counts.run_size > 0, draw)
+    asked = run_passes.question(counts, counts, method, confirm)
+    closed = asked or sampling.gate(method, counts.labels, counts.run_size > 0, draw)
     piles = (
         Pile.from_labels(counts.tp, counts.fp, counts.run_passes),
         Pile.from_labels(counts.fn, counts.tn, counts.run_fails),

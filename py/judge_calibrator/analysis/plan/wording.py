@@ -4,6 +4,7 @@ from judge_calibrator.analysis.plan.labels import GOOD_RECALL, Draw, Forecast, G
 from judge_calibrator.document.blocks import (
     Block,
     Bullets,
+    Choices,
     Curve,
     LineChart,
     Mark,
@@ -15,7 +16,7 @@ from judge_calibrator.document.blocks import (
     Text,
 )
 from judge_calibrator.document.numbers import COUNT, PERCENT, Unit, counted, level, points
-from judge_calibrator.figures import Refusal
+from judge_calibrator.figures import Question, Refusal
 
 _MARGIN = Unit(lambda margin: f"±{PERCENT.bare(margin)}", scale=100)
 _NAMES = {"random": "At random", "allocated": "Best allocation", "humans_alone": "Humans alone"}
@@ -30,7 +31,8 @@ def refused(refusal: Refusal) -> Section:
         else "Plan from guesses instead, or label 100 items drawn at random and plan from those."
     )
     verdict = Strong("No plan can be built on these labels yet.", "labels")
-    blocks = [Sentence(verdict, "lead"), Sentence(refusal.reason, "notice"), Sentence(remedy)]
+    then = Choices(refusal.answers) if isinstance(refusal, Question) else Sentence(remedy)
+    blocks = [Sentence(verdict, "lead"), Sentence(refusal.reason, "notice"), then]
     return Section("The plan", blocks, "answer")
 
 

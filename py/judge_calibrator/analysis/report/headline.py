@@ -78,6 +78,7 @@ def calibrate(study: Study) -> Calibration:
             calibration.doubled_margin(study.counts, study.confidence) if can_grow else None,
             _first_step(study, rate, settled_width),
             _cautions(study),
+            disputes.counts(study) if disputes.on_passing(study) else None,
         ),
     )
 

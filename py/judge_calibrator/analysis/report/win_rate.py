@@ -64,7 +64,7 @@ class WinRate:
         if isinstance(lead, Refusal):
             return [
                 Sentence(Strong("The true win rate cannot be given yet.", "win_rate"), "lead"),
-                standings.with_remedy(lead),
+                *standings.with_remedy(lead),
             ]
         assert isinstance(a, Estimate)
         assert isinstance(b, Estimate)

@@ -37,14 +37,14 @@ def review_as_label(reading: Reading) -> Question | None:
         return None
     code, sign = "review_as_label", f"holds {listing(words)}" if by_values else "is named so"
     column = roles.human or roles.rater[0]
-    review = Answer("It says whether the verdict was right", reviewed=column)
+    review = Answer(f"{quote(tally.name)} says whether the verdict was right", reviewed=column)
     if roles.rater:
         review |= {"rater": None}
     return Question(
         code,
         f"Does {quote(tally.name)} grade the judge? It {sign}. Taken as the label, it would give "
         "the share of verdicts that people accept, not the share of responses that are good.",
-        (review, roles.confirming(code, "It says whether the response was good")),
+        (review, roles.confirming(code, f"{quote(tally.name)} says whether the response was good")),
     )
 
 
@@ -60,8 +60,8 @@ def unnamed_errors(reading: Reading) -> Question | None:
         f"Does {quote(name)} mark failed calls of the judge? It is set beside {marked:,} of the "
         f"verdicts in {quote(judge.name)}. If so, those are fallbacks, not verdicts.",
         (
-            Answer("Yes: count those verdicts as unscored", error=name),
-            reading.roles.confirming(failed_calls.CODE, "No: those verdicts are the judge's own"),
+            Answer(f"Count verdicts beside {quote(name)} as unscored", error=name),
+            reading.roles.confirming(failed_calls.CODE, f"{quote(name)} is about something else"),
         ),
     )
 
@@ -91,7 +91,7 @@ def raters_in_other_words(reading: Reading) -> Question | None:
         code,
         f"Do {quote(strangers[0].name)} and {quote(first.name)} answer the same question? One says "
         f"{listing(_commonest(strangers[0]))}, and the other {listing(_commonest(first))}.",
-        (*answers, roles.confirming(code, "They use the same labels, and really differ")),
+        (*answers, roles.confirming(code, "The raters use the same labels, and really differ")),
     )
 
 
@@ -143,7 +143,9 @@ def unreadable_verdicts(reading: Reading) -> Question | None:
     if not (reading.people and reading.cells.rows.judges):
         return None
     code = "unreadable_verdicts"
-    failed = reading.roles.confirming(code, "It is: the judge failed on those items")
+    failed = reading.roles.confirming(
+        code, "The column is right, and the judge failed on those items"
+    )
     if not any(tally.size for tally in reading.meaning.tallies[1:]):
         if len(reading.criteria) > 1:
             return None

@@ -11,7 +11,7 @@ from judge_calibrator.items.spellings import quote, spell, value_of
 from judge_calibrator.stats.binomial import same_rate_p_value
 
 _LOW_RANK = 0.25
-_MEANINGS = {"blank": "Nobody labelled those items", "unsure": "Someone looked and could not say"}
+_MEANINGS = {"blank": "nobody labelled those items", "unsure": "someone looked and could not say"}
 
 
 def in_labels(reading: Reading) -> Question | None:
@@ -41,16 +41,17 @@ def _no_answer(reading: Reading, said: Said, other: Said | None) -> Question | N
     else:
         return None
     code, written = NO_ANSWER[said.side], [spell(number) for number in codes]
-    meanings = _MEANINGS if said.side == "human" else {"blank": "The judge gave no verdict"}
+    meanings = _MEANINGS if said.side == "human" else {"blank": "the judge gave no verdict"}
+    shown = " or ".join(written)
     answers = [
-        roles.mapping(label, said.side, dict.fromkeys(written, meant))
+        roles.mapping(f"{shown}: {label}", said.side, dict.fromkeys(written, meant))
         for meant, label in meanings.items()
     ]
     return Question(
         code,
-        f"What does {' or '.join(written)} mean in {quote(said.name)}? It is used {count:,} times. "
+        f"What does {shown} mean in {quote(said.name)}? It is used {count:,} times. "
         f"{sign}, so it may be a code for “no answer”.",
-        (*answers, roles.confirming(code, "It is a real score")),
+        (*answers, roles.confirming(code, f"{shown} is a real score")),
     )
 
 
@@ -106,12 +107,15 @@ def none_as_label(reading: Reading) -> Question | None:
         return None
     if is_the_blank and "none" not in legend.level_of:
         return None
-    meanings = {"tie": "Neither is better: a tie"} if is_pair else {"none": "It is a class"}
+    meanings = {"tie": "neither is better, so a tie"} if is_pair else {"none": "a class of its own"}
     meanings |= _MEANINGS
     side = None if "none" in legend.level_of else said.side
     return Question(
         "none_label",
         f'What does "none" mean in {quote(said.name)}? It is used {tally.nones:,} times, and may '
         "be a label or a blank.",
-        tuple(roles.mapping(label, side, {"none": meant}) for meant, label in meanings.items()),
+        tuple(
+            roles.mapping(f'"none": {label}', side, {"none": meant})
+            for meant, label in meanings.items()
+        ),
     )

@@ -91,21 +91,22 @@ def _is_doubtful(top: _Commonest, reading: Reading) -> bool:
 
 def _question(top: _Commonest, reading: Reading) -> Question:
     roles, said, size = reading.roles, top.said, len(top.rows)
+    value = quote(top.written)
     is_a_score = said.legend.span and top.level >= 0 and top.value != 0
     if top.level < 0 or (len(top.other_levels) > 1 and not is_a_score):
-        label, meant, remedy = "Nobody labelled those items", "blank", ""
+        label, meant, remedy = f"{value} means that nobody labelled the item", "blank", ""
     else:
         # Blanking a value that is also a real label would take the real ones with it.
-        label, meant = "Only some are: count them all as unsure for now", "unsure"
+        label, meant = f"Only some are real: count every {value} as unsure for now", "unsure"
         remedy = " If it also fills the rows that nobody labelled, empty those cells."
     return Question(
         CODE,
-        f"Is every {quote(top.written)} in {quote(said.name)} a real label, not a placeholder? "
+        f"Is every {value} in {quote(said.name)} a real label, not a placeholder? "
         f"It stands in {top.count:,} of {size:,} rows, far more than the judge would suggest, and "
         f"{'no' if top.labels == size else 'hardly a'} row is unlabelled.{remedy}",
         (
             roles.mapping(label, "human", {top.written: meant}),
-            roles.confirming(CODE, "They are all real labels"),
+            roles.confirming(CODE, f"Every {value} is a real label"),
         ),
     )
 

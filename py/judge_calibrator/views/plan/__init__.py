@@ -1,15 +1,13 @@
 """The planner's screen. Its boxes for counts have the calculator's names, so links carry over."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Mapping
 
-from judge_calibrator.analysis import run_passes
-from judge_calibrator.analysis.counts import Counts
 from judge_calibrator.analysis.report.keyword import Keyword
 from judge_calibrator.api import plan_keywords, typed
 from judge_calibrator.api.plan import COUNTS, GUESSES, Plan, plan
 from judge_calibrator.document.blocks import AreaChart, Sentence, plain
 from judge_calibrator.errors import InputError
+from judge_calibrator.figures import Question
 from judge_calibrator.render import html
 from judge_calibrator.render.markup import Child, Markup, join, tag
 from judge_calibrator.views import cases, fields
@@ -71,9 +69,12 @@ def update(request: Request) -> Reply:
     keywords, problems = typed.estimate_keywords(in_view, _PARSERS)
     missing = [f"“{_BOXES[name].label}”" for name in needed if name not in keywords]
     try:
-        if needed == COUNTS and not (problems or missing):
-            _check_unit(keywords, typed.confirmed(entries))
-        result = None if problems or missing else plan(**keywords)
+        confirm = typed.confirmed(entries)
+        result = None if problems or missing else plan(**keywords, confirm=confirm)
+        if result and isinstance(result.labels, Question):
+            passes = keywords["run_passes"]
+            how = f"Type {passes}% or {passes} items."
+            raise InputError(f"{result.labels.reason} {how}", "run_passes")
     except InputError as problem:
         return fields.marked(_BOXES, [problem])
     reply = fields.marked(_BOXES, problems)
@@ -90,13 +91,6 @@ def update(request: Request) -> Reply:
         started = len(missing) < len(needed)
         reply.regions["answer"] = html.fragment(waiting) if started else _invitation()
     return reply
-
-
-def _check_unit(keywords: Mapping[str, Any], confirmed: Sequence[str]) -> None:
-    counts = Counts(*(keywords[name] for name in COUNTS))
-    if asked := run_passes.question(counts, counts, keywords.get("sampling"), confirmed):
-        how = f"Type {counts.run_passes}% or {counts.run_passes} items."
-        raise InputError(f"{asked.reason} {how}", "run_passes")
 
 
 def _result_regions(result: Plan) -> dict[str, str]:

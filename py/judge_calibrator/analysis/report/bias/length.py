@@ -37,9 +37,9 @@ class Length:
         assert scale
         if not (isinstance(self.effect, Estimate) and side(self.effect)):
             return not_found("a taste for long or short", self.effect, scale.size)
-        kind = "longer" if self.effect.value > 0 else "shorter"
+        kind = "longer" if scale.sign * self.effect.value > 0 else "shorter"
         size = scale.size(self.effect.value)
-        better = f"score {size} higher" if scale.graded else f"pass {size} more often"
+        better = f"score {size} better" if scale.graded else f"pass {size} more often"
         if study.items.sides:
             better = f"win {size} more often"
         if self.flagged:

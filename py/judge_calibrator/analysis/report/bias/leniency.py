@@ -45,7 +45,8 @@ class Leniency:
     def verdict(self, study: Study) -> str:
         scale, found = outcome(study), []
         if scale and isinstance(self.gap, Estimate) and self.flagged:
-            kind, way = ("lenient", "above") if self.gap.value > 0 else ("harsh", "below")
+            kind = "lenient" if scale.sign * self.gap.value > 0 else "harsh"
+            way = "above" if self.gap.value > 0 else "below"
             size = scale.size(self.gap.value)
             found.append(f"it is {kind}, with a {scale.measure} {size} {way} the humans'")
         if self.clings_to_middle and isinstance(self.spread, Estimate):

@@ -25,6 +25,8 @@ class Outcome:
     """A value for each rating; NaN where there is none."""
     span: float = 1.0
     graded: bool = False
+    sign: int = 1
+    """−1 where a lower value is the better one."""
 
     @property
     def step(self) -> float:
@@ -48,7 +50,8 @@ def outcome(study: Study) -> Outcome | None:
     if sides:
         return Outcome("win rate of A", lambda said: wins(said.level, sides))
     if scale:
-        return Outcome("mean score", _scores, scale[-1] - scale[0], graded=True)
+        sign = -1 if study.judge.lower_is_better else 1
+        return Outcome("mean score", _scores, scale[-1] - scale[0], True, sign)
     return Outcome("pass rate", _passes) if study.passing else None
 
 
@@ -67,8 +70,12 @@ def _passes(said: Ratings) -> Floats:
 
 
 def compared(study: Study, scale: Outcome) -> tuple[Sample, Floats, Floats]:
-    """The items with both a settled label and a verdict, and the values of each."""
+    """The items with both a label and a verdict, and the values of each."""
     labels, verdicts = scale.of(study.items.human), scale.of(study.judge)
+    if disputes := study.items.disputes:
+        said = np.stack([scale.of(rater) for rater in disputes.raters])
+        means = np.nansum(said, axis=0) / np.count_nonzero(~np.isnan(said), axis=0)
+        labels = np.where(study.labelled & (disputes.row >= 0), means[disputes.row], labels)
     sample = Sample.of(study.design, ~np.isnan(labels + verdicts), study.confidence)
     return sample, labels[sample.rows], verdicts[sample.rows]
 

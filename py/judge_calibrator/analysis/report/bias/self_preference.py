@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from judge_calibrator.analysis.comparison import NO_BAD
-from judge_calibrator.analysis.report import judge_agreement
+from judge_calibrator.analysis.report import disputes, judge_agreement
 from judge_calibrator.analysis.report.bias.outcome import side, within
 from judge_calibrator.analysis.report.keyword import Option
 from judge_calibrator.analysis.report.study import Study, figure
@@ -166,11 +166,11 @@ def own_family(study: Study) -> list[str]:
 
 def _acceptance(study: Study, design: Design) -> Acceptance:
     assert study.passing
-    human, judge = map(design.take, study.passing)
-    verdicts = judge[(human == 0) & (judge >= 0)]
+    judge = design.take(study.passing[1])
+    failed = (1 - design.take(disputes.passes(study)[1])) * (design.labelled & (judge >= 0))
     found = judge_agreement.on_passing(study, design)
     rate = found if isinstance(found, Refusal) else figure(found.false_acceptance(), NO_BAD)
-    return Acceptance(len(verdicts), int(np.count_nonzero(verdicts)), rate)
+    return Acceptance(round(failed.sum()), round(failed[judge == 1].sum()), rate)
 
 
 def _given_length(study: Study, is_own: Flags) -> Figure:
