@@ -361,6 +361,8 @@ def test_a_few_leftover_rows_are_no_run():
     found = report(["", *spelt(GOOD)[1:]], spelt(PASSED))
     assert found.plain_ppi.refused == found.rogan_gladen.refused == "no_run"
     assert found.judge_rate.value == pytest.approx(sum(PASSED) / 1500)
+    weighted = report(["", *spelt(GOOD)[1:]], spelt(PASSED), sampling="by-verdict")
+    assert weighted.pass_rate.refused == "no_run"
 
 
 def test_the_command_shows_the_question_and_takes_its_answer(tmp_path, capsys):

@@ -38,9 +38,8 @@ _ANSWER_IT = "Give the answer that fits your data."
 _REMEDIES = {
     "sampling_not_given": "Say how the labelled items were chosen (the sampling). If every item "
     "of this run had the same chance, that is “random”.",
-    "not_uniform": "Did you draw some of the judge's passes and some of its fails? Then the "
-    "sampling is “by-verdict” (at random within each judge verdict), which gives an answer. If "
-    "not, check the run's passes, or draw afresh.",
+    "not_uniform": "If you drew some of the judge's passes and some of its fails, the sampling is "
+    "“by-verdict” (at random within each judge verdict). If not, check the run, or draw afresh.",
     "no_run": "Add the run: the items that only the judge scored. With files, each group's "
     "share of production will do instead.",
     "needs_files": "Use a report on your files, with the column that names each item's group.",
@@ -58,6 +57,8 @@ _REMEDIES = {
 
 def remedy(why: Refusal) -> str:
     """What would earn an answer."""
+    if isinstance(why, Question) and why.refused == "not_uniform":
+        return f"Give the answer that fits how they were drawn. If none does: {_DRAW_AFRESH}"
     otherwise = _ANSWER_IT if isinstance(why, Question) else _DRAW_AFRESH
     return _REMEDIES.get(why.refused, otherwise)
 

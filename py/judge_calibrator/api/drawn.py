@@ -8,9 +8,9 @@ import numpy as np
 
 from judge_calibrator import stored
 from judge_calibrator.analysis.draw import sheets
+from judge_calibrator.analysis.draw.migration import run_of
 from judge_calibrator.analysis.draw.raters import Raters
 from judge_calibrator.analysis.draw.record import KIND, DrawRecord
-from judge_calibrator.analysis.draw.run import Run
 from judge_calibrator.analysis.report.settings import Settings
 from judge_calibrator.analysis.sampling import WEIGHTED
 from judge_calibrator.errors import InputError
@@ -38,8 +38,7 @@ def bring_back(
         return tables, {}
     record = newest(records)
     table, entries, copies = run_and_entries(tables, record)
-    run = Run(table, record)
-    run.check(record)
+    run = run_of(table, record)
     labelled, keywords = sheets.labelled_run(run, record, entries)
     return [labelled, *(_left_out(labelled, *copy) for copy in copies)], keywords
 

@@ -11,6 +11,7 @@ from judge_calibrator import stored
 from judge_calibrator.analysis.counts import whole_number
 from judge_calibrator.analysis.draw import sheets
 from judge_calibrator.analysis.draw.batch import draw_batch
+from judge_calibrator.analysis.draw.migration import run_of
 from judge_calibrator.analysis.draw.record import ALLOCATIONS, KIND, DrawRecord
 from judge_calibrator.analysis.draw.run import Run
 from judge_calibrator.api.drawn import newest, run_and_entries
@@ -155,7 +156,7 @@ def sample(
     table, entries, _ = run_and_entries(load_tables(others if paths else data, sheet), record)
     if table.origin and not paths:
         record = new_record(proposal(table, Roles.parse(**columns)), show, only_criterion, rubric)
-    return next_batch(Run(table, record), record, entries, size, seed, allocate, floor)
+    return next_batch(run_of(table, record), record, entries, size, seed, allocate, floor)
 
 
 def proposal(export: Rows, given: Roles) -> dict[str, Any]:
@@ -187,7 +188,6 @@ def next_batch(
     allocation = allocation or record.allocation
     if allocation not in ALLOCATIONS:
         raise InputError(f"Choose one of {', '.join(ALLOCATIONS)}.", "allocate")
-    run.check(record)
     labels = None
     if entries:
         table, keywords = sheets.labelled_run(run, record, entries)

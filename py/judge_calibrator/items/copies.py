@@ -22,7 +22,7 @@ from judge_calibrator.read.table import Table
 
 RELATED_ROWS = "related_rows"
 """Confirming this says that rows which look like copies or clusters are independent."""
-_SAME_LABELS = "same_labels"
+_COPIED_RATER = "copied_rater"
 _COINCIDENCE = 1e-3
 _STRAY_SHARE = 0.05
 _ODD_SHARE = 0.001
@@ -69,7 +69,7 @@ def same_kind(cells: Cells, kept: Mask) -> list[list[int]]:
 
 def copied_rater(rows: Rows, roles: Roles) -> Question | None:
     """Two raters whose files are the same may be one rater's file twice."""
-    if _SAME_LABELS in roles.confirm or rows.rater_name:
+    if _COPIED_RATER in roles.confirm or rows.rater_name:
         return None
     alone = [(min(pick.where), pick) for pick in rows.raters if len(pick.where) == 1]
     for (one, first), (other, second) in combinations(alone, 2):
@@ -77,12 +77,12 @@ def copied_rater(rows: Rows, roles: Roles) -> Question | None:
         if same_column and _same_rows(rows, one, other, []):
             rest = [name for name in roles.rater if rows.find("rater", name).where != second.where]
             return Question(
-                _SAME_LABELS,
+                _COPIED_RATER,
                 f"{quote(rows.files[other])} holds just what {quote(rows.files[one])} does. Is it "
                 "a second rater's work?",
                 (
                     Answer("No, it is a copy", rater=rest),
-                    roles.confirming(_SAME_LABELS, "Yes, they agree on every item"),
+                    roles.confirming(_COPIED_RATER, "Yes, they agree on every item"),
                 ),
             )
     return None

@@ -3,7 +3,14 @@
 import re
 from collections.abc import Iterable
 
-from judge_calibrator.items.headings import names_a_source, names_an_item, side_of, suggests
+from judge_calibrator.items.headings import (
+    leaf_words,
+    names_a_source,
+    names_an_item,
+    plain_words,
+    side_of,
+    suggests,
+)
 from judge_calibrator.items.spellings import DASHES, NULLS, name_words
 
 NOTHING = NULLS | DASHES | {"", "none"}
@@ -34,23 +41,15 @@ _SIZE = re.compile(r"\b(length|len|size|chars?|characters|words?|tokens?)\b")
 _TIME = re.compile(r"\b(time|timestamp|ts|date|datetime|day|week|month|hour|period|created)\b")
 
 
-def _plain(heading: str) -> str:
-    return " ".join(name_words(heading))
-
-
-def _leaf(heading: str) -> str:
-    return _plain(heading.rpartition(".")[2])
-
-
 def records_labelling(heading: str) -> bool:
     """Whether it says who labelled an item, when or how, or holds further labels."""
     is_peoples = side_of(heading) in ("human", "rater") and not describes_items(heading)
-    return is_peoples or bool(_LABELLING.search(_plain(heading)))
+    return is_peoples or bool(_LABELLING.search(plain_words(heading)))
 
 
 def tracks_work(heading: str, values: Iterable[str]) -> bool:
     """Whether the heading or a folded cell reads like a step of the labelling."""
-    return any(_STEP.fullmatch(words) for words in (_leaf(heading), *values))
+    return any(_STEP.fullmatch(words) for words in (leaf_words(heading), *values))
 
 
 def is_a_judges(heading: str) -> bool:
@@ -59,12 +58,12 @@ def is_a_judges(heading: str) -> bool:
 
 def counts_rows(heading: str) -> bool:
     """As the index does that pandas writes out."""
-    return bool(_ROW_COUNTER.fullmatch(_plain(heading)))
+    return bool(_ROW_COUNTER.fullmatch(plain_words(heading)))
 
 
 def orders_rows(heading: str) -> bool:
     """Whether it numbers rows or repeats, or holds the random numbers of a draw."""
-    return bool(_ORDER.fullmatch(_leaf(heading)))
+    return bool(_ORDER.fullmatch(leaf_words(heading)))
 
 
 def is_plain_id(heading: str) -> bool:
@@ -77,25 +76,25 @@ def names_a_prompt(heading: str) -> bool:
 
 
 def is_key(heading: str) -> bool:
-    return is_plain_id(heading) or bool(_KEY.fullmatch(_plain(heading)))
+    return is_plain_id(heading) or bool(_KEY.fullmatch(plain_words(heading)))
 
 
 def may_relate_items(heading: str) -> bool:
     """Whether equal cells may mean a shared origin, as a user's id does and a run's does not."""
     if is_plain_id(heading) or names_a_prompt(heading):
         return True
-    key = _KEY.fullmatch(_plain(heading))
+    key = _KEY.fullmatch(plain_words(heading))
     return key is not None and not (
         _SET_UP.search(key[1]) or suggests(key[1], "slice") or records_labelling(heading)
     )
 
 
 def names_a_time(heading: str) -> bool:
-    return bool(_TIME.search(_leaf(heading)))
+    return bool(_TIME.search(leaf_words(heading)))
 
 
 def describes_items(heading: str) -> bool:
     """Whether it plainly holds something that an item has before anyone labels it."""
     roles = ("slice", "system", "criterion", "stratum")
-    is_size = _SIZE.search(_leaf(heading)) is not None
+    is_size = _SIZE.search(leaf_words(heading)) is not None
     return is_size or is_a_judges(heading) or any(suggests(heading, role) for role in roles)

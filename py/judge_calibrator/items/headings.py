@@ -46,37 +46,37 @@ _NOT_A_VERDICT = re.compile(
 _PLAIN_VERDICT = re.compile(r"label|score|rating|grade|result|value|verdict|pass|passed|correct")
 
 
-def _plain(heading: str) -> str:
+def plain_words(heading: str) -> str:
     return " ".join(name_words(heading))
 
 
-def _leaf(heading: str) -> str:
+def leaf_words(heading: str) -> str:
     """A nested field goes by its last part: "metadata.topic" is a topic."""
-    return _plain(heading.rpartition(".")[2])
+    return plain_words(heading.rpartition(".")[2])
 
 
 def names_an_item(heading: str) -> bool:
-    return bool(_ITEM_ID.fullmatch(_plain(heading)))
+    return bool(_ITEM_ID.fullmatch(plain_words(heading)))
 
 
 def names_a_source(heading: str) -> bool:
     """Whether it identifies what several items may come from, such as a prompt."""
-    return bool(_SOURCE_ID.fullmatch(_leaf(heading)))
+    return bool(_SOURCE_ID.fullmatch(leaf_words(heading)))
 
 
 def suggests(heading: str, role: str) -> bool:
-    return bool(re.fullmatch(_ROLES[role], _leaf(heading)))
+    return bool(re.fullmatch(_ROLES[role], leaf_words(heading)))
 
 
 def is_swap_of(heading: str, judge: str) -> bool:
     """As "verdict_swapped" is of "verdict", and "gpt_b_first" of "gpt_a_first"."""
-    stem, marks = _SWAPPED.subn("", _plain(heading))
-    return bool(marks) and stem.split() in ([], _UNSWAPPED.sub("", _plain(judge)).split())
+    stem, marks = _SWAPPED.subn("", plain_words(heading))
+    return bool(marks) and stem.split() in ([], _UNSWAPPED.sub("", plain_words(judge)).split())
 
 
 def side_of(heading: str) -> str | None:
     """ "rater", "human" or "judge", where the heading says whose labels these are."""
-    plain = _plain(heading)
+    plain = plain_words(heading)
     if _NOT_A_VERDICT.search(plain):
         return None
     sides = [side for side, pattern in _SIDES.items() if re.search(pattern, plain)]
@@ -85,4 +85,4 @@ def side_of(heading: str) -> str | None:
 
 def names_a_verdict(heading: str) -> bool:
     """Whether it holds labels, without saying whose."""
-    return bool(_PLAIN_VERDICT.fullmatch(_leaf(heading))) or heading.endswith("?")
+    return bool(_PLAIN_VERDICT.fullmatch(leaf_words(heading))) or heading.endswith("?")

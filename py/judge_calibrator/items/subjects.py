@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Literal
 
+from judge_calibrator.items.headings import leaf_words, plain_words
 from judge_calibrator.items.spellings import name_words
 
 _BAD_NEWS = re.compile(
@@ -92,7 +93,7 @@ def is_open(name: str) -> bool:
 
 
 def grades_the_judge(heading: str) -> bool:
-    return bool(_REVIEW.search(" ".join(name_words(heading))))
+    return bool(_REVIEW.search(plain_words(heading)))
 
 
 def yes_means_wrong(heading: str) -> bool:
@@ -104,7 +105,7 @@ def yes_means_wrong(heading: str) -> bool:
 
 def marks_failed_calls(heading: str) -> Literal["plainly", "perhaps"] | None:
     """A bare "error" may be the system's, and "judge_error" may mean a wrong verdict."""
-    plain = " ".join(name_words(heading.rpartition(".")[2]))
+    plain = leaf_words(heading)
     if _FAILED_CALL.fullmatch(plain):
         return "plainly"
     return "perhaps" if _MAYBE_FAILED_CALL.fullmatch(plain) else None

@@ -7,18 +7,18 @@ import numpy as np
 
 from judge_calibrator.stats.binomial import Floats, z_value
 from judge_calibrator.stats.clusters import Indexes, totals
-from judge_calibrator.stats.design import Design, Flags
+from judge_calibrator.stats.design import Design
 from judge_calibrator.stats.gaps import Pairing
 
 
 class Sample(NamedTuple):
-    """One system's items. `worst` and `best` say which pass, if unsure labels fail or pass."""
+    """One system's items. `worst` and `best` are their labels, if unsure ones fail or pass."""
 
     design: Design
     cluster: Indexes
     """Numbered alike for every system."""
-    worst: Flags
-    best: Flags
+    worst: Floats
+    best: Floats
 
 
 def pairing(samples: Sequence[Sample], confidence: float) -> Pairing:
@@ -46,7 +46,7 @@ def pairing(samples: Sequence[Sample], confidence: float) -> Pairing:
     return Pairing(measured / spread, doubted / spread)
 
 
-def _influence(design: Design, passed: Flags) -> Floats:
+def _influence(design: Design, passed: Floats) -> Floats:
     """Each item's part in the error of the post-stratified rate."""
     strata, at = design.strata, design.label_positions
     stratum, weight = strata.of_cell[design.cell[at]], strata.label_weight[design.cell[at]]

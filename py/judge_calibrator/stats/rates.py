@@ -73,7 +73,15 @@ def clustered_share(hits: Floats, sizes: Floats, confidence: float) -> Interval 
 def corrected_rate(design: Design, passed: Codes, confidence: float) -> Corrected | None:
     """The share of items that humans would pass. A negative label on a labelled item is unsure."""
     labels = design.take(passed)[design.label_positions]
-    return _corrected(design, labels.astype(np.float64), labels < 0, confidence)
+    return _corrected(design, 1.0 * (labels == 1), 1.0 * (labels != 0), confidence)
+
+
+def corrected_between(
+    design: Design, least: Floats, most: Floats, confidence: float
+) -> Corrected | None:
+    """The mean of labels that are each known to lie between two shares."""
+    at = design.label_positions
+    return _corrected(design, design.take(least)[at], design.take(most)[at], confidence)
 
 
 def corrected_mean(
@@ -82,7 +90,8 @@ def corrected_mean(
     """The mean score that humans would give. NaN on a labelled item is unsure."""
     span = highest - lowest
     labels = (design.take(scores)[design.label_positions] - lowest) / span
-    unit = _corrected(design, labels, np.isnan(labels), confidence)
+    least, most = (np.where(np.isnan(labels), end, labels) for end in (0.0, 1.0))
+    unit = _corrected(design, least, most, confidence)
     if unit is None:
         return None
     return Corrected(
@@ -90,17 +99,14 @@ def corrected_mean(
     )
 
 
-def _corrected(
-    design: Design, labels: Floats, unsure: Flags, confidence: float
-) -> Corrected | None:
-    if unsure.all():
+def _corrected(design: Design, least: Floats, most: Floats, confidence: float) -> Corrected | None:
+    if (most - least == 1).all():
         return None
     design = design.by_size
-    if not unsure.any():
-        interval = _mean(design, labels, confidence)
-        return Corrected(interval, interval.high - interval.low)
-    worst = _mean(design, np.where(unsure, 0.0, labels), confidence)
-    best = _mean(design, np.where(unsure, 1.0, labels), confidence)
+    worst = _mean(design, least, confidence)
+    if np.array_equal(least, most):
+        return Corrected(worst, worst.high - worst.low)
+    best = _mean(design, most, confidence)
     return Corrected(
         Interval((worst.value + best.value) / 2, worst.low, best.high),
         (worst.high - worst.low + best.high - best.low) / 2,

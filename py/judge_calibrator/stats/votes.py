@@ -7,9 +7,8 @@ import numpy as np
 
 from judge_calibrator.stats.binomial import Floats, Interval
 from judge_calibrator.stats.clusters import Indexes, renumber, totals
-from judge_calibrator.stats.design import Codes, Design, Flags
+from judge_calibrator.stats.design import Codes, Flags
 from judge_calibrator.stats.midp import Statistic
-from judge_calibrator.stats.rates import Corrected, corrected_mean
 from judge_calibrator.stats.weighted_table import WeightedTable
 
 _STEPS = 4
@@ -47,23 +46,6 @@ def vote_patterns(ratings: Sequence[Codes], classes: int) -> tuple[Indexes, Floa
         pattern, kept = renumber(keys, len(votes) * (classes + 1))
         votes = votes[kept // (classes + 1)] + vote[kept % (classes + 1)]
     return pattern, votes
-
-
-def corrected_between(
-    design: Design, least: Floats, most: Floats, confidence: float
-) -> Corrected | None:
-    """The mean of labels that are only known to lie between two shares. None if none is known."""
-    at = design.label_positions
-    doubt = design.take(most)[at] - design.take(least)[at]
-    if (doubt == 1).all():
-        return None
-    worst = corrected_mean(design, least, 0, 1, confidence)
-    best = corrected_mean(design, most, 0, 1, confidence) if doubt.any() else worst
-    assert worst
-    assert best
-    value = (worst.interval.value + best.interval.value) / 2
-    width = (worst.settled_width + best.settled_width) / 2
-    return Corrected(Interval(value, worst.interval.low, best.interval.high), width)
 
 
 class SharedTable:

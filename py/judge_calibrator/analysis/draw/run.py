@@ -45,7 +45,9 @@ class Run:
         self.judge = next(iter(self.items.judges.values()))
         if self.judge.passed is None:
             problem = "Say which verdicts pass, or give the score from which they do."
-            raise InputError(problem, "pass_from" if self.items.classes.points else "pass_label")
+            field = "pass_from" if self.items.classes.points else "pass_label"
+            answers = self.items.pass_rule.answers if self.items.pass_rule else ()
+            raise InputError(problem, field, answers)
         self.passed = self.judge.passed
         cluster = self.items.cluster
         self.unit: Indexes = np.arange(len(self.rows))

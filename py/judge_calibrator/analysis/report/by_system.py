@@ -42,7 +42,7 @@ def ranking(study: Study) -> Ranking:
         together = Pairing()
         if paired and cluster is not None:
             samples = [
-                Sample(design, places[name].take(cluster), worst, best)  # type: ignore[arg-type]
+                Sample(design, places[name].take(cluster), worst, best)
                 for name, (design, worst, best) in zip(names, settled, strict=True)
             ]
             together = pairing(samples, level)

@@ -16,15 +16,12 @@ from judge_calibrator.items.spellings import quote
 from judge_calibrator.stats import rates
 from judge_calibrator.stats.binomial import wilson_trials
 from judge_calibrator.stats.design import Codes, Design
-from judge_calibrator.stats.votes import corrected_between
 
 _ROWS = tuple(calibration.ROWS)
 _ADJUDICATE_FROM = 1.4
 """Settling labels comes first once it would narrow the interval as much as doubling them."""
 
 ALL_UNSURE = Refusal("all_unsure", "Every human label is unsure.")
-_LEAST_RUN = 0.1
-"""Fewer unlabelled items than this, for each label, are leftovers rather than a run."""
 _HARDLY_A_RUN = Refusal(
     "no_run", "This needs a run of items that only the judge scored, and nearly all have a label."
 )
@@ -115,7 +112,7 @@ def _corrected(study: Study, design: Design) -> tuple[Figure, float | None]:
         return sampling.NO_LABELS, None
     piles = study.piles if design is study.design else study.piles_of(design)
     if disputes.on_passing(study):
-        found = corrected_between(piles, *disputes.passes(study), study.confidence)
+        found = rates.corrected_between(piles, *disputes.passes(study), study.confidence)
     else:
         found = rates.corrected_rate(piles, study.passing[0], study.confidence)
     if found is None:
@@ -156,7 +153,7 @@ def _comparison_rows(study: Study) -> dict[str, Figure]:
     }
     if not study.closed and study.method == "random":
         rows["human_only"] = _human_only(study, study.passing[0])
-    if 0 < study.counts.run_size < _LEAST_RUN * study.labels and not study.closed:
+    if study.counts.run_size and not (study.has_run or study.closed):
         return rows | dict.fromkeys(_ROWS[1:], _HARDLY_A_RUN)
     return rows | {key: _qualified(rows[key], study) for key in _ROWS[1:]}
 
@@ -165,7 +162,7 @@ def _human_only(study: Study, passed: Codes) -> Figure:
     if disputes.on_passing(study):
         alike = Design.of(study.labelled, np.zeros_like(passed), cluster=study.items.cluster)
         shares = disputes.passes(study)
-        found = corrected_between(alike.subset(study.labelled), *shares, study.confidence)
+        found = rates.corrected_between(alike.subset(study.labelled), *shares, study.confidence)
         return figure(found.interval if found else None, ALL_UNSURE)
     labelled = study.design.subset(study.labelled)
     worst = rates.proportion(labelled, passed == 1, study.confidence)

@@ -14,7 +14,7 @@ from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Refusal
 from judge_calibrator.items.codes import compact, connect, set_apart
 from judge_calibrator.items.keys import BLANK_NAME
-from judge_calibrator.items.model import MISSING, Groups, Items, Ratings
+from judge_calibrator.items.model import MISSING, Groups, Items
 from judge_calibrator.items.spellings import fold, listing, name_words
 from judge_calibrator.stats.design import Codes, Flags
 
@@ -104,16 +104,8 @@ class Splits:
         if not (weighted or self.tuning_labels.all()):
             return _without(self.run, self.tuning_labels)
 
-        def hidden(said: Ratings) -> Ratings:
-            hide = self.development
-            return Ratings(
-                np.where(hide, MISSING, said.level),
-                None if said.passed is None else np.where(hide, MISSING, said.passed),
-                None if said.score is None else np.where(hide, np.nan, said.score),
-            )
-
-        raters = {name: hidden(said) for name, said in self.run.raters.items()}
-        return replace(self.run, human=hidden(self.run.human), raters=raters)
+        raters = {name: said.hiding(self.development) for name, said in self.run.raters.items()}
+        return replace(self.run, human=self.run.human.hiding(self.development), raters=raters)
 
     @cached_property
     def leak(self) -> Refusal | None:

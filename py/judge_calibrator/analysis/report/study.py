@@ -25,6 +25,7 @@ from judge_calibrator.stats.piles import Grades, Opinions, cut_by_grade, grades
 
 _Found = TypeVar("_Found")
 _UNEVEN_RATIO = 1.1
+_LEFTOVERS = 20
 _MOST_GROUPS = 5_000
 
 NO_PASS_RULE = Refusal("no_pass_rule", "Nothing says which of these labels count as a pass.")
@@ -101,6 +102,11 @@ class Study:
     @cached_property
     def labels(self) -> int:
         return int(np.count_nonzero(self.labelled))
+
+    @property
+    def has_run(self) -> bool:
+        """A few unlabelled items beside many labels are leftovers, such as unmatched rows."""
+        return self.size - self.labels >= max(1, min(_LEFTOVERS, self.labels / 10))
 
     @cached_property
     def passing(self) -> tuple[Codes, Codes] | None:
@@ -244,8 +250,10 @@ class Study:
             return OVERRIDES
         if self.splits and not self.labels and self.splits.set_aside:
             return ONLY_SET_ASIDE
-        has_run = self.labels < self.size or self.settings.drawn_here
-        can_weigh = has_run or self._shares_replace_run
+        is_the_run = self.settings.drawn_here or (
+            self.sampling == "random" and self.labels < self.size
+        )
+        can_weigh = self.has_run or is_the_run or self._shares_replace_run
         if refusal := sampling.gate(self.method, self.labels, can_weigh, self.draw_check):
             return refusal
         if self.method == "stratified" and not self.groups:
@@ -277,8 +285,8 @@ class Study:
         return grades(map(self._opinion, judges), self.labelled)
 
     def _opinion(self, said: Ratings) -> Opinions:
-        if said.score is not None:
-            return said.score.astype(np.float32)
+        if said.merit is not None:
+            return said.merit.astype(np.float32)
         # Classes have no order, so any will do to keep them apart within the passes and the fails.
         opinion = said.level * np.float32(0.5 / len(self.items.classes.names))
         if said.passed is not None:

@@ -17,7 +17,6 @@ from judge_calibrator.items.spellings import listing
 from judge_calibrator.stats import rates
 from judge_calibrator.stats.binomial import Interval
 from judge_calibrator.stats.design import Flags
-from judge_calibrator.stats.votes import corrected_between
 
 TITLE = "The win rate"
 TOPIC = "Answer"
@@ -125,7 +124,9 @@ def analyse(study: Study) -> WinRate:
     # The lead runs from −1 to 1, and is measured from 0 to 1.
     wins, losses = bounds["a_wins"], bounds["b_wins"]
     bounds["lead"] = (1 + wins[0] - losses[1]) / 2, (1 + wins[1] - losses[0]) / 2
-    won = {k: corrected_between(study.piles, *one, study.confidence) for k, one in bounds.items()}
+    won = {
+        k: rates.corrected_between(study.piles, *one, study.confidence) for k, one in bounds.items()
+    }
     found = {key: figure(one.interval if one else None, ALL_UNSURE) for key, one in won.items()}
     if lead := won["lead"]:
         found["lead"] = figure(Interval(*(2 * end - 1 for end in lead.interval)), ALL_UNSURE)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from judge_calibrator.analysis.draw.migration import run_of
 from judge_calibrator.analysis.draw.record import DrawRecord
 from judge_calibrator.analysis.draw.run import Run
 from judge_calibrator.api.drawn import open_file
@@ -27,9 +28,7 @@ class Desk:
     def run(self, table: Table, record: DrawRecord) -> Run:
         """The run that this record was drawn from. Raises if the table is another."""
         if not self._last or self._last[0] is not table or self._last[1] != record:
-            run = Run(table, record)
-            run.check(record)
-            self._last = table, record, run
+            self._last = table, record, run_of(table, record)
         return self._last[2]
 
 

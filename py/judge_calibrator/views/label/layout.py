@@ -15,6 +15,7 @@ _PASSING = {
     "pass_label": Keyword("Passing labels", "the verdict that passes", example="if not pass/fail"),
     "scale": VALUES["scale"],
     "pass_from": VALUES["pass_from"],
+    "pass_to": VALUES["pass_to"],
     "only_criterion": Keyword(
         "Criterion to label", "the criterion to draw for", example="if several"
     ),
