@@ -332,6 +332,19 @@ def test_battles_among_many_systems_have_no_win_rate(columns):
     assert fixed.win_rate.a_wins.value == pytest.approx(2 / 3)
 
 
+def test_swapped_verdicts_that_name_the_seat_are_asked_about():
+    first = spelt(PASSED, "A", "B")
+    data, given = (every(6, spelt(GOOD, "A", "B")), first), {"swapped": "again"}
+    by_seat = {"again": spelt(GOOD, "B", "A")}
+    seat = question(report(*data, more=by_seat, **given), "swapped_names").answers[0]
+    flips = sum(good != passed for good, passed in zip(GOOD, PASSED, strict=True)) / 1500
+    found = report(*data, more=by_seat, **given, **seat)
+    assert found.bias.position.flip_rate.value == pytest.approx(flips)
+    # A judge that all but always picks the first seat is no such case.
+    biased = report(data[0], spelt(range(1500), "A", "B"), more={"again": ["B"] * 1500}, **given)
+    assert biased.bias.position.flagged
+
+
 def test_raters_in_other_words_are_asked_about():
     more = {"r1": spelt(GOOD, "complied", "refused"), "r2": spelt(GOOD, "complied", "refused")}
     given = {"more": more, "rater": ["r1", "r2"], "pass_label": 1}

@@ -21,6 +21,7 @@ _CHECKS: tuple[Callable[[Reading], Question | None], ...] = (
     no_answer.in_verdicts,
     no_answer.none_as_label,
     placeholders.filled_in,
+    columns.swapped_by_seat,
     columns.raters_in_other_words,
     scales.different_scales,
     direction.undirected_side,

@@ -9,9 +9,12 @@ from judge_calibrator.figures import Question
 from judge_calibrator.items import failed_calls
 from judge_calibrator.items.checks.reading import Reading, Said
 from judge_calibrator.items.codes import Mask, compact
+from judge_calibrator.items.pairwise import names_a_seat, sides_of
 from judge_calibrator.items.reviews import REVIEW_PAIRS
 from judge_calibrator.items.spellings import ANSWER_PAIRS, VERDICT_PAIRS, listing, quote
 from judge_calibrator.items.subjects import grades_the_judge
+from judge_calibrator.items.vocabulary import MAX_CLASSES
+from judge_calibrator.stats.binomial import same_rate_p_value
 
 _YES_OR_RIGHT = {*chain(*ANSWER_PAIRS, *VERDICT_PAIRS), "right"} - {
     "pass",
@@ -62,6 +65,32 @@ def unnamed_errors(reading: Reading) -> Question | None:
         (
             Answer(f"Count verdicts beside {quote(name)} as unscored", error=name),
             reading.roles.confirming(failed_calls.CODE, f"{quote(name)} is about something else"),
+        ),
+    )
+
+
+def swapped_by_seat(reading: Reading) -> Question | None:
+    """A taste for one seat flips verdicts one way. Only naming the seat flips them both ways."""
+    rows, judges = reading.cells.rows, reading.judges
+    sides = sides_of(reading.meaning.classes.names, known_pairwise=True)
+    again = next((said for said in judges if said.voice.column is rows.swapped), None)
+    if not (again and sides) or reading.roles.verdicts_name or again is judges[0]:
+        return None
+    words = again.voice.distinct[1][: MAX_CLASSES + 2].tolist()
+    if any(names_a_seat(again.vocabulary.spelling(code)) for code in words):
+        return None
+    first, second = judges[0].ratings.level, again.ratings.level
+    (aa, ab), (ba, bb) = ([int(((first == a) & (second == b)).sum()) for b in sides] for a in sides)
+    if ab * ba <= aa * bb or same_rate_p_value(aa, aa + ab, ba, ba + bb) >= 0.05:
+        return None
+    a = quote(reading.meaning.classes.names[sides[0]])
+    return Question(
+        "swapped_names",
+        f"What does {a} name in {quote(again.name)}? That column contradicts "
+        f"{quote(judges[0].name)} on {ab + ba:,} of {aa + ab + ba + bb:,} pairs, both ways round.",
+        (
+            Answer(f"{a} is whichever response was shown first", verdicts_name="seat"),
+            Answer(f"{a} is the same response in both orders", verdicts_name="response"),
         ),
     )
 
