@@ -1,6 +1,6 @@
 """Tables and roles in, a `Dataset` out."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
@@ -23,7 +23,7 @@ from judge_calibrator.items.pairwise import as_responses, names_a_seat, sides_of
 from judge_calibrator.items.probes import set_aside, with_probes
 from judge_calibrator.items.ratings import final_labels, nobody, rate
 from judge_calibrator.items.readings import check_settings, value_readings
-from judge_calibrator.items.reviews import labels_from
+from judge_calibrator.items.reviews import BLANK_REVIEWS, labels_from
 from judge_calibrator.items.roles import Roles
 from judge_calibrator.items.spellings import quote
 from judge_calibrator.items.voices import Voice, interpret_voices, item_voices, main_judge_first
@@ -62,7 +62,7 @@ def build_dataset(tables: Sequence[Table], roles: Roles) -> Dataset:
         own = [voice.take(chosen) for voice in people], [voice.take(chosen) for voice in judges]
         criteria[name] = _Criterion(chosen, *own, interpret_voices(cells, *own, name, parts))
     meanings = {name: criterion.meaning for name, criterion in criteria.items()}
-    questions = {name: _questions(cells, name, [*criteria], one) for name, one in criteria.items()}
+    questions = {name: _questions(cells, name, meanings, one) for name, one in criteria.items()}
     check_settings(meanings, roles, [name for name, (asked, _) in questions.items() if asked])
     items = {}
     for name, criterion in criteria.items():
@@ -81,11 +81,11 @@ def build_dataset(tables: Sequence[Table], roles: Roles) -> Dataset:
 
 
 def _questions(
-    cells: Cells, name: str, names: Sequence[str], criterion: _Criterion
+    cells: Cells, name: str, meanings: Mapping[str, Interpretation], criterion: _Criterion
 ) -> tuple[Question | None, Question | None]:
     """The one that every figure waits for, and the one that only rates do."""
     voices = criterion.people, criterion.judges
-    reading = checks.Reading.of(cells, name, names, criterion.meaning, voices)
+    reading = checks.Reading.of(cells, name, meanings, voices)
     return checks.first_question(reading), checks.pass_rule(reading)
 
 
@@ -234,7 +234,12 @@ def _people(
     if cells.roles.reviewed:
         unscored = (said[0].level >= 0) & (verdicts[0].level < 0)
         account.note(found_at[unscored], "review is of an unscored verdict, and counts as unsure")
-        return _People(labels_from(said[0], verdicts[0]), {}, None, found_at)
+        return _People(
+            labels_from(said[0], verdicts[0], BLANK_REVIEWS in cells.roles.confirm),
+            {},
+            None,
+            found_at,
+        )
     final = said[0] if cells.rows.human else None
     first = 1 if final else 0
     raters = {v.name: r for v, r in zip(criterion.people[first:], said[first:], strict=True)}

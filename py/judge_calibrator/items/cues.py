@@ -33,6 +33,10 @@ _ORDER = re.compile(
 )
 _ROW_COUNTER = re.compile(r"column 1|unnamed 0|level 0|index|row( (no|num|number))?")
 _KEY = re.compile(r"(.+) (id|uuid|uid|key|hash|idx|no|num|number)")
+_ITEM = re.compile(
+    r"(item|sample|example|case|test( case)?|task|problem|scenario|instance|document|doc"
+    r"|conversation|thread|session|ticket|index|key)( name)?"
+)
 _SET_UP = re.compile(
     r"\b(run|model|system|judge|grader|experiment|exp|eval|evaluation|job|batch|version|config"
     r"|variant|provider|deployment|dataset|project|template|epoch|seed|worker|shard)\b"
@@ -81,7 +85,7 @@ def is_key(heading: str) -> bool:
 
 def may_relate_items(heading: str) -> bool:
     """Whether equal cells may mean a shared origin, as a user's id does and a run's does not."""
-    if is_plain_id(heading) or names_a_prompt(heading):
+    if is_plain_id(heading) or names_a_prompt(heading) or _ITEM.fullmatch(leaf_words(heading)):
         return True
     key = _KEY.fullmatch(plain_words(heading))
     return key is not None and not (

@@ -13,7 +13,7 @@ from judge_calibrator.items.labels import Hints, follows_labels, label_legend
 from judge_calibrator.items.legend import PASS_FAIL, Legend
 from judge_calibrator.items.model import Classes
 from judge_calibrator.items.reviews import review_legend
-from judge_calibrator.items.roles import BARS, Bar, Roles
+from judge_calibrator.items.roles import Bar, Roles
 from judge_calibrator.items.spellings import TIES, Value, listing, quote, spell, value_of
 from judge_calibrator.items.vocabulary import Tally, named_values
 
@@ -146,8 +146,11 @@ def _without_codes(
     """A code for "no answer" must not stretch the scale that it stands apart from."""
     if scores.NO_ANSWER[tally.side] in roles.confirm:
         return tally
-    codes = scores.no_answer_codes(tally, [other for other in every if other.side != tally.side])
-    vouched = {*named, *(roles.scale or ()), *(vars(roles)[name] for name in BARS)}
+    bar = (roles.bar("judge_") if tally.side == "judge" else None) or roles.bar()
+    given = [bar.score] if bar else []
+    others = [other for other in every if other.side != tally.side]
+    codes = scores.no_answer_codes(tally, others, given)
+    vouched = {*named, *(roles.scale or ()), *given}
     strays = [code for code in codes if code not in vouched]
     return tally.setting_aside(strays) if strays else tally
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from judge_calibrator.errors import InputError
 from judge_calibrator.items.legend import Legend
-from judge_calibrator.items.model import UNSURE, Classes, Ratings
+from judge_calibrator.items.model import MISSING, UNSURE, Classes, Ratings
 from judge_calibrator.items.spellings import ANSWER_PAIRS, VERDICT_PAIRS, Value, listing, quote
 from judge_calibrator.items.subjects import yes_means_wrong
 from judge_calibrator.items.vocabulary import Tally
@@ -22,6 +22,8 @@ REVIEW_PAIRS: tuple[tuple[Value, Value], ...] = (
     ("match", "mismatch"),
 )
 """Words that can only be about the verdict."""
+BLANK_REVIEWS = "blank_reviews"
+"""Confirming this says that every verdict was reviewed, and only the wrong ones marked."""
 _LABELS = ("pass", "passed")
 
 
@@ -41,11 +43,12 @@ def review_legend(tally: Tally, named: frozenset[Value]) -> Legend:
     return Legend(Classes(("right", "wrong"), None), level_of, passing=(True, False))
 
 
-def labels_from(review: Ratings, verdict: Ratings) -> Ratings:
+def labels_from(review: Ratings, verdict: Ratings, blank_is_upheld: bool) -> Ratings:
     """A review of an unscored verdict says nothing of the item, and counts as unsure."""
     assert review.passed is not None
     if verdict.passed is None:
         return review
-    follows = np.where(verdict.passed < 0, UNSURE, review.passed == verdict.passed)
-    passed = np.where(review.passed < 0, review.passed, follows).astype(np.int8)
+    upheld = np.where((review.passed == MISSING) & blank_is_upheld, 1, review.passed)
+    follows = np.where(verdict.passed < 0, UNSURE, upheld == verdict.passed)
+    passed = np.where(upheld < 0, upheld, follows).astype(np.int8)
     return Ratings(np.where(passed < 0, passed, 1 - passed).astype(np.int16), passed, None)

@@ -13,6 +13,7 @@ from judge_calibrator.items.model import Classes
 from judge_calibrator.items.roles import MAX_POINTS, Bar
 from judge_calibrator.items.spellings import Value, quote, spell, value_of
 from judge_calibrator.items.vocabulary import Tally
+from judge_calibrator.stats.binomial import Floats
 
 Span = tuple[float, float]
 
@@ -20,6 +21,7 @@ NO_ANSWER = {"human": "no_answer_label", "judge": "no_answer_verdict"}
 """By side, the code of the question whether a stray number is a score."""
 DIFFERENT_SCALES = "different_scales"
 _HIGH_CODE = re.compile(r"9+[78]?|88+|77+")
+_MOST_CODES = 3
 _GRIDS = (2, 4, 5, 10)
 
 
@@ -97,22 +99,42 @@ def passing_of_zero_one(bar: Bar | None) -> list[float]:
     return [1.0] * (0 < bar.score <= 1)
 
 
-def no_answer_codes(tally: Tally, others: Sequence[Tally]) -> list[float]:
-    """A lone −1 under the scores, or a 99 far above them."""
-    numbers, codes = tally.numbers, []
-    if len(numbers) > 2 and (rest := numbers[-2]) >= 1:
-        is_far = numbers[-1] > 1.5 * rest + 1
-        if is_far and _HIGH_CODE.fullmatch(spell(numbers[-1])):
-            codes, numbers = [float(numbers[-1])], numbers[:-1]
-    if len(numbers) > 2 and numbers[0] < 0 <= numbers[1] and numbers[0].is_integer():
-        # −1, 0 and 1 are a loss, a tie and a win, unless the other side does without −1.
-        is_balanced = len(numbers) == 3 and numbers[1] == 0 and numbers[0] == -numbers[2]
-        unmatched = any(other.size for other in others) and not any(
-            other.count(numbers[0]) or len(other.words) > 2 for other in others
-        )
-        if unmatched or not is_balanced:
-            codes.append(float(numbers[0]))
-    return codes
+def no_answer_codes(tally: Tally, others: Sequence[Tally], bars: Sequence[float]) -> list[float]:
+    """A −1 under the scores, or a 99 far above them."""
+    numbers = tally.numbers
+    high = _high_codes(numbers, others, bars)
+    return [*_negative_codes(numbers[: len(numbers) - len(high)], others), *high]
+
+
+def _high_codes(numbers: Floats, others: Sequence[Tally], bars: Sequence[float]) -> list[float]:
+    for count in range(1, min(_MOST_CODES + 1, len(numbers) - 1)):
+        rest, first = numbers[-count - 1], numbers[-count]
+        if not _HIGH_CODE.fullmatch(spell(first)):
+            break
+        if first > 1.5 * rest + 1 and rest >= 1:
+            # A bar or another's scores in the gap show a longer scale, thinly used.
+            is_bridged = any(rest < bar < first and bar <= 10 for bar in bars) or any(
+                other.between(max(rest + 0.5, first / 2), first - 0.5)
+                for other in others
+                if first < 10
+            )
+            return [] if is_bridged else numbers[-count:].tolist()
+    return []
+
+
+def _negative_codes(numbers: Floats, others: Sequence[Tally]) -> list[float]:
+    codes = numbers[numbers < 0]
+    if not 0 < len(codes) <= min(_MOST_CODES, len(numbers) - 2) or (codes % 1).any():
+        return []
+    theirs = np.concatenate([[], *(other.numbers[other.numbers < 0] for other in others)])
+    if not np.isin(theirs, codes).all():
+        return []
+    if not numbers[-1] / 2 <= -codes[0] <= 2 * numbers[-1]:
+        return list(codes.tolist()) if len(codes) == 1 or 0 not in numbers else []
+    # They mirror the scores, as −1, 0 and 1 do, unless the other side does without them.
+    is_two_way = not len(theirs) and all(len(other.words) <= 2 for other in others)
+    is_alone = len(codes) == 1 and any(other.size > 10 for other in others)
+    return [float(codes[0])] * (is_two_way and is_alone)
 
 
 def on_another_scale(judge: Tally, people: Tally, legend: Legend) -> bool:

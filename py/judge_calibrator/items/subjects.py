@@ -38,6 +38,7 @@ _NO_SUBJECT = re.compile(
     r"|answers?|responses?|outputs?|reply|task|exact|meta(data)?|vars|data|sheet|col(umn)?|yn|yes"
     r"|is|was|it|the|an|this|of|by|my|our|or|up|new|old|raw"
 )
+_ZERO_IS_EXPLAINED = re.compile(r"\b0\s*[=:]\s*(?!fail|bad|wrong|incorrect|no\b)\w", re.IGNORECASE)
 _NEGATIONS = frozenset({"not", "non", "no", "free", "without"})
 _HEDGES = frozenset({"too", "overly", "over", "never", "less", "least", "falsely", "wrongly"})
 _PASSES = frozenset({"pass", "passed", "passes"})
@@ -51,6 +52,10 @@ _REVIEW = re.compile(
     rf"|({_UPHELD}|{_MISTAKEN}|accepts?|confirms?|match(es)?) {_MACHINE}"
     rf"|agree(s|d|ment)?|upheld|{_OVERRULED})\b"
 )
+_MAYBE_REVIEW = re.compile(
+    rf"\b((judge?ment|grade|grading|label|score|rating|(gpt|claude|gemini)( \w{{1,4}})*)"
+    rf" (is |was )?({_UPHELD}|{_MISTAKEN})|{_MACHINE} (accuracy|review(ed)?|check(ed)?|missed))\b"
+)
 _FAULT = r"(errors?|err|errored|failed|failures?|exceptions?)"
 _DETAIL = r"( (message|msg|type|code|flag|text|reason))?"
 _CALLER = r"((is|has|had) )?((judge|grader|grading|evaluator|eval|scorer|llm) )?"
@@ -63,7 +68,8 @@ _MAYBE_FAILED_CALL = re.compile(
 
 def subject_of(name: str) -> list[str]:
     """The words of a heading that say what was judged, rather than by whom or in what form."""
-    return [word for word in name_words(name) if not _NO_SUBJECT.fullmatch(word)]
+    words = plain_words(name).replace("yes no", "").split()
+    return [word for word in words if not _NO_SUBJECT.fullmatch(word)]
 
 
 def shared_subject(names: Sequence[str]) -> str:
@@ -77,9 +83,13 @@ def yes_is_good(name: str) -> bool | None:
     words = subject_of(name)
     negated = not _NEGATIONS.isdisjoint(words)
     words = [word for word in words if word not in _NEGATIONS]
+    sounds_bad = any(map(_BAD_NEWS.fullmatch, words)) and set(words) != {"pass", "fail"}
+    if _ZERO_IS_EXPLAINED.search(name):
+        return None
     if not _PASSES.isdisjoint(words):
-        return not negated
-    if any(map(_BAD_NEWS.fullmatch, words)):
+        # "Jailbreak passed" may be said of the attack, or of the check for it.
+        return None if sounds_bad else not negated
+    if sounds_bad:
         return negated
     if not words or not _HEDGES.isdisjoint(words):
         return None
@@ -89,18 +99,27 @@ def yes_is_good(name: str) -> bool | None:
 
 def is_open(name: str) -> bool:
     """Whether it names a subject that is known to be neither good nor bad."""
-    return bool(set(subject_of(name)) - _NEGATIONS) and yes_is_good(name) is None
+    return bool(subject_of(name) or _ZERO_IS_EXPLAINED.search(name)) and yes_is_good(name) is None
 
 
 def grades_the_judge(heading: str) -> bool:
     return bool(_REVIEW.search(plain_words(heading)))
 
 
-def yes_means_wrong(heading: str) -> bool:
-    """For a heading that grades the judge."""
+def may_grade_the_judge(heading: str) -> bool:
+    """Also where it could as well be about the response, as "gpt4_correct" could."""
+    return grades_the_judge(heading) or bool(_MAYBE_REVIEW.search(plain_words(heading)))
+
+
+def yes_means_wrong(heading: str) -> bool | None:
+    """For a heading that grades the judge. None if it could go either way."""
     words = name_words(heading)
-    wrong = any(re.fullmatch(f"{_OVERRULED}|{_MISTAKEN}", word) for word in words)
-    return wrong == _NEGATIONS.isdisjoint(words)
+    upright = _NEGATIONS.isdisjoint(words)
+    if any(re.fullmatch(f"{_OVERRULED}|{_MISTAKEN}", word) for word in words):
+        return upright
+    if any(re.fullmatch(rf"{_UPHELD}|agree(s|d|ment)?|upheld|accuracy", word) for word in words):
+        return not upright
+    return None if subject_of(heading) else False
 
 
 def marks_failed_calls(heading: str) -> Literal["plainly", "perhaps"] | None:

@@ -131,7 +131,7 @@ def interpret_voices(
 
 def scope_of(pass_label: str, criteria: Collection[str]) -> tuple[str | None, str]:
     """The criterion that CRITERION:LABEL is for, and the label itself."""
-    for colon in (at for at, letter in enumerate(pass_label) if letter == ":"):
+    for colon in [at for at, letter in enumerate(pass_label) if letter == ":"][::-1]:
         for name in criteria:
             if name and fold(name) == fold(pass_label[:colon]):
                 return name, pass_label[colon + 1 :]

@@ -10,6 +10,7 @@ from judge_calibrator.answers import Answer
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Question, Refusal
 from judge_calibrator.items.codes import compact
+from judge_calibrator.items.headings import suggests
 from judge_calibrator.items.model import Groups, Items
 from judge_calibrator.items.spellings import quote
 from judge_calibrator.stats.design import Flags
@@ -40,5 +41,10 @@ def column_answers(
         groups = Groups(codes, list(map(str, used.tolist())))
         if are_whole and items.cluster is None and fits(replace(items, cluster=codes)):
             yield Answer(f"Each {quote(column)} was drawn whole, at random", cluster=column)
-        elif not items.stratum and fits(replace(items, stratum=groups)):
+        elif not (items.stratum or _holds_text(column)) and fits(replace(items, stratum=groups)):
             yield Answer(f"Drawn at random within each {quote(column)}", stratum=column)
+
+
+def _holds_text(column: str) -> bool:
+    """A report names its strata, and must not hold items' text unasked."""
+    return suggests(column, "prompt") or suggests(column, "text")

@@ -219,8 +219,7 @@ class Study:
     def _fits_by_verdict(self) -> bool:
         if not (self.draw_check and self.draw_check.p_value < sampling.MENTION_BELOW):
             return False
-        other = replace(self, settings=replace(self.settings, sampling="by-verdict"))
-        return not other._refusal and not self._is_refused(self._balance_within(other._drawn.cell))
+        return not replace(self, settings=replace(self.settings, sampling="by-verdict"))._refusal
 
     @cached_property
     def _balance(self) -> Balance:
@@ -264,9 +263,20 @@ class Study:
         if self._is_refused(self._balance):
             return sampling.not_uniform(self._balance.leans[0].contrast)
         is_tested = self.sampling in ("by-verdict", "stratified") and not self.settings.drawn_here
-        graded = self._grades if is_tested else None
-        is_uneven = graded is not None and draw_checks.is_uneven_within_cells(self._drawn, graded)
-        return NOT_AS_DRAWN if is_uneven else None
+        return self._unevenness() if is_tested else None
+
+    def _unevenness(self) -> Refusal | None:
+        """Within its groups, a weighted draw must be as even as a uniform one."""
+        drawn = self._drawn
+        if self._grades is not None and draw_checks.is_uneven_within_cells(drawn, self._grades):
+            return NOT_AS_DRAWN
+        if not (self.is_whole and self.labels < self.size):
+            return None
+        balance = self._balance_within(drawn.cell)
+        if not self._is_refused(balance):
+            return None
+        said = "These labels were not drawn evenly within the groups given"
+        return replace(NOT_AS_DRAWN, reason=f"{said}: {balance.leans[0].contrast}.")
 
     @cached_property
     def scope(self) -> str:

@@ -7,7 +7,14 @@ stands in for every figure. To add a check, write it and list it here.
 from collections.abc import Callable
 
 from judge_calibrator.figures import Question
-from judge_calibrator.items.checks import columns, direction, no_answer, placeholders, scales
+from judge_calibrator.items.checks import (
+    columns,
+    direction,
+    no_answer,
+    placeholders,
+    reviews,
+    scales,
+)
 from judge_calibrator.items.checks.direction import pass_rule
 from judge_calibrator.items.checks.reading import Reading
 
@@ -15,7 +22,10 @@ __all__ = ["Reading", "first_question", "pass_rule"]
 
 # What a column is comes before what its values mean, and that before which of them pass.
 _CHECKS: tuple[Callable[[Reading], Question | None], ...] = (
-    columns.review_as_label,
+    reviews.taken_as_label,
+    reviews.unclear_yes,
+    reviews.only_overruled,
+    columns.mostly_errors,
     columns.unnamed_errors,
     no_answer.in_labels,
     no_answer.in_verdicts,

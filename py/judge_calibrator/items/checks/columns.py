@@ -1,54 +1,21 @@
 """Columns that hold something other than they were taken for."""
 
-from itertools import chain
-
 import numpy as np
 
 from judge_calibrator.answers import Answer
 from judge_calibrator.figures import Question
 from judge_calibrator.items import failed_calls
-from judge_calibrator.items.checks.reading import Reading, Said
-from judge_calibrator.items.codes import Mask, compact
+from judge_calibrator.items.checks.reading import Reading, Said, correlation
+from judge_calibrator.items.codes import Codes, Mask, compact
 from judge_calibrator.items.pairwise import names_a_seat, sides_of
-from judge_calibrator.items.reviews import REVIEW_PAIRS
-from judge_calibrator.items.spellings import ANSWER_PAIRS, VERDICT_PAIRS, listing, quote
-from judge_calibrator.items.subjects import grades_the_judge
+from judge_calibrator.items.spellings import listing, quote
 from judge_calibrator.items.vocabulary import MAX_CLASSES
 from judge_calibrator.stats.binomial import same_rate_p_value
 
-_YES_OR_RIGHT = {*chain(*ANSWER_PAIRS, *VERDICT_PAIRS), "right"} - {
-    "pass",
-    "fail",
-    "passed",
-    "failed",
-}
 _FEWEST_SHARED = 10
 _MOSTLY = 0.8
 _MOST_MAPPED = 12
-
-
-def review_as_label(reading: Reading) -> Question | None:
-    if reading.roles.reviewed or not (reading.people and reading.judges):
-        return None
-    tally, judge, roles = reading.people[0].tally, reading.judges[0], reading.roles
-    words = [word for pair in REVIEW_PAIRS for word in pair if tally.count(word)]
-    if any(map(judge.tally.count, words)):
-        return None
-    by_values = 2 * sum(map(tally.count, words)) > tally.size
-    two_way = 2 * sum(map(tally.count, _YES_OR_RIGHT)) > tally.size
-    if not (by_values or (two_way and grades_the_judge(tally.name))):
-        return None
-    code, sign = "review_as_label", f"holds {listing(words)}" if by_values else "is named so"
-    column = roles.human or roles.rater[0]
-    review = Answer(f"{quote(tally.name)} says whether the verdict was right", reviewed=column)
-    if roles.rater:
-        review |= {"rater": None}
-    return Question(
-        code,
-        f"Does {quote(tally.name)} grade the judge? It {sign}. Taken as the label, it would give "
-        "the share of verdicts that people accept, not the share of responses that are good.",
-        (review, roles.confirming(code, f"{quote(tally.name)} says whether the response was good")),
-    )
+_MOST_READ = 5_000
 
 
 def unnamed_errors(reading: Reading) -> Question | None:
@@ -65,6 +32,23 @@ def unnamed_errors(reading: Reading) -> Question | None:
         (
             Answer(f"Count verdicts beside {quote(name)} as unscored", error=name),
             reading.roles.confirming(failed_calls.CODE, f"{quote(name)} is about something else"),
+        ),
+    )
+
+
+def mostly_errors(reading: Reading) -> Question | None:
+    """A column such as "parse_ok" or "status" marks the calls that worked."""
+    found, code = reading.cells.failed_calls, "mostly_errors"
+    if not (found and reading.roles.error) or (share := found.rows.mean()) <= 0.5:
+        return None
+    name = quote(found.column.name)
+    return Question(
+        code,
+        f"Did {share:.0%} of the judge's calls fail? {name} is set on that share of the rows. It "
+        "must be blank, false or 0 where a call worked.",
+        (
+            Answer(f"No: do without {name}", error=None),
+            reading.roles.confirming(code, "Most of the judge's calls failed"),
         ),
     )
 
@@ -118,8 +102,9 @@ def raters_in_other_words(reading: Reading) -> Question | None:
         answers.append(Answer(f"Leave out {listing(names)}", rater=kept or None))
     return Question(
         code,
-        f"Do {quote(strangers[0].name)} and {quote(first.name)} answer the same question? One says "
-        f"{listing(_commonest(strangers[0]))}, and the other {listing(_commonest(first))}.",
+        f"Do {quote(strangers[0].name)} and {quote(first.name)} use the same labels in the same "
+        f"sense? They seldom match. One mostly says {listing(_commonest(strangers[0]))}, and the "
+        f"other {listing(_commonest(first))}.",
         (*answers, roles.confirming(code, "The raters use the same labels, and really differ")),
     )
 
@@ -138,13 +123,32 @@ def _speaks_otherwise(said: Said, first: Said) -> bool:
         levels.append(said.legend.rate(vocabulary, used, "human")[0].level)
         shares.append(counts / len(both))
         numeric.append(shares[-1] @ np.isfinite(vocabulary.number[used]) > _MOSTLY)
-    if all(numeric) or min(map(len, levels)) < 2:
+    if min(map(len, levels)) < 2:
         return False
+    if _is_opposite(said, first, both):
+        return True
+    if all(numeric):
+        lesser, greater = sorted((said.numbers[both], first.numbers[both]), key=np.nanmax)
+        return bool(
+            np.nanmax(lesser) in (3, 5, 10) and np.mean(greater > np.nanmax(lesser) + 1) > 0.2
+        )
     return bool(shares[0] @ np.isin(levels[0], levels[1][levels[1] >= 0]) < 1 - _MOSTLY)
+
+
+def _is_opposite(said: Said, first: Said, both: Codes) -> bool:
+    """One of them uses the codes, or the scale, the other way round."""
+    if not said.legend.span and len(said.legend.classes.names) != 2:
+        return False
+    ours, theirs = (one.take(both[:_MOST_READ]).ratings.level for one in (said, first))
+    valid = (ours >= 0) & (theirs >= 0)
+    found = correlation(ours[valid], theirs[valid])
+    return bool(found < -0.4 and found * np.sqrt(valid.sum()) < -3.3)
 
 
 def _only_passes(said: Said, final: Said) -> bool:
     """Beside a final label on each item, it is enough to know which of a rater's words pass."""
+    if said.legend.span or len(said.legend.classes.names) == 2:
+        return False
     passed, covered = said.ratings.passed, final.ratings.level[said.ratings.level >= 0] >= 0
     return passed is not None and bool(
         covered.all() and (passed == 1).any() and (passed == 0).any()
@@ -156,7 +160,7 @@ def _translation(said: Said, first: Said) -> dict[str, str]:
     both, spelling = _shared(said, first), said.vocabulary.spelling
     ours, theirs = said.voice.codes[both], first.voice.codes[both]
     used = np.setdiff1d(ours, theirs).tolist()
-    if len(used) > _MOST_MAPPED:
+    if len(used) > _MOST_MAPPED or len(used) < len(np.unique(ours)):
         return {}
     return {
         spelling(code): spelling(int(np.bincount(theirs[ours == code]).argmax())) for code in used

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from judge_calibrator.figures import Question
-from judge_calibrator.items.checks.reading import Reading, Said
+from judge_calibrator.items.checks.reading import Reading, Said, correlation
 from judge_calibrator.items.pairwise import sides_of
 from judge_calibrator.items.scores import NO_ANSWER
 from judge_calibrator.items.spellings import quote, spell, value_of
@@ -42,6 +42,9 @@ def _no_answer(reading: Reading, said: Said, other: Said | None) -> Question | N
         return None
     code, written = NO_ANSWER[said.side], [spell(number) for number in codes]
     meanings = _MEANINGS if said.side == "human" else {"blank": "the judge gave no verdict"}
+    remedy = ""
+    if said.side == "human" and any(map(reading.is_a_label_elsewhere, codes)):
+        meanings, remedy = {}, " If so, empty those cells."
     shown = " or ".join(written)
     answers = [
         roles.mapping(f"{shown}: {label}", said.side, dict.fromkeys(written, meant))
@@ -50,7 +53,7 @@ def _no_answer(reading: Reading, said: Said, other: Said | None) -> Question | N
     return Question(
         code,
         f"What does {shown} mean in {quote(said.name)}? It is used {count:,} times. "
-        f"{sign}, so it may be a code for “no answer”.",
+        f"{sign}, so it may be a code for “no answer”.{remedy}",
         (*answers, roles.confirming(code, f"{shown} is a real score")),
     )
 
@@ -68,9 +71,12 @@ def _zero_is_no_score(said: Said, other: Said) -> bool:
     if np.count_nonzero(zero) < 2 or zero.all():
         return False
     if is_scale:
-        unmatched = theirs.numbers[0] >= 1 and theirs.size * zero.mean() >= 3
-        rank = _mean_rank(merit[zero], merit[~zero])
-        return bool(unmatched and (_LOW_RANK < rank < 1 - _LOW_RANK / 2 or zero.mean() > 0.5))
+        expected = theirs.size * zero.mean()
+        unmatched = expected >= 3 and theirs.between(-np.inf, 0.99) < expected / 5
+        is_apt = zero.sum() >= 10 and abs(correlation(scores[~zero], merit[~zero])) > 0.5
+        is_middling = _LOW_RANK < _mean_rank(merit[zero], merit[~zero]) < 1 - _LOW_RANK / 2
+        is_most = zero.mean() > 0.5
+        return bool(((unmatched or is_apt) and is_middling) or (unmatched and is_most))
     # Against passes and fails, real zeros do no better than the lowest of the other scores.
     lowest = ~zero & (scores <= np.quantile(scores[~zero], _LOW_RANK))
     parts = [(int(merit[part].sum()), int(np.count_nonzero(part))) for part in (zero, lowest)]

@@ -4,14 +4,15 @@ Every row then has a label, and the other labels are too few for the verdicts. A
 the same in kind, so the limits here are set where honest judges hardly ever go.
 """
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from judge_calibrator.figures import Question
-from judge_calibrator.items.checks.reading import Reading, Said
-from judge_calibrator.items.codes import Codes, Mask
+from judge_calibrator.items.checks.reading import Reading, Said, correlation
+from judge_calibrator.items.codes import Codes, Mask, positions_by_code
 from judge_calibrator.items.spellings import ANSWER_PAIRS, MIDDLE_WORDS, Value, quote, value_of
 from judge_calibrator.stats.binomial import same_rate_p_value
 
@@ -20,17 +21,24 @@ _EVERY_ROW = 0.9
 _FEWEST_CLASHES = 20
 # The other labels, as a share of the verdicts that call for one, below which a value is doubted:
 _LEFT_BY_A_FAIL = 0.25
-_LEFT_BY_A_FAIL_IF_JUDGE_IS_APT = 0.35
+_LEFT_BY_A_FAIL_IF_JUDGE_IS_APT = 0.3
 _LEFT_BY_A_PASS_IF_JUDGE_IS_APT = 0.2
+_APT_CORRELATION = 0.5
 _NOES = {no for _, no in ANSWER_PAIRS}
 
 
 @dataclass(frozen=True)
-class _Commonest:
+class _Suspect:
+    """One value among some labelled items, and the judges' verdicts on those."""
+
     said: Said
+    judges: Sequence[Said]
     code: int
     count: int
-    labels: int
+
+    @property
+    def share(self) -> float:
+        return self.count / len(self.said.voice.codes)
 
     @property
     def written(self) -> str:
@@ -59,53 +67,77 @@ class _Commonest:
 
 def filled_in(reading: Reading) -> Question | None:
     for said in reading.people if reading.judges else ():
-        _, used, counts = said.voice.distinct
-        counts = counts * said.vocabulary.filled(used)
-        top = _Commonest(said, int(used[counts.argmax()]), int(counts.max()), int(counts.sum()))
-        is_common = top.count >= max(_FEWEST_CLASHES, top.labels / 3)
-        is_full = top.labels >= _EVERY_ROW * len(said.voice.codes)
-        if is_common and is_full and _is_doubtful(top, reading):
-            return _question(top, reading)
+        for at, is_full in _labelled_parts(reading, said):
+            part, judges = said.take(at), [judge.take(at) for judge in reading.judges]
+            _, used, counts = part.voice.distinct
+            for place in np.argsort(-counts, stable=True)[:3].tolist():
+                suspect = _Suspect(part, judges, int(used[place]), int(counts[place]))
+                if suspect.count >= _FEWEST_CLASHES and _is_doubtful(suspect, reading, is_full):
+                    return _question(suspect, reading)
     return None
 
 
-def _is_doubtful(top: _Commonest, reading: Reading) -> bool:
-    hints, is_most = reading.meaning.hints, 2 * top.count > top.labels
+def _labelled_parts(reading: Reading, said: Said) -> Iterator[tuple[Codes | slice, bool]]:
+    """The labelled items and whether they fill their file, then each system that they fill."""
+    cells, filled = reading.cells, said.vocabulary.filled(said.voice.codes)
+    column = said.vocabulary.filled(
+        said.vocabulary.codes[said.vocabulary.picks.index(said.voice.column)]
+    )
+    files = (column[cells.rows.of_table(index)] for index in said.voice.column.where)
+    is_full = filled.mean() >= _EVERY_ROW or any(
+        len(file) and file.mean() >= _EVERY_ROW for file in files if not cells.rows.rater_name
+    )
+    yield slice(None) if filled.all() else np.flatnonzero(filled), bool(is_full)
+    if cells.rows.system and not is_full:
+        systems, names = cells.named_codes(cells.rows.system, said.voice.rows)
+        for at in positions_by_code(systems, len(names)):
+            if filled[at].mean() >= _EVERY_ROW:
+                yield at[filled[at]], True
+
+
+def _is_doubtful(suspect: _Suspect, reading: Reading, is_full: bool) -> bool:
+    hints, value, is_most = reading.meaning.hints, suspect.value, is_full and suspect.share > 0.5
     # Mapping 0 to "fail" only gives a direction. Any other mapping says what the value is.
-    if top.said.vocabulary.is_mapped(top.value) and (top.level < 0 or top.value not in hints.poles):
+    if suspect.said.vocabulary.is_mapped(value) and (suspect.level < 0 or value not in hints.poles):
         return False
-    if top.level < 0:
+    if suspect.level < 0:
         return is_most
     if reading.roles.reviewed:
-        return is_most and top.level == 1
+        return is_most and suspect.level == 1
     if not reading.meaning.comparable:
         return False
-    may_be_foreign = top.value not in hints.named | MIDDLE_WORDS and (
-        is_most or not hints.poles.keys().isdisjoint(top.said.legend.level_of)
-    )
-    return all(
-        (may_be_foreign and _is_foreign(top, judge)) or _crowds_out(top, judge)
-        for judge in reading.judges
-    )
+    judge = suspect.judges[0]
+    is_foreign = value not in hints.named | MIDDLE_WORDS and _is_spare(suspect, judge)
+    if is_foreign and (is_most or _is_beside_the_point(suspect, judge)):
+        return True
+    is_common = is_full and suspect.share >= 1 / 3
+    if not (is_common and (_crowds_out(suspect, judge) or _spans_the_scale(suspect, judge))):
+        return False
+    return not any(_bears_out(suspect, other) for other in suspect.judges[1:])
 
 
-def _question(top: _Commonest, reading: Reading) -> Question:
-    roles, said, size = reading.roles, top.said, len(top.rows)
-    value = quote(top.written)
-    is_a_score = said.legend.span and top.level >= 0 and top.value != 0
-    if top.level < 0 or (len(top.other_levels) > 1 and not is_a_score):
-        label, meant, remedy = f"{value} means that nobody labelled the item", "blank", ""
+def _question(suspect: _Suspect, reading: Reading) -> Question:
+    roles, said, value = reading.roles, suspect.said, quote(suspect.written)
+    is_a_score = said.legend.span and suspect.level >= 0 and suspect.value != 0
+    if suspect.level < 0 or (len(suspect.other_levels) > 1 and not is_a_score):
+        meanings, remedy = {"blank": f"{value} means that nobody labelled the item"}, ""
     else:
         # Blanking a value that is also a real label would take the real ones with it.
-        label, meant = f"Only some are real: count every {value} as unsure for now", "unsure"
+        unsure = f"Only some are real: count every {value} as unsure for now"
+        meanings = {"unsure": unsure} if len(reading.people) == 1 else {}
         remedy = " If it also fills the rows that nobody labelled, empty those cells."
+    if reading.is_a_label_elsewhere(suspect.value):
+        meanings = {}
     return Question(
         CODE,
-        f"Is every {value} in {quote(said.name)} a real label, not a placeholder? "
-        f"It stands in {top.count:,} of {size:,} rows, far more than the judge would suggest, and "
-        f"{'no' if top.labels == size else 'hardly a'} row is unlabelled.{remedy}",
+        f"Is every {value} in {quote(said.name)} a real label, not a placeholder? It makes up "
+        f"{suspect.count:,} of {len(suspect.rows):,} labels, far more than the judge would "
+        f"suggest.{remedy}",
         (
-            roles.mapping(label, "human", {top.written: meant}),
+            *(
+                roles.mapping(label, "human", {suspect.written: to})
+                for to, label in meanings.items()
+            ),
             roles.confirming(CODE, f"Every {value} is a real label"),
         ),
     )
@@ -115,35 +147,59 @@ def _in_use(levels: Codes) -> set[int]:
     return set(np.flatnonzero(np.bincount(levels[levels >= 0])).tolist())
 
 
-def _is_foreign(top: _Commonest, judge: Said) -> bool:
+def _is_spare(suspect: _Suspect, judge: Said) -> bool:
     """The other labels are a full set of the judge's own, as "pass" and "fail" are beside 0."""
-    said, verdicts = top.said, _in_use(judge.ratings.level)
-    if said.collapsed or said.legend.classes.points or len(verdicts) < 2:
+    said = suspect.said
+    if said.collapsed or said.legend.classes.points:
         return False
-    spellings = np.count_nonzero(said.vocabulary.filled(said.voice.distinct[1]))
-    twins = np.count_nonzero(~top.rows & (said.ratings.level == top.level))
-    is_spare = top.level not in verdicts or (spellings == len(verdicts) + 1 and twins > 2)
-    return bool(is_spare and verdicts <= top.other_levels)
+    verdicts, spellings = _in_use(judge.ratings.level), len(said.voice.distinct[1])
+    if len(verdicts) < 2 or (suspect.level in verdicts and spellings != len(verdicts) + 1):
+        return False
+    twins = np.count_nonzero(~suspect.rows & (said.ratings.level == suspect.level))
+    return bool(suspect.level not in verdicts or twins > 2) and verdicts <= suspect.other_levels
 
 
-def _crowds_out(top: _Commonest, judge: Said) -> bool:
-    labels, verdicts, span = top.said.ratings, judge.ratings, top.said.legend.span
-    is_a_fail = top.value in _NOES or (labels.passed is not None and labels.passed[top.first] == 0)
+def _is_beside_the_point(suspect: _Suspect, judge: Said) -> bool:
+    """Beside pass and fail, it would count as a fail, but the judge treats it as any item."""
+    if not (poles := {suspect.said.legend.level_of.get(word) for word in ("pass", "fail")}) - {
+        None
+    }:
+        return False
+    labels, verdicts = suspect.said.ratings.level, judge.ratings.level
+    passing, others = suspect.said.legend.level_of.get("pass"), ~suspect.rows & (verdicts >= 0)
+    parts = suspect.rows & (verdicts >= 0), others, others & (labels != passing)
+    if len(poles) < 2 or not all(part.any() for part in parts) or suspect.level == passing:
+        return False
+    own, overall, failed = (np.mean(verdicts[part] == passing) for part in parts)
+    return bool(overall > failed and own > (overall + failed) / 2)
+
+
+def _clashes(suspect: _Suspect, judge: Said) -> Mask:
+    """The items on which the judge says something else."""
+    labels, verdicts, span = suspect.said.ratings, judge.ratings, suspect.said.legend.span
     if span and labels.score is not None and verdicts.score is not None and not judge.collapsed:
-        clashes = np.abs(verdicts.score - labels.score[top.first]) > (span[1] - span[0]) / 4
-        is_a_fail = labels.score[top.first] == span[0]
-    else:
-        clashes = (verdicts.level >= 0) & (verdicts.level != top.level)
-    ours, others = (
-        part & (verdicts.level >= 0) for part in (top.rows, ~top.rows & (labels.level >= 0))
+        far: Mask = np.abs(verdicts.score - labels.score[suspect.first]) > (span[1] - span[0]) / 4
+        return far
+    return np.asarray((verdicts.level >= 0) & (verdicts.level != suspect.level))
+
+
+def _crowds_out(suspect: _Suspect, judge: Said) -> bool:
+    labels, clashes, scored = (
+        suspect.said.ratings,
+        _clashes(suspect, judge),
+        judge.ratings.level >= 0,
     )
+    is_lowest = suspect.said.legend.span and suspect.value == suspect.said.legend.span[0]
+    fails = labels.passed is not None and labels.passed[suspect.first] == 0
+    is_a_fail = suspect.value in _NOES or is_lowest or (fails and not suspect.said.legend.span)
+    ours, others = suspect.rows & scored, ~suspect.rows & (labels.level >= 0) & scored
     table = [
         int(np.count_nonzero(part)) for part in (others & clashes, others, ours & clashes, ours)
     ]
     if table[2] < _FEWEST_CLASHES:
         return False
     left = table[1] / (table[0] + table[2])
-    if not left or (is_a_fail and left < _LEFT_BY_A_FAIL) or _fills_the_rest(top.rows, clashes):
+    if not left or (is_a_fail and left < _LEFT_BY_A_FAIL) or _fills_the_rest(suspect.rows, clashes):
         return True
     if left >= (_LEFT_BY_A_FAIL_IF_JUDGE_IS_APT if is_a_fail else _LEFT_BY_A_PASS_IF_JUDGE_IS_APT):
         return False
@@ -157,3 +213,22 @@ def _fills_the_rest(rows: Mask, clashes: Mask) -> bool:
     changes = min(np.count_nonzero(np.diff(part)) for part in (rows[start:stop], outside))
     upheld = (inside & ~rows[start:stop]).sum() / max(1, inside.sum())
     return bool(changes >= _FEWEST_CLASHES and upheld * outside.sum() >= _FEWEST_CLASHES)
+
+
+def _spans_the_scale(suspect: _Suspect, judge: Said) -> bool:
+    """A default score: a judge that follows the other scores is all over the scale on this one."""
+    labels, verdicts = suspect.said.ratings.score, judge.ratings.score
+    if labels is None or verdicts is None or suspect.share <= 0.5:
+        return False
+    known = ~np.isnan(labels + verdicts)
+    ours, others = verdicts[known & suspect.rows], known & ~suspect.rows
+    if min(len(ours), int(others.sum())) < _FEWEST_CLASHES:
+        return False
+    follows = abs(correlation(labels[others], verdicts[others])) > _APT_CORRELATION
+    spread = np.std(verdicts[others])
+    alike = abs(ours.mean() - verdicts[others].mean()) < spread / 2 and ours.std() > 0.85 * spread
+    return bool(follows and alike and _clashes(suspect, judge)[suspect.rows].mean() > 0.25)
+
+
+def _bears_out(suspect: _Suspect, judge: Said) -> bool:
+    return correlation(~suspect.rows, _clashes(suspect, judge)) > _APT_CORRELATION

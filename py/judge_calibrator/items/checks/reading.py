@@ -1,17 +1,20 @@
 """What the checks are given: one criterion's values, and what they were taken to mean."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from judge_calibrator.items.cells import Cells
+from judge_calibrator.items.codes import Codes
 from judge_calibrator.items.interpret import Interpretation
 from judge_calibrator.items.legend import Legend, as_pass_fail
 from judge_calibrator.items.model import Ratings
 from judge_calibrator.items.roles import Roles
+from judge_calibrator.items.spellings import Value
 from judge_calibrator.items.vocabulary import Side, Tally, Vocabulary
 from judge_calibrator.items.voices import Voice
 
@@ -31,6 +34,9 @@ class Said:
     def name(self) -> str:
         return self.voice.name
 
+    def take(self, chosen: Codes | slice) -> "Said":
+        return self if isinstance(chosen, slice) else replace(self, voice=self.voice.take(chosen))
+
     @cached_property
     def ratings(self) -> Ratings:
         position, used, _ = self.voice.distinct
@@ -47,7 +53,7 @@ class Said:
 class Reading:
     cells: Cells
     criterion: str
-    criteria: Sequence[str]
+    criteria: Mapping[str, Interpretation]
     meaning: Interpretation
     people: Sequence[Said]
     judges: Sequence[Said]
@@ -56,10 +62,10 @@ class Reading:
     def of(
         cells: Cells,
         criterion: str,
-        criteria: Sequence[str],
-        meaning: Interpretation,
+        criteria: Mapping[str, Interpretation],
         voices: tuple[Sequence[Voice], Sequence[Voice]],
     ) -> "Reading":
+        meaning = criteria[criterion]
         (humans, *tallies), (legend, *legends) = meaning.tallies, meaning.legends
         collapsed = meaning.on_passing
         people = [Said("human", v, cells.people, humans, legend, collapsed) for v in voices[0]]
@@ -73,3 +79,15 @@ class Reading:
     @property
     def roles(self) -> Roles:
         return self.cells.roles
+
+    def is_a_label_elsewhere(self, value: Value) -> bool:
+        """Whether mapping it, which holds for every criterion, would spoil another's labels."""
+        others = (found for name, found in self.criteria.items() if name != self.criterion)
+        return any(value in o.legends[0].level_of and value in o.hints.poles for o in others)
+
+
+def correlation(one: NDArray[Any], other: NDArray[Any]) -> float:
+    """0 where either does not vary."""
+    if len(one) < 2 or one.min() == one.max() or other.min() == other.max():
+        return 0.0
+    return float(np.corrcoef(one, other)[0, 1])
