@@ -18,14 +18,14 @@ def for_side(tally: Tally, side: Side, lower: bool | None = None) -> tuple[Answe
 def for_both(people: Tally, judge: Tally) -> tuple[Answer, ...]:
     """Each of the people's bars, beside the judge's that stands as far up its own scale."""
     answers = []
-    for lower in (False, True):
+    for lower, way in ((False, "from"), (True, "up to")):
         ours, theirs = _candidates(people, lower), _candidates(judge, lower)
         for place, bar in enumerate(ours if theirs else ()):
             own = _answer("human", bar, lower)
-            other = _answer(
-                "judge", theirs[(2 * place + 1) * len(theirs) // (2 * len(ours))], lower
-            )
-            answers.append(Answer(f"{own.label}. {other.label}", **own, **other))
+            own_bar = theirs[(2 * place + 1) * len(theirs) // (2 * len(ours))]
+            other = _answer("judge", own_bar, lower)
+            label = f"People pass {way} {spell(bar)}, and the judge {way} {spell(own_bar)}"
+            answers.append(Answer(label, **own, **other))
     return tuple(answers)
 
 
@@ -38,7 +38,7 @@ def _candidates(tally: Tally, lower: bool) -> list[float]:
         step = 10 ** math.ceil(math.log10(max(high - low, 1))) / 10
         points = [round(n * step, 9) for n in range(math.ceil(low / step), int(high / step) + 1)]
     points = points[::-1] if lower else points
-    return points[len(points) // 2 :][:4]
+    return points[len(points) // 2 :][:3]
 
 
 def _answer(side: Side, bar: float, lower: bool) -> Answer:

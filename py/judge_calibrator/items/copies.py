@@ -7,6 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from judge_calibrator.answers import Answer
+from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Question
 from judge_calibrator.items import cues
 from judge_calibrator.items.account import Account
@@ -18,6 +19,7 @@ from judge_calibrator.items.keys import Key, exact_key, meant_codes
 from judge_calibrator.items.roles import Roles
 from judge_calibrator.items.spellings import fold, quote
 from judge_calibrator.items.vocabulary import BLANK
+from judge_calibrator.read.cells import number
 from judge_calibrator.read.table import Table
 
 RELATED_ROWS = "related_rows"
@@ -27,6 +29,8 @@ _COINCIDENCE = 1e-3
 _STRAY_SHARE = 0.05
 _ODD_SHARE = 0.001
 _PROBED_IDS = 100
+_ROWS_COMPARED = 2_000
+_TELLING = 20
 
 
 def without_copies(cells: Cells, account: Account) -> Mask:
@@ -40,6 +44,8 @@ def without_copies(cells: Cells, account: Account) -> Mask:
         for index in sorted(kind, key=lambda index: -len(rows.tables[index].columns)):
             original = next((one for one in originals if _same_file(cells, one, index)), None)
             if original is None:
+                if not _ids(cells, [*originals, index]):
+                    _check_differs(cells, originals, index)
                 originals.append(index)
                 continue
             kept[rows.of_table(index)] = False
@@ -93,6 +99,31 @@ def are_copies(one: Table, other: Table) -> bool:
     if set(map(fold, one.columns)) != set(map(fold, other.columns)):
         return False
     return _same_rows(Rows([one, other], Roles(judge=(next(iter(one.columns)),))), 0, 1, [])
+
+
+def _check_differs(cells: Cells, originals: Sequence[int], index: int) -> None:
+    """A sheet that was edited or extended, and then added again, would count its labels twice."""
+    rows = cells.rows
+    labels = {name for pick in rows.human_side for name in pick.where.values()}
+    for other in originals:
+        size = min(len(rows.tables[one].row_numbers) for one in (other, index))
+        at = [rows.of_tables([one])[: min(size, _ROWS_COMPARED)] for one in (other, index)]
+        picks = [pick for pick in _compared(rows, [other, index]) if pick.name not in labels]
+        if not picks:
+            continue
+        ours, theirs = np.split(
+            combine([number(rows.cells(p, np.concatenate(at)))[0] for p in picks]), 2
+        )
+        by_chance = len(ours) * (1 - float(((np.bincount(ours) / len(ours)) ** 2).sum()))
+        changes = int(np.count_nonzero(np.diff(ours)))
+        differing = int(np.count_nonzero(ours != theirs))
+        is_telling = min(by_chance, changes) >= _TELLING
+        if is_telling and differing <= min(by_chance / 10, 0.02 * len(ours)):
+            raise InputError(
+                f"{quote(rows.files[index])} repeats the rows of {quote(rows.files[other])}, with "
+                "some changed or added. Keep the newer one, or its labels would count twice.",
+                answers=[cells.roles.confirming(RELATED_ROWS, "They hold different items")],
+            )
 
 
 def _same_file(cells: Cells, one: int, other: int) -> bool:

@@ -161,9 +161,8 @@ class _Reader:
     hints: Hints
 
     def _bar(self, tally: Tally, shares_bar: bool = True) -> Bar | None:
-        if self.hints.is_own_rule:
-            return self.roles.bar("judge_") if tally.side == "judge" and not shares_bar else None
-        own = self.roles.bar("judge_") if tally.side == "judge" else None
+        is_apart = tally.side == "judge" and not (self.hints.is_own_rule and shares_bar)
+        own = self.roles.bar("judge_") if is_apart else None
         return own or (self.roles.bar() if shares_bar else None)
 
     def alone(self, tally: Tally, others: Sequence[Tally], shares_bar: bool = True) -> Legend:

@@ -7,11 +7,10 @@ from judge_calibrator.errors import InputError
 from judge_calibrator.items.interpret import Interpretation
 from judge_calibrator.items.labels import unknown_labels
 from judge_calibrator.items.legend import Legend
-from judge_calibrator.items.roles import Bar, Roles
+from judge_calibrator.items.roles import Bar, Roles, bar_in, scope_of
 from judge_calibrator.items.scores import passing_of_zero_one
 from judge_calibrator.items.spellings import Value, listing, quote, spell, value_of
 from judge_calibrator.items.vocabulary import Tally
-from judge_calibrator.items.voices import scope_of
 
 
 def value_readings(by_criterion: Mapping[str, Interpretation], roles: Roles) -> list[str]:
@@ -106,7 +105,8 @@ def check_settings(
     known = {value for _, legend in read for value in legend.level_of}
     known.update(point for _, legend in read for point in legend.classes.points or ())
     for label in roles.pass_label if not asked else ():
-        if value_of(scope_of(label, by_criterion)[1]) not in known:
+        scope, value = scope_of(label, by_criterion)
+        if value_of(value) not in known and not (scope and bar_in(value)):
             raise InputError(f"{quote(label)} is not among the labels, {classes}.", "pass_label")
     for criterion, found in by_criterion.items():
         if criterion not in asked and (mismatch := found.mismatch(roles)):

@@ -2,8 +2,8 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, fields
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, NamedTuple, Self
 
 from judge_calibrator.answers import Answer, listed
@@ -64,13 +64,28 @@ class Roles:
     value_map: Mapping[str, str] = field(default_factory=dict)
     """A key that starts with "human:" or "judge:" holds for that side alone."""
     confirm: tuple[str, ...] = ()
-    """The codes of questions to which the answer is that the data is as it looks."""
+    """The codes of questions to which the answer is that the data is as it looks.
+
+    These may start with a criterion's name too.
+    """
 
     def bar(self, prefix: str = "") -> Bar | None:
         """The people's bar, or with "judge_" the judge's own."""
         keywords = (f"{prefix}pass_from", f"{prefix}pass_to")
         given = (Bar(score, name) for name in keywords if (score := vars(self)[name]) is not None)
         return next(given, None)
+
+    def with_bar(self, bar: Bar | None) -> Self:
+        """In place of the people's own."""
+        scores = {bar.keyword: bar.score} if bar else {}
+        return replace(self, pass_from=scores.get("pass_from"), pass_to=scores.get("pass_to"))
+
+    def on(self, criterion: str, criteria: Collection[str]) -> Self:
+        """With the confirmations that were given for this criterion alone."""
+        scoped = (scope_of(code, criteria) for code in self.confirm)
+        return replace(
+            self, confirm=tuple(code for name, code in scoped if name in (None, criterion))
+        )
 
     def mapping(self, label: str, side: str | None, meanings: Mapping[str, str]) -> Answer:
         added = {f"{side}:{value}" if side else value: to for value, to in meanings.items()}
@@ -114,6 +129,22 @@ class Roles:
             if None not in (parsed.get(lower), parsed.get(higher := lower.replace("_to", "_from"))):
                 raise InputError(f"give this or {higher}, not both.", lower)
         return cls(**parsed | _reviewed(parsed))
+
+
+def scope_of(given: str, criteria: Collection[str]) -> tuple[str | None, str]:
+    """The criterion that CRITERION:VALUE is for, and the value itself."""
+    for colon in [at for at, letter in enumerate(given) if letter == ":"][::-1]:
+        for name in criteria:
+            if name and fold(name) == fold(given[:colon]):
+                return name, given[colon + 1 :]
+    return None, given
+
+
+def bar_in(pass_label: str) -> Bar | None:
+    """One criterion's own bar is written as a label: ">=4" or "<=2"."""
+    way, number = pass_label.strip()[:2], number_in(pass_label.strip()[2:], decimal_comma=True)
+    keyword = {">=": "pass_from", "<=": "pass_to"}.get(way)
+    return Bar(number, keyword) if keyword and not math.isnan(number) else None
 
 
 def _reviewed(parsed: Mapping[str, Any]) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from judge_calibrator.items.columns import Pick
 from judge_calibrator.items.interpret import Interpretation, Subject, interpret
 from judge_calibrator.items.keys import BLANK_NAME
 from judge_calibrator.items.layout import Layout
-from judge_calibrator.items.roles import Roles
+from judge_calibrator.items.roles import Roles, bar_in, scope_of
 from judge_calibrator.items.spellings import fold, listing, quote
 from judge_calibrator.items.subjects import is_open, shared_subject, yes_is_good
 from judge_calibrator.items.vocabulary import BLANK, CONFLICT, Vocabulary
@@ -125,17 +125,11 @@ def interpret_voices(
     scopes = {label: scope_of(label, criteria) for label in cells.roles.pass_label}
     own = [label for scope, label in scopes.values() if scope == criterion]
     general = [label for scope, label in scopes.values() if scope is None]
-    subject = Subject(names, _is_open(cells, criterion), own or general, bool(own))
-    return interpret(tallies, subject, cells.roles)
-
-
-def scope_of(pass_label: str, criteria: Collection[str]) -> tuple[str | None, str]:
-    """The criterion that CRITERION:LABEL is for, and the label itself."""
-    for colon in [at for at, letter in enumerate(pass_label) if letter == ":"][::-1]:
-        for name in criteria:
-            if name and fold(name) == fold(pass_label[:colon]):
-                return name, pass_label[colon + 1 :]
-    return None, pass_label
+    bar = next(filter(None, map(bar_in, own)), None)
+    labels = [label for label in own if not bar_in(label)] if own else general
+    subject = Subject(names, _is_open(cells, criterion), labels, bool(own))
+    roles = cells.roles.on(criterion, criteria)
+    return interpret(tallies, subject, roles.with_bar(bar) if own else roles)
 
 
 def _is_open(cells: Cells, criterion: str) -> bool:

@@ -89,7 +89,7 @@ class RowAccount:
         return Section("The rows", [summary, *caveats, fold], "rows")
 
     def _used(self) -> str:
-        parts = {role: listing(names) for role, names in self.columns.items()}
+        parts = {role: listing(names, most=3) for role, names in self.columns.items()}
         if self.judge and (len(self.columns["judge"]) > 1 or "judge_name" in self.columns):
             parts["judge"] += f", reporting on {quote(self.judge)}"
         said = [f"{role.replace('_', ' ')} {names}" for role, names in parts.items()]

@@ -35,17 +35,16 @@ _CHECKS: tuple[Callable[[Reading], Question | None], ...] = (
     columns.raters_in_other_words,
     scales.different_scales,
     direction.undirected_side,
+    direction.unnamed_criteria,
     direction.one_rule_for_opposites,
     columns.unreadable_verdicts,
 )
 
 
 def first_question(reading: Reading) -> Question | None:
-    asked = filter(None, (check(reading) for check in _CHECKS))
-    return next((one for one in asked if not _is_confirmed(one, reading)), None)
-
-
-def _is_confirmed(question: Question, reading: Reading) -> bool:
-    """Some questions need more than a confirmation, and so offer none."""
-    offered = any("confirm" in answer for answer in question.answers)
-    return offered and question.refused in reading.roles.confirm
+    confirmed = reading.roles.on(reading.criterion, reading.criteria).confirm
+    for question in filter(None, (check(reading) for check in _CHECKS)):
+        # Some questions need more than a confirmation, and so offer none.
+        if not (question.refused in confirmed and any("confirm" in a for a in question.answers)):
+            return question
+    return None

@@ -54,7 +54,7 @@ def _no_answer(reading: Reading, said: Said, other: Said | None) -> Question | N
         code,
         f"What does {shown} mean in {quote(said.name)}? It is used {count:,} times. "
         f"{sign}, so it may be a code for “no answer”.{remedy}",
-        (*answers, roles.confirming(code, f"{shown} is a real score")),
+        (*answers, reading.confirming(code, f"{shown} is a real score")),
     )
 
 

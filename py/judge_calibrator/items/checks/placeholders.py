@@ -138,7 +138,7 @@ def _question(suspect: _Suspect, reading: Reading) -> Question:
                 roles.mapping(label, "human", {suspect.written: to})
                 for to, label in meanings.items()
             ),
-            roles.confirming(CODE, f"Every {value} is a real label"),
+            reading.confirming(CODE, f"Every {value} is a real label"),
         ),
     )
 

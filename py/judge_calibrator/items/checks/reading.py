@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from judge_calibrator.answers import Answer
 from judge_calibrator.items.cells import Cells
 from judge_calibrator.items.codes import Codes
 from judge_calibrator.items.interpret import Interpretation
 from judge_calibrator.items.legend import Legend, as_pass_fail
 from judge_calibrator.items.model import Ratings
 from judge_calibrator.items.roles import Roles
-from judge_calibrator.items.spellings import Value
+from judge_calibrator.items.spellings import Value, quote
 from judge_calibrator.items.vocabulary import Side, Tally, Vocabulary
 from judge_calibrator.items.voices import Voice
 
@@ -79,6 +80,18 @@ class Reading:
     @property
     def roles(self) -> Roles:
         return self.cells.roles
+
+    @property
+    def scope(self) -> str:
+        """What starts a pass label or a confirmation that is for this criterion alone."""
+        return f"{self.criterion}:" * (len(self.criteria) > 1)
+
+    def confirming(self, code: str, label: str) -> Answer:
+        """What is true of one criterion's values need not be of another's."""
+        return self.roles.confirming(self.scope + code, self.where(label))
+
+    def where(self, label: str) -> str:
+        return f"{label}, on {quote(self.criterion)}" if self.scope else label
 
     def is_a_label_elsewhere(self, value: Value) -> bool:
         """Whether mapping it, which holds for every criterion, would spoil another's labels."""

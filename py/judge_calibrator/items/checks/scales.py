@@ -15,7 +15,7 @@ def different_scales(reading: Reading) -> Question | None:
     for judge in reading.judges:
         shared = judge.legend.reads_like(people.legend)
         if shared and on_another_scale(judge.tally, people.tally, people.legend):
-            same = reading.roles.confirming(CODE, "The judge and the people use the same scale")
+            same = reading.confirming(CODE, "The judge and the people use the same scale")
             return Question(CODE, _reason(judge, people), (*_bars(judge, people), same))
         if not shared and judge.legend.span and not reading.meaning.comparable:
             return Question(CODE, _reason(judge, people), _bars(judge, people))
