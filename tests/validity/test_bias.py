@@ -140,9 +140,7 @@ def draw(rng, items, sample):
     hidden = rng.random(len(at)) > np.where(
         verdict, 0.1 / verdict.mean() / 2, 0.15 / (~verdict).mean()
     )
-    for values in vars(some.human).values():
-        if values is not None:
-            values[hidden] = np.nan if values.dtype.kind == "f" else -1
+    some = replace(some, human=some.human.hiding(hidden))
     if some.swapped is not None:
         some.swapped[hidden] = -1
     return study_of(some, "by-verdict")
