@@ -56,6 +56,10 @@ class Origin:
     """The responses of the tool's API, where the file holds only some of them."""
     by_output: "Callable[[], Table] | None"
     """Makes the table again with criteria as columns, unless they are already."""
+    before_exclusions: "Callable[[], Table] | None"
+    """Makes the table again with the verdicts that edits excluded, if there are any."""
+    judge_setups: Mapping[tuple[str, str], Mapping[str, Collection[str]]]
+    """By column and criterion, each "model" and "threshold" that the file names."""
 
 
 @dataclass(frozen=True)
@@ -77,6 +81,8 @@ class Table:
     origin: Origin | None = None
     sheet: str | None = None
     """The sheet that was read, where the file is a workbook."""
+    drawn_from: Origin | None = None
+    """In place of `origin`, once a draw's record says what the columns are."""
 
     def cells(self, column: str, rows: Sequence[int] | NDArray[np.integer]) -> list[str]:
         """A few cells by position, without encoding their column: the way to get item text."""

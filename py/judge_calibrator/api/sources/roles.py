@@ -23,8 +23,9 @@ from judge_calibrator.api.sources.passing import (
 from judge_calibrator.errors import InputError
 from judge_calibrator.items import Dataset, Roles, build_dataset
 from judge_calibrator.items.columns import Rows, file_names
+from judge_calibrator.items.exported import Exported
 from judge_calibrator.items.headings import names_an_item
-from judge_calibrator.items.spellings import listing, quote
+from judge_calibrator.items.spellings import fold, listing, quote
 from judge_calibrator.read import Table
 from judge_calibrator.read.tools import with_pages_joined
 
@@ -119,19 +120,34 @@ class Sources:
         self.check(roles)
         check_peoples_answers(self.judged, self.tables, roles)
         dataset = self._build(self.with_passing(roles))
-        if not self.judged:
+        origins = [origin for t in self.tables if (origin := t.origin or t.drawn_from)]
+        if not origins:
             return dataset
         named = zip(file_names(self.tables), self.tables, strict=True)
         records = {file: table.origin.records for file, table in named if table.origin}
-        readings = (*dict.fromkeys(self._readings(roles)), *dataset.readings)
-        caveats = (one for table in self.tables if table.origin for one in table.origin.caveats)
+        readings = (*dict.fromkeys(self._readings(roles) if self.judged else ()), *dataset.readings)
+        caveats = (one for origin in origins for one in origin.caveats)
         return replace(
-            dataset,
+            Exported(**vars(dataset)),
+            judge_setups={name: self._judge_setup(roles, name) for name in dataset.criteria},
             rows_read={**dataset.rows_read, **records},
             readings=readings,
             caveats=tuple(dict.fromkeys(caveats)),
             lone_criterion=None if roles.criterion else self._lone_criterion,
         )
+
+    def _judge_setup(self, roles: Roles, criterion: str) -> dict[str, list[str]]:
+        found: dict[str, set[str]] = {}
+        judges = Rows(self.tables, roles).judges
+        for place, column in judges[0].where.items() if judges else ():
+            origin = self.tables[place].origin or self.tables[place].drawn_from
+            # A judge's scores stand in a column beside its verdicts.
+            verdicts = column.replace("judge_score", "judge", 1)
+            for (name, on), setup in origin.judge_setups.items() if origin else ():
+                if name == verdicts and fold(criterion) in ("", fold(on)):
+                    for kind in setup if name == column else ["model"]:
+                        found.setdefault(kind, set()).update(setup[kind])
+        return {kind: sorted(named) for kind, named in found.items() if named}
 
     @property
     def _lone_criterion(self) -> str | None:

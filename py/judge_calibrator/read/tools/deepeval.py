@@ -95,4 +95,5 @@ def _verdict(metric: Record) -> Verdict:
     """`success` comes first, since some scores changed direction between versions."""
     score, judge = metric.get("score"), metric.get("evaluationModel") or ""
     value = pass_or_fail(metric.get("success")) or score
-    return Verdict(metric["name"], value, judge, score, metric.get("reason"), metric.get("error"))
+    said = score, metric.get("reason"), metric.get("error")
+    return Verdict(metric["name"], value, judge, *said, threshold=metric.get("threshold"))

@@ -23,6 +23,9 @@ class Verdict(NamedTuple):
     score: Any = None
     reason: str | None = None
     error: str | None = None
+    model: str = ""
+    """Where `judge` does not name it. Unlike that, it makes no column of its own."""
+    threshold: Any = None
 
 
 class Label(NamedTuple):
@@ -67,6 +70,8 @@ class Export:
     """The criteria on which the judge's yes or 1 was read as a fail."""
     pages: Sequence[Any] = ()
     """The responses of the tool's API, where the file holds only some of them."""
+    before_exclusions: "Export | None" = None
+    """With the verdicts that edits excluded."""
     id_column: str = "id"
     """Another name for ids that mean nothing outside the file, so that no join rests on them."""
     cluster: str | None = None

@@ -1,7 +1,7 @@
 """Inspect AI's logs, as .eval or .json."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from judge_calibrator.read import limits
@@ -29,14 +29,22 @@ _LONGEST_TEXT = 5_000
 
 def from_document(source: Source) -> Export:
     log, samples = read_log(source)
-    export, row, invalidated, failed = Export(TOOL), 0, 0, 0
+    export, row, invalidated, excluded, failed = Export(TOOL), 0, 0, 0, 0
+    unedited: list[Output] = []
     for row, sample in enumerate(samples, 1):
         invalidated += bool(sample.invalidation)
-        if sample.scores and all(map(_is_excluded, sample.scores.values())):
+        scores = sample.scores or {}
+        gone = {name: score for name, score in scores.items() if _is_excluded(score)}
+        output = _output(row, sample, log, gone)
+        unedited.append(_output(row, sample, log, ()) if gone else output)
+        of_judges = [score for name, score in gone.items() if not _CODE_SCORER.fullmatch(name)]
+        is_gone = bool(gone) and len(gone) == len(scores)
+        excluded += is_gone or bool(of_judges)
+        failed += any(map(_was_failed, of_judges))
+        if is_gone:
             export.leave_out(row, EXCLUDED)
-            failed += _was_failed(sample)
         else:
-            export.outputs.append(_output(row, sample, log))
+            export.outputs.append(output)
     if not row:
         raise limits.Unreadable("this Inspect log has no samples. Run it with samples logged.")
     criteria = dict.fromkeys(v.criterion for output in export.outputs for v in output.verdicts)
@@ -47,13 +55,14 @@ def from_document(source: Source) -> Export:
         output.verdicts += [Verdict(criterion, error=error) for criterion in missing]
         output.unjudged = output.unjudged if missing else None
     export.caveats += _unfinished(log, row)
-    if excluded := len(export.left_out.get(EXCLUDED, ())):
+    if invalidated:
+        export.caveats.append(f"Samples marked invalid are still counted: {invalidated:,}.")
+    if excluded:
+        export.before_exclusions = Export(TOOL, unedited, caveats=list(export.caveats))
         export.caveats.append(
             f"Edits excluded {excluded:,} of {row:,} samples, here as in Inspect's own figures. "
             f"The judge had failed {failed:,} of them."
         )
-    if invalidated:
-        export.caveats.append(f"Samples marked invalid are still counted: {invalidated:,}.")
     return export
 
 
@@ -65,23 +74,22 @@ def _unfinished(log: Log, logged: int) -> Iterator[str]:
         yield f'The run did not finish: its status is "{log.status}".'
 
 
-def _was_failed(sample: Sample) -> bool:
-    scores = (sample.scores or {}).items()
-    originals = (_story(score)[0] for name, score in scores if not _CODE_SCORER.fullmatch(name))
-    return any(one and one.value in ("I", "N", 0) and not _error(one) for one in originals)
+def _was_failed(score: Score) -> bool:
+    original = _story(score)[0]
+    return bool(original and original.value in ("I", "N", 0) and not _error(original))
 
 
-def _output(row: int, sample: Sample, log: Log) -> Output:
+def _output(row: int, sample: Sample, log: Log, excluded: Collection[str]) -> Output:
     own = {name: _short(cell) for name, cell in flat(sample.metadata or {}, "metadata.").items()}
     texts = _short(_question(sample.input)), _short(sample.output.completion)
     fields = {"task": log.eval.task} | own
     output = Output([row], str(sample.id), log.eval.model, sample.epoch, *texts, fields)
     output.unjudged = _why_unjudged(sample)
     for scorer, score in (sample.scores or {}).items():
-        if _is_excluded(score):
+        if scorer in excluded:
             output.unjudged = "an edit excluded the score"
         else:
-            _add_score(output, scorer, score)
+            _add_score(output, scorer, score, log.eval.grader(scorer))
     return output
 
 
@@ -97,12 +105,12 @@ def _why_unjudged(sample: Sample) -> str | None:
     )
 
 
-def _add_score(output: Output, scorer: str, score: Score) -> None:
+def _add_score(output: Output, scorer: str, score: Score, model: str) -> None:
     original, edits = _story(score)
     if original and _CODE_SCORER.fullmatch(scorer):
         output.fields |= {OTHER_SCORES + name: value for name, value in _values(scorer, original)}
     elif original:
-        said = None, _short(original.explanation), _error(original)
+        said = None, _short(original.explanation), _error(original), model
         output.verdicts += [Verdict(n, value, "", *said) for n, value in _values(scorer, original)]
     if edits:
         author = edits[-1].provenance.author if edits[-1].provenance else ""

@@ -70,6 +70,21 @@ class _Run(Struct):
     model: str = ""
     dataset: _Dataset = field(default_factory=_Dataset)
     config: _Config = field(default_factory=_Config)
+    scorers: list[dict[str, Any]] | None = None
+    model_roles: dict[str, Any] | None = None
+
+    def grader(self, scorer: str) -> str:
+        """Inspect's own graders use the model given, or that of their role, or the one tested."""
+        named = (
+            one.get("options") or {} for one in self.scorers or () if one.get("name") == scorer
+        )
+        if (options := next(named, None)) is None:
+            return ""
+        given = options.get("model")
+        if not given and scorer.startswith("model_graded"):
+            given = (self.model_roles or {}).get(options.get("model_role", "grader")) or self.model
+        models = given if isinstance(given, list) else [given or ""]
+        return ", ".join(str(m.get("model", "") if isinstance(m, dict) else m) for m in models)
 
 
 class _Results(Struct):

@@ -14,6 +14,7 @@ from judge_calibrator.read.tools.export import (
     Label,
     Output,
     Verdict,
+    flat,
     pass_or_fail,
     under,
 )
@@ -64,7 +65,8 @@ def _add(export: Export, name: str, scores: Sequence[Record]) -> None:
         if kind == "llm":
             said = score.get("score"), score.get("explanation")
             error = None if score else "The evaluator failed or did not run."
-            output.verdicts.append(Verdict(name, meaning(score), "", *said, error))
+            model = str(flat(score).get("metadata.model") or "")
+            output.verdicts.append(Verdict(name, meaning(score), "", *said, error, model))
         elif kind == "human":
             output.labels.append(Label(name, meaning(score)))
         else:

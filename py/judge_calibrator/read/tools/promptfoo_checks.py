@@ -126,7 +126,8 @@ def _verdicts(output: Output, checks: Sequence[Check], rubrics: set[str]) -> Ite
             judge = assertion["provider"] or ""
             judge = str(judge.get("id", "") if isinstance(judge, dict) else judge)
             error = _error(outcome) if outcome else without_grades(output)
-            yield Verdict(name, value, judge, outcome.get("score"), outcome.get("reason"), error)
+            said = outcome.get("score"), outcome.get("reason"), error
+            yield Verdict(name, value, judge, *said, threshold=assertion.get("threshold"))
         elif output.fields.get(name := OTHER_SCORES + (metric or kind)) != "fail":
             output.fields[name] = value
 

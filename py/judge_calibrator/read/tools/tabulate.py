@@ -3,6 +3,7 @@
 Judges and raters get columns, never rows, so no choice of roles can count an output twice.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
@@ -21,6 +22,8 @@ NOT_JUDGED = "no judge or person has scored it"
 
 _Said = TypeVar("_Said", Verdict, Label)
 _BATCH = 4096
+# A model may be named by its address, where these parts can hold a key.
+_SECRETS = re.compile(r"(?<=//)[^/]*@|\?.*")
 _RESERVED = frozenset(
     {"id", "repeat", "system", "criterion", "input", "output", "human", "rater"}
     | {"judge", "judge_score", "judge_reason", "judge_error", "unjudged"}
@@ -55,7 +58,7 @@ def tabulate(export: Export, name: str, by_output: bool = False) -> Table:
     columns, pending = RecordColumns(), records()
     while batch := list(islice(pending, _BATCH)):
         columns.add_records(batch)
-    stored = columns.finish()
+    stored, unedited = columns.finish(), export.before_exclusions
     places = {row for output in export.outputs for row in output.rows}
     origin = Origin(
         tool=export.tool,
@@ -74,6 +77,8 @@ def tabulate(export: Export, name: str, by_output: bool = False) -> Table:
         inverted=export.inverted,
         pages=export.pages,
         by_output=None if cast.by_output else partial(tabulate, export, name, True),
+        before_exclusions=partial(tabulate, unedited, name) if unedited else None,
+        judge_setups={key: _setup(said) for key, said in cast.setups.items()},
     )
     unreadable = {reason: np.array(rows, np.int32) for reason, rows in left_out.items()}
     return assemble(name, stored, np.array(numbers, np.int32), unreadable, origin=origin)
@@ -97,6 +102,7 @@ class _Cast:
         self.judge_columns: dict[str, None] = {}
         self.people_columns: dict[str, dict[str, None]] = {}
         self.override_columns: set[str] = set()
+        self.setups: dict[tuple[str, str], set[tuple[str, str]]] = {}
 
     def cells(self, output: Output) -> list[Record]:
         """What is said of an output, as one record for each of its rows."""
@@ -125,6 +131,9 @@ class _Cast:
         for judge, own in by_judge.items():
             verdict, column = _settled(own), self._name("judge", criterion, judge)
             self.judge_columns[column] = None
+            self.setups.setdefault((column, criterion), set()).update(
+                (one.model or one.judge, spell_value(one.threshold)) for one in own
+            )
             cells[column] = None if verdict.error else verdict.value
             more = {
                 "judge_score": None if verdict.error else verdict.score,
@@ -154,6 +163,13 @@ class _Cast:
             name: own[0].value if _alike(label.value for label in own) else "disputed"
             for name, own in said.items()
         }
+
+
+def _setup(said: set[tuple[str, str]]) -> dict[str, set[str]]:
+    return {
+        "model": {_SECRETS.sub("", model) for model, _ in said if model},
+        "threshold": {threshold for _, threshold in said if threshold},
+    }
 
 
 def _by_criterion(said: Iterable[_Said]) -> Iterable[tuple[str, list[_Said]]]:
