@@ -38,7 +38,7 @@ def bring_back(
         return tables, {}
     record = newest(records)
     table, entries, copies = run_and_entries(tables, record)
-    run = run_of(table, record)
+    run = run_of(table, record, list(filter(sheets.item_column, tables)))
     labelled, keywords = sheets.labelled_run(run, record, entries)
     return [labelled, *(_left_out(labelled, *copy) for copy in copies)], keywords
 

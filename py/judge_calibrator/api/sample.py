@@ -153,10 +153,12 @@ def sample(
         record = newest([DrawRecord.read(path) for path in paths])
     else:
         record = new_record(columns, show, only_criterion, rubric)
-    table, entries, _ = run_and_entries(load_tables(others if paths else data, sheet), record)
+    tables = load_tables(others if paths else data, sheet)
+    table, entries, _ = run_and_entries(tables, record)
     if table.origin and not paths:
         record = new_record(proposal(table, Roles.parse(**columns)), show, only_criterion, rubric)
-    return next_batch(run_of(table, record), record, entries, size, seed, allocate, floor)
+    run = run_of(table, record, list(filter(sheets.item_column, tables)))
+    return next_batch(run, record, entries, size, seed, allocate, floor)
 
 
 def proposal(export: Rows, given: Roles) -> dict[str, Any]:

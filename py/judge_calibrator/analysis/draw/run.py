@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from judge_calibrator.analysis.draw.record import DrawRecord
+from judge_calibrator.analysis.draw.record import Batch, DrawRecord
 from judge_calibrator.errors import InputError
 from judge_calibrator.items import Groups, Roles, build_dataset
 from judge_calibrator.items.codes import compact, set_apart
@@ -109,14 +109,16 @@ class Run:
         digest = hashlib.sha256(self.passed.tobytes() + json.dumps([rows, words]).encode())
         return f"d{digest.hexdigest()[:8]}"  # A letter first, or a spreadsheet may see a number.
 
+    def drew(self, batch: Batch) -> bool:
+        fits = all(0 <= row < len(self.table.row_numbers) for row in batch.rows)
+        return fits and self.code(batch.rows) == batch.code
+
     def check(self, record: DrawRecord) -> None:
-        for batch in record.batches:
-            fits = all(0 <= row < len(self.table.row_numbers) for row in batch.rows)
-            if not fits or self.code(batch.rows) != batch.code:
-                raise InputError(
-                    f"This draw belongs to another run than {quote(self.table.name)}, or the "
-                    "file's rows or verdicts have changed since. Use the file it was drawn from."
-                )
+        if not all(map(self.drew, record.batches)):
+            raise InputError(
+                f"This draw belongs to another run than {quote(self.table.name)}, or the "
+                "file's rows or verdicts have changed since. Use the file it was drawn from."
+            )
 
     def score_cuts(self) -> list[float]:
         scores = np.sort(self._scores[~np.isnan(self._scores)])

@@ -46,6 +46,25 @@ def entries(sheet: Table, record: DrawRecord) -> list[Entry]:
     return [{f: column[at] for f, column in cells.items() if column[at]} for at in every]
 
 
+def show_run(filled: Sequence[Table], run: Run, record: DrawRecord) -> bool:
+    """Whether the sheets hold most of the drawn items, each with the text that the run has."""
+    drawn, seen = record.rows, set()
+    for sheet in filled:
+        every = range(len(sheet.row_numbers))
+        names = [fold(name) for name in sheet.cells(item_column(sheet) or "", every)]
+        for name, cells in run.to_read([drawn[name] for name in names]).items():
+            column = next((n for n in (name, f"data.{name}") if n in sheet.columns), None)
+            if not column or _words(sheet.cells(column, every)) != _words(cells):
+                return False
+        seen.update(names)
+    return 2 * len(seen) > len(drawn)
+
+
+def _words(cells: Iterable[str]) -> list[list[str]]:
+    """Without the apostrophe that keeps a spreadsheet from running a cell."""
+    return [cell.lstrip("' ").split() for cell in cells]
+
+
 def _fields(sheet: Table) -> dict[str, str]:
     """The column of each field, in our own sheet or in a labelling tool's export of it."""
     if sheet.origin and len(sheet.origin.people) == 1:
@@ -102,7 +121,9 @@ def labelled_run(
         strata = run.strata(record.allocation, record.cuts)
         added["drawn from"] = _column(run.table, run.rows, strata.codes[run.unit], strata.names)
         keywords |= {"stratum": "drawn from", "sampling": "stratified"}
-    return replace(run.table.with_columns(added), origin=None), keywords
+    return replace(
+        run.table.with_columns(added), origin=None, drawn_from=run.table.origin
+    ), keywords
 
 
 def _column(table: Table, rows: Any, codes: Any, values: Sequence[str]) -> Column:
