@@ -8,7 +8,7 @@ from judge_calibrator.cli.options import Commands, add_command
 
 _DESCRIPTION = """\
 Follow a judge over the records that `--save-record` wrote: kappa and
-each class over the passes, when to stop revising, and whether the newest
+each class over the rounds, when to stop revising, and whether the newest
 record has expired. Add a new run to check its verdicts for drift.
 
 example:

@@ -4,10 +4,12 @@ import datetime
 from collections.abc import Mapping, Sequence
 
 from judge_calibrator.analysis.release.policy import Policy
-from judge_calibrator.analysis.release.record import A_DAY, Record, bounds
+from judge_calibrator.analysis.release.record import A_DAY, Figures, Measures, Record, bounds
+from judge_calibrator.analysis.release.wording import kept_as
 from judge_calibrator.analysis.report.readiness import VERSIONS
 from judge_calibrator.document.numbers import percent
 from judge_calibrator.figures import Figure, Refusal
+from judge_calibrator.items.spellings import fold
 from judge_calibrator.stats.binomial import Interval
 from judge_calibrator.stats.slices import SliceFigures, differing_slices
 
@@ -53,11 +55,12 @@ def of_age(since: datetime.date | None, policy: Policy, today: datetime.date) ->
 
 def of_drift(record: Record, run: Record) -> list[str]:
     pairs = [
-        (f"“{verdict}”" + f" on {criterion}" * bool(criterion), share, now.verdicts[verdict])
-        for criterion, now in run.criteria.items()
+        (f"“{verdict}”" + f" on {criterion}" * bool(criterion), share, now[fold(verdict)])
+        for criterion, new in run.criteria.items()
         if criterion in record.criteria
+        for now in [_shares(new, record.criteria[criterion])]
         for verdict, share in record.criteria[criterion].verdicts.items()
-        if verdict in now.verdicts
+        if fold(verdict) in now
     ]
     drifted = [
         c for c in changes(pairs, record.confidence) if abs(c[1] - c[2]) >= _DRIFT_THAT_MATTERS
@@ -66,6 +69,12 @@ def of_drift(record: Record, run: Record) -> list[str]:
         f"The judge's verdicts have drifted: {name} was {percent(old)} and is now {percent(new)}."
         for name, old, new in drifted[:1]
     ]
+
+
+def _shares(new: Measures, old: Measures) -> Figures:
+    """Under the names that the record has for them."""
+    shares = new.verdicts if old.has_pass_rule else new.either_verdict or new.verdicts
+    return {fold(kept_as(name)): share for name, share in shares.items()}
 
 
 def reasons(

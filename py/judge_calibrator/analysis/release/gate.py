@@ -73,7 +73,9 @@ def _check(
         if policy.baseline:
             return regression.against_system(policy.baseline, found)
         if isinstance(baseline, Record):
-            return {"": regression.against_record(baseline, judged, criterion, given.confirmed)}
+            if why := standing.of_other_record(baseline, given):
+                return {"": why}
+            return regression.against_record(baseline, judged, criterion, given.confirmed)
         return {"": baseline or NO_LABELS}
 
     for criterion, found in judged.criteria.items():
@@ -91,7 +93,9 @@ def _vouched_for(
     """A run without labels, with a record's figures for its judge wherever they hold."""
     why_not: Mapping[str, Refusal | None]
     if isinstance(record, Record):
-        why_not = vouching.objections(record, run, policy, given.confirmed, given.today)
+        doubt = standing.of_other_record(record, given)
+        found = vouching.objections(record, run, policy, given.confirmed, given.today)
+        why_not = {name: why or doubt for name, why in found.items()}
     else:
         why_not = dict.fromkeys(run.criteria, record or NO_LABELS)
     criteria = {}
@@ -115,6 +119,8 @@ def _vouched_for(
 def _notes(record: Record | None, went_by: Record | None) -> Iterator[str]:
     if went_by and went_by.outcome == "fail":
         yield f"{went_by.name} failed its own gate."
+    if went_by and went_by.caveats:
+        yield f"{went_by.name} is of part of a run. {' '.join(went_by.caveats)}"
     if record and any(found.question for found in record.criteria.values()):
         yield "A record cannot take an answer: give it with the rows, and save again."
     if record and record.policy and record.outcome:

@@ -32,10 +32,11 @@ _BARS_FROM = {
     "record": "No policy was given, so the bar is the one that the newest record keeps",
     "starter": "No policy was given or kept, so the bar is the starter policy's",
 }
+_NO_BAR = "The policy has rules only on change or age, which the history does not use."
 _PLATEAU = 0.05
 _PASSES_ON_ONE_SET = 4
 _STOPS = {
-    "same_labels": f"Stop: this is pass {_PASSES_ON_ONE_SET} or later on the same labels, so the "
+    "same_labels": f"Stop: this is round {_PASSES_ON_ONE_SET} or later on the same labels, so the "
     "judge is being fitted to them. Draw a fresh sample.",
     "cleared_twice": "Stop: the bar has been cleared twice running.",
     "plateau": f"Stop: two revisions in a row moved kappa by under {_PLATEAU}. More of the same "
@@ -81,12 +82,12 @@ class Passes:
         record = _reopened(self.newest_record, self.expired)
         repeats: list[Block] = []
         if self.repeats:
-            said = f"One measurement counts once, so these add no pass: {', '.join(self.repeats)}."
+            said = f"One measurement counts once, so these add no round: {', '.join(self.repeats)}."
             repeats.append(Sentence(said, "note"))
         if len(self.passes) == 1:
             return [replace(record, blocks=[*record.blocks, *repeats])]
         advice = _STOPS[self.stop[0]] if self.stop else "No stopping rule is met yet."
-        bar = f"{_BARS_FROM[self.bar_from]}: {spelled(self.bar) or 'none'}."
+        bar = f"{_BARS_FROM[self.bar_from]}: {spelled(self.bar)}." if self.bar else _NO_BAR
         blocks: list[Block] = [Sentence(advice, "lead"), Sentence(bar, "note"), *repeats]
         blocks += [Sentence(setback, "notice") for setback in self.setbacks]
         for criterion in self.passes[-1].kappa:
@@ -101,14 +102,14 @@ class Passes:
         rows, cells = [], []
         for number, one in enumerate(self.passes, 1):
             kappa, classes = one.kappa.get(criterion, NOT_MEASURED), one.classes.get(criterion, {})
-            label = f"Pass {number}" + ", cleared the bar" * one.cleared
+            label = f"Round {number}" + ", cleared the bar" * one.cleared
             gated = [f"its gate: {one.outcome}"] if one.outcome else []
             detail = " · ".join([one.name, one.date, *one.versions.values(), *gated])
             rows.append(Row(label, kappa, detail, unit=COEFFICIENT))
             shares = (classes.get(name) for name in names)
             cells.append(
                 (
-                    f"Pass {number}",
+                    f"Round {number}",
                     *(percent(f.value) if isinstance(f, Estimate) else "–" for f in shares),
                 )
             )
@@ -251,7 +252,7 @@ def _setbacks(before: Record, after: Record, policy: Policy) -> list[str]:
         opening = (
             "Kappa is up overall, but"
             if len(values) == 2 and values[1] > values[0]
-            else "Since the last pass,"
+            else "Since the last round,"
         )
         for name, was, now in expiry.changes(pairs, after.confidence):
             if (now > was) == name.startswith("false"):

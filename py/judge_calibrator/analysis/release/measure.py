@@ -11,16 +11,16 @@ from typing import Any
 import numpy as np
 
 from judge_calibrator.analysis.calibration import NO_VERDICTS, Calibration
+from judge_calibrator.analysis.release import sketch, wording
 from judge_calibrator.analysis.release.record import Measures, Record
 from judge_calibrator.analysis.report import finding
-from judge_calibrator.analysis.report.listing import may_be_text
 from judge_calibrator.analysis.report.readiness import VERSIONS
 from judge_calibrator.analysis.report.settings import Settings
 from judge_calibrator.analysis.report.study import Study, figure
-from judge_calibrator.answers import Answer, listed
 from judge_calibrator.figures import Estimate, Figure, Question, Refusal, to_plain
 from judge_calibrator.items import Dataset
-from judge_calibrator.items.spellings import TIES, fold, looks_like_a_label, number_in
+from judge_calibrator.items.exported import Exported
+from judge_calibrator.items.spellings import TIES, fold, number_in
 from judge_calibrator.stats import rates
 from judge_calibrator.stats.design import Flags
 
@@ -30,7 +30,9 @@ _ONLY_THIS_SET = {
     "this-set": (*_AGREEMENT, "classes"),
     "recalls-only": ("raw", "kappa", "precision"),
 }
-_NAME_CELLS = ("value_map", "pass_label")
+_WHOLE_SKETCHES = 4
+"""More systems than this share the room, so that a record stays small."""
+_FEWEST_BUCKETS = 32
 _TELLING_CHANGES = 10
 """Labels that change this often from row to row will not recur in that order by chance."""
 
@@ -39,6 +41,7 @@ def of_report(
     dataset: Dataset, settings: Settings, criteria: Mapping[str, tuple[Study, Calibration]]
 ) -> Record:
     options, studies = settings.options, [study for study, _ in criteria.values()]
+    setups = dataset.judge_setups if isinstance(dataset, Exported) else {}
     return Record(
         date=options.get("date"),
         saved_at=_now(),
@@ -48,7 +51,10 @@ def of_report(
         columns={k: v for k, v in vars(dataset.roles).items() if v not in (None, (), {})},
         data_hash=data_hash(studies),
         labels_hash=labels_hash(studies),
-        criteria={name: of_study(*found) for name, found in criteria.items()},
+        criteria={
+            name: replace(of_study(*found), judge_setup=setups.get(name) or None)
+            for name, found in criteria.items()
+        },
         order_hash=order_hash(studies),
         shares=settings.shares,
         lone_criterion=dataset.lone_criterion,
@@ -97,7 +103,7 @@ def of_counts(found: Calibration) -> Measures:
 def of_study(study: Study, found: Calibration) -> Measures:
     basic = replace(of_counts(found), items=study.size, judge=next(iter(study.items.judges), None))
     if isinstance(study.closed, Question):
-        question = _without_text(study.closed)
+        question = wording.question_without_text(study.closed)
         unanswered = basic.withholding(Refusal(question.refused, question.reason), but=())
         return replace(unanswered, question=question, withheld=study.closed)
     sections: dict[str, Any] = {
@@ -131,25 +137,17 @@ def of_study(study: Study, found: Calibration) -> Measures:
         values=_values(study, usable),
         scores=_scores(study),
         systems={name: one.pass_rate for name, one in (sections["systems"] or {}).items()} or None,
+        lone_system=_lone_system(study),
+        sketches=_sketches(study) or None,
+        either_verdict=_either_verdict(study, usable),
     )
 
 
-def _without_text(question: Question) -> Question:
-    """A question may quote cells, and any that could be an item's text stay out of a record."""
-
-    def hidden(words: str) -> str:
-        # Up to the last quotation mark, since a cell may hold some of its own.
-        parts = words.split('"')
-        texts = (at for at in range(1, len(parts) - 1, 2) if may_be_text(parts[at]))
-        first = next(texts, None)
-        return words if first is None else '"'.join([*parts[:first], "…", parts[-1]])
-
-    answers = [
-        Answer(hidden(answer.label), **answer)
-        for answer in question.answers
-        if not any(may_be_text(cell) for key in _NAME_CELLS for cell in listed(answer.get(key)))
-    ]
-    return Question(question.refused, hidden(question.reason), tuple(answers))
+def _lone_system(study: Study) -> str | None:
+    system = study.items.system
+    if system and study.size and system.codes.min() == system.codes.max():
+        return system.names[int(system.codes[0])]
+    return None
 
 
 def _signed(gap: Figure, sign: int) -> Figure:
@@ -165,19 +163,27 @@ def _usable(study: Study) -> Flags:
     usable: Flags = judge.level >= 0
     if not study.labels and judge.score is None:
         for level, name in enumerate(study.items.classes.names):
-            if may_be_text(name) and not looks_like_a_label(fold(name)):
+            if wording.is_text(name):
                 usable &= (judge.level != level) | (judge.passed == 1)
     return usable
 
 
 def _verdicts(study: Study, usable: Flags) -> dict[str, Figure]:
     """By pass and fail where that is known, since a run without labels may list other classes."""
-    passed, level = study.judge.passed, study.judge.level
-    if passed is None:
-        kinds = {name: level == at for at, name in _classes(study, usable).items()}
-    else:
-        kinds = {"pass": passed == 1, "fail": (passed == 0) & usable}
+    if (passed := study.judge.passed) is None:
+        return _by_class(study, usable)
+    kinds = {"pass": passed == 1, "fail": (passed == 0) & usable, "unscored": ~usable}
+    return {name: _share(study, hits) for name, hits in kinds.items()}
+
+
+def _by_class(study: Study, usable: Flags) -> dict[str, Figure]:
+    kinds = {name: study.judge.level == at for at, name in _classes(study, usable).items()}
     return {name: _share(study, hits) for name, hits in {**kinds, "unscored": ~usable}.items()}
+
+
+def _either_verdict(study: Study, usable: Flags) -> dict[str, Figure] | None:
+    is_binary = study.judge.passed is not None and len(_classes(study, usable)) <= 2
+    return _by_class(study, usable) if is_binary and not study.labels else None
 
 
 def _share(study: Study, hits: Flags) -> Figure:
@@ -226,10 +232,38 @@ def labels_hash(studies: Iterable[Study]) -> str:
 
 def order_hash(studies: Sequence[Study]) -> str:
     """What `labels_hash` would be without ids, so that naming them or not hides nothing."""
-    levels = (study.items.human.level[study.labelled] for study in studies)
-    if sum(np.count_nonzero(np.diff(one)) for one in levels) < _TELLING_CHANGES:
+    if sum(map(_changes, studies)) < _TELLING_CHANGES:
         return ""
     return _digest(map(_in_order, studies))
+
+
+def _changes(study: Study) -> int:
+    return int(np.count_nonzero(np.diff(study.items.human.level[study.labelled])))
+
+
+def _sketches(study: Study) -> dict[str, sketch.Sketch]:
+    """Of what people wrote, which for a review is whether the verdict was right."""
+    items, human = study.items, study.items.human
+    at = np.flatnonzero(study.labelled & (human.level >= 0))
+    if not len(at) or not (items.ids or _changes(study) >= _TELLING_CHANGES):
+        return {}
+    if items.ids:
+        keys = sketch.hashed([items.ids.names[code] for code in items.ids.codes[at].tolist()])
+    else:
+        keys = sketch.hashed([f"#{place}" for place in range(len(at))])
+    passed = np.full(len(at), -1, np.int8) if human.passed is None else human.passed[at]
+    said = sketch.hashed(_class_names(study))[human.level[at]]
+    if items.reviewed and study.judge.passed is not None:
+        said = (passed == study.judge.passed[at]).astype(np.uint64)
+    system = items.system.codes[at] if items.system else np.zeros(len(at), np.int32)
+    order = np.argsort(system, kind="stable")
+    parts = np.split(order, np.flatnonzero(np.diff(system[order])) + 1)
+    kept = max(_FEWEST_BUCKETS, sketch.BUCKETS * _WHOLE_SKETCHES // len(parts))
+    names = items.system.names if items.system else [""]
+    return {
+        names[system[part[0]]]: sketch.Sketch.of(keys[part], said[part], passed[part], kept)
+        for part in parts
+    }
 
 
 def _class_names(study: Study) -> list[str]:

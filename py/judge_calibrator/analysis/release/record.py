@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeVar, get_args
 
 from judge_calibrator import stored
+from judge_calibrator.analysis.release.sketch import Sketch
+from judge_calibrator.analysis.release.wording import measures_without_text
 from judge_calibrator.analysis.report.readiness import Check, Readiness
 from judge_calibrator.answers import Answer
 from judge_calibrator.figures import PROSE_ONLY, Estimate, Figure, Question, Refusal, to_plain
@@ -50,6 +52,14 @@ class Measures:
     """What had to be settled before any figure could be trusted."""
     withheld: Refusal | None = field(default=None, metadata=PROSE_ONLY)
     """Why the labels say nothing of what is being judged."""
+    lone_system: str | None = None
+    """The name of its only system, if a column gives it."""
+    judge_setup: Mapping[str, Sequence[str]] | None = None
+    """Each "model" and "threshold" that a tool's export names."""
+    sketches: Mapping[str, Sketch] | None = None
+    """Of each system's labels."""
+    either_verdict: Figures | None = None
+    """In a run without labels: its two verdicts' shares, by name and not as pass and fail."""
 
     @property
     def has_pass_rule(self) -> bool:
@@ -123,11 +133,13 @@ class Record:
         if self.date:
             content["date"] = self.date.isoformat()
         for name, found in self.criteria.items():
+            part = content["criteria"][name]
+            if found.withheld and not found.question:
+                part["withheld"] = to_plain(found.withheld)
+            content["criteria"][name] = part = measures_without_text(part)
             if found.question:
                 labels = [answer.label for answer in found.question.answers]
-                content["criteria"][name]["question"]["labels"] = labels
-            elif why := found.withheld:
-                content["criteria"][name]["withheld"] = to_plain(Refusal(why.refused, why.reason))
+                part["question"] = to_plain(found.question) | {"labels": labels}
         if self.against:
             content["against"] = {"name": self.against.name, **self.against._content()}
         return content
@@ -194,7 +206,15 @@ def _measures(content: Mapping[str, Any]) -> Measures:
         _optional(content, "systems", _figures),
         _optional(content, "question", _question),
         _optional(content, "withheld", _refusal),
+        _optional(content, "lone_system", str),
+        _optional(content, "judge_setup", lambda of: {k: list(map(str, of[k])) for k in of}),
+        _optional(content, "sketches", lambda of: {name: _sketch(of[name]) for name in of}),
+        _optional(content, "either_verdict", _figures),
     )
+
+
+def _sketch(content: Mapping[str, Any]) -> Sketch:
+    return Sketch(int(content["labels"]), str(content["marks"]))
 
 
 def _question(content: Mapping[str, Any]) -> Question:

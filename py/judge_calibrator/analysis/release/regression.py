@@ -7,12 +7,16 @@ from judge_calibrator.analysis.release.record import NOT_MEASURED, Figures, Meas
 from judge_calibrator.analysis.report.readiness import VERSIONS
 from judge_calibrator.answers import Answer
 from judge_calibrator.figures import Estimate, Figure, Question, Refusal
+from judge_calibrator.items.spellings import fold, listing, quote
 from judge_calibrator.stats import gaps
 from judge_calibrator.stats.binomial import Interval
 
 OTHER_COLUMNS = "other_columns"
 # A corrected rate does not depend on the judge, but it does on these.
 _DEFINE_THE_RATE = ("rubric_version", "dataset_version")
+_ONLY_POOLED = Refusal(
+    "other_systems", "It keeps only the rate of all its systems together. Save it again."
+)
 
 
 def against_system(system: str, found: Measures) -> Figures:
@@ -22,13 +26,42 @@ def against_system(system: str, found: Measures) -> Figures:
 
 def against_record(
     baseline: Record, subject: Record, criterion: str, confirmed: Sequence[str]
-) -> Figure:
+) -> Figures:
+    """Where either has several systems, each of the subject's is compared with its namesake."""
     if why := _objection(baseline, subject, criterion, confirmed):
-        return why
-    now, then = (
-        one.criteria[criterion].figures.get("pass_rate", NOT_MEASURED)
-        for one in (subject, baseline)
+        return {"": why}
+    new, old = subject.criteria[criterion], baseline.criteria[criterion]
+    now, then = _by_system(new), _by_system(old)
+    # An early record has only the rate of all its systems together.
+    is_pooled = {*map(fold, now)} == {*map(fold, then)} and not (new.systems and old.systems)
+    if is_pooled or len(now) == len(then) == 1:
+        rates = (found.figures.get("pass_rate", NOT_MEASURED) for found in (new, old))
+        return {"": _change(baseline, *rates)}
+    namesakes = {fold(name): rate for name, rate in then.items()}
+    return {
+        f" of {name}" * bool(name): _change(baseline, rate, namesakes[fold(name)])
+        if fold(name) in namesakes
+        else _other_systems(baseline, list(then), name)
+        for name, rate in now.items()
+    }
+
+
+def _by_system(found: Measures) -> Figures:
+    only = {found.lone_system or "": found.figures.get("pass_rate", NOT_MEASURED)}
+    return found.systems or dict.fromkeys(found.gaps, _ONLY_POOLED) or only
+
+
+def _other_systems(baseline: Record, theirs: Sequence[str], ours: str) -> Refusal:
+    has = f"is of {listing(theirs)}" if any(theirs) else "names no system"
+    lacks = f"has no rate for {quote(ours)}" if ours else "this run does not name its system"
+    return Refusal(
+        "other_systems",
+        f"{baseline.name} {has}, and {lacks}. Give both a system column with the same names, or "
+        "compare runs of one system each.",
     )
+
+
+def _change(baseline: Record, now: Figure, then: Figure) -> Figure:
     if isinstance(now, Refusal):
         return now
     if isinstance(then, Refusal):
@@ -59,11 +92,17 @@ def _objection(
 ) -> Refusal | None:
     if missing := vouching.unmeasured(baseline, subject, criterion):
         return missing
-    if sameness.share_labels(baseline, subject) and sameness.SAME_LABELS not in confirmed:
+    if not baseline.criteria[criterion].has_pass_rule:
+        return Refusal(
+            "no_pass_rule", f"{baseline.name} has no pass rate. Save it with a pass rule."
+        )
+    if sameness.SAME_LABELS not in confirmed and sameness.reuse_labels(
+        baseline, subject, criterion
+    ):
         return Question(
             sameness.SAME_LABELS,
-            f"This run has the very labels of {baseline.name}, which cannot show a change. Label "
-            "a sample of this run's own responses.",
+            f"This run has the labels of {baseline.name}, or very nearly, which cannot show a "
+            "change. Label a sample of this run's own responses.",
             (afresh(confirmed),),
         )
     for name in _DEFINE_THE_RATE:
@@ -78,15 +117,17 @@ def _objection(
             (Answer("Weight this run as the record did", shares=baseline.shares),),
         )
     then, now_read = (meanings.of_labels(one, criterion) for one in (baseline, subject))
+    if not subject.criteria[criterion].has_pass_rule:
+        return meanings.lacking(baseline, subject, criterion, (then, now_read))
     return (
-        meanings.difference(baseline, subject, then, now_read, confirmed)
+        meanings.difference(baseline, subject, (then, now_read), confirmed)
         or _other_columns(baseline, subject, criterion, confirmed)
         or vouching.other_confidence(baseline, subject)
     )
 
 
 def afresh(confirmed: Sequence[str]) -> Answer:
-    label = "Its responses were labelled afresh, and every label came out the same"
+    label = "Its responses were labelled afresh, and the labels came out much the same"
     return Answer(label, confirm=[*confirmed, sameness.SAME_LABELS])
 
 

@@ -17,6 +17,7 @@ from judge_calibrator.analysis.release.record import (
     bounds,
     is_unused,
 )
+from judge_calibrator.analysis.release.wording import kept_as
 from judge_calibrator.analysis.sampling import NO_LABELS
 from judge_calibrator.document.numbers import COEFFICIENT, PERCENT, POINTS, Unit, counted, roughly
 from judge_calibrator.errors import InputError
@@ -127,7 +128,8 @@ def _parts(policy: Policy, found: Measures, key: str) -> Iterator[tuple[str, Fig
 
 def named(wanted: Sequence[str], known: Mapping[str, _T], key: str) -> Iterator[tuple[str, _T]]:
     for name in wanted:
-        same = [name] if name in known else [k for k in known if fold(name) == fold(k)]
+        spellings = fold(name), kept_as(name)
+        same = [name] if name in known else [k for k in known if fold(k) in spellings]
         matches = same or [k for k in known if fold(name) == fold(k.partition("=")[2])]
         if len(matches) != 1:
             there = f"The data has {listing(known)}." if known else "The data has none."

@@ -1,9 +1,12 @@
 """Whether two records hold one measurement, or rest on the same labels."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 
+from judge_calibrator.analysis.release import sketch
 from judge_calibrator.analysis.release.record import Measures, Record
+from judge_calibrator.items.spellings import fold
 
 SAME_LABELS = "same_labels"
 """To confirm: the labels were made afresh, and came out the same."""
@@ -20,6 +23,31 @@ def share_labels(one: Record, other: Record) -> bool:
     if _have_ids(one, other) and one.labels_hash == other.labels_hash:
         return True
     return bool(_order(one)) and _order(one) == _order(other)
+
+
+def reuse_labels(one: Record, other: Record, criterion: str | None = None) -> bool:
+    """Whether they share their labels, or nearly all of one criterion's and system's."""
+    pairs = _sketches(one, other, criterion)
+    return share_labels(one, other) or any(sketch.are_alike(*pair) for pair in pairs)
+
+
+def review_other_verdicts(one: Record, other: Record) -> bool:
+    """Whether the same reviews stand beside different verdicts."""
+    are_reviews = all(record.columns.get("reviewed") for record in (one, other))
+    return are_reviews and any(sketch.pass_otherwise(*pair) for pair in _sketches(one, other))
+
+
+def _sketches(
+    one: Record, other: Record, criterion: str | None = None
+) -> Iterator[tuple[sketch.Sketch, sketch.Sketch]]:
+    """A criterion that has no name may be any of the other's, and so may a lone system."""
+    for (name, ours), (its, theirs) in product(one.criteria.items(), other.criteria.items()):
+        if criterion in (None, name) and (fold(name) == fold(its) or not (name and its)):
+            a, b = ours.sketches or {}, theirs.sketches or {}
+            if 1 in (len(a), len(b)):
+                yield from product(a.values(), b.values())
+            else:
+                yield from ((a[system], b[system]) for system in a if system in b)
 
 
 def is_same_measurement(one: Record, other: Record) -> bool:

@@ -14,6 +14,11 @@ from judge_calibrator.figures import PROSE_ONLY, Question
 from judge_calibrator.items.spellings import listing
 
 _EXIT_CODES = {"pass": 0, "fail": 1, "inconclusive": 3}
+_MEANINGS = {
+    "pass": "The bar is met.",
+    "fail": "Do not release: the bar is not met.",
+    "inconclusive": "Do not release yet: nothing shows that the bar is met.",
+}
 
 
 @dataclass(frozen=True)
@@ -82,8 +87,8 @@ class Verdict:
         tally = {o: sum(rule.outcome == o for rule in self.rules) for o in _EXIT_CODES}
         lead = (
             b.Strong(f"{self.outcome.capitalize()}.", "gate"),
-            f" Of {counted(len(self.rules), 'rule')}, {tally['pass']} passed, {tally['fail']} "
-            f"failed and {tally['inconclusive']} could not be decided.",
+            f" {_MEANINGS[self.outcome]} Of {counted(len(self.rules), 'rule')}, {tally['pass']} "
+            f"passed, {tally['fail']} failed and {tally['inconclusive']} could not be decided.",
         )
         head = ("Rule", "Result", "Bar", f"Measured ({level(self.confidence)} interval)", "Why")
         worst_first = sorted(self.rules, key=lambda r: (r.outcome == "pass", r.outcome != "fail"))

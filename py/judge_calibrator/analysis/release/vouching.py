@@ -7,6 +7,7 @@ from dataclasses import replace
 from judge_calibrator.analysis.release import expiry, meanings
 from judge_calibrator.analysis.release.policy import Policy
 from judge_calibrator.analysis.release.record import OF_VERDICTS, Measures, Record, bounds
+from judge_calibrator.analysis.release.wording import kept_as
 from judge_calibrator.analysis.report.readiness import VERSIONS
 from judge_calibrator.answers import Answer
 from judge_calibrator.figures import Estimate, Figure, Question, Refusal
@@ -42,13 +43,35 @@ def mismatch(
         whose = f"is of the judge {quote(was)}" if was else "names no judge"
         return Refusal("other_judge", f"{record.name} {whose}, and this run is of {quote(now)}.")
     old, new = record.criteria[criterion], run.criteria[criterion]
+    if other := _other_setup(record.name, old, new):
+        return other
+    if _needs_no_pass_rule(old, new):
+        return None
     then, now_read = (meanings.of_verdicts(one, criterion, new) for one in (record, run))
-    differing = meanings.difference(record, run, then, now_read, confirmed)
-    # A run that only lacks the record's pass rule can be given it.
-    if not _are_other_verdicts(old, new) or (differing and not new.has_pass_rule):
-        return differing
+    if old.has_pass_rule != new.has_pass_rule:
+        # Here the rule makes a difference, whatever was confirmed.
+        if offer := meanings.lacking(record, run, criterion, (then, now_read)):
+            return offer
+    elif not _are_other_verdicts(old, new):
+        return meanings.difference(record, run, (then, now_read), confirmed)
     said = f"{record.name} is of other verdicts: {_holds(old)}, where this run has {_holds(new)}."
     return Refusal("other_verdicts", said)
+
+
+def _other_setup(name: str, old: Measures, new: Measures) -> Refusal | None:
+    for kind, now in (new.judge_setup or {}).items():
+        was = (old.judge_setup or {}).get(kind)
+        if was and not {*meanings.plain(now)} <= {*meanings.plain(was)}:
+            said = f"{name} is of a judge with the {kind} {listing(was)}"
+            return Refusal("other_judge", f"{said}, and this run's has {listing(now)}.")
+    return None
+
+
+def _needs_no_pass_rule(old: Measures, new: Measures) -> bool:
+    """A record's agreement on two verdicts is the same whichever of them passes."""
+    if old.has_pass_rule or old.scores or new.scores or not new.either_verdict:
+        return False
+    return {*map(_key, new.values or ())} <= _known(old)
 
 
 def unmeasured(record: Record, run: Record, criterion: str) -> Refusal | None:
@@ -88,8 +111,6 @@ def _unsaid_versions(record: Record, run: Record) -> Question | None:
 
 
 def _are_other_verdicts(old: Measures, new: Measures) -> bool:
-    if old.has_pass_rule != new.has_pass_rule:
-        return True
     if old.values is not None and bool(old.scores) != bool(new.scores):
         return True
     if old.scores and new.scores:
@@ -102,11 +123,15 @@ def _are_other_verdicts(old: Measures, new: Measures) -> bool:
         return bool(_strangers(new, _known(old)))
     # Two classes may be all that was left of more, when the sides were compared on pass and fail.
     has_own_classes = len(old.classes) > 2 and not new.scores
-    return has_own_classes and not {*map(fold, new.values or ())} <= _known(old)
+    return has_own_classes and not {*map(_key, new.values or ())} <= _known(old)
+
+
+def _key(name: str) -> str:
+    return fold(kept_as(name))
 
 
 def _known(found: Measures) -> set[str]:
-    return {*map(fold, (*found.verdicts, *found.classes, *(found.values or ())))}
+    return {*map(_key, (*found.verdicts, *found.classes, *(found.values or ())))}
 
 
 def _strangers(found: Measures, known: set[str]) -> dict[str, tuple[float, float, float]]:
@@ -114,7 +139,7 @@ def _strangers(found: Measures, known: set[str]) -> dict[str, tuple[float, float
     return {
         name: ends
         for name, share in found.verdicts.items()
-        if name != "unscored" and fold(name) not in known and (ends := bounds(share)) and ends[0]
+        if name != "unscored" and _key(name) not in known and (ends := bounds(share)) and ends[0]
     }
 
 
@@ -150,7 +175,7 @@ def decided(found: Measures, earlier: Measures | None, bar: float) -> Figure | N
     figure = found.figures.get("decided")
     if not (ends := bounds(figure)):
         return figure
-    known = {*map(fold, found.values or ())} | (_known(earlier) if earlier else set())
+    known = {*map(_key, found.values or ())} | (_known(earlier) if earlier else set())
     unknown = {} if found.has_pass_rule or found.values is None else _strangers(found, known)
     unusable = {n: s for n, s in unknown.items() if earlier or not looks_like_a_label(fold(n))}
     less, at_least, at_most = (sum(share[at] for share in unusable.values()) for at in range(3))
