@@ -18,6 +18,8 @@ _TOTAL = re.compile(r"(grand )?totals?|all|sum", re.IGNORECASE)
 _UNLABELLED = NULLS | {"(blank)", "(empty)"}
 # What a pivot table counted, as in "Count of human". It says nothing of rows or columns.
 _CAPTION = re.compile(r"^(count[a-z]*|sum)\b|\b(of|von|van|de|di)\b", re.IGNORECASE)
+# CSV, Markdown, and R with the columns' name above. A notebook's corner names the columns.
+_CORNER_NAMES_ROWS = re.compile(r"\s*\S.*[,;|]|\n* +\S+ *\r?\n")
 _NOT_A_TABLE = "That is not two rows of two counts, so nothing was changed."
 
 
@@ -32,14 +34,17 @@ class Table(NamedTuple):
     columns: Axis
     left_out: bool = False
     """Whether it had a row or column for items without a label or a verdict."""
+    corner: str = ""
+    """A lone name that may be the rows' or the columns'."""
 
 
 def readings(pasted: str) -> list[Table]:
     """There may be several, as a space can part two cells or the words of one."""
     found = []
+    names_rows = "\t" not in pasted and bool(_CORNER_NAMES_ROWS.match(pasted))
     for grid in _grids(pasted) if len(pasted) <= _LONGEST else ():
         with suppress(InputError):
-            found.append(_from_list(grid) or _from_square(grid))
+            found.append(_from_list(grid) or _from_square(grid, names_rows))
     if not found:
         raise InputError(_NOT_A_TABLE)
     return found
@@ -82,7 +87,7 @@ def _from_list(grid: Grid) -> Table | None:
     return Table(square, Axis(grid[0][0], rows), Axis(grid[0][1], columns))
 
 
-def _from_square(grid: Grid) -> Table:
+def _from_square(grid: Grid, names_rows: bool) -> Table:
     width = max(map(len, grid), default=0)
     # A heading row often lacks its corner cell; a title or a name stands alone at the left.
     grid = [r + [""] * (width - 1) if len(r) == 1 else [""] * (width - len(r)) + r for r in grid]
@@ -107,16 +112,19 @@ def _from_square(grid: Grid) -> Table:
         raise InputError(_NOT_A_TABLE)
     corner, *row_labels = (" ".join(filter(None, (c[at] for c in beside))) for at in range(3))
     corner = "" if _CAPTION.search(corner) else corner
+    lone = ""
     if rows_name is not None:
         names = rows_name, corner
     else:
         down, across = _named_in(corner)
         names = down, " ".join([across, *(cell for cells in over for cell in cells)])
+        if down == corner and not (names_rows or any(over)):
+            names, lone = ("", ""), corner
     column_labels = [column[0] for column in counted]
     if any(column_labels) != all(column_labels):
         raise InputError(_NOT_A_TABLE)
-    left_out = spare_row or spare_column
-    return Table(counts, Axis(names[0], row_labels), Axis(names[1], column_labels), left_out)
+    axes = Axis(names[0], row_labels), Axis(names[1], column_labels)
+    return Table(counts, *axes, spare_row or spare_column, lone)
 
 
 def _without_margins(lines: Grid, anywhere: bool = False) -> tuple[Grid, bool]:

@@ -7,29 +7,41 @@ from typing import NamedTuple
 
 from judge_calibrator.answers import Answer
 from judge_calibrator.errors import InputError
+from judge_calibrator.items.headings import plain_words
+from judge_calibrator.items.reviews import REVIEW_PAIRS
 from judge_calibrator.items.spellings import (
     ANSWER_PAIRS,
     VERDICT_PAIRS,
     Value,
-    name_words,
+    listing,
     number_in,
     quote,
     value_of,
 )
-from judge_calibrator.items.subjects import is_open, shared_subject, yes_is_good
+from judge_calibrator.items.subjects import (
+    is_open,
+    may_grade_the_judge,
+    shared_subject,
+    subject_of,
+    yes_is_good,
+    yes_means_wrong,
+)
 from judge_calibrator.views import pasted_grid
 from judge_calibrator.views.pasted_grid import Axis, Table
 
 _CELLS = ("tp", "fp", "fn", "tn")
 _YES_NO = (*ANSWER_PAIRS, ("positive", "negative"))
-# Words for the judge and for the humans. The second pair counts only where the first is silent.
-_SIDES = (
-    (
-        r"\b(judge|llm|model|pred|grader|evaluator|scorer|auto|gpt|claude|gemini)",
-        r"\b(human|actual|truth|gold|rater|annotat|people|expert|manual|y true|true (label|class))",
-    ),
-    (r"\bverdict", r"\blabel\b"),
+_RIGHT_WRONG = (("correct", "incorrect"), ("correct", "wrong"), ("right", "wrong"))
+_JUDGE = re.compile(
+    r"\b(judges?|llm|ai|pred|predicted|predictions?|grader|auto|autorater|gpt|claude|gemini)\b"
 )
+_HUMAN = re.compile(
+    r"\b(humans?|actual|truth|gold|people|experts?|sme|manual|y true|true (label|class))\b"
+)
+# These could be said of either side, so each counts only as a whole name, and never alone.
+_MAYBE_JUDGE = re.compile(r"model|verdicts?|evaluator|scorer")
+_MAYBE_HUMAN = re.compile(r"labels?|(rater|annotator|annotation|reviewer)s?")
+_PLAIN_CLUE = 2
 
 
 class PastedTable(NamedTuple):
@@ -51,14 +63,74 @@ def read(pasted: str) -> PastedTable:
             problems.append(problem)
     if not found:
         raise problems[0]
-    return min(found, key=lambda one: len(one.answers))
+    return min(found, key=lambda one: (len(one.answers), [*one.cells.values()].count("")))
 
 
 def _placed(table: Table, is_array: bool) -> PastedTable:
     rows, columns = table.rows, table.columns
     if not any([*rows.labels, *columns.labels]):
         return _without_headings(table, is_array)
-    judge_in_rows = _judge_in_rows(table)
+    for turned in (False, True):
+        if found := _with_review(table, turned):
+            return found
+    return _by_headings(table, _judge_in_rows(table))
+
+
+def _with_review(table: Table, turned: bool) -> PastedTable | None:
+    """Where its columns (or, `turned`, its rows) may say whether each verdict was right."""
+    review, other = (table.rows, table.columns) if turned else (table.columns, table.rows)
+    name = f"{table.corner} {_subject(review)}".strip()
+    rights, is_plain = _places_of_right(review, name, other)
+    if not rights:
+        return None
+    # It may also be set against the human labels, and then gives the verdicts.
+    of_verdicts = (_leaning(other) or 0) >= 0
+    counts = pasted_grid.transposed(table.counts) if turned else table.counts
+    passes = _passing(other, yes_is_good(_subject(other)) is False)
+    answers = []
+    for right, place in product(rights, passes):
+        # Among the fails, a wrong verdict is the one that the other side passes.
+        unfolded = [row if at == place else row[::-1] for at, row in enumerate(counts)]
+        said = [f"{_label(review, right)} means that the verdict was right"]
+        said += [f"{_label(other, place)} is a pass"] * (len(passes) > 1)
+        cells = _cells(table._replace(counts=unfolded), place, right, of_verdicts)
+        answers.append(Answer("; ".join(said), **cells))
+    blind = "Labels made by reviewing verdicts were not blind."
+    if is_plain and len(answers) == 1:
+        how = f"Pasted as a review: {answers[0].label}. {blind}"
+        return PastedTable(dict(answers[0]), how + _blanks(table), [])
+    if not is_plain:
+        plain = _by_headings(table, [of_verdicts != turned] if _leaning(other) else [True, False])
+        for answer in plain.answers or [Answer("", **plain.cells)]:
+            said = ["They are about the response", answer.label]
+            answers.append(Answer(". ".join(filter(None, said)), **answer))
+    return _asking(f"Do {listing(review.labels)} grade the judge's verdicts? {blind}", answers)
+
+
+def _places_of_right(review: Axis, name: str, other: Axis) -> tuple[list[int], bool]:
+    """Where its upheld verdicts may be, and whether its words could mean nothing else."""
+    if _place_of_first(other, REVIEW_PAIRS) is not None:
+        return [], False
+    if (place := _place_of_first(review, REVIEW_PAIRS)) is not None:
+        return [place], True
+    # As with "judge_correct" and "human_correct", where both speak of the response.
+    is_shared = bool(subject_of(name)) and subject_of(name) == subject_of(other.name)
+    if may_grade_the_judge(name) and not is_shared:
+        if (yes := _place_of_first(review, _YES_NO)) is not None:
+            wrong = yes_means_wrong(name)
+            return [yes, 1 - yes] if wrong is None else [yes ^ wrong], False
+        place = _place_of_first(review, (*VERDICT_PAIRS[2:], *_RIGHT_WRONG))
+    elif (_leaning(review) or 0) <= 0 and _place_of_first(other, _RIGHT_WRONG) is None:
+        place = _place_of_first(review, _RIGHT_WRONG)
+    return [] if place is None else [place], False
+
+
+def _blanks(table: Table) -> str:
+    return " Its counts of blanks are left out." * table.left_out
+
+
+def _by_headings(table: Table, judge_in_rows: Sequence[bool]) -> PastedTable:
+    rows, columns = table.rows, table.columns
     in_doubt = _yes_is_in_doubt(table, judge_in_rows)
     down, across = _passing(rows, in_doubt), _passing(columns, in_doubt)
     directions = list(product(down, across))
@@ -77,8 +149,7 @@ def _placed(table: Table, is_array: bool) -> PastedTable:
         answers.append(Answer("; ".join(said), **_cells(table, row, column, in_rows)))
     if all(answer == answers[0] for answer in answers):
         how = f"Pasted by its headings. {_whose(judge_in_rows[0])}."
-        left_out = " Its counts of blanks are left out." * table.left_out
-        return PastedTable(dict(answers[0]), how + left_out, [])
+        return PastedTable(dict(answers[0]), how + _blanks(table), [])
     doubts = ["whether its rows are the judge's or the humans'"] * (len(judge_in_rows) > 1)
     doubts += ["which way is good"] * (len(directions) > 1)
     return _asking(f"The pasted table does not say {', or '.join(doubts)}.", answers)
@@ -148,7 +219,8 @@ def _yes_is_in_doubt(table: Table, judge_in_rows: Sequence[bool]) -> bool:
     """As in files. A judge's heading may be a model's name, so there only known bad words count."""
     subjects = [_subject(table.rows), _subject(table.columns)]
     human = subjects[judge_in_rows[0]] if len(judge_in_rows) == 1 else shared_subject(subjects)
-    return is_open(human) or False in map(yes_is_good, subjects)
+    names = [*subjects, table.corner]
+    return is_open(human) or is_open(table.corner) or False in map(yes_is_good, names)
 
 
 def _subject(axis: Axis) -> str:
@@ -163,17 +235,17 @@ def _words(label: str) -> list[str]:
 
 def _judge_in_rows(table: Table) -> list[bool]:
     """Yes or no, or both where the headings leave that open."""
-    rows, columns = (
-        " ".join(name_words(" ".join([axis.name, *axis.labels])))
-        for axis in (table.rows, table.columns)
-    )
-    for judge, human in _SIDES:
-        clues = {
-            is_judge == is_rows
-            for is_judge, pattern in ((True, judge), (False, human))
-            for is_rows, words in ((True, rows), (False, columns))
-            if re.search(pattern, words)
-        }
-        if clues:
-            return sorted(clues, reverse=True)
-    return [True, False]
+    down, across = _leaning(table.rows), _leaning(table.columns)
+    if down is None or across is None or down * across > 0 or abs(down - across) < _PLAIN_CLUE:
+        return [True, False]
+    return [down > across]
+
+
+def _leaning(axis: Axis) -> int | None:
+    """How plainly its headings say judge (above zero) or human (below). None if they say both."""
+    words = plain_words(" ".join([axis.name, *axis.labels]))
+    judge, human = bool(_JUDGE.search(words)), bool(_HUMAN.search(words))
+    if judge or human:
+        return None if judge and human else _PLAIN_CLUE * (judge - human)
+    name = plain_words(_subject(axis))
+    return bool(_MAYBE_JUDGE.fullmatch(name)) - bool(_MAYBE_HUMAN.fullmatch(name))
