@@ -58,6 +58,8 @@ function kind(control) {
 
 /** @param {Element} control */
 function chosen(control) {
+  // Two questions may have answers in the same words.
+  if (control.closest(".answers")) return control.getAttribute("value");
   return control instanceof HTMLSelectElement ? control.value : control.textContent;
 }
 

@@ -1,11 +1,13 @@
 // Wires the markup's data- attributes to Python, and the address's fragment to the forms.
 import { all, download, entries, fill, one, touch } from "./dom.js";
 import { offlineCopy } from "./offline.js";
-import { cancel, copy, send, showReadyMade, start } from "./session.js";
+import { cancel, copy, LABELS, send, showReadyMade, start } from "./session.js";
 
 /** @typedef {import("./session.js").View} View */
 
 const CHANGE = { action: "change" };
+/** After each of these, the same spot may hold the same button for something else. */
+const ONCE = ["answer", "take-back", "remove", "erase-now", ...LABELS];
 const app = one(document, "#app");
 // Starting from the template also resets a page that the browser saved while it was in use.
 app.replaceChildren(
@@ -77,10 +79,11 @@ const COMMANDS = {
   cancel,
 };
 
-app.addEventListener("click", ({ target }) => {
+app.addEventListener("click", ({ target, detail: clicks }) => {
   const pressed = /** @type {Element} */ (target).closest("button");
   if (!pressed) return;
   const { action, command, show: name } = pressed.dataset;
+  if (clicks > 1 && ONCE.includes(action ?? "")) return;
   if (action) send(current, { action, name: pressed.textContent ?? "", value: pressed.value });
   if (command) COMMANDS[command]();
   if (name) open(name);
@@ -112,9 +115,10 @@ const isTyping = (target) =>
   target instanceof Element && target.matches("input:not([type]), textarea");
 
 app.addEventListener("hand-over", (event) => {
-  const { to, files } = /** @type {CustomEvent} */ (event).detail;
+  const { to, files, events } = /** @type {CustomEvent} */ (event).detail;
   views.find((view) => view.name === to)?.files.clear();
   open(to, files);
+  for (const next of events) send(current, next);
 });
 
 document.addEventListener("paste", (event) => {
@@ -143,6 +147,8 @@ document.addEventListener("drop", (event) => {
 
 document.addEventListener("keydown", (event) => {
   const target = /** @type {HTMLElement} */ (event.target);
+  // A held Enter would press each button that the focus is handed to.
+  if (event.repeat && event.key === "Enter" && target.matches("button")) event.preventDefault();
   if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
   if (isTyping(target) || target.matches("select")) {
     if (target.ariaKeyShortcuts && ["Enter", "Escape"].includes(event.key)) target.blur();

@@ -22,7 +22,10 @@ import { keep, recall } from "./storage.js";
  */
 
 /** Actions that carry someone's judgement, and are safe to repeat. */
-const LABELS = ["label", "final_label"];
+export const LABELS = ["label", "final_label"];
+const CHOICES = "[data-action=answer], [data-action=take-back]";
+/** As long as most systems allow between the clicks of a double click. */
+const PAUSE_MS = 500;
 
 /** @type {Job[]} */
 let queue = [];
@@ -136,7 +139,18 @@ async function run(running, { view, event, added }) {
   const outdated = event.action === "change" && !added.length && queue[0]?.view === view;
   if (outdated && !reply.effects.length) return;
   for (const [name, entered] of sent) if (view.edits.get(name) === entered) view.edits.delete(name);
+  const seen = new Set(all(view.root, CHOICES));
   apply(view, reply);
+  if (event.action !== "change") pause(all(view.root, CHOICES).filter((one) => !seen.has(one)));
+}
+
+/** A press can put new choices under the pointer, where a second would take one unseen.
+ * @param {HTMLElement[]} buttons */
+function pause(buttons) {
+  for (const button of buttons) {
+    button.classList.add("new");
+    setTimeout(() => button.classList.remove("new"), PAUSE_MS);
+  }
 }
 
 /** @param {View} view @param {Reply} reply */
@@ -167,9 +181,9 @@ const EFFECTS = {
     // Python warns when it next hears that nothing can be kept.
     if (!keep(view.name, text)) send(view, { action: "change" });
   },
-  "hand-over": (view, { kind: _, to, ...texts }) => {
+  "hand-over": (view, { kind: _, to, events, ...texts }) => {
     const made = Object.entries(texts).map(([name, text]) => new File([text], name));
-    const detail = { to, files: [...view.files.values(), ...made] };
+    const detail = { to, events: JSON.parse(events), files: [...view.files.values(), ...made] };
     app.dispatchEvent(new CustomEvent("hand-over", { detail }));
   },
   "drop-file": (view, { path }) => view.files.delete(path.replace("/files/", "")),

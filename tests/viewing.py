@@ -68,6 +68,19 @@ class View:
         text, action, value = next(b for b in _Controls(self.html).buttons if words in b[0])
         return self.send(action, value, name=text)
 
+    def hand_over(self):
+        """The view that the last reply opened."""
+        (handed,) = (dict(one) for one in self.effects if one["kind"] == "hand-over")
+        del handed["kind"]
+        other, events = View(handed.pop("to"), self.folder), json.loads(handed.pop("events"))
+        other.files = dict(self.files)
+        other.send()
+        for name, text in handed.items():
+            other.add(name, text)
+        for event in events:
+            other.send(**event)
+        return other
+
     def answers(self):
         return [(b[0], b[2]) for b in _Controls(self.html).buttons if b[1] == "answer"]
 

@@ -135,3 +135,49 @@ def test_a_pasted_crosstab_is_read_and_a_pivot_is_asked_about(open_page):
     expect(page.locator("[data-view=counts] [data-figure]")).to_have_count(0)
     page.get_by_role("button", name="Its rows are the judge's verdicts").click()
     expect(headline(page)).to_contain_text("83.7%")
+
+
+TWO_QUESTIONS = "judge,human\n" + "".join(
+    f"{n % 5 + 1},{-1 if n % 7 == 0 else n % 5 + 1}\n" for n in range(200)
+)
+
+
+@pytest.fixture
+def asked(open_page):
+    """The first answer to one question is followed by another question."""
+    page = open_page("view=files")
+    add(page, "run.csv", TWO_QUESTIONS)
+    return page
+
+
+@pytest.mark.parametrize("clicks", [1, 2])
+def test_a_second_click_does_not_answer_the_next_question(asked, clicks):
+    first = view(asked).locator(".answers button").first
+    asked.evaluate(
+        """(clicks) => new MutationObserver((_, observer) => {
+          const next = document.querySelector(".answers button");
+          observer.disconnect();
+          next.scrollIntoView();
+          const { x, y } = next.getBoundingClientRect();
+          // A slow reply outlasts the pause, but the browser still counts the clicks.
+          const hit = clicks === 1 ? document.elementFromPoint(x + 9, y + 9) : next;
+          hit.dispatchEvent(new MouseEvent("click", { bubbles: true, detail: clicks }));
+        }).observe(document.querySelector("[data-region=report]"), { childList: true })""",
+        clicks,
+    )
+    for given in (1, 2):
+        first.click()
+        settled(asked)
+        expect(view(asked).locator(".given li")).to_have_count(given)
+
+
+def test_a_held_enter_presses_one_button(asked):
+    for _ in range(2):
+        view(asked).locator(".answers button").first.click()
+        settled(asked)
+    back = asked.get_by_role("button", name="Take back").last
+    back.focus()
+    for _ in range(3):
+        asked.keyboard.down("Enter")
+        settled(asked)
+    expect(view(asked).locator(".given li")).to_have_count(1)

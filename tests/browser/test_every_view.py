@@ -70,7 +70,7 @@ def check(axe):
 def test_the_tabs_that_compare(page, check):
     visit(page, "view=files")
     shown(page).locator("input[type=file]").set_input_files(made_up_scores())
-    press(page, "button", "3 or more")
+    press(page, "button", "3 or above")
     press(page, "radio", "At random from this run", "Space")
     for tab in ("Systems", "Judges", "Bias", "Threshold"):
         press(page, "button", tab)

@@ -1,4 +1,5 @@
 import html
+import json
 import re
 
 import pytest
@@ -34,7 +35,7 @@ def download(view, name):
 def test_the_estimate_is_hidden_until_the_batch_is_done(view):
     view.send("start")
     assert "&lt;b&gt;" in view.html
-    assert "The true pass rate is about" in label_truthfully(view, 12).html
+    assert "corrected by 12 labels" in label_truthfully(view, 12).html
     assert "secret" not in view.stored
     assert "Batch 2: 12 items" in view.send("draw").html
     assert "corrected by 24 labels" in label_truthfully(view.send("start"), 12).html
@@ -83,13 +84,9 @@ def test_without_storage_it_warns_first_and_downloads_bring_the_work_back(view, 
     assert "9 to go" in fresh.add("labels.csv", download(view, "labels.csv")).html
 
 
-def test_the_full_report_gets_the_same_answer(view, tmp_path):
+def test_the_full_report_gets_the_same_answer(view):
     figure = re.search(r'pass_rate">[^<]+', label_truthfully(view.send("start"), 12).html)[0]
-    (handed,) = view.send("report").effects
-    files = View("files", tmp_path).add("run.csv", RUN)
-    for name in ("labels.csv", "draw.json"):
-        files.add(name, handed[name])
-    assert figure in html.unescape(files.html)
+    assert figure in html.unescape(view.send("report").hand_over().html)
 
 
 def test_a_sheet_added_again_is_no_second_rater(view):
@@ -99,3 +96,73 @@ def test_a_sheet_added_again_is_no_second_rater(view):
     both = download(view.add("theirs.csv", theirs), "labels.csv")
     assert "Two raters" not in view.add("theirs.csv", theirs).html
     assert download(view, "labels.csv") == both
+
+
+def run_of(header, cells):
+    """One response in four is bad. `cells` gives the rest of a row from whether it is good."""
+    said = (
+        f"secret {'good' if n % 4 else 'bad'} {n},{cells(bool(n % 4), n)}\n" for n in range(400)
+    )
+    return f"response,{header}\n" + "".join(said)
+
+
+TOXIC = run_of("judge_toxic,judge_helpful", lambda good, n: f"{int(not good)},{int(good)}")
+
+
+def drawn_with(view):
+    return json.loads(download(view.enter(size="12").send("draw"), "draw.json"))["columns"]
+
+
+def test_an_answer_before_the_draw_settles_its_question_and_can_be_taken_back(tmp_path):
+    view = View("label", tmp_path).add("run.csv", TOXIC).enter(judge="judge_toxic").send("draw")
+    assert view.press('"0" passes').shows("pass_label") == ["0"]
+    assert view.press("Take back").send("draw").answers()
+    assert drawn_with(view.press('"0" passes'))["pass_label"] == ["0"]
+
+
+def test_an_answer_holds_although_its_keyword_has_no_box(tmp_path):
+    view = View("label", tmp_path).add("run.csv", RUN)
+    view.send("answer", json.dumps({"value_map": ["fail=blank"], "confirm": ["odd"]}), name="So")
+    columns = drawn_with(view)
+    assert (columns["value_map"], columns["confirm"]) == ({"fail": "blank"}, ["odd"])
+
+
+def test_what_passes_for_one_judge_is_not_drawn_with_for_another(tmp_path):
+    view = View("label", tmp_path).add("run.csv", TOXIC).enter(judge="judge_toxic")
+    view.enter(pass_label="0").enter(judge="judge_helpful")
+    assert "pass_label" not in drawn_with(view)
+
+
+@pytest.mark.parametrize(
+    ("run", "choices"),
+    [
+        (run_of("judge_a,judge_b", lambda good, n: f"{n % 2},{int(good)}"), {"judge": "judge_b"}),
+        (TOXIC, {"judge": "judge_toxic", "judge:0": "pass"}),
+        (
+            run_of("verdict", lambda good, n: "ab"[n % 2] if good else "c"),
+            {"judge:a": "pass", "judge:b": "pass"},
+        ),
+        (
+            run_of("verdict", lambda good, n: ("pass", "n/a")[n % 2] if good else "fail"),
+            {"judge:n/a": "pass"},
+        ),
+        (run_of("judge", lambda good, n: 0.15 if good else 0.85), {"pass_to": "0.5"}),
+    ],
+)
+def test_the_draw_reads_the_run_as_the_files_view_did(tmp_path, run, choices):
+    files = View("files", tmp_path).add("run.csv", run)
+    for name, value in choices.items():
+        files.enter(**{name: value})
+    assert "Your judge reports 75.0%" in files.html
+    view = files.press("Draw items to label").hand_over().enter(size="40").send("draw")
+    label_truthfully(view.send("start"), 40)
+    # This judge is perfect, and is reported on for the 360 items without a label.
+    passes = 300 - download(view, "labels.csv").count('"pass"')
+    for shown in (view.html, view.send("report").hand_over().html):
+        assert f"{passes} of 360, uncorrected" in shown
+
+
+def test_an_answer_after_the_draw_is_given_in_the_full_report(view):
+    label_truthfully(view.send("start"), 12)
+    view.send("answer", json.dumps({"confirm": ["odd"]}), name="It is so")
+    assert "It is so" in view.hand_over().regions["given"]

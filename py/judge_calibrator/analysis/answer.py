@@ -90,11 +90,13 @@ def headline(result: Calibration) -> Text:
     if isinstance(rate, Refusal):
         return (*parts, Strong("The true pass rate cannot be given yet.", "pass_rate"))
     interval = f"{level(result.confidence)} interval {PERCENT.bounds(rate)}"
-    parts += [
-        "The true pass rate is about ",
-        Strong(f"{percent(rate.value)} ({interval})", "pass_rate"),
-        ".",
-    ]
+    lead = "The true pass rate is about "
+    if _is_too_wide(rate) and rate.low is not None and rate.high is not None:
+        lead = (
+            f"The true pass rate could be anywhere from {percent(rate.low)} to "
+            f"{percent(rate.high)}. The estimate is too rough to quote: "
+        )
+    parts += [lead, Strong(f"{percent(rate.value)} ({interval})", "pass_rate"), "."]
     if result.agreement_scope == "reweighted":
         return tuple(parts)
     if _rejects_more(result, rate):
@@ -210,9 +212,13 @@ def _is_inverted(result: Calibration) -> bool:
     return comparison.uninformative(result.counts) == comparison.J_NEGATIVE
 
 
+def _is_too_wide(rate: Estimate) -> bool:
+    return (rate.margin or 0) > _TOO_WIDE_TO_QUOTE
+
+
 def _what_to_quote(result: Calibration, rate: Estimate) -> str:
     quote = f"Quote {percent(rate.value)} with its interval"
-    if rate.margin and rate.margin > _TOO_WIDE_TO_QUOTE:
+    if _is_too_wide(rate):
         return f"Do not quote {percent(rate.value)} yet: its interval is too wide to say much."
     if not isinstance(result.judge_rate, Estimate) or rate.low is None or rate.high is None:
         return f"{quote}."

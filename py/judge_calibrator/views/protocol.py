@@ -1,5 +1,6 @@
 """What passes between the page's script and a view."""
 
+import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -44,3 +45,8 @@ class Reply:
 def effect(kind: str, **details: str) -> dict[str, str]:
     """Something that only the browser can do. js/session.js lists the kinds."""
     return {"kind": kind, **details}
+
+
+def hand_over(to: str, events: Sequence[Event], **texts: str) -> dict[str, str]:
+    """Opens another view on this one's files and on `texts`, and then sends it `events`."""
+    return effect("hand-over", to=to, events=json.dumps(list(map(vars, events))), **texts)

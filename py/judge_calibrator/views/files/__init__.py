@@ -10,11 +10,12 @@ from judge_calibrator import stored
 from judge_calibrator.analysis.release.policy import CHOICES
 from judge_calibrator.analysis.release.record import KIND as RECORD
 from judge_calibrator.analysis.report import SECTION_KEYS, all_options, options_of
-from judge_calibrator.answers import Answer
+from judge_calibrator.answers import Answer, listed
 from judge_calibrator.api.files import Report, parse_keywords
-from judge_calibrator.api.keywords import COLUMNS, VALUES
+from judge_calibrator.api.keywords import COLUMNS, RUN_COLUMNS, RUN_VALUES, VALUES
 from judge_calibrator.document.blocks import refusal
 from judge_calibrator.errors import InputError
+from judge_calibrator.items.copies import RELATED_ROWS
 from judge_calibrator.items.spellings import spell
 from judge_calibrator.render import html
 from judge_calibrator.render.markup import join
@@ -28,13 +29,12 @@ from judge_calibrator.views.files import (
     results,
     sample,
     setup,
+    subject,
     workspace,
 )
 from judge_calibrator.views.files.form import Form
 from judge_calibrator.views.files.state import State
-from judge_calibrator.views.protocol import Event, Reply, Request, effect
-
-_LABEL_COLUMNS = ("human", "rater", "reviewed")
+from judge_calibrator.views.protocol import Event, Reply, Request, effect, hand_over
 
 
 def page_parts() -> dict[str, str]:
@@ -55,8 +55,10 @@ def update(request: Request) -> Reply:
     def load() -> workspace.Loaded:
         return workspace.load(data, state.form.one("sheet"), request.progress)
 
+    before = state.form
     _take_edits(state, controls)
     settled = _act(request.event, state, load(), list(records))
+    subject.follow(state, before, None if load().problems else load())
     turn = _Turn(request.event, reply, state, load(), data, records)
     reply.regions = dict.fromkeys(("roles", "meanings", "given", "contents", "report"), "")
     reply.regions |= setup.show_options(())
@@ -76,10 +78,6 @@ def _take_edits(state: State, controls: Form) -> None:
     for name, values in state.edits(controls).items():
         if name == "judge":
             values = first_judge.reordered(state.get(name), values, controls.count(name))
-        elif name in _LABEL_COLUMNS:
-            # What was confirmed, was confirmed of other labels.
-            for held in (state.choices.values, *state.choices.set_aside.values()):
-                held.pop("confirm", None)
         elif meanings.is_row(name):
             state.put(meanings.overruled(state.form, name))
         state.put({name: values})
@@ -96,19 +94,20 @@ def _act(event: Event, state: State, loaded: workspace.Loaded, records: list[str
         state.choices.start = int(event.value)
     elif event.action == "take-back":
         state.take_back(event.value)
-        return ["sampling", "confirm"]
+        return ["sampling"]
     elif event.action == "answer":
         keywords = json.loads(event.value)
         if not loaded.problems and keywords.keys() & meanings.KEYWORDS:
             with suppress(InputError):
                 state.put(meanings.as_answered(loaded, state.form))
         at_gate = state.choices.tab == release.TAB or not loaded.outcomes
-        of_records = at_gate and keywords.keys() <= {"confirm", *CHOICES}
+        of_rows = RELATED_ROWS in set(listed(keywords.get("confirm"))) - set(state.get("confirm"))
+        of_records = at_gate and not of_rows and keywords.keys() <= {"confirm", *CHOICES}
         label = event.name or Answer("", **keywords).options
         state.answer(label, keywords, records if of_records else None)
         first_judge.note_answer(state, keywords)
         state.choices.start = 0
-        return [*keywords, "sampling", "confirm"]
+        return [*keywords, "sampling"]
     return []
 
 
@@ -170,6 +169,9 @@ class _Turn:
         regions["meanings"] = chosen.controls
         state.shown |= chosen.shown
         keywords |= {name: picked for name, picked in chosen.keywords.items() if picked}
+        carried_over, must_wait = subject.question(state, keywords)
+        if carried_over and must_wait:
+            raise InputError(carried_over.reason, answers=carried_over.answers)
         try:
             keywords |= form.confidence()
             report = self._analyse(keywords)
@@ -184,13 +186,13 @@ class _Turn:
             report = self._analyse(keywords, with_text=bool(form.one("include_text")))
             self.reply.effects.append(exports.make(self.event, screen, report, self.records))
         elif self.event.action == "to-label":
-            self.reply.effects.append(effect("hand-over", to="label"))
+            self.reply.effects.append(_to_label(screen, keywords))
         opening = join()
         if tab == release.TAB:
             opening = release.verdicts(screen.report, self.records, form)
         elif tab == results.DATA_TAB:
             opening = results.preview(loaded, keywords, self.data)
-        if asked := first_judge.question(state):
+        for asked in filter(None, (first_judge.question(state), carried_over)):
             opening = join(html.fragment(refusal(asked)), opening)
         regions["report"] = join(opening, screen.body(tab, state.choices.start))
 
@@ -207,6 +209,14 @@ class _Turn:
         boxes = [*screen.keys_under(tab), "policy" * (tab == release.TAB)]
         self.reply.regions |= setup.show_options(boxes)
         return screen, tab
+
+
+def _to_label(screen: results.Screen, keywords: Mapping[str, Any]) -> dict[str, str]:
+    """The draw reads the run as it is read here. Its labels will be a new column."""
+    run = {name: listed(keywords.get(name)) for name in (*RUN_COLUMNS, *RUN_VALUES, "sheet")}
+    run["value_map"] = [entry for entry in run["value_map"] if not entry.startswith("human:")]
+    run["only_criterion"] = [screen.criterion] * (len(screen.report.criteria) > 1)
+    return hand_over("label", [Event("take-over", value=json.dumps(run))])
 
 
 def _files_after(request: Request, reply: Reply) -> Mapping[str, str]:

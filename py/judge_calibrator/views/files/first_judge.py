@@ -12,8 +12,6 @@ from judge_calibrator.views.files.state import State
 
 _ITS_COLUMNS = ("swapped", "error", "reviewed")
 _ITS_SETTINGS = ("judge_family", "judge_version", "prompt_version", "scores_are")
-_BARS = ("judge_pass_from", "judge_pass_to")
-"""They are for every judge in use, so they stay for as long as the old one does."""
 
 
 def reordered(before: Sequence[str], entered: Sequence[str], filled: int) -> list[str]:
@@ -36,8 +34,7 @@ def follow(state: State, columns: Sequence[str], settled: Collection[str]) -> No
     if not old or list(map(fold, old)) == list(map(fold, new)):
         return
     # In long form, each row's other columns are about that row's judge.
-    own = [*_ITS_COLUMNS * (old[0] != new[0]), *_ITS_SETTINGS, "confirm"]
-    own += _BARS * (old[0] not in state.get("judge"))
+    own = [*_ITS_COLUMNS * (old[0] != new[0]), *_ITS_SETTINGS]
     own += ["sampling"] * (state.get("sampling") == ["by-verdict"])
     given = {name: state.get(name) for name in own if name not in settled and state.get(name)}
     state.put(dict.fromkeys(given))
@@ -87,5 +84,5 @@ def question(state: State) -> Question | None:
 
 
 def note_answer(state: State, keywords: Collection[str]) -> None:
-    if set(keywords) & {*_ITS_COLUMNS, *_ITS_SETTINGS, *_BARS}:
+    if set(keywords) & {*_ITS_COLUMNS, *_ITS_SETTINGS}:
         state.choices.ask_about = ""

@@ -1,5 +1,6 @@
 """What each label and verdict is taken to mean, and the user's corrections to that."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -12,6 +13,7 @@ from judge_calibrator.items import Roles, SideValues, ValueMeaning, ValueSummary
 from judge_calibrator.items.spellings import fold, shorten, spell, value_of
 from judge_calibrator.render.markup import Markup, join, tag
 from judge_calibrator.views.controls import select
+from judge_calibrator.views.files import wording
 from judge_calibrator.views.files.form import Form
 from judge_calibrator.views.files.workspace import Loaded
 
@@ -41,7 +43,9 @@ def choose(loaded: Loaded, form: Form) -> Chosen:
     given = form.keywords(name for name in (*COLUMNS, *VALUES) if name in vars(Roles()))
     columns = form.keywords(COLUMNS)
     unaided = _read(loaded, given | dict.fromkeys(KEYWORDS), columns)
-    unaided = _with_absent(unaided, form.every("pass_label"))
+    absent = _absent(unaided, form.every("pass_label"))
+    of_criteria = [label for label in absent if ":" in label]
+    unaided = _with_absent(unaided, [label for label in absent if label not in of_criteria])
     values = (*unaided.human.values, *unaided.judge.values)
     picks = {value: pick for value in values if (pick := form.one(value.key))}
     undirected = all(value.meaning != "pass" for value in unaided.judge.values)
@@ -50,7 +54,8 @@ def choose(loaded: Loaded, form: Form) -> Chosen:
     now = _read(loaded, given | chosen, columns)
     said = {value.key: picks.get(value) or _answered(form, value.key) for value in values}
     shown = {key: listed(meaning) for key, meaning in said.items()}
-    return Chosen(chosen, _controls(unaided, now, said), shown)
+    shown |= {f"human:{label}": ["pass"] for label in of_criteria}
+    return Chosen(chosen, join(_controls(unaided, now, said), _by_criterion(of_criteria)), shown)
 
 
 def as_answered(loaded: Loaded, form: Form) -> dict[str, list[str]]:
@@ -79,10 +84,13 @@ def _read(loaded: Loaded, keywords: Mapping[str, Any], columns: Mapping[str, Any
         return loaded.values(Roles.parse(**columns))
 
 
-def _with_absent(found: ValueSummary, passing: Sequence[str]) -> ValueSummary:
-    """A passing label that these columns lack needs a control too, or it could not be undone."""
+def _absent(found: ValueSummary, passing: Sequence[str]) -> list[str]:
     keys = [value.key for value in (*found.human.values, *found.judge.values)]
-    absent = [label for label in passing if not any(_same(label, key) for key in keys)]
+    return [label for label in passing if not any(_same(label, key) for key in keys)]
+
+
+def _with_absent(found: ValueSummary, absent: Sequence[str]) -> ValueSummary:
+    """A passing label that these columns lack needs a control too, or it could not be undone."""
     more = (ValueMeaning(label, 0, "blank", f"human:{label}") for label in absent)
     return replace(found, human=replace(found.human, values=(*found.human.values, *more)))
 
@@ -127,6 +135,20 @@ def _controls(unaided: ValueSummary, now: ValueSummary, said: Mapping[str, str])
     )
 
 
+def _by_criterion(labels: Sequence[str]) -> Markup:
+    title, options = "On one criterion", [("pass", "pass"), ("", "take this back")]
+    said = {label: wording.pass_label(label) for label in labels}
+    rows = [
+        tag(
+            "div.role",
+            tag("span", shorten(words)),
+            select(f"human:{label}", options, "pass", f"{title}: {words}"),
+        )
+        for label, words in said.items()
+    ]
+    return join(bool(rows) and tag("p.side", title), rows)
+
+
 def _side(
     title: str,
     side: SideValues,
@@ -145,11 +167,16 @@ def _side(
             values = {
                 k: v for k, v in values.items() if said[k] or v.meaning in ("unsure", "unscored")
             }
-    meaning_now = {value.key: value.meaning for value in now.values}
+    meaning_now: dict[str, str] = {}
+    for one in now.values:
+        meaning_now[one.key] = "by criterion" if one.key in meaning_now else one.meaning
     classes = [v.value for v in other.values[:_MOST_LISTED] if v.meaning == "class" and v.value]
     choices = [("pass", "pass"), ("fail", "fail"), *neither]
     if all(value.meaning != "pass" for value in values.values()) and len(values) <= _MOST_LISTED:
         choices += _PAIRWISE
+    counts: Counter[str] = Counter()
+    for one in side.values:
+        counts[one.key] += one.count
     rows = []
     for place, (key, value) in enumerate(values.items()):
         if not (pick := said[key]) and place >= 4 * _MOST_LISTED:
@@ -159,7 +186,7 @@ def _side(
         options = [("", f"{_AS_READ.get(meaning, meaning)} (as read)"), *choices, *same]
         if pick not in dict(options):
             options.append((pick, f"same as {shorten(pick)}"))
-        label = tag("span", shorten(value.value), " ", tag("small", f"×{value.count:,}"))
+        label = tag("span", shorten(value.value), " ", tag("small", f"×{counts[key]:,}"))
         rows.append(tag("div.role", label, select(key, options, pick, f"{title}: {value.value}")))
     rest = side.omitted + len(values) - len(rows)
     more = (

@@ -10,11 +10,14 @@ from judge_calibrator.items import Roles
 from judge_calibrator.items.headings import is_swap_of, names_a_verdict, side_of
 from judge_calibrator.items.spellings import quote, shorten
 from judge_calibrator.render.markup import Markup, join, tag
+from judge_calibrator.views.files import wording
 from judge_calibrator.views.files.form import Form
 from judge_calibrator.views.files.workspace import Loaded
 
+AFRESH = "read_afresh"
+
 _WITHOUT_JUDGE = "without_judge"
-_SAID_BY_LABEL = (_WITHOUT_JUDGE, "confirm")
+_SAID_BY_LABEL = (_WITHOUT_JUDGE, AFRESH, "confirm")
 _MOST_OFFERED = 6
 _FEW_VALUES = 12
 _LONGEST_VERDICT = 30
@@ -83,7 +86,7 @@ def _unreadable(loaded: Loaded, column: str, form: Form) -> str:
 
 def answers_given(in_force: Mapping[str, Mapping[str, Sequence[str]]]) -> Markup:
     def row(label: str, given: Mapping[str, Sequence[str]]) -> Markup:
-        effects = [_effect(*pair) for pair in given.items() if pair[0] not in _SAID_BY_LABEL]
+        effects = [effect(*pair) for pair in given.items() if pair[0] not in _SAID_BY_LABEL]
         back = tag(
             "button.quiet",
             "Take back",
@@ -100,10 +103,12 @@ def answers_given(in_force: Mapping[str, Mapping[str, Sequence[str]]]) -> Markup
     return join(bool(rows) and tag("div.given", tag("b", "You answered"), tag("ul", rows)))
 
 
-def _effect(name: str, values: Sequence[str]) -> str:
+def effect(name: str, values: Sequence[str]) -> str:
     if name == "value_map" and values:
         pairs = (entry.rpartition("=") for entry in values)
         return "; ".join(f"{shorten(a).replace(':', ' ', 1)} → {b or 'blank'}" for a, _, b in pairs)
+    if name == "pass_label":
+        values = list(map(wording.pass_label, values))
     keyword = (COLUMNS | VALUES | all_options()).get(name)
     said = shorten(", ".join(values)) or "none"
     return f"{keyword.label if keyword else name.capitalize()}: {said}"

@@ -1,7 +1,7 @@
 """The report in the page: one criterion and one topic at a time."""
 
 import shlex
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,6 +19,7 @@ from judge_calibrator.read import Table
 from judge_calibrator.render import html
 from judge_calibrator.render.markup import Markup, join, tag
 from judge_calibrator.views.controls import button, select
+from judge_calibrator.views.files import wording
 from judge_calibrator.views.files.form import Form
 from judge_calibrator.views.files.setup import TYPED_VALUES
 from judge_calibrator.views.files.workspace import Loaded
@@ -67,8 +68,9 @@ class Screen:
 
     def contents(self, tab: str) -> Markup:
         buttons = [button(name, "tab", name, current=name == tab) for name in self.tabs]
+        rows = wording.account(self.report.account(with_text=True), self.form.every("confirm"))
         return join(
-            html.fragment([self.report.account(with_text=True).describe()]),
+            html.fragment([rows]),
             self._criteria(),
             tag("nav.tabs", buttons, aria_label="Parts of the report"),
         )
@@ -178,15 +180,19 @@ def _first_rows(table: Table, keywords: Mapping[str, Any]) -> b.Table:
     return b.Table(f"{table.name}: {size}", ["row", *map(heading, shown)], rows)
 
 
-def question(problem: InputError) -> Markup:
-    keyword = {**COLUMNS, **VALUES}.get(problem.field or "")
-    said = problem.problem[:1].upper() + problem.problem[1:]
+def question(problem: InputError, controls: Collection[str] = (*COLUMNS, *TYPED_VALUES)) -> Markup:
+    field, said = problem.field or "", wording.with_labels(problem.problem)
+    keyword = (COLUMNS | VALUES).get(field)
+    if field == "value_map":
+        keyword, said = None, wording.without_mappings(said)
+    elif problem.answers and field in VALUES:
+        keyword = None  # It asks about the data, and names the keyword that would hold the answer.
+    said = said[:1].upper() + said[1:]
     where = (b.Strong(f"{keyword.label}: "),) if keyword else ()
     lead = b.Sentence("One thing to settle first.", "lead")
-    has_control = problem.field in (*COLUMNS, *TYPED_VALUES)
     go = tag("button", "Go to that setting", type="button", data_command="go-to-invalid")
     asked = html.fragment([lead, b.Sentence((*where, said), "notice"), b.Choices(problem.answers)])
-    return join(asked, has_control and tag("div.actions", go))
+    return join(asked, field in controls and tag("div.actions", go))
 
 
 def invitation() -> Markup:

@@ -33,6 +33,12 @@ class Choices:
     """What was given for each judge that is no longer the first."""
     ask_about: str = ""
     """The judge among those whose settings may hold for its successor too."""
+    leads: dict[str, str] = field(default_factory=dict)
+    """The first column of each side, whose values the meanings now describe."""
+    said: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """The `values` and `answers` that were given of earlier leads."""
+    said_of: dict[str, str] = field(default_factory=dict)
+    """The leads whose meanings may hold for the present ones too."""
     tab: str = ""
     start: int = 0
 

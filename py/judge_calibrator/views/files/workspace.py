@@ -80,6 +80,10 @@ class Loaded:
         roles = self._sources.with_passing(roles)
         return self._recall("values", roles, lambda: describe_values(self.tables, roles))
 
+    def asks(self, roles: Roles) -> bool:
+        """Whether a question on the values would stand in for any criterion's figures."""
+        return any(items.question for items in self._sources.dataset(roles).criteria.values())
+
     def report(self, roles: Roles, settings: Settings) -> Report:
         dataset = self._recall("dataset", roles, lambda: self._sources.dataset(roles))
         known = replace(

@@ -1,5 +1,6 @@
 """The screen for drawing items from a run, labelling them, and reading the answer."""
 
+import json
 from dataclasses import dataclass
 
 from judge_calibrator.analysis.draw import sheets
@@ -9,16 +10,16 @@ from judge_calibrator.api import typed
 from judge_calibrator.api.drawn import newest
 from judge_calibrator.api.keywords import RUN_COLUMNS, RUN_VALUES
 from judge_calibrator.errors import InputError
-from judge_calibrator.items import Roles, propose_roles
 from judge_calibrator.read import Table
 from judge_calibrator.render.markup import Markup, join
-from judge_calibrator.views.files import results, sample
+from judge_calibrator.views.files import results, sample, subject
 from judge_calibrator.views.files.form import Form
 from judge_calibrator.views.files.setup import file_list
-from judge_calibrator.views.label import layout, screens
+from judge_calibrator.views.files.state import State
+from judge_calibrator.views.label import choices, layout, screens
 from judge_calibrator.views.label.desk import desk
 from judge_calibrator.views.label.progress import Progress
-from judge_calibrator.views.protocol import Reply, Request, effect
+from judge_calibrator.views.protocol import Event, Reply, Request, effect, hand_over
 
 
 def page_parts() -> dict[str, str]:
@@ -26,17 +27,20 @@ def page_parts() -> dict[str, str]:
 
 
 def update(request: Request) -> Reply:
-    turn = _Turn(
-        request, Reply(state=dict(request.state)), Form(request.fields), dict(request.files)
-    )
+    reply, chosen = Reply(state=dict(request.state)), State.load(request.state.get("chosen", {}))
+    turn = _Turn(request, reply, Form(request.fields), chosen, dict(request.files))
     problem = join()
-    for step in (turn.recall, turn.take_files, turn.act):
+    for step in (turn.recall, turn.choose, turn.take_files, turn.act):
         try:
             step()
         except InputError as error:
-            problem, turn.reply.invalid = results.question(error), [error.field or ""]
+            problem, reply.invalid = _question(error), [error.field or ""]
     turn.show(problem)
     return turn.reply
+
+
+def _question(problem: InputError) -> Markup:
+    return results.question(problem, (*RUN_COLUMNS, *layout.TYPED))
 
 
 @dataclass
@@ -46,6 +50,7 @@ class _Turn:
     request: Request
     reply: Reply
     form: Form
+    chosen: State
     files: dict[str, str]
     progress: Progress | None = None
     table: Table | None = None
@@ -57,17 +62,35 @@ class _Turn:
             self.progress = Progress.load(self.request.stored)
             self.unreadable_store = False
 
+    def choose(self) -> None:
+        event, chosen, before = self.request.event, self.chosen, self.chosen.form
+        choices.take_edits(chosen, self.form)
+        if event.action == "take-back":
+            chosen.take_back(event.value)
+        elif event.action == "take-over":
+            chosen.put({"sheet": json.loads(event.value)["sheet"]})
+        elif event.action == "answer" and not self._is_for_the_report():
+            chosen.answer(event.name, json.loads(event.value), None)
+        subject.follow(chosen, before)
+
+    def _is_for_the_report(self) -> bool:
+        """A draw's record fixes how its run is read, so later answers go to the full report."""
+        return bool(self.progress) and "sheet" not in json.loads(self.request.event.value)
+
     def take_files(self) -> None:
         """The run stays open. A record or a sheet is taken into the progress, and let go."""
         if self.request.event.action == "remove":
             self._close(self.request.event.value)
-        desk.keep_only(self.files)
+        if not self.files:
+            self.chosen.put({"sheet": None})
+        desk.keep_only(self.files, self.chosen.form.one("sheet"))
         opened, problems = {}, []
         for path, name in list(self.files.items()):
             try:
                 opened[path] = desk.open(path, name, self.request.progress)
             except InputError as problem:
-                self._close(path)
+                if not problem.answers or path != list(self.files)[-1]:
+                    self._close(path)
                 problems.append(problem)
         runs = {
             p: t for p, t in opened.items() if isinstance(t, Table) and not sheets.item_column(t)
@@ -89,7 +112,13 @@ class _Turn:
         action, value = self.request.event.action, self.request.event.value
         state, progress = self.reply.state, self.progress
         state["erasing"] = action == "erase"
-        if action in ("start", "pause"):
+        source = [*self.files, *self.chosen.get("sheet")]
+        if self.table and state.get("proposed_for") != source:
+            state["proposed_for"] = source
+            choices.propose(self.chosen, self.table)
+        if action == "take-over" and self.table:
+            choices.take_over(self.chosen, self.table, json.loads(value))
+        elif action in ("start", "pause"):
             state["labelling"] = action == "start"
         elif action == "sample":
             self.reply.effects.append(
@@ -108,20 +137,23 @@ class _Turn:
         kept = progress.dump() if progress else ""
         if kept != self.request.stored and not self.unreadable_store:
             reply.effects.insert(0, effect("store", text=kept))
-        if self.table and reply.state.get("proposed_for") != list(self.files):
-            reply.state["proposed_for"] = list(self.files)
-            self._propose(self.table)
+        boxes = choices.boxes(self.chosen)
+        reply.fields |= {name: text for name, text in boxes.items() if text != self.form.one(name)}
+        reply.state["chosen"] = self.chosen.dump()
         screen = screens.Screen(self.table, progress, reply.state, self.request.can_store)
         try:
             stage = screen.stage()
         except InputError as error:
-            stage = results.question(error)
+            stage = _question(error)
+        roles = given = join()
+        if self.table and not progress:
+            roles, given = layout.roles(self.table, self.chosen.form), choices.given(self.chosen)
         reply.regions = {
             "files": file_list(self.files, {}),
-            "roles": layout.roles(self.table, self.form) if self.table and not progress else "",
+            "roles": roles,
             "next": screen.draw_button(),
             "kept": screen.kept(self.unreadable_store),
-            "stage": join(problem, stage),
+            "stage": join(given, problem, stage),
         }
 
     def _close(self, path: str) -> None:
@@ -139,23 +171,16 @@ class _Turn:
         else:
             self.progress = Progress(record)
 
-    def _propose(self, table: Table) -> None:
-        proposed = (
-            drawing.proposal(table, Roles()) if table.origin else vars(propose_roles([table]))
-        )
-        self.form = Form.of(sample.RUN_KEYWORDS if table.name == sample.RUN_NAME else proposed)
-        self.reply.fields |= {name: self.form.one(name) for name in layout.TYPED}
-
     def _draw(self, table: Table) -> None:
-        form, progress = self.form, self.progress
+        form, chosen, progress = self.form, self.chosen.form, self.progress
         record = (
             progress.record
             if progress
             else drawing.new_record(
-                form.keywords([*RUN_COLUMNS, *RUN_VALUES]),
-                form.every("show"),
-                form.one("only_criterion") or None,
-                form.one("rubric"),
+                chosen.keywords([*RUN_COLUMNS, *RUN_VALUES]),
+                chosen.every("show"),
+                chosen.one("only_criterion") or None,
+                chosen.one("rubric"),
             )
         )
         size, seed = (
@@ -188,6 +213,9 @@ class _Turn:
             elif self.table:
                 drawn = drawing.Sample(desk.run(self.table, progress.record), progress.record)
                 self.reply.effects.append(effect("download", name=value, text=drawn.files()[value]))
-        elif action in ("report", "answer"):  # A question is answered in the full report.
+        elif action == "report" or (action == "answer" and self._is_for_the_report()):
             texts = {name: make() for name, make in files.items()}
-            self.reply.effects.append(effect("hand-over", **{"to": "files", **texts}))
+            sheet = self.chosen.form.keywords(["sheet"])
+            events = [Event("answer", "That sheet", json.dumps(sheet))] * bool(sheet)
+            events += [self.request.event] * (action == "answer")
+            self.reply.effects.append(hand_over("files", events, **texts))

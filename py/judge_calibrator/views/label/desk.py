@@ -13,16 +13,19 @@ from judge_calibrator.read import Progress, Table
 @dataclass
 class Desk:
     opened: dict[str, Table | DrawRecord] = field(default_factory=dict)
+    sheet: str = ""
     _last: tuple[Table, DrawRecord, Run] | None = None
 
-    def keep_only(self, files: Mapping[str, str]) -> None:
+    def keep_only(self, files: Mapping[str, str], sheet: str) -> None:
+        if sheet != self.sheet:
+            self.opened, self.sheet = {}, sheet
         self.opened = {path: found for path, found in self.opened.items() if path in files}
         if not self.opened:
             self._last = None
 
     def open(self, path: str, name: str, progress: Progress) -> Table | DrawRecord:
         if path not in self.opened:
-            self.opened[path] = open_file(path, name, progress)
+            self.opened[path] = open_file(path, name, progress, self.sheet or None)
         return self.opened[path]
 
     def run(self, table: Table, record: DrawRecord) -> Run:
