@@ -142,3 +142,21 @@ def test_a_draw_by_verdict_is_held_against_other_columns():
     found = report(labels, spelt(PASSED), more={"topic": topics}, sampling="by-verdict")
     assert found.pass_rate.refused == "not_as_drawn"
     assert '"topic"' in found.pass_rate.reason
+
+
+@pytest.mark.parametrize(
+    ("counts", "ends", "code"),
+    [
+        ({1: 480, 2: 330, 3: 160, 4: 28, 5: 2}, (1, 3), "different_scales"),
+        ({0: 80, 1: 100, 2: 120, 3: 200, 4: 250, 5: 250}, (1, 5), "no_answer_verdict"),
+    ],
+)
+def test_scores_just_past_the_peoples_count_once_they_are_said_to_be_real(counts, ends, code):
+    scores = [score for score, count in counts.items() for _ in range(count)]
+    random.Random(1).shuffle(scores)
+    labels = every(4, [min(max(score, ends[0]), ends[1]) for score in scores])
+    real = question(report(labels, scores, pass_to=2), code).answers[-1]
+    found = report(labels, scores, pass_to=2, **real)
+    declared = report(labels, scores, pass_to=2, scale=sorted(counts))
+    assert found.pass_rate == declared.pass_rate
+    assert found.rows.unscored == 0

@@ -173,7 +173,7 @@ class _Reader:
             return scores.with_bar(legend, tally, bar)
         numbers = [n for n in (0.0, 1.0, *self.hints.named) if isinstance(n, float)]
         if self._is_numeric(tally, others, threshold):
-            span = scores.infer_span(tally, others, threshold)
+            span = self._span(tally, others, threshold)
             inside = tally.numbers[(tally.numbers >= span[0]) & (tally.numbers <= span[1])]
             if threshold is not None or not self._are_codes(inside, span, [tally, *others]):
                 legend = scores.inferred_legend(tally, span, self.hints.pass_labels, threshold)
@@ -195,6 +195,18 @@ class _Reader:
         if follows_labels(judge, reference, self.hints) and not is_cut:
             return reference
         return self.alone(judge, ())
+
+    def _span(self, tally: Tally, others: Sequence[Tally], threshold: float | None) -> scores.Span:
+        """It reaches as far as a judge goes, once those scores are said to be on it."""
+        low, high = scores.infer_span(tally, others, threshold)
+        sharing = [other for other in others if 2 * other.between(low, high) > other.size]
+        if scores.DIFFERENT_SCALES in self.roles.confirm:
+            high = max([high, *(scores.infer_span(one, [tally], None)[1] for one in sharing)])
+        if scores.NO_ANSWER["judge"] in self.roles.confirm and any(
+            one.count(0) and not one.is_common(one.outside(0, high)) for one in sharing
+        ):
+            low = min(low, 0.0)
+        return low, high
 
     def _has_own_scale(self, judge: Tally, reference: Legend, theirs: Tally) -> bool:
         """Its scores fit on the people's scale, but its own bar bears out that they are not."""

@@ -143,6 +143,10 @@ def on_another_scale(judge: Tally, people: Tally, legend: Legend) -> bool:
     if judge.size < 10 or not len(judge.numbers) or not len(people.numbers):
         return False
     beyond = judge.numbers > legend.span[1]
+    # Slips land anywhere, but a longer scale goes on with its next point.
+    goes_on = judge.between(legend.span[1] + 0.5, legend.span[1] + 1) >= max(3, judge.size / 200)
+    if not legend.declared and goes_on:
+        return True
     if not legend.declared and beyond.sum() > 1:
         return bool(judge.number_counts[beyond].sum() >= max(3, 0.05 * judge.size))
     from_zero = judge.count(0) > 0.02 * judge.size and not people.count(0)

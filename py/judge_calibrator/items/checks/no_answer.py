@@ -22,24 +22,42 @@ def in_labels(reading: Reading) -> Question | None:
 
 
 def in_verdicts(reading: Reading) -> Question | None:
-    """On the people's scale, a judge's stray numbers are already unscored."""
     first = None if reading.roles.reviewed else next(iter(reading.people), None)
-    own = (said for said in reading.judges if not (first and said.legend.reads_like(first.legend)))
-    return next(filter(None, (_no_answer(reading, said, first) for said in own)), None)
+    found = (
+        _zero_under_the_scale(reading, said, first)
+        if first and said.legend.reads_like(first.legend)
+        else _no_answer(reading, said, first)
+        for said in reading.judges
+    )
+    return next(filter(None, found), None)
+
+
+def _zero_under_the_scale(reading: Reading, judge: Said, people: Said) -> Question | None:
+    """Off the people's scale a number is unscored, but a 0 for their worst items may be meant."""
+    legend, zeros = judge.legend, judge.tally.count(0)
+    if legend.declared or not legend.span or legend.span[0] != 1 or judge.tally.is_rare(zeros):
+        return None
+    known = ~np.isnan(judge.numbers + people.numbers)
+    labels, zero = people.numbers[known], judge.numbers[known] == 0
+    if zero.all() or not zero.any() or _mean_rank(labels[zero], labels[~zero]) > _LOW_RANK:
+        return None
+    return _question(reading, judge, [0.0], zeros, f"{quote(people.name)} never goes under 1")
 
 
 def _no_answer(reading: Reading, said: Said, other: Said | None) -> Question | None:
-    tally, roles = said.tally, reading.roles
+    tally = said.tally
     if said.legend.declared and not (said.side == "human" and tally.stray_count > tally.size):
         return None
     if tally.strays and not tally.is_rare(tally.stray_count):
-        codes, sign = list(tally.strays), "It stands apart from the other values"
-        count = tally.stray_count
-    elif other and 0.0 not in reading.meaning.hints.named and _zero_is_no_score(said, other):
-        codes, sign = [0.0], f"{quote(other.name)} gives no sign that those items are the worst"
-        count = tally.count(0)
-    else:
-        return None
+        sign = "It stands apart from the other values"
+        return _question(reading, said, list(tally.strays), tally.stray_count, sign)
+    if other and 0.0 not in reading.meaning.hints.named and _zero_is_no_score(said, other):
+        sign = f"{quote(other.name)} gives no sign that those items are the worst"
+        return _question(reading, said, [0.0], tally.count(0), sign)
+    return None
+
+
+def _question(reading: Reading, said: Said, codes: list[float], count: int, sign: str) -> Question:
     code, written = NO_ANSWER[said.side], [spell(number) for number in codes]
     meanings = _MEANINGS if said.side == "human" else {"blank": "the judge gave no verdict"}
     remedy = ""
@@ -47,7 +65,7 @@ def _no_answer(reading: Reading, said: Said, other: Said | None) -> Question | N
         meanings, remedy = {}, " If so, empty those cells."
     shown = " or ".join(written)
     answers = [
-        roles.mapping(f"{shown}: {label}", said.side, dict.fromkeys(written, meant))
+        reading.roles.mapping(f"{shown}: {label}", said.side, dict.fromkeys(written, meant))
         for meant, label in meanings.items()
     ]
     return Question(

@@ -46,7 +46,7 @@ _PASS_NOTHING = Refusal(
 _MIX_UNKNOWN = Refusal(
     "by_label_unsupported",
     "Costs depend on how common bad responses are, which labels drawn by human label do not "
-    "show. Choose by max_false_acceptance instead.",
+    "show. Set a limit on false acceptance instead.",
 )
 
 
