@@ -160,3 +160,8 @@ def test_scores_just_past_the_peoples_count_once_they_are_said_to_be_real(counts
     declared = report(labels, scores, pass_to=2, scale=sorted(counts))
     assert found.pass_rate == declared.pass_rate
     assert found.rows.unscored == 0
+
+
+def test_no_arithmetic_is_shown_on_labels_that_are_in_doubt():
+    assert "The arithmetic" not in report(FILLED, VERDICTS).to_html()
+    assert "The arithmetic" in report(FILLED, VERDICTS, confirm="placeholder").to_html()

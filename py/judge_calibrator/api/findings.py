@@ -84,6 +84,8 @@ class Findings:
         return [with_items(self.section(key)) for key in self.keys]
 
     def arithmetic(self) -> list[Section]:
+        if self.study.items.question:
+            return []
         if headline.is_plain(self.study) and len(self.study.items.classes.names) == 2:
             return [working.describe(self.calibration)]
         has_rate = isinstance(self.calibration.pass_rate, Estimate)
