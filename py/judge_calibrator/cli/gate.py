@@ -9,7 +9,7 @@ from judge_calibrator.analysis.release import policy
 from judge_calibrator.api import release, typed
 from judge_calibrator.cli import report
 from judge_calibrator.cli.options import Commands, add_command, add_keywords
-from judge_calibrator.errors import InputError
+from judge_calibrator.cli.outputs import check_outputs
 
 _DESCRIPTION = """\
 Check a calibration against a bar. Each rule passes, fails or is inconclusive
@@ -68,10 +68,7 @@ def run(options: argparse.Namespace) -> release.Gate:
     verdict = release.gate(options.files, options.policy, **keywords(options))
     # A policy may name a record too, which only shows once it has been read.
     inputs = [Path(one.name) for one in (verdict.baseline, verdict.vouched_by) if one]
-    for name in ("save_record", "output"):
-        output = getattr(options, name)
-        if output and output.exists() and any(p.exists() and p.samefile(output) for p in inputs):
-            raise InputError(f"{output} is an input, and would be lost. Choose another path.", name)
+    check_outputs(options, [path for path in inputs if path.exists()])
     if options.save_record and verdict.judged:
         options.save_record.write_text(verdict.record_json(), encoding="utf-8")
     elif options.save_record:

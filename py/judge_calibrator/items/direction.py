@@ -80,9 +80,15 @@ def _family(
     return found
 
 
+def yes_and_no(tally: Tally) -> tuple[str, str]:
+    """As it mostly spells them."""
+    yes, no = max(ANSWER_PAIRS, key=lambda pair: sum(map(tally.count, pair)))
+    return spell(yes), spell(no)
+
+
 def _opposite_questions(roles: Roles, good_news: str, tally: Tally, bad_news: str) -> InputError:
     side = tally.side
-    yes, no = map(spell, max(ANSWER_PAIRS, key=lambda pair: sum(map(tally.count, pair))))
+    yes, no = yes_and_no(tally)
     return InputError(
         f"a yes sounds good under {quote(good_news)} but bad under {quote(bad_news)}. Say what "
         f"each value means on one side, such as {side}:{yes}=fail and {side}:{no}=pass.",

@@ -136,8 +136,11 @@ def _under_the_bar(tallies: Sequence[Tally], roles: Roles) -> frozenset[Value]:
     plain = [tally for tally in tallies if is_yes_no(tally) and scores.is_zero_one(tally, ())]
     if not (plain and len(plain[0].numbers)):
         return frozenset()
-    bar = (roles.bar("judge_") if plain[0].side == "judge" else None) or roles.bar()
-    return frozenset(scores.passing_of_zero_one(bar))
+    return frozenset(scores.passing_of_zero_one(_bar_of(plain[0], roles)))
+
+
+def _bar_of(tally: Tally, roles: Roles) -> Bar | None:
+    return (roles.bar("judge_") if tally.side == "judge" else None) or roles.bar()
 
 
 def _without_codes(
@@ -146,7 +149,7 @@ def _without_codes(
     """A code for "no answer" must not stretch the scale that it stands apart from."""
     if scores.NO_ANSWER[tally.side] in roles.confirm:
         return tally
-    bar = (roles.bar("judge_") if tally.side == "judge" else None) or roles.bar()
+    bar = _bar_of(tally, roles)
     given = [bar.score] if bar else []
     others = [other for other in every if other.side != tally.side]
     codes = scores.no_answer_codes(tally, others, given)

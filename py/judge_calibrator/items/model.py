@@ -1,7 +1,7 @@
 """Items: one entry per judged output and criterion, as typed arrays."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
@@ -209,3 +209,5 @@ class Dataset:
     """Sentences on how an export falls short of the whole run."""
     lone_criterion: str | None = None
     """What an export calls its only criterion."""
+    judge_setups: Mapping[str, Mapping[str, Sequence[str]]] = field(default_factory=dict)
+    """By criterion, each "model" and "threshold" that an export names for its verdicts."""

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from judge_calibrator.errors import InputError
-from judge_calibrator.items.legend import Legend
+from judge_calibrator.items.legend import Legend, as_pass_fail
 from judge_calibrator.items.model import MISSING, UNSURE, Classes, Ratings
 from judge_calibrator.items.spellings import ANSWER_PAIRS, VERDICT_PAIRS, Value, listing, quote
 from judge_calibrator.items.subjects import yes_means_wrong
@@ -51,4 +51,4 @@ def labels_from(review: Ratings, verdict: Ratings, blank_is_upheld: bool) -> Rat
     upheld = np.where((review.passed == MISSING) & blank_is_upheld, 1, review.passed)
     follows = np.where(verdict.passed < 0, UNSURE, upheld == verdict.passed)
     passed = np.where(upheld < 0, upheld, follows).astype(np.int8)
-    return Ratings(np.where(passed < 0, passed, 1 - passed).astype(np.int16), passed, None)
+    return as_pass_fail(Ratings(review.level, passed, None))

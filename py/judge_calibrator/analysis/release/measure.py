@@ -19,7 +19,6 @@ from judge_calibrator.analysis.report.settings import Settings
 from judge_calibrator.analysis.report.study import Study, figure
 from judge_calibrator.figures import Estimate, Figure, Question, Refusal, to_plain
 from judge_calibrator.items import Dataset
-from judge_calibrator.items.exported import Exported
 from judge_calibrator.items.spellings import TIES, fold, number_in
 from judge_calibrator.stats import rates
 from judge_calibrator.stats.design import Flags
@@ -41,7 +40,6 @@ def of_report(
     dataset: Dataset, settings: Settings, criteria: Mapping[str, tuple[Study, Calibration]]
 ) -> Record:
     options, studies = settings.options, [study for study, _ in criteria.values()]
-    setups = dataset.judge_setups if isinstance(dataset, Exported) else {}
     return Record(
         date=options.get("date"),
         saved_at=_now(),
@@ -52,7 +50,7 @@ def of_report(
         data_hash=data_hash(studies),
         labels_hash=labels_hash(studies),
         criteria={
-            name: replace(of_study(*found), judge_setup=setups.get(name) or None)
+            name: replace(of_study(*found), judge_setup=dataset.judge_setups.get(name) or None)
             for name, found in criteria.items()
         },
         order_hash=order_hash(studies),

@@ -23,7 +23,6 @@ from judge_calibrator.api.sources.passing import (
 from judge_calibrator.errors import InputError
 from judge_calibrator.items import Dataset, Roles, build_dataset
 from judge_calibrator.items.columns import Rows, file_names
-from judge_calibrator.items.exported import Exported
 from judge_calibrator.items.headings import names_an_item
 from judge_calibrator.items.spellings import fold, listing, quote
 from judge_calibrator.read import Table
@@ -128,7 +127,7 @@ class Sources:
         readings = (*dict.fromkeys(self._readings(roles) if self.judged else ()), *dataset.readings)
         caveats = (one for origin in origins for one in origin.caveats)
         return replace(
-            Exported(**vars(dataset)),
+            dataset,
             judge_setups={name: self._judge_setup(roles, name) for name in dataset.criteria},
             rows_read={**dataset.rows_read, **records},
             readings=readings,

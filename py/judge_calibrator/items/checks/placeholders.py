@@ -161,14 +161,13 @@ def _is_spare(suspect: _Suspect, judge: Said) -> bool:
 
 def _is_beside_the_point(suspect: _Suspect, judge: Said) -> bool:
     """Beside pass and fail, it would count as a fail, but the judge treats it as any item."""
-    if not (poles := {suspect.said.legend.level_of.get(word) for word in ("pass", "fail")}) - {
-        None
-    }:
+    passing, failing = map(suspect.said.legend.level_of.get, ("pass", "fail"))
+    if passing in (failing, suspect.level):
         return False
     labels, verdicts = suspect.said.ratings.level, judge.ratings.level
-    passing, others = suspect.said.legend.level_of.get("pass"), ~suspect.rows & (verdicts >= 0)
+    others = ~suspect.rows & (verdicts >= 0)
     parts = suspect.rows & (verdicts >= 0), others, others & (labels != passing)
-    if len(poles) < 2 or not all(part.any() for part in parts) or suspect.level == passing:
+    if not all(part.any() for part in parts):
         return False
     own, overall, failed = (np.mean(verdicts[part] == passing) for part in parts)
     return bool(overall > failed and own > (overall + failed) / 2)

@@ -7,10 +7,10 @@ import numpy as np
 from judge_calibrator.answers import Answer
 from judge_calibrator.figures import Question
 from judge_calibrator.items.checks.reading import Reading
-from judge_calibrator.items.direction import is_yes_no
+from judge_calibrator.items.direction import is_yes_no, yes_and_no
 from judge_calibrator.items.model import MISSING
 from judge_calibrator.items.reviews import BLANK_REVIEWS, REVIEW_PAIRS
-from judge_calibrator.items.spellings import ANSWER_PAIRS, VERDICT_PAIRS, listing, quote, spell
+from judge_calibrator.items.spellings import ANSWER_PAIRS, VERDICT_PAIRS, listing, quote
 from judge_calibrator.items.subjects import may_grade_the_judge, yes_means_wrong
 
 _YES_OR_RIGHT = {*chain(*ANSWER_PAIRS, *VERDICT_PAIRS[2:]), "right"}
@@ -48,7 +48,7 @@ def unclear_yes(reading: Reading) -> Question | None:
     tally = reading.people[0].tally
     if not is_yes_no(tally) or yes_means_wrong(tally.name) is not None:
         return None
-    yes, no = map(spell, max(ANSWER_PAIRS, key=lambda pair: sum(map(tally.count, pair))))
+    yes, no = yes_and_no(tally)
     ways = {"right": ("agree", "disagree"), "wrong": ("disagree", "agree")}
     return Question(
         "review_direction",
