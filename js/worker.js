@@ -46,7 +46,7 @@ async function start() {
   // What importing makes lives for good, so looking through it for garbage is wasted time.
   const gc = pyodide.pyimport("gc");
   gc.disable();
-  const { respond } = pyodide.pyimport("judge_calibrator.views");
+  const { respond } = pyodide.pyimport("judge_calibrator.web");
   gc.freeze();
   gc.enable();
 

@@ -7,8 +7,8 @@ import json
 import os
 from html.parser import HTMLParser
 
-from judge_calibrator.analysis.report import all_options
 from judge_calibrator.errors import InputError
+from judge_calibrator.questions.sections import all_options
 
 # STRESS_ROUNDS=50 runs fifty times as many seeds.
 ROUNDS = int(os.environ.get("STRESS_ROUNDS", "1"))

@@ -4,7 +4,7 @@ import itertools
 import json
 from html.parser import HTMLParser
 
-from judge_calibrator.views import respond
+from judge_calibrator.web import respond
 
 _file_numbers = itertools.count()
 

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from browser.waiting import settled
 from driving import SAMPLE, headline
-from judge_calibrator.views.cases import CASES
+from judge_calibrator.web.cases import CASES
 from reference_values import HEADLINE_TOLERANCE, REFERENCES
 
 

@@ -7,7 +7,7 @@ from browser.test_files import delimited, expect_the_sample_rate
 from browser.test_labelling import RUN, draw, label
 from browser.waiting import settled
 from driving import SAMPLE_ANSWER, headline
-from judge_calibrator.views.cases import CASES
+from judge_calibrator.web.cases import CASES
 
 HANG = "while True: pass"
 EXHAUST = "[bytes(2**30) for _ in range(5)]"
@@ -19,7 +19,7 @@ def next_time(page, view, code):
     """Have a view's next update run `code` first."""
     page.workers[-1].evaluate(
         "(code) => { pyodide.runPython(code); }",
-        f"import judge_calibrator.views.{view} as view\n"
+        f"import judge_calibrator.web.{view} as view\n"
         "def once(request, update=view.update):\n"
         "    view.update = update\n"
         f"    {code}\n"

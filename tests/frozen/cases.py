@@ -153,7 +153,7 @@ CASES = {
 
 
 def facts(value, path=""):
-    """Every number, flag and short name by its path. Prose, digests and dates are free to change."""
+    """Every number, flag and short name by its path. Prose, digests and dates may change."""
     if isinstance(value, dict | list):
         parts = value.items() if isinstance(value, dict) else enumerate(value)
         return {p: v for key, part in parts for p, v in facts(part, f"{path}/{key}").items()}

@@ -12,7 +12,7 @@ from buildtools.workspace import BuildError
 def select(ours, numpy=""):
     stdlib = {"csv.pyc": "", "gzip.pyc": "import struct", "struct.pyc": "", "pdb.pyc": ""}
     wheels = {"numpy/__init__.pyc": numpy, "msgspec/__init__.pyc": "import csv"}
-    package = {"judge_calibrator/views.pyc": ours}
+    package = {"judge_calibrator/web.pyc": ours}
     imports = {}
     for path, source in (stdlib | wheels | package).items():
         found = list(find_imports(ast.parse(source), tuple(path.split("/")[:-1]), always=True))

@@ -6,7 +6,7 @@ from scipy.stats import binom
 from statsmodels.stats.proportion import proportion_confint
 
 import judge_calibrator as jc
-from judge_calibrator.analysis.learn import World, promise
+from judge_calibrator.questions.learn import World, coverage
 from judge_calibrator.stats import exact
 
 
@@ -48,7 +48,7 @@ def test_the_fixed_rounds_agree_with_a_large_random_simulation(world, shares):
     cells = rng.multinomial(world.labels, shares, 40_000)
     passes = rng.binomial(world.run_size, sum(shares[:2]), 40_000)
     _, low, high = jc.pass_rate(*cells.T, world.run_size, passes)
-    ours, *_ = promise.simulate(world).values()
+    ours, *_ = coverage.simulate(world).values()
     held = (low <= world.pass_rate) & (world.pass_rate <= high)
     assert ours.coverage == pytest.approx(held.mean(), abs=0.01)
     assert ours.margin == pytest.approx((high - low).mean() / 2, rel=0.01)

@@ -6,9 +6,9 @@ import shlex
 import pytest
 
 import judge_calibrator as jc
-from judge_calibrator.analysis.release.policy import KEYS
 from judge_calibrator.answers import as_options
 from judge_calibrator.cli import main
+from judge_calibrator.release.policy import KEYS
 from viewing import View
 
 pytestmark = pytest.mark.public_data

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import cohen_kappa_score
 
-from judge_calibrator.items import MISSING, Roles, build_dataset, propose_roles
+from judge_calibrator.data import MISSING, Roles, build_dataset, propose_roles
 from judge_calibrator.read import read_file
 
 pytestmark = pytest.mark.public_data

@@ -5,9 +5,9 @@ import json
 import pytest
 
 import judge_calibrator as jc
+from judge_calibrator.data import propose_roles
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Refusal
-from judge_calibrator.items import propose_roles
 from judge_calibrator.read import read_columns
 
 # 20 pairs keep their verdict, 8 go to the first seat twice, and 2 turn into a tie.

@@ -5,8 +5,8 @@ import re
 import pytest
 
 import judge_calibrator as jc
-from judge_calibrator.views import page_parts, respond
-from judge_calibrator.views.cases import CASES
+from judge_calibrator.web import page_parts, respond
+from judge_calibrator.web.cases import CASES
 
 SAMPLE = {name: str(value) for name, value in CASES["sample"].keywords.items()}
 

@@ -10,8 +10,8 @@ import pytest
 import judge_calibrator as jc
 from exporting import check
 from gating import Folder
-from judge_calibrator.analysis.draw.migration import run_of
-from judge_calibrator.analysis.draw.record import DrawRecord
+from judge_calibrator.labelling.migration import run_of
+from judge_calibrator.labelling.record import DrawRecord
 from judge_calibrator.read import read_file
 from stored_exports import EXPORTS, graded
 

@@ -8,9 +8,9 @@ import pytest
 
 import judge_calibrator as jc
 from gating import ROLES, Folder, codes, days_ago, outcomes, run, scored
-from judge_calibrator.analysis.report.settings import Settings
 from judge_calibrator.api.sources import load_tables
-from judge_calibrator.items import Roles, build_dataset
+from judge_calibrator.data import Roles, build_dataset
+from judge_calibrator.study.settings import Settings
 from viewing import View
 
 EVERY_RULE = {

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from judge_calibrator.data import MISSING, UNSURE, Roles, build_dataset
+from judge_calibrator.data.codes import connect
 from judge_calibrator.errors import InputError
-from judge_calibrator.items import MISSING, UNSURE, Roles, build_dataset
-from judge_calibrator.items.codes import connect
 from judge_calibrator.read import read_columns
 
 M, U = MISSING, UNSURE

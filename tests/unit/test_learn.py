@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 import judge_calibrator as jc
-from judge_calibrator.analysis.learn import World, promise
-from judge_calibrator.stats import trials
+from judge_calibrator.questions.learn import World, coverage
+from judge_calibrator.stats import simulation
 from judge_calibrator.stats.exact import exact_coverage
 from viewing import View
 
@@ -66,8 +66,8 @@ def test_presets_show_their_published_counts(view, name, passed, caught):
     [World(0.8, 0.95, 0.5, 200, 5000), World(0.9, 0.9, 0.6, 40, 50), World(0.5, 0.5, 0.5, 12, 10)],
 )
 def test_each_imagined_round_gets_what_the_calculator_would_say(world):
-    rounds = trials.imagine(world.rates, world.labels, world.run_size, 40)
-    found = promise.intervals(world, rounds).values()
+    rounds = simulation.imagine(world.rates, world.labels, world.run_size, 40)
+    found = coverage.intervals(world, rounds).values()
     keys = ("pass_rate", "human_only", "plain_ppi", "rogan_gladen", "judge_rate")
     for place, counts in enumerate(np.array(rounds).T.tolist()):
         result = jc.estimate(*counts, sampling="random")

@@ -3,7 +3,7 @@
 import pytest
 
 from judge_calibrator import InputError
-from judge_calibrator.views import pasted_table
+from judge_calibrator.web import pasted_table
 from viewing import View
 
 CELLS = {"tp": "161", "fp": "21", "fn": "2", "tn": "16"}

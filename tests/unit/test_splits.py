@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import judge_calibrator as jc
-from judge_calibrator.analysis.report.splits import development_half
 from judge_calibrator.errors import InputError
+from judge_calibrator.study.splits import development_half
 
 HOLDOUT = {(1, 1): 161, (1, 0): 21, (0, 1): 2, (0, 0): 16}
 RUN = {(1, None): 4700, (0, None): 300}

@@ -7,7 +7,7 @@ import pytest
 
 import judge_calibrator as jc
 from judge_calibrator import stored
-from judge_calibrator.analysis.release.record import Record
+from judge_calibrator.release.record import Record
 from viewing import View
 
 SAVED = Path(__file__).with_name("saved_v1")

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 import judge_calibrator as jc
-from judge_calibrator.views import page_parts
+from judge_calibrator.web import page_parts
 from stressing import (
     ODD_JSON,
     ODD_TEXT,

@@ -11,11 +11,11 @@ from random import Random
 import pytest
 
 import judge_calibrator as jc
-from judge_calibrator.analysis.report import SECTION_KEYS
-from judge_calibrator.analysis.report.readiness import VERSIONS
 from judge_calibrator.cli import main
-from judge_calibrator.views import respond
-from judge_calibrator.views.files.form import Form
+from judge_calibrator.questions.sections import SECTION_KEYS
+from judge_calibrator.release.readiness import VERSIONS
+from judge_calibrator.web import respond
+from judge_calibrator.web.files.form import Form
 from stressing import POLICY, SOUND, Elements, as_csv
 from viewing import View
 

@@ -5,8 +5,8 @@ import pytest
 
 import judge_calibrator as jc
 from judge_calibrator.cli import main
-from judge_calibrator.views import counts
-from judge_calibrator.views.protocol import Event, Request
+from judge_calibrator.web import counts
+from judge_calibrator.web.protocol import Event, Request
 
 NAMES = ("tp", "fp", "fn", "tn", "run_size", "run_passes")
 FLATTERED = (120, 62, 2, 16, 5000, 4600)

@@ -5,15 +5,15 @@ from functools import cached_property
 
 import numpy as np
 
-from judge_calibrator.analysis.draw.batch import draw_batch
-from judge_calibrator.analysis.draw.run import Run
-from judge_calibrator.analysis.report import headline
-from judge_calibrator.analysis.report.settings import Settings
-from judge_calibrator.analysis.report.study import Study
 from judge_calibrator.api.sample import FLOOR, new_record
-from judge_calibrator.items import Groups
-from judge_calibrator.items.model import MISSING, Ratings
+from judge_calibrator.data import Groups
+from judge_calibrator.data.model import MISSING, Ratings
+from judge_calibrator.labelling.batch import draw_batch
+from judge_calibrator.labelling.run import Run
+from judge_calibrator.questions.rate import headline
 from judge_calibrator.read import read_columns
+from judge_calibrator.study.settings import Settings
+from judge_calibrator.study.study import Study
 from validity.rows_replay import seeded, setting
 from validity.standard import SIMULATION_ERRORS, assert_meets_standard
 

@@ -6,11 +6,13 @@ from unittest.mock import patch
 import numpy as np
 from scipy.stats import studentized_range
 
-from judge_calibrator.analysis.report import gaps, judge_agreement, win_rate
-from judge_calibrator.analysis.report.settings import Settings
-from judge_calibrator.analysis.report.study import Study
+from judge_calibrator.data.model import Classes, Groups, Items, Ratings
 from judge_calibrator.figures import Estimate
-from judge_calibrator.items.model import Classes, Groups, Items, Ratings
+from judge_calibrator.questions.agreement import judge_agreement
+from judge_calibrator.questions.rate import win_rate
+from judge_calibrator.questions.systems import gaps
+from judge_calibrator.study.settings import Settings
+from judge_calibrator.study.study import Study
 from validity.rows_replay import draw, made_up, seeded, setting
 from validity.standard import Setting
 

@@ -9,17 +9,11 @@ from math import sqrt
 import numpy as np
 import pytest
 
-from judge_calibrator.analysis.report.bias import (
-    length,
-    leniency,
-    position,
-    probes,
-    self_preference,
-)
-from judge_calibrator.analysis.report.settings import Settings
-from judge_calibrator.analysis.report.study import Study
+from judge_calibrator.data.model import Classes, Groups, Items, Length, Probes, Ratings
 from judge_calibrator.figures import Estimate
-from judge_calibrator.items.model import Classes, Groups, Items, Length, Probes, Ratings
+from judge_calibrator.questions.bias import length, leniency, position, probes, self_preference
+from judge_calibrator.study.settings import Settings
+from judge_calibrator.study.study import Study
 from validity.standard import SIMULATION_ERRORS, assert_meets_standard, measure
 
 SIZE, CLUSTER = 120_000, 5

@@ -6,7 +6,7 @@ from unittest.mock import patch
 import numpy as np
 
 import judge_calibrator as jc
-from judge_calibrator.analysis.report import judge_agreement
+from judge_calibrator.questions.agreement import judge_agreement
 from validity.rows_replay import seeded, thinned
 from validity.scored_replay import made_up, replay
 from validity.standard import assert_meets_standard

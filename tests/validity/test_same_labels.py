@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from judge_calibrator.analysis.release import sketch
+from judge_calibrator.release import sketch
 
 LABELS, RUN, RATE = 400, 5000, 0.75
 

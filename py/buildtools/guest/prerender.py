@@ -12,7 +12,7 @@ from pathlib import Path
 def main() -> None:
     out, readers = sys.argv[1:]
     # The readers are not on the path yet, just as in the page until a file arrives.
-    views = importlib.import_module("judge_calibrator.views")
+    views = importlib.import_module("judge_calibrator.web")
     Path(out).write_text(json.dumps(views.page_parts()))
 
     sys.path.append(readers)

@@ -7,27 +7,23 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from judge_calibrator.analysis import (
-    answer,
-    attenuation,
-    background,
-    instrument,
-    standings,
-    working,
-)
-from judge_calibrator.analysis.attenuation import Attenuation
-from judge_calibrator.analysis.calibration import Calibration, calibrate
-from judge_calibrator.analysis.counts import MAX_COUNT, Counts, confidence_level, fraction
-from judge_calibrator.analysis.ranking import Gap, Ranking, RefusedGap, System, rank
-from judge_calibrator.analysis.run_passes import question as ask_unit
-from judge_calibrator.analysis.sampling import sampling_method
 from judge_calibrator.answers import listed
 from judge_calibrator.api.formats import Presentable
 from judge_calibrator.document.blocks import Document, Section, refusal
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import PROSE_ONLY, Question
+from judge_calibrator.questions import background
+from judge_calibrator.questions.agreement import pass_fail
+from judge_calibrator.questions.rate import answer, working
+from judge_calibrator.questions.rate.calibration import Calibration, calibrate
+from judge_calibrator.questions.rate.run_passes import question as ask_unit
+from judge_calibrator.questions.systems import attenuation, standings
+from judge_calibrator.questions.systems.attenuation import Attenuation
+from judge_calibrator.questions.systems.ranking import Gap, Ranking, RefusedGap, System, rank
 from judge_calibrator.stats.binomial import Interval, Number
 from judge_calibrator.stats.stratified import two_by_two_rate
+from judge_calibrator.study.counts import MAX_COUNT, Counts, confidence_level, fraction
+from judge_calibrator.study.sampling import sampling_method
 
 
 @dataclass(frozen=True)
@@ -55,7 +51,7 @@ class Result(Calibration, Presentable):
             sections.append(attenuation.describe(self.attenuation, self))
         if self.counts.labels:
             sections.append(
-                instrument.describe(
+                pass_fail.describe(
                     self.agreement, self.counts, self.agreement_scope, self.confidence
                 )
             )

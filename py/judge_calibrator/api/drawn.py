@@ -7,17 +7,17 @@ from typing import Any
 import numpy as np
 
 from judge_calibrator import stored
-from judge_calibrator.analysis.draw import sheets
-from judge_calibrator.analysis.draw.migration import run_of
-from judge_calibrator.analysis.draw.raters import Raters
-from judge_calibrator.analysis.draw.record import KIND, DrawRecord
-from judge_calibrator.analysis.report.settings import Settings
-from judge_calibrator.analysis.sampling import WEIGHTED
+from judge_calibrator.data import Roles
+from judge_calibrator.data.copies import are_copies
+from judge_calibrator.data.spellings import fold, quote
 from judge_calibrator.errors import InputError
-from judge_calibrator.items import Roles
-from judge_calibrator.items.copies import are_copies
-from judge_calibrator.items.spellings import fold, quote
+from judge_calibrator.labelling import sheets
+from judge_calibrator.labelling.migration import run_of
+from judge_calibrator.labelling.raters import Raters
+from judge_calibrator.labelling.record import KIND, DrawRecord
 from judge_calibrator.read import Column, Progress, Table, read_file
+from judge_calibrator.study.sampling import WEIGHTED
+from judge_calibrator.study.settings import Settings
 
 
 def open_file(

@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import Any
 
 from judge_calibrator import stored
-from judge_calibrator.analysis.calibration import Calibration
-from judge_calibrator.analysis.release import measure
-from judge_calibrator.analysis.release.policy import Policy
-from judge_calibrator.analysis.release.record import KIND, Record
-from judge_calibrator.analysis.release.selection import Evidence
-from judge_calibrator.analysis.report.readiness import VERSIONS
 from judge_calibrator.api.files import Report, parse_keywords, report
+from judge_calibrator.data.spellings import fold, listing, quote
 from judge_calibrator.errors import InputError
-from judge_calibrator.items.spellings import fold, listing, quote
+from judge_calibrator.questions.rate.calibration import Calibration
+from judge_calibrator.release import measure
+from judge_calibrator.release.policy import Policy
+from judge_calibrator.release.readiness import VERSIONS
+from judge_calibrator.release.record import KIND, Record
+from judge_calibrator.release.selection import Evidence
 
 
 @dataclass(frozen=True)

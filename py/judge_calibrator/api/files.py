@@ -7,26 +7,27 @@ from functools import cached_property
 from typing import Any
 
 from judge_calibrator import stored
-from judge_calibrator.analysis import background
-from judge_calibrator.analysis.draw.record import KIND as DRAW
-from judge_calibrator.analysis.draw.record import DrawRecord
-from judge_calibrator.analysis.instrument import Agreement
-from judge_calibrator.analysis.release import measure
-from judge_calibrator.analysis.release.record import KIND as RECORD
-from judge_calibrator.analysis.release.record import Record
-from judge_calibrator.analysis.report import SECTION_KEYS, account, all_options, criteria
-from judge_calibrator.analysis.report.settings import Settings
-from judge_calibrator.analysis.report.study import Study
 from judge_calibrator.api.drawn import as_drawn, bring_back
 from judge_calibrator.api.findings import Findings
 from judge_calibrator.api.formats import FORMAT_VERSION, Presentable
 from judge_calibrator.api.sources import Sources, load_tables
+from judge_calibrator.data import Dataset, Roles
+from judge_calibrator.data.spellings import fold, listing
 from judge_calibrator.document.blocks import Document, Section
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Refusal, to_plain
-from judge_calibrator.items import Dataset, Roles
-from judge_calibrator.items.spellings import fold, listing
+from judge_calibrator.labelling.record import KIND as DRAW
+from judge_calibrator.labelling.record import DrawRecord
+from judge_calibrator.questions import account, background
+from judge_calibrator.questions.agreement.pass_fail import Agreement
+from judge_calibrator.questions.rate import criteria
+from judge_calibrator.questions.sections import SECTION_KEYS, all_options
+from judge_calibrator.release import measure
+from judge_calibrator.release.record import KIND as RECORD
+from judge_calibrator.release.record import Record
 from judge_calibrator.render.spreadsheet import spreadsheet
+from judge_calibrator.study.settings import Settings
+from judge_calibrator.study.study import Study
 
 SETTINGS = tuple(inspect.signature(Settings.parse).parameters)
 _RATES = ("pass_rate", "judge_rate", "human_only", "plain_ppi", "rogan_gladen")

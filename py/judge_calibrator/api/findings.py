@@ -4,22 +4,21 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from judge_calibrator.analysis import answer, working
-from judge_calibrator.analysis.calibration import Calibration
-from judge_calibrator.analysis.report import (
+from judge_calibrator.document.blocks import Block, Section
+from judge_calibrator.figures import Estimate, to_plain
+from judge_calibrator.questions.agreement import judge_agreement
+from judge_calibrator.questions.listing import Listing
+from judge_calibrator.questions.rate import answer, headline, working
+from judge_calibrator.questions.rate import strata_working as piles
+from judge_calibrator.questions.rate.calibration import Calibration
+from judge_calibrator.questions.sections import (
     SECTION_KEYS,
     analysis,
     applies,
     check_options,
     finding,
-    headline,
-    judge_agreement,
 )
-from judge_calibrator.analysis.report import working as piles
-from judge_calibrator.analysis.report.listing import Listing
-from judge_calibrator.analysis.report.study import Study
-from judge_calibrator.document.blocks import Block, Section
-from judge_calibrator.figures import Estimate, to_plain
+from judge_calibrator.study.study import Study
 
 ANSWER, INSTRUMENT = "answer", "instrument"
 

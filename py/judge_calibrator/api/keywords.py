@@ -1,7 +1,7 @@
 """The keywords that say what the columns and their values mean."""
 
-from judge_calibrator.analysis.report.keyword import Keyword
-from judge_calibrator.items.roles import BARS
+from judge_calibrator.data.roles import BARS
+from judge_calibrator.study.keyword import Keyword
 
 COLUMNS = {
     "judge": Keyword(

@@ -4,20 +4,20 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from judge_calibrator.analysis.counts import Counts, confidence_level, fraction, whole_number
-from judge_calibrator.analysis.plan import costs, recalls, wording
-from judge_calibrator.analysis.plan.costs import Costs, Labour
-from judge_calibrator.analysis.plan.labels import Forecast, Goal, Labels, forecast
-from judge_calibrator.analysis.plan.recalls import Recall
-from judge_calibrator.analysis.plan.start import Start, from_counts, from_guesses
-from judge_calibrator.analysis.report import judge_options
-from judge_calibrator.analysis.sampling import sampling_method
 from judge_calibrator.answers import listed
 from judge_calibrator.api.formats import Presentable
 from judge_calibrator.document.blocks import Document
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Refusal
+from judge_calibrator.questions.judges import judge_options
+from judge_calibrator.questions.plan import costs, recalls, wording
+from judge_calibrator.questions.plan.costs import Costs, Labour
+from judge_calibrator.questions.plan.labels import Forecast, Goal, Labels, forecast
+from judge_calibrator.questions.plan.recalls import Recall
+from judge_calibrator.questions.plan.start import Start, from_counts, from_guesses
 from judge_calibrator.stats.costs import InOut, cost
+from judge_calibrator.study.counts import Counts, confidence_level, fraction, whole_number
+from judge_calibrator.study.sampling import sampling_method
 
 COUNTS = ("tp", "fp", "fn", "tn", "run_size", "run_passes")
 GUESSES = ("pass_rate", "sensitivity", "specificity")

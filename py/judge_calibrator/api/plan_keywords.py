@@ -1,7 +1,7 @@
 """The planner's keywords, as the command's help and the page's form present them."""
 
-from judge_calibrator.analysis.report.keyword import Keyword
 from judge_calibrator.api import typed
+from judge_calibrator.study.keyword import Keyword
 
 GUESSED = {
     "pass_rate": Keyword("True pass rate (%)", "the true pass rate: 0.8, or 80%", "RATE"),

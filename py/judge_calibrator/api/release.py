@@ -6,16 +6,16 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from judge_calibrator.analysis.release import policy as policies
-from judge_calibrator.analysis.release import selection, standing
-from judge_calibrator.analysis.release.gate import decide
-from judge_calibrator.analysis.release.history import BarFrom, Passes, in_order, trace
-from judge_calibrator.analysis.release.policy import CHOICES, Policy
-from judge_calibrator.analysis.release.verdict import Verdict
 from judge_calibrator.api import evidence
 from judge_calibrator.api.formats import Presentable
 from judge_calibrator.document.blocks import Document
 from judge_calibrator.errors import InputError
+from judge_calibrator.release import policy as policies
+from judge_calibrator.release import selection, standing
+from judge_calibrator.release.gate import decide
+from judge_calibrator.release.history import BarFrom, Passes, in_order, trace
+from judge_calibrator.release.policy import CHOICES, Policy
+from judge_calibrator.release.verdict import Verdict
 
 PolicySource = Mapping[str, Any] | str | PathLike[str] | None
 

@@ -8,23 +8,23 @@ from typing import Any
 import numpy as np
 
 from judge_calibrator import stored
-from judge_calibrator.analysis.counts import whole_number
-from judge_calibrator.analysis.draw import sheets
-from judge_calibrator.analysis.draw.batch import draw_batch
-from judge_calibrator.analysis.draw.migration import run_of
-from judge_calibrator.analysis.draw.record import ALLOCATIONS, KIND, DrawRecord
-from judge_calibrator.analysis.draw.run import Run
 from judge_calibrator.api.drawn import newest, run_and_entries
 from judge_calibrator.api.formats import FORMAT_VERSION, Presentable
 from judge_calibrator.api.keywords import RUN_COLUMNS, RUN_VALUES
 from judge_calibrator.api.sources import Sources, load_tables
+from judge_calibrator.data import Roles, build_dataset
+from judge_calibrator.data.copies import RELATED_ROWS
 from judge_calibrator.document.blocks import Block, Document, Section, Sentence, Table
 from judge_calibrator.document.numbers import counted
 from judge_calibrator.errors import InputError
-from judge_calibrator.items import Roles, build_dataset
-from judge_calibrator.items.copies import RELATED_ROWS
+from judge_calibrator.labelling import sheets
+from judge_calibrator.labelling.batch import draw_batch
+from judge_calibrator.labelling.migration import run_of
+from judge_calibrator.labelling.record import ALLOCATIONS, KIND, DrawRecord
+from judge_calibrator.labelling.run import Run
 from judge_calibrator.read import Table as Rows
 from judge_calibrator.render.spreadsheet import spreadsheet
+from judge_calibrator.study.counts import whole_number
 
 SIZE, SEED, FLOOR = 200, 1, 10
 

@@ -6,9 +6,9 @@ from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any
 
-from judge_calibrator.analysis.counts import confidence_level, fraction, whole_number
-from judge_calibrator.analysis.run_passes import CODE
 from judge_calibrator.errors import InputError
+from judge_calibrator.questions.rate.run_passes import CODE
+from judge_calibrator.study.counts import confidence_level, fraction, whole_number
 
 _LONGEST = 40
 # Groups of three, or India's groups of two, under one separator. A lone point is ambiguous.

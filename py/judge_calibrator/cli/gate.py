@@ -5,11 +5,11 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from judge_calibrator.analysis.release import policy
 from judge_calibrator.api import release, typed
 from judge_calibrator.cli import report
 from judge_calibrator.cli.options import Commands, add_command, add_keywords
 from judge_calibrator.cli.outputs import check_outputs
+from judge_calibrator.release import policy
 
 _DESCRIPTION = """\
 Check a calibration against a bar. Each rule passes, fails or is inconclusive

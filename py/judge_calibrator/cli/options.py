@@ -6,10 +6,10 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TypeAlias
 
-from judge_calibrator.analysis.report.keyword import Keyword
-from judge_calibrator.analysis.sampling import METHODS
 from judge_calibrator.api.formats import FORMATS, Presentable
 from judge_calibrator.errors import InputError
+from judge_calibrator.study.keyword import Keyword
+from judge_calibrator.study.sampling import METHODS
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 

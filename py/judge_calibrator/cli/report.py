@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 import judge_calibrator
-from judge_calibrator.analysis.report import SECTION_KEYS, all_options, analysis, options_of
 from judge_calibrator.api import typed
 from judge_calibrator.api.formats import Presentable
 from judge_calibrator.api.keywords import COLUMNS, VALUES
 from judge_calibrator.cli.options import Commands, add_command, add_keywords
+from judge_calibrator.questions.sections import SECTION_KEYS, all_options, analysis, options_of
 
 _DESCRIPTION = """\
 Report on a judge from rows of its verdicts and some human labels: the true

@@ -5,9 +5,8 @@ from dataclasses import replace
 
 from judge_calibrator.answers import Answer
 from judge_calibrator.api.sources.columns import criteria_of, values_of
-from judge_calibrator.errors import InputError
-from judge_calibrator.items import Roles
-from judge_calibrator.items.spellings import (
+from judge_calibrator.data import Roles
+from judge_calibrator.data.spellings import (
     ANSWER_PAIRS,
     VERDICT_PAIRS,
     Value,
@@ -15,7 +14,8 @@ from judge_calibrator.items.spellings import (
     spell,
     value_of,
 )
-from judge_calibrator.items.subjects import yes_is_good
+from judge_calibrator.data.subjects import yes_is_good
+from judge_calibrator.errors import InputError
 from judge_calibrator.read import Table
 
 _ANSWERS = {value for pair in ANSWER_PAIRS for value in pair}

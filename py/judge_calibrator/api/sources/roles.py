@@ -20,11 +20,11 @@ from judge_calibrator.api.sources.passing import (
     says_what_passes,
     with_passing,
 )
+from judge_calibrator.data import Dataset, Roles, build_dataset
+from judge_calibrator.data.columns import Rows, file_names
+from judge_calibrator.data.headings import names_an_item
+from judge_calibrator.data.spellings import fold, listing, quote
 from judge_calibrator.errors import InputError
-from judge_calibrator.items import Dataset, Roles, build_dataset
-from judge_calibrator.items.columns import Rows, file_names
-from judge_calibrator.items.headings import names_an_item
-from judge_calibrator.items.spellings import fold, listing, quote
 from judge_calibrator.read import Table
 from judge_calibrator.read.tools import with_pages_joined
 

@@ -1,0 +1,61 @@
+"""The account of rows that were left out or could not be taken at face value."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from judge_calibrator.data.codes import Codes
+from judge_calibrator.data.columns import Rows
+from judge_calibrator.data.model import RowNote
+from judge_calibrator.data.spellings import shorten
+
+_EXAMPLES = 5
+_ROWS_SEARCHED_FOR_EXAMPLES = 200
+
+
+class Account:
+    def __init__(self, rows: Rows) -> None:
+        self._rows = rows
+        self._entries: dict[tuple[int, str, bool], tuple[list[Codes], list[str]]] = {}
+        self.readings: list[str] = []
+
+    def note(
+        self,
+        at: Codes,
+        reason: str,
+        example: Callable[[int], str] | None = None,
+        codes: Codes | None = None,
+        *,
+        left_out: bool = False,
+    ) -> None:
+        """Record rows of any files. `example` spells a row's fault, from its code if given."""
+        for index in range(len(self._rows.tables)):
+            span = self._rows.of_table(index)
+            own = np.flatnonzero((at >= span.start) & (at < span.stop))
+            if len(own):
+                found, examples = self._entries.setdefault((index, reason, left_out), ([], []))
+                found.append(at[own] - span.start)
+                if example:
+                    faults = (at if codes is None else codes)[own[:_ROWS_SEARCHED_FOR_EXAMPLES]]
+                    examples += map(example, dict.fromkeys(faults.tolist()))
+
+    def rows_read(self) -> dict[str, int]:
+        return {
+            file: len(table.row_numbers) + sum(map(len, table.unreadable.values()))
+            for file, table in zip(self._rows.files, self._rows.tables, strict=True)
+        }
+
+    def notes(self) -> tuple[RowNote, ...]:
+        """Rows left out come first."""
+        notes = [
+            RowNote(file, reason, True, numbers, ())
+            for file, table in zip(self._rows.files, self._rows.tables, strict=True)
+            for reason, numbers in table.unreadable.items()
+        ]
+        for (index, reason, left_out), (found, examples) in self._entries.items():
+            numbers = self._rows.tables[index].row_numbers
+            noted = np.zeros(len(numbers), np.bool_)
+            noted[np.concatenate(found)] = True
+            shown = tuple(dict.fromkeys(map(shorten, filter(None, examples))))[:_EXAMPLES]
+            notes.append(RowNote(self._rows.files[index], reason, left_out, numbers[noted], shown))
+        return tuple(sorted(notes, key=lambda note: not note.left_out))

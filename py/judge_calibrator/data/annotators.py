@@ -1,0 +1,143 @@
+"""A voice is one judge or one person: a column in wide form, or a name in long form."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from judge_calibrator.data.account import Account
+from judge_calibrator.data.cells import Cells
+from judge_calibrator.data.codes import ABSENT, Codes, compact
+from judge_calibrator.data.columns import Pick
+from judge_calibrator.data.interpret import Interpretation, Subject, interpret
+from judge_calibrator.data.keys import BLANK_NAME
+from judge_calibrator.data.layout import Layout
+from judge_calibrator.data.roles import Roles, bar_in, scope_of
+from judge_calibrator.data.spellings import fold, listing, quote
+from judge_calibrator.data.subjects import is_open, shared_subject, yes_is_good
+from judge_calibrator.data.vocabulary import BLANK, CONFLICT, Vocabulary
+from judge_calibrator.errors import InputError
+
+MAX_RATINGS = 25_000_000
+"""In long form, items times names: every name gets a place for every item."""
+
+
+@dataclass(frozen=True)
+class Voice:
+    name: str
+    column: Pick
+    codes: Codes
+    """Into the side's vocabulary."""
+    rows: Codes
+    """Where each value stands."""
+
+    def take(self, chosen: Codes | slice) -> "Voice":
+        return Voice(self.name, self.column, self.codes[chosen], self.rows[chosen])
+
+    @cached_property
+    def distinct(self) -> tuple[Codes, Codes, Codes]:
+        return compact(self.codes)
+
+
+def rows_by_name(
+    cells: Cells, vocabulary: Vocabulary, index: int, at: Codes
+) -> dict[str, Codes] | None:
+    """In long form, which of these rows each name speaks in, for one of the side's columns."""
+    rows, pick = cells.rows, vocabulary.picks[index]
+    names = rows.judge_name if pick.role == "judge" else rows.rater_name
+    if not names or pick is rows.human:
+        return None
+    found = {name: at[positions] for name, positions in cells.split(names, at).items()}
+    if not vocabulary.filled(vocabulary.codes[index][found.get(BLANK_NAME, at[:0])]).any():
+        found.pop(BLANK_NAME, None)
+    return found or None
+
+
+def item_voices(cells: Cells, vocabulary: Vocabulary, layout: Layout) -> list[Voice]:
+    """The side's voices, each with one value for every item."""
+    voices = []
+    for index, (pick, codes) in enumerate(zip(vocabulary.picks, vocabulary.codes, strict=True)):
+        if layout.item_of_row is None:
+            voices.append(Voice(pick.name, pick, np.maximum(codes, BLANK), layout.home))
+            continue
+        at = np.flatnonzero((codes != ABSENT) & (layout.item_of_row != ABSENT))
+        speakers = rows_by_name(cells, vocabulary, index, at) or {pick.name: at}
+        if len(speakers) > 1 and len(speakers) * len(layout.home) > MAX_RATINGS:
+            raise InputError(
+                f"{len(speakers):,} names on {len(layout.home):,} items is too many: names "
+                f"times items may be at most {MAX_RATINGS:,}.",
+                "judge_name" if pick.role == "judge" else "rater_name",
+            )
+        gist = vocabulary.gist(codes)
+        for name, own in speakers.items():
+            item, filled = layout.item_of_row[own], gist[own] != BLANK
+            said, rows = np.full(len(layout.home), BLANK, np.int32), layout.home.copy()
+            # Of the rows assigned to an item the last stays, so filled ones go last, reversed.
+            rows[item[::-1]] = own[::-1]
+            rows[item[filled][::-1]] = own[filled][::-1]
+            said[item] = codes[rows[item]]
+            said[item[filled & (gist[own] != gist[rows[item]])]] = CONFLICT
+            voices.append(Voice(name, pick, said, rows))
+    return voices
+
+
+def main_judge_first(judges: Sequence[Voice], roles: Roles, account: Account) -> list[Voice]:
+    """In long form the judges go by name, so that the order of the rows decides nothing."""
+    if not roles.judge_name:
+        if roles.main_judge:
+            problem = "this goes with a column of judges' names. Otherwise give that judge first."
+            raise InputError(problem, "main_judge")
+        return list(judges)
+    wanted = fold(roles.main_judge or "")
+    ordered = sorted(judges, key=lambda voice: (fold(voice.name) != wanted, fold(voice.name)))
+    names = list(dict.fromkeys(voice.name for voice in ordered))
+    if wanted and fold(names[0]) != wanted:
+        problem = f"no judge has that name. The judges are {listing(names, most=20)}."
+        raise InputError(problem, "main_judge")
+    if not wanted and len(names) > 1:
+        account.readings.append(
+            f"The judge reported on is {quote(names[0])}, the first from A to Z. "
+            "Give main_judge to choose another."
+        )
+    return ordered
+
+
+def interpret_voices(
+    cells: Cells,
+    people: Sequence[Voice],
+    judges: Sequence[Voice],
+    criterion: str,
+    criteria: Collection[str],
+) -> Interpretation:
+    """The people share one legend, so they are counted together."""
+    nothing = np.empty(0, np.intp)
+    used, counts = (np.concatenate([nothing, *(v.distinct[i] for v in people)]) for i in (1, 2))
+    first = people[0].column if people else cells.rows.human
+    tallies = [
+        cells.people.tally(first.name, first.role, used, counts),
+        *(cells.judges.tally(judge.name, "judge", *judge.distinct[1:]) for judge in judges),
+    ]
+    names = [
+        [criterion, *(name for voice in people for name in voice.column.where.values())],
+        *([criterion, *judge.column.where.values(), judge.name.split(":")[-1]] for judge in judges),
+    ]
+    scopes = {label: scope_of(label, criteria) for label in cells.roles.pass_label}
+    own = [label for scope, label in scopes.values() if scope == criterion]
+    general = [label for scope, label in scopes.values() if scope is None]
+    bar = next(filter(None, map(bar_in, own)), None)
+    labels = [label for label in own if not bar_in(label)] if own else general
+    subject = Subject(names, _is_open(cells, criterion), labels, bool(own))
+    roles = cells.roles.on(criterion, criteria)
+    return interpret(tallies, subject, roles.with_bar(bar) if own else roles)
+
+
+def _is_open(cells: Cells, criterion: str) -> bool:
+    """A heading that is known to be good, such as "correct", settles it for any criterion."""
+    rows = cells.rows
+    headings = [*rows.human.where.values()]
+    if len(rows.raters) > bool(rows.human):
+        headings.append(shared_subject([next(iter(one.where.values())) for one in rows.raters]))
+    if any(map(is_open, headings)):
+        return True
+    return is_open(criterion) and not any(map(yes_is_good, headings))

@@ -1,0 +1,82 @@
+"""The cells of every chosen column as codes, row by row, before rows become items."""
+
+from functools import cached_property
+
+import numpy as np
+
+from judge_calibrator.data.codes import ABSENT, Codes, in_order_met, positions_by_code
+from judge_calibrator.data.columns import Pick, Rows
+from judge_calibrator.data.failed_calls import failed_calls
+from judge_calibrator.data.keys import BLANK_NAME, Key, group_key, id_key
+from judge_calibrator.data.pairwise import merge_ties, seat_meanings
+from judge_calibrator.data.roles import Roles
+from judge_calibrator.data.spellings import UNCHANGED, fold
+from judge_calibrator.data.vocabulary import FAILED, Vocabulary
+from judge_calibrator.errors import InputError
+
+
+class Cells:
+    def __init__(self, rows: Rows, roles: Roles) -> None:
+        self.rows, self.roles = rows, roles
+        self.people = Vocabulary(rows, rows.human_side, roles, "human", {})
+        verdicts = [pick for pick in (*rows.judges, rows.swapped) if pick]
+        seats = seat_meanings(self.people.values, bool(rows.swapped))
+        self.judges = Vocabulary(rows, verdicts, roles, "judge", seats)
+        merge_ties(self.people, self.judges)
+        self.failed_calls = found = failed_calls(rows, self.judges, roles)
+        if found and found.certain:
+            verdicts_of_first = self.judges.codes[0]
+            failed = found.rows & (verdicts_of_first != ABSENT)
+            self.judges.codes[0] = np.where(failed, FAILED, verdicts_of_first)
+        self._groups: dict[tuple[str, str], Key] = {}
+        for name, columns in ((rows.rater_name, rows.raters), (rows.judge_name, rows.judges)):
+            if name and len(columns) != 1:
+                raise InputError(
+                    "a column of names goes with exactly one column of "
+                    f"{'verdicts' if name.role == 'judge_name' else 'labels'}, "
+                    f"and {len(columns)} are chosen.",
+                    name.role,
+                )
+
+    @cached_property
+    def ids(self) -> Key | None:
+        return id_key(self.rows)
+
+    @cached_property
+    def changes(self) -> Codes:
+        """For each row, a code for what its probe changed: 0 where it is no probe."""
+        key = self.group(self.rows.probe)
+        codes = [0 if fold(name) in UNCHANGED else at + 1 for at, name in enumerate(key.names)]
+        return np.array([*codes, 0], np.int32)[key.codes]
+
+    @property
+    def scope(self) -> list[Codes]:
+        """The codes that tell apart items with the same id."""
+        rows = self.rows
+        return self.shared(rows.system, rows.criterion) + ([self.changes] if rows.probe else [])
+
+    def group(self, pick: Pick) -> Key:
+        if (pick.role, pick.name) not in self._groups:
+            self._groups[pick.role, pick.name] = group_key(self.rows, pick)
+        return self._groups[pick.role, pick.name]
+
+    def shared(self, *picks: Pick) -> list[Codes]:
+        """The codes of those grouping columns that every file has."""
+        return [self.group(p).codes for p in picks if len(p.where) == len(self.rows.tables)]
+
+    def named_codes(self, pick: Pick, at: Codes) -> tuple[np.typing.NDArray[np.int32], list[str]]:
+        """The group of each of these rows, numbered in the order met, and the groups' names."""
+        key = self.group(pick)
+        names = [*key.names, ""]
+        codes, used = in_order_met(np.where(key.empty[at], len(key.names), key.codes[at]))
+        return codes, [names[code] or BLANK_NAME for code in used.tolist()]
+
+    def split(self, pick: Pick, at: Codes) -> dict[str, Codes]:
+        """Positions within `at`, by the group of the row that stands there."""
+        codes, names = self.named_codes(pick, at)
+        return dict(zip(names, positions_by_code(codes, len(names)), strict=False))
+
+    def filled_columns(self, vocabulary: Vocabulary, table: int) -> tuple[bool, ...]:
+        """For each column of a side, whether this file has any value in it."""
+        own = self.rows.of_table(table)
+        return tuple(bool(vocabulary.filled(codes[own]).any()) for codes in vocabulary.codes)

@@ -1,0 +1,268 @@
+"""Finding the columns that roles name, in files laid end to end."""
+
+import difflib
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import PureWindowsPath
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from judge_calibrator.data.codes import ABSENT, Codes, Mask
+from judge_calibrator.data.headings import is_swap_of
+from judge_calibrator.data.roles import Roles
+from judge_calibrator.data.spellings import fold, listing, quote
+from judge_calibrator.errors import InputError
+from judge_calibrator.read.table import Column, Table
+
+_ENCODED_FROM = 0.25
+"""For more than this share of a column's cells, spelling each value once is quicker."""
+
+
+@dataclass(frozen=True)
+class Pick:
+    """A column that a role names. It is true if any file has it."""
+
+    role: str
+    name: str
+    where: Mapping[int, str]
+    """Its spelling in each table that has it, by the table's index."""
+
+    def __bool__(self) -> bool:
+        return bool(self.where)
+
+
+class Rows:
+    """The rows of all files, numbered from 0 in one run, and the columns of each role."""
+
+    def __init__(self, tables: Sequence[Table], roles: Roles) -> None:
+        self.tables = tables
+        self.files = file_names(tables)
+        self.starts = np.cumsum([0, *(len(table.row_numbers) for table in tables)])
+        self.size = int(self.starts[-1])
+        self.overlap = roles.overlap
+        self.keys: dict[tuple[tuple[int, str], ...], Any] = {}
+        """Each `exact_key` made so far, as matching several files' ids is slow."""
+        self.human = self.find("human", roles.human)
+        self.raters = self._several("rater", roles.rater)
+        self.judges = self._several("judge", roles.judge)
+        self._separate_sides(roles)
+        self.ids = self._id_columns(roles.id)
+        self.slices = self._several("slice", roles.slice)
+        self.cluster = self.find("cluster", roles.cluster)
+        self.stratum = self.find("stratum", roles.stratum)
+        self.system = self.find("system", roles.system)
+        self.criterion = self.find("criterion", roles.criterion)
+        self.split = self.find("split", roles.split)
+        self.text = self.find("text", roles.text)
+        self.lengths = self._several("length", roles.length)
+        if len(self.lengths) > 2:
+            raise InputError("give one column, or two for the responses A and B.", "length")
+        self.swapped = self._swapped(roles)
+        self.swapped_names_seat = roles.verdicts_name == "seat"
+        self.probe = self.find("probe", roles.probe)
+        self.rater_name = self.find("rater_name", roles.rater_name)
+        self.judge_name = self.find("judge_name", roles.judge_name)
+        if self.rater_name and not self.raters:
+            self.human, self.raters = self.find("human", None), self.human_side
+
+    @property
+    def human_side(self) -> list[Pick]:
+        return [pick for pick in (self.human, *self.raters) if pick]
+
+    @cached_property
+    def every_column(self) -> list[Pick]:
+        found: dict[str, dict[int, str]] = {}
+        for index, table in enumerate(self.tables):
+            for name in table.columns:
+                found.setdefault(fold(name), {}).setdefault(index, name)
+        return [Pick("column", next(iter(where.values())), where) for where in found.values()]
+
+    def columns_besides(self, picks: Sequence[Pick]) -> list[Pick]:
+        """Every column, in those files where it is not one of these."""
+        taken = {place for pick in picks for place in pick.where.items()}
+        left = (
+            replace(pick, where=dict(one for one in pick.where.items() if one not in taken))
+            for pick in self.every_column
+        )
+        return [pick for pick in left if pick]
+
+    def cells(self, pick: Pick, at: Codes) -> list[str]:
+        """Some rows' cells, without encoding a long column. Blank where a file lacks it."""
+        found = np.full(len(at), "", object)
+        for index, name in pick.where.items():
+            span = self.of_table(index)
+            own = np.flatnonzero((at >= span.start) & (at < span.stop))
+            table, places = self.tables[index], at[own] - span.start
+            if _ENCODED_FROM * len(table.row_numbers) < len(own):
+                column = table.columns[name]
+                found[own] = np.array(list(column.values), object)[column.codes[places]]
+            elif len(own):
+                found[own] = table.cells(name, places)
+        return list(found)
+
+    def within(self, indices: Iterable[int]) -> Mask:
+        """Which rows are in these files."""
+        return np.repeat(np.isin(np.arange(len(self.tables)), [*indices]), np.diff(self.starts))
+
+    def holding(self, kept: Mask) -> list[int]:
+        """The files that have any of these rows."""
+        return [index for index in range(len(self.tables)) if kept[self.of_table(index)].any()]
+
+    def of_table(self, index: int) -> slice:
+        return slice(int(self.starts[index]), int(self.starts[index + 1]))
+
+    def of_tables(self, indices: Sequence[int], among: Mask | None = None) -> NDArray[np.int32]:
+        spans = [self.of_table(index) for index in indices]
+        at = np.concatenate([np.arange(s.start, s.stop, dtype=np.int32) for s in spans])
+        return at if among is None else at[among[at]]
+
+    def named(self, indices: Sequence[int]) -> str:
+        return listing(self.files[index] for index in indices)
+
+    def columns(self, pick: Pick) -> dict[int, Column]:
+        return {index: self.tables[index].columns[name] for index, name in pick.where.items()}
+
+    def end_to_end(self, parts: Mapping[int, Codes]) -> Codes:
+        """Each table's codes in its own rows, and ABSENT in the others'."""
+        if len(parts) == len(self.tables) == 1:
+            return parts[0]
+        codes = np.full(self.size, ABSENT, np.int32)
+        for index, part in parts.items():
+            codes[self.of_table(index)] = part
+        return codes
+
+    def find(self, role: str, reference: str | None) -> Pick:
+        if reference is None:
+            return Pick(role, "", {})
+        readings = [(list(range(len(self.tables))), reference)]
+        for colon in (at for at, letter in enumerate(reference) if letter == ":"):
+            if indices := self._files_called(reference[:colon]):
+                readings.append((indices, reference[colon + 1 :].strip()))
+        for indices, name in readings:
+            where = {i: found for i in indices if (found := self._column_called(i, name, role))}
+            if where:
+                return Pick(role, next(iter(where.values())), where)
+        raise InputError(self._unknown(*readings[-1]), role)
+
+    def _files_called(self, name: str) -> list[int]:
+        exact = [index for index, file in enumerate(self.files) if file == name.strip()]
+        typed = fold(PureWindowsPath(name.strip()).name)
+        return exact or [
+            index
+            for index, table in enumerate(self.tables)
+            if f"{fold(PureWindowsPath(table.name).name)}.".startswith(f"{typed}.")
+        ]
+
+    def _column_called(self, index: int, name: str, role: str) -> str | None:
+        columns = list(self.tables[index].columns)
+        alike = [name] if name in columns else [c for c in columns if fold(c) == fold(name)]
+        if len(alike) > 1:
+            raise InputError(f"{quote(name)} could be any of {listing(alike)}.", role)
+        return alike[0] if alike else None
+
+    def _unknown(self, indices: Sequence[int], name: str) -> str:
+        known = {fold(column): column for i in indices for column in self.tables[i].columns}
+        near = [known[match] for match in difflib.get_close_matches(fold(name), known)]
+        hint = f"Did you mean {' or '.join(map(quote, near))}? " if near else ""
+        return (
+            f"there is no column {quote(name)} in {self.named(indices)}. {hint}"
+            f"The columns are {listing(known.values(), most=20)}."
+        )
+
+    def _several(self, role: str, references: Sequence[str]) -> list[Pick]:
+        found = (self.find(role, reference) for reference in references)
+        picks = list({tuple(pick.where.items()): pick for pick in found}.values())
+        uses = Counter(pick.name for pick in picks)
+        return [
+            Pick(role, f"{self.files[min(pick.where)]}:{pick.name}", pick.where)
+            if uses[pick.name] > 1
+            else pick
+            for pick in picks
+        ]
+
+    def _swapped(self, roles: Roles) -> Pick:
+        """Its values are read as one more judge's."""
+        pick = self.find("swapped", roles.swapped)
+        if pick and not (self.judges and self.judges[0].where != pick.where):
+            raise InputError(
+                "this goes with another column that holds the judge's verdicts in the original "
+                "order. Choose that one as the first judge.",
+                "swapped",
+            )
+        # Choosing another first judge must not leave it beside the last one's swapped verdicts.
+        if pick and not is_swap_of(pick.name, judge := self.judges[0].name):
+            columns = [name for table in self.tables for name in table.columns]
+            own = [name for name in columns if is_swap_of(name, judge)]
+            if own and any(is_swap_of(pick.name, name) for name in columns):
+                raise InputError(
+                    f"{quote(pick.name)} is another judge's. The first judge is {quote(judge)}, "
+                    f"so choose {quote(own[0])}.",
+                    "swapped",
+                )
+        return replace(pick, role="judge")
+
+    def _separate_sides(self, roles: Roles) -> None:
+        """Where a name fits both sides, a FILE:COL on one side leaves the rest to the other."""
+        if not (roles.human or roles.rater or roles.judge):
+            columns = dict.fromkeys(name for table in self.tables for name in table.columns)
+            raise InputError(
+                "choose the column that holds the judge's verdicts, or the human labels. "
+                f"The columns are {listing(columns, most=20)}.",
+                "judge",
+            )
+        people = [self.human, *self.raters]
+        self.human, *self.raters = [self._without(pick, self.judges) for pick in people]
+        self.judges = [self._without(pick, people) for pick in self.judges]
+
+    def _without(self, pick: Pick, others: Sequence[Pick]) -> Pick:
+        where = dict(pick.where)
+        for other in others:
+            if pick and other.where == pick.where:
+                fix = (
+                    f"Put the file before each, as in {self.files[max(where)]}:{pick.name}."
+                    if len(where) > 1
+                    else "Choose a different column for each."
+                )
+                raise InputError(
+                    f"{quote(pick.name)} cannot hold both the human labels and the judge's "
+                    f"verdicts. {fix}",
+                    "judge",
+                )
+            if other.where.items() < pick.where.items():
+                where = {index: name for index, name in where.items() if index not in other.where}
+        return Pick(pick.role, pick.name, where)
+
+    def _id_columns(self, references: Sequence[str]) -> list[Pick]:
+        """Each file's id columns pair up in order, so files may call them differently."""
+        picks = self._several("id", references)
+        own = {
+            index: names
+            for index in range(len(self.tables))
+            if (names := [pick.where[index] for pick in picks if index in pick.where])
+        }
+        if len({len(names) for names in own.values()}) > 1:
+            held = "; ".join(f"{self.named([i])} has {listing(names)}" for i, names in own.items())
+            raise InputError(f"every file needs the same number of id columns, but {held}.", "id")
+        shared_first = {fold(pick.where[min(own)]) for pick in picks if len(pick.where) == len(own)}
+        ordered = [
+            sorted(names, key=lambda n: fold(n) not in shared_first) for names in own.values()
+        ]
+        return [
+            Pick("id", names[0], dict(zip(own, names, strict=True)))
+            for names in zip(*ordered, strict=True)
+        ]
+
+
+def file_names(tables: Sequence[Table]) -> list[str]:
+    """A distinct name for each table."""
+    if not tables:
+        raise InputError("there is no data: give at least one file.")
+    names: list[str] = []
+    for index, table in enumerate(tables):
+        namesakes = [other for other in tables[:index] if other.name == table.name]
+        names.append(f"{table.name} ({len(namesakes) + 1})" if namesakes else table.name)
+    return names

@@ -1,0 +1,254 @@
+"""Rows and files that say again what others have said, and so add no items and no labels."""
+
+import math
+from collections.abc import Sequence
+from itertools import combinations
+
+import numpy as np
+
+from judge_calibrator.answers import Answer
+from judge_calibrator.data import cues
+from judge_calibrator.data.account import Account
+from judge_calibrator.data.cells import Cells
+from judge_calibrator.data.codes import Codes, Mask, bound, combine, first_of, repeated
+from judge_calibrator.data.columns import Pick, Rows
+from judge_calibrator.data.headings import names_a_source
+from judge_calibrator.data.keys import Key, exact_key, meant_codes
+from judge_calibrator.data.roles import Roles
+from judge_calibrator.data.spellings import fold, quote
+from judge_calibrator.data.vocabulary import BLANK
+from judge_calibrator.errors import InputError
+from judge_calibrator.figures import Question
+from judge_calibrator.read.cells import number
+from judge_calibrator.read.table import Table
+
+RELATED_ROWS = "related_rows"
+"""Confirming this says that rows which look like copies or clusters are independent."""
+_COPIED_RATER = "copied_rater"
+_COINCIDENCE = 1e-3
+_STRAY_SHARE = 0.05
+_ODD_SHARE = 0.001
+_PROBED_IDS = 100
+_ROWS_COMPARED = 2_000
+_TELLING = 20
+
+
+def without_copies(cells: Cells, account: Account) -> Mask:
+    """The rows to keep. The others go in the account."""
+    rows = cells.rows
+    kept = np.ones(rows.size, np.bool_)
+    if RELATED_ROWS in cells.roles.confirm:
+        return kept
+    for kind in same_kind(cells, kept):
+        originals: list[int] = []
+        for index in sorted(kind, key=lambda index: -len(rows.tables[index].columns)):
+            original = next((one for one in originals if _same_file(cells, one, index)), None)
+            if original is None:
+                if not _ids(cells, [*originals, index]):
+                    _check_differs(cells, originals, index)
+                originals.append(index)
+                continue
+            kept[rows.of_table(index)] = False
+            # An export's record may make several rows, and is counted once.
+            firsts = np.unique(rows.tables[index].row_numbers, return_index=True)[1]
+            reason = f"the file is a copy of {rows.files[original]}"
+            account.note(firsts + rows.starts[index], reason, left_out=True)
+        if ids := _ids(cells, originals):
+            copies = _copied_rows(cells, sorted(originals), *ids)
+            kept[copies] = False
+            account.note(copies, "row is a copy of another", ids[1].name_at, left_out=True)
+    if not kept.all():
+        account.readings.append(
+            f"Copies were counted once. If they are other items, confirm {RELATED_ROWS}."
+        )
+    return kept
+
+
+def same_kind(cells: Cells, kept: Mask) -> list[list[int]]:
+    """Files that fill the same columns, and so continue each other."""
+    kinds: dict[tuple[bool, ...], list[int]] = {}
+    for index in cells.rows.holding(kept):
+        kind = cells.filled_columns(cells.people, index) + cells.filled_columns(cells.judges, index)
+        kinds.setdefault(kind, []).append(index)
+    return list(kinds.values())
+
+
+def copied_rater(rows: Rows, roles: Roles) -> Question | None:
+    """Two raters whose files are the same may be one rater's file twice."""
+    if _COPIED_RATER in roles.confirm or rows.rater_name:
+        return None
+    alone = [(min(pick.where), pick) for pick in rows.raters if len(pick.where) == 1]
+    for (one, first), (other, second) in combinations(alone, 2):
+        same_column = one != other and fold(first.where[one]) == fold(second.where[other])
+        if same_column and _same_rows(rows, one, other, []):
+            rest = [name for name in roles.rater if rows.find("rater", name).where != second.where]
+            return Question(
+                _COPIED_RATER,
+                f"{quote(rows.files[other])} holds just what {quote(rows.files[one])} does. Is it "
+                "a second rater's work?",
+                (
+                    Answer("No, it is a copy", rater=rest),
+                    roles.confirming(_COPIED_RATER, "Yes, they agree on every item"),
+                ),
+            )
+    return None
+
+
+def are_copies(one: Table, other: Table) -> bool:
+    """Whether two files hold the same rows in the same columns, whatever their roles."""
+    if set(map(fold, one.columns)) != set(map(fold, other.columns)):
+        return False
+    return _same_rows(Rows([one, other], Roles(judge=(next(iter(one.columns)),))), 0, 1, [])
+
+
+def _check_differs(cells: Cells, originals: Sequence[int], index: int) -> None:
+    """A sheet that was edited or extended, and then added again, would count its labels twice."""
+    rows = cells.rows
+    labels = {name for pick in rows.human_side for name in pick.where.values()}
+    for other in originals:
+        size = min(len(rows.tables[one].row_numbers) for one in (other, index))
+        at = [rows.of_tables([one])[: min(size, _ROWS_COMPARED)] for one in (other, index)]
+        picks = [pick for pick in _compared(rows, [other, index]) if pick.name not in labels]
+        if not picks:
+            continue
+        ours, theirs = np.split(
+            combine([number(rows.cells(p, np.concatenate(at)))[0] for p in picks]), 2
+        )
+        by_chance = len(ours) * (1 - float(((np.bincount(ours) / len(ours)) ** 2).sum()))
+        changes = int(np.count_nonzero(np.diff(ours)))
+        differing = int(np.count_nonzero(ours != theirs))
+        is_telling = min(by_chance, changes) >= _TELLING
+        if is_telling and differing <= min(by_chance / 10, 0.02 * len(ours)):
+            raise InputError(
+                f"{quote(rows.files[index])} repeats the rows of {quote(rows.files[other])}, with "
+                "some changed or added. Keep the newer one, or its labels would count twice.",
+                answers=[cells.roles.confirming(RELATED_ROWS, "They hold different items")],
+            )
+
+
+def _same_file(cells: Cells, one: int, other: int) -> bool:
+    rows = cells.rows
+    return _same_rows(rows, one, other, [*cells.judges.codes, *cells.people.codes])
+
+
+def _same_rows(rows: Rows, one: int, other: int, said: Sequence[Codes]) -> bool:
+    """Whether two files hold the same rows, in any order, and more exactly than chance would."""
+    size = len(rows.tables[one].row_numbers)
+    if size != len(rows.tables[other].row_numbers):
+        return False
+    at = rows.of_tables([one, other])
+    alike = np.zeros(len(at), np.int32)
+
+    def still_match(codes: Codes) -> bool:
+        alike[:] = combine([alike, codes[at]])
+        return np.array_equal(np.bincount(alike[:size]), np.bincount(alike[size:]))
+
+    shared = sorted(_compared(rows, [one, other]), key=lambda pick: _width(rows, pick))
+    if not (all(map(still_match, said)) and all(still_match(meant_codes(rows, p)) for p in shared)):
+        return False
+    counts = np.bincount(alike[:size]).astype(np.float64)
+    counts = counts[counts > 0]
+    if np.array_equal(alike[:size], alike[size:]):
+        if rows.tables[one].name == rows.tables[other].name:
+            return True
+        log_chance = float(counts @ np.log(counts / size))
+    else:
+        # Of two multinomial draws giving the same counts.
+        log_chance = (math.log(4 * math.pi * size) - float(np.log(4 * math.pi * counts).sum())) / 2
+    return log_chance < math.log(_COINCIDENCE)
+
+
+def _compared(rows: Rows, tables: Sequence[int]) -> list[Pick]:
+    """The columns that all these files have, less any that only count a file's rows."""
+    ids = {fold(name) for pick in rows.ids for name in pick.where.values()}
+    return [
+        Pick(pick.role, pick.name, {index: pick.where[index] for index in tables})
+        for pick in rows.every_column
+        if pick.where.keys() >= set(tables)
+        and (fold(pick.name) in ids or not cues.counts_rows(pick.name))
+    ]
+
+
+def _width(rows: Rows, pick: Pick) -> int:
+    index, name = next(iter(pick.where.items()))
+    return max(map(len, rows.tables[index].head[name]), default=0)
+
+
+def _ids(cells: Cells, tables: Sequence[int]) -> tuple[Pick, Key] | None:
+    """What says that two equal rows are one item. A tool's export holds what the tool counted."""
+    rows = cells.rows
+    if any(rows.tables[index].origin for index in tables):
+        return None
+    unnamed = [pick for pick in rows.every_column if cues.is_plain_id(pick.name)]
+    for pick in rows.ids[:1] or sorted(unnamed, key=lambda pick: names_a_source(pick.name)):
+        if pick.where.keys() >= set(tables) and pick.where != rows.cluster.where:
+            return pick, cells.ids or exact_key(rows, pick)
+    return None
+
+
+def _copied_rows(cells: Cells, tables: Sequence[int], pick: Pick, ids: Key) -> Codes:
+    """Rows that nothing tells from another, and that add no verdict or label to it.
+
+    Repeats of a prompt can be equal by chance, and leaving those out would bias the rate. They give
+    themselves away: others of them differ in their verdicts or labels, and in nothing else.
+    """
+    rows = cells.rows
+    every = rows.of_tables(tables)
+    at, item = _indistinguishable(cells, tables, every, ids)
+    if not len(at):
+        return at
+    verdicts = [cells.judges.gist(codes[at]) for codes in cells.judges.codes]
+    labels = [cells.people.gist(codes[at]) for codes in cells.people.codes]
+    filled = sum((label != BLANK for label in labels), np.zeros(len(at), np.int16))
+    fullest = np.argsort(-filled, kind="stable")
+    original = first_of(item[fullest], fullest, bound(item))[item]
+    differences = [verdict != verdict[original] for verdict in verdicts]
+    differences += [(label != label[original]) & (label != BLANK) for label in labels]
+    conflicts = np.unique(item[np.logical_or.reduce(differences)])
+    copies = at[(original != np.arange(len(at))) & ~np.isin(item, conflicts)]
+    are_strays = 4 * len(conflicts) <= len(copies) <= _STRAY_SHARE * len(every)
+    if len(conflicts) and not are_strays:
+        return at[:0]
+    if names_a_source(pick.name) and np.bincount(item).max() > 2:
+        return at[:0]
+    # Among a question's answers, the odd pair is equal because two systems said the same.
+    is_odd_pair = len(copies) <= _ODD_SHARE * len(every)
+    is_shared = is_odd_pair and repeated(_item_codes(cells, ids, every)).mean() > 0.5
+    return at[:0] if is_shared else copies
+
+
+def _item_codes(cells: Cells, ids: Key, at: Codes) -> Codes:
+    return combine([codes[at] for codes in (ids.codes, *cells.scope)])
+
+
+def _indistinguishable(
+    cells: Cells, tables: Sequence[int], at: Codes, ids: Key
+) -> tuple[Codes, Codes]:
+    """The rows that equal another in all but verdicts and labels, and a code for each such set."""
+    rows = cells.rows
+    item = _item_codes(cells, ids, at)
+    if (again := repeated(item)).any():
+        again &= ~ids.empty[at]
+    at, item = at[again], item[again]
+    if not len(at):
+        return at, item
+    read = [pick.where.items() for pick in (*rows.ids, *cells.people.picks, *cells.judges.picks)]
+    others = [
+        pick
+        for pick in _compared(rows, tables)
+        if not any(pick.where.items() & where for where in read)
+    ]
+    probed = np.flatnonzero(np.isin(item, item[:_PROBED_IDS]))[: 10 * _PROBED_IDS]
+
+    def cost(pick: Pick) -> tuple[int, int]:
+        told_apart = set(zip(item[probed].tolist(), rows.cells(pick, at[probed]), strict=True))
+        return -len(told_apart), _width(rows, pick)
+
+    # Nearly always the first column tells them all apart, and no other is read.
+    for pick in sorted(others, key=cost):
+        item = combine([item, meant_codes(rows, pick)[at]])
+        again = repeated(item)
+        at, item = at[again], item[again]
+        if not len(at):
+            break
+    return at, item

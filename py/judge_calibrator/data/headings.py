@@ -1,0 +1,88 @@
+"""The role that a column's heading suggests."""
+
+import re
+
+from judge_calibrator.data.spellings import name_words
+
+_PERSON = "(rater|annotator|labell?er|reviewer|worker|coder|expert)"
+_MACHINE = "(judge|grader|evaluator|scorer|autorater)"
+_ITEM_ID = re.compile(
+    r"id|idx|uid|uuid|(item|sample|example|row|record|case|test case|test|instance|trace|pair"
+    r"|story|task|response|output) (id|idx|uuid)"
+)
+_SOURCE_ID = re.compile(
+    r"(prompt|question|query|document|doc|conversation|thread|session|problem|cluster) id|qid"
+    r"|cluster"
+)
+_RESPONSE = "(response|answer|output|completion|summary|story|text)"
+_SIZE = "(length|len|chars|characters|words|(char|word) count)"
+_SWAPPED = re.compile(r"\b(b first|swapped|reversed|ba)\b")
+_UNSWAPPED = re.compile(r"\b(a first|original|ab)\b")
+_ROLES = {
+    "rater_name": rf"{_PERSON}( name| id)?|labell?ed by",
+    "judge_name": rf"{_MACHINE}( name| model| id)?",
+    "system": r"system|system name|model|model name|candidate model",
+    "criterion": r"criterion|criteria|metric|dimension|aspect|rubric|rubric item",
+    "stratum": r"stratum|strata|sampling group",
+    "slice": r"(\w+ )?(category|topic|subset|type|domain|language|lang|locale|difficulty|segment"
+    r"|slice|app|channel|intent|region)",
+    "text": r"text|(model )?(response|output|answer|completion)|summary",
+    "length": rf"({_RESPONSE} )?(n |num )?{_SIZE}|{_RESPONSE} tokens",
+    "length_a": rf"({_RESPONSE} )?((n |num )?({_SIZE}|tokens) a|a ({_SIZE}|tokens))",
+    "length_b": rf"({_RESPONSE} )?((n |num )?({_SIZE}|tokens) b|b ({_SIZE}|tokens))",
+    "split": r"(data )?split",
+    "probe": r"probe|perturbation",
+    "prompt": r"prompt|question|instruction|input|query",
+}
+_SIDES = {
+    "rater": rf"\b({_PERSON}|human) (\d+|[a-e])\b|^{_PERSON} ",
+    "human": r"\b(human|gold|truth|manual|expert|adjudicated)\b|^(final |true )?label$",
+    "judge": rf"\b({_MACHINE}|verdict|llm|gpt|claude|gemini|auto|pred|predicted|prediction)\b",
+}
+_NOT_A_VERDICT = re.compile(
+    r"\b(reason|reasons|reasoning|rationale|explanation|comments?|notes?|critique|confidence|tokens|cost|latency"
+    r"|time|date|version|prompt|name|id|model|length|chars|reference|answer|output|response)$"
+)
+_PLAIN_VERDICT = re.compile(r"label|score|rating|grade|result|value|verdict|pass|passed|correct")
+
+
+def plain_words(heading: str) -> str:
+    return " ".join(name_words(heading))
+
+
+def leaf_words(heading: str) -> str:
+    """A nested field goes by its last part: "metadata.topic" is a topic."""
+    return plain_words(heading.rpartition(".")[2])
+
+
+def names_an_item(heading: str) -> bool:
+    return bool(_ITEM_ID.fullmatch(plain_words(heading)))
+
+
+def names_a_source(heading: str) -> bool:
+    """Whether it identifies what several items may come from, such as a prompt."""
+    return bool(_SOURCE_ID.fullmatch(leaf_words(heading)))
+
+
+def suggests(heading: str, role: str) -> bool:
+    return bool(re.fullmatch(_ROLES[role], leaf_words(heading)))
+
+
+def is_swap_of(heading: str, judge: str) -> bool:
+    """As "verdict_swapped" is of "verdict", and "gpt_b_first" of "gpt_a_first"."""
+    stem, marks = _SWAPPED.subn("", plain_words(heading))
+    return bool(marks) and stem.split() in ([], _UNSWAPPED.sub("", plain_words(judge)).split())
+
+
+def side_of(heading: str) -> str | None:
+    """ "rater", "human" or "judge", where the heading says whose labels these are."""
+    plain = plain_words(heading)
+    if _NOT_A_VERDICT.search(plain):
+        return None
+    sides = [side for side, pattern in _SIDES.items() if re.search(pattern, plain)]
+    return None if len(sides) > 1 and "judge" in sides else next(iter(sides), None)
+
+
+def names_a_verdict(heading: str) -> bool:
+    """Whether it holds labels, without saying whose."""
+    return bool(_PLAIN_VERDICT.fullmatch(leaf_words(heading))) or heading.endswith("?")

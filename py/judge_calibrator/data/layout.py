@@ -1,0 +1,175 @@
+"""Which rows make up which item: files stacked or joined, in wide or long form."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from judge_calibrator.data.account import Account
+from judge_calibrator.data.cells import Cells
+from judge_calibrator.data.codes import (
+    ABSENT,
+    Codes,
+    Mask,
+    bound,
+    combine,
+    first_of,
+    occurrence,
+    repeated,
+    set_apart,
+)
+from judge_calibrator.data.columns import Pick, Rows
+from judge_calibrator.data.copies import same_kind, without_copies
+from judge_calibrator.data.keys import Key
+from judge_calibrator.data.overlap import find_twins
+from judge_calibrator.data.spellings import listing
+from judge_calibrator.errors import InputError
+
+_FEW_REPEATS = 20
+
+
+@dataclass(frozen=True)
+class Layout:
+    home: Codes
+    """Each item's own row: the first that a file of verdicts has for it."""
+    item_of_row: Codes | None = None
+    """ABSENT for rows left out. None where no item has a second row."""
+
+    def source(self, filled: Mask) -> Codes:
+        """For each item, a row of it under the mask: its own if possible, or if there is none."""
+        if self.item_of_row is None:
+            return self.home
+        at = np.flatnonzero(filled & (self.item_of_row != ABSENT))
+        first = first_of(self.item_of_row[at], at, len(self.home))
+        return np.where(filled[self.home] | (first == ABSENT), self.home, first)
+
+    def in_files(self, rows: Rows, pick: Pick) -> Codes:
+        """For each item, a row of it in a file that has this column, if there is one."""
+        return self.home if self.item_of_row is None else self.source(rows.within(pick.where))
+
+    def rows_of(self, items: Codes) -> Codes:
+        if self.item_of_row is None:
+            return self.home[items]
+        return np.flatnonzero(np.isin(self.item_of_row, items))
+
+
+def lay_out(cells: Cells, account: Account) -> Layout:
+    rows = cells.rows
+    kept = without_copies(cells, account)
+    everyone = rows.holding(kept)
+    founders = rows.judges[:1] or rows.human_side
+    judged = [index for index in everyone if any(index in pick.where for pick in founders)]
+    kinds = {tuple(index in pick.where for pick in rows.human_side) for index in judged}
+    if rows.rater_name or rows.judge_name or len(judged) < len(everyone):
+        return _by_key(cells, judged, kept, account)
+    if not rows.judges and len(kinds) > 1:
+        return _by_key(cells, judged, kept, account)
+    return _stacked(cells, kept, account)
+
+
+def _stacked(cells: Cells, kept: Mask, account: Account) -> Layout:
+    rows = cells.rows
+    everyone, twins = rows.holding(kept), None
+    if len(everyone) > 1:
+        account.readings.append(f"The rows of {rows.named(everyone)} were put one after another.")
+        labelled = [index for index in everyone if any(cells.filled_columns(cells.people, index))]
+        if rows.judges and 0 < len(labelled) < len(everyone):
+            run = [index for index in everyone if index not in labelled]
+            twins = find_twins(cells, labelled, run, kept, account)
+            kept[twins.in_run] = False
+    home = np.arange(rows.size, dtype=np.int32)
+    if not twins and kept.all():
+        return Layout(home)
+    home = home[kept]
+    item_of_row = first_of(home, np.arange(len(home)), rows.size)
+    if twins:
+        item_of_row[twins.in_run[twins.certain]] = item_of_row[twins.labelled[twins.certain]]
+    return Layout(home, item_of_row)
+
+
+def _by_key(cells: Cells, judged: Sequence[int], distinct: Mask, account: Account) -> Layout:
+    """Rows with the same id, system and criterion are one item. `judged` files found items."""
+    rows = cells.rows
+    everyone = rows.holding(distinct)
+    ids = _required_ids(cells, judged, everyone)
+    key = combine([ids.codes, *cells.scope])
+    key = set_apart(key, ids.empty)
+    kept = distinct.copy()
+    for tables in same_kind(cells, distinct):
+        kept[_repeats_to_leave_out(cells, tables, distinct, key, ids, account)] = False
+
+    founders = rows.of_tables(judged, distinct)
+    founders, dropped = founders[kept[founders]], founders[~kept[founders]]
+    home_of_key = first_of(key[founders], founders, bound(key))
+    home = founders[home_of_key[key[founders]] == founders]
+    item_of_row = first_of(key[home], np.arange(len(home)), bound(key))[key]
+    item_of_row[~kept] = ABSENT
+
+    joined = [index for index in everyone if index not in judged]
+    for index in joined:
+        at = rows.of_tables([index], distinct)
+        unmatched = at[kept[at] & (item_of_row[at] == ABSENT)]
+        if len(at) and len(unmatched) == len(at):
+            raise InputError(
+                f"no id in {rows.named([index])} is found in {rows.named(judged)}. The first has "
+                f"ids such as {_some(ids, at)}, the second {_some(ids, rows.of_tables(judged))}.",
+                "id",
+            )
+        blank, ambiguous = ids.empty[unmatched], np.isin(key[unmatched], key[dropped])
+        for mask, reason in (
+            (blank, "id is blank, so the row cannot be matched"),
+            (ambiguous, f"id repeats in {rows.named(judged)}, so the row cannot be matched"),
+            (~blank & ~ambiguous, f"id is not found in {rows.named(judged)}"),
+        ):
+            account.note(unmatched[mask], reason, ids.name_at, left_out=True)
+    on = [pick.name for pick in (*rows.ids, *filter(cells.shared, (rows.system, rows.criterion)))]
+    across = f" in {rows.named(everyone)}" if len(everyone) > 1 else ""
+    account.readings.append(f"Rows{across} with the same {listing(on)} were taken as one item.")
+    return Layout(home, item_of_row)
+
+
+def _required_ids(cells: Cells, judged: Sequence[int], everyone: Sequence[int]) -> Key:
+    rows = cells.rows
+    lacking = [index for index in everyone if not rows.ids or index not in rows.ids[0].where]
+    if cells.ids and not lacking:
+        return cells.ids
+    if rows.ids:
+        problem = f"{rows.named(lacking)} has no id column, so its rows cannot be matched."
+    elif others := [index for index in everyone if index not in judged]:
+        problem = (
+            f"{rows.named(others)} has no column {listing(p.name for p in rows.judges[:1])}"
+            if rows.judges
+            else f"{rows.named(others)} has no labels"
+        ) + f", so choose the id columns that match its rows with those of {rows.named(judged)}."
+    else:
+        problem = "choose the id columns that say which rows belong to the same item."
+    raise InputError(problem, "id")
+
+
+def _repeats_to_leave_out(
+    cells: Cells, tables: Sequence[int], distinct: Mask, key: Codes, ids: Key, account: Account
+) -> Codes:
+    """In long form a repeat is settled with the other values of its item, so none is left out."""
+    rows = cells.rows
+    at = rows.of_tables(tables, distinct)
+    names = [pick for pick in (rows.rater_name, rows.judge_name) if pick.where.keys() & tables]
+    cell = combine([key[at], *(cells.group(pick).codes[at] for pick in names)])
+    mask = repeated(cell)
+    repeats = at[mask]
+    if len(repeats) > max(_FEW_REPEATS, len(at) / 2) or (len(repeats) == len(at) > 0 and not names):
+        raise InputError(
+            f"{len(repeats):,} of the {len(at):,} rows of {rows.named(tables)} share their id "
+            f"with another row, such as {_some(ids, repeats)}. Add the column that tells them "
+            "apart: another id column, the system, the criterion, or the rater's or judge's name.",
+            "id",
+        )
+    if names:
+        again = repeats[occurrence(cell[mask]) > 0]
+        account.note(again, "item and name repeat an earlier row, and count once")
+        return at[:0]
+    account.note(repeats, "id repeats, so the row cannot be matched", ids.name_at, left_out=True)
+    return repeats
+
+
+def _some(ids: Key, at: Codes) -> str:
+    return listing(list(dict.fromkeys(map(ids.name_at, at[:50].tolist())))[:3]) or "none"

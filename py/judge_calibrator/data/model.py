@@ -1,0 +1,213 @@
+"""Items: one entry per judged output and criterion, as typed arrays."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from judge_calibrator.data.background import Background
+from judge_calibrator.data.roles import Roles
+from judge_calibrator.figures import Question
+
+MISSING = -1
+"""No human label, or no usable verdict."""
+UNSURE = -2
+"""A human looked, but the label is unsure, skipped, unreadable or disputed."""
+
+
+@dataclass(frozen=True)
+class Groups:
+    """A partition of the items. Blank cells form a group of their own, named "(blank)"."""
+
+    codes: NDArray[np.int32]
+    names: Sequence[str]
+
+    def take(self, chosen: NDArray[Any] | slice) -> Self:
+        return replace(self, codes=self.codes[chosen])
+
+
+@dataclass(frozen=True)
+class Ratings:
+    """What one judge or person said of each item."""
+
+    level: NDArray[np.int16]
+    """An index into `Classes.names`, or MISSING or UNSURE."""
+    passed: NDArray[np.int8] | None
+    """1, 0, MISSING or UNSURE. None without a notion of passing."""
+    score: NDArray[np.float64] | None
+    """On a scale, the score as given (4.33 is not rounded here); NaN where there is none."""
+    lower_is_better: bool = False
+
+    @property
+    def merit(self) -> NDArray[np.float64] | None:
+        """The scores, with their sign turned where that makes higher better."""
+        return -self.score if self.lower_is_better and self.score is not None else self.score
+
+    def hiding(self, hidden: NDArray[np.bool_]) -> Self:
+        return replace(
+            self,
+            level=np.where(hidden, MISSING, self.level),
+            passed=None if self.passed is None else np.where(hidden, MISSING, self.passed),
+            score=None if self.score is None else np.where(hidden, np.nan, self.score),
+        )
+
+    def take(self, chosen: NDArray[Any]) -> Self:
+        return replace(
+            self,
+            level=self.level[chosen],
+            passed=None if self.passed is None else self.passed[chosen],
+            score=None if self.score is None else self.score[chosen],
+        )
+
+
+@dataclass(frozen=True)
+class Classes:
+    """The labels that judges and people share. Plain pass/fail is (pass, fail), as spelled."""
+
+    names: tuple[str, ...]
+    points: tuple[float, ...] | None
+    """On a scale, every point of it, ascending, seen or not. Scores go to the nearest."""
+    continuous: bool = False
+    """Whether the points are only a fine grid, on which scores would hardly ever match."""
+
+
+@dataclass(frozen=True)
+class Disputes:
+    """What each rater said of the items on which they differ and that have no final label."""
+
+    row: NDArray[np.int32]
+    """For each item, its place in the raters' arrays, or MISSING."""
+    raters: Sequence[Ratings]
+
+    def take(self, chosen: NDArray[Any]) -> Self:
+        return replace(self, row=self.row[chosen])
+
+
+@dataclass(frozen=True)
+class Length:
+    """The length of each item's response. Text is read only for the items asked about."""
+
+    column: str
+    rows: NDArray[np.integer[Any]]
+    measure: Callable[[NDArray[Any]], NDArray[np.float64]]
+
+    def take(self, chosen: NDArray[Any] | slice) -> Self:
+        return replace(self, rows=self.rows[chosen])
+
+    def of(self, chosen: NDArray[Any]) -> NDArray[np.float64]:
+        """NaN where it is not known."""
+        return self.measure(self.rows[chosen])
+
+
+@dataclass(frozen=True)
+class Probes:
+    """Copies of items with one thing changed. They are no items: each array has one entry each."""
+
+    change: Groups
+    before: Ratings
+    """The first judge's verdict on the original."""
+    after: Ratings
+    cluster: NDArray[np.int32]
+    """The original's cluster, or else the original itself."""
+
+
+@dataclass(frozen=True)
+class Items:
+    """The items of one criterion. Every array has one entry per item."""
+
+    classes: Classes
+    human: Ratings
+    """The final label: the `human` column, else what the raters agree on, else UNSURE."""
+    judges: Mapping[str, Ratings]
+    """The first is the one reported on."""
+    raters: Mapping[str, Ratings]
+    cluster: NDArray[np.int32] | None
+    """From `cluster`, or from ids that repeat. None where all items are independent."""
+    system: Groups | None
+    stratum: Groups | None
+    split: Groups | None
+    slices: Mapping[str, Groups]
+    ids: Groups | None
+    text: Groups | None
+    file: Groups
+    row_numbers: NDArray[np.int32]
+    """With `file`, where the user finds the item (its human label, if that stands apart)."""
+    lengths: tuple[Length, ...] = ()
+    """One, or two for the responses A and B of a pair."""
+    swapped: NDArray[np.int16] | None = None
+    """The first judge's level with the order swapped. It names the response, never the seat."""
+    sides: tuple[int, int] | None = None
+    """Where the labels choose between two responses, the classes of A and B."""
+    probes: Probes | None = None
+    background: Background | None = None
+    question: Question | None = None
+    """What the user must settle before any figure can be trusted."""
+    pass_rule: Question | None = None
+    """Which way is good, while that is open. Only rates wait for it."""
+    disputes: Disputes | None = None
+    reviewed: bool = False
+    """Whether the labels follow from reviews of the verdicts, and so were not blind."""
+    positions: tuple[str, str] | None = None
+    """Where many systems take turns as A and B, the columns that name them."""
+
+    def take(self, chosen: NDArray[Any]) -> Self:
+        """The items at these indices, or under this mask. Codes and names stay as they are."""
+        if chosen.dtype == np.bool_:
+            chosen = np.flatnonzero(chosen)
+        return replace(
+            self,
+            human=self.human.take(chosen),
+            judges={name: said.take(chosen) for name, said in self.judges.items()},
+            raters={name: said.take(chosen) for name, said in self.raters.items()},
+            cluster=None if self.cluster is None else self.cluster[chosen],
+            system=self.system and self.system.take(chosen),
+            stratum=self.stratum and self.stratum.take(chosen),
+            split=self.split and self.split.take(chosen),
+            slices={name: groups.take(chosen) for name, groups in self.slices.items()},
+            ids=self.ids and self.ids.take(chosen),
+            text=self.text and self.text.take(chosen),
+            file=self.file.take(chosen),
+            row_numbers=self.row_numbers[chosen],
+            lengths=tuple(length.take(chosen) for length in self.lengths),
+            swapped=None if self.swapped is None else self.swapped[chosen],
+            disputes=self.disputes and self.disputes.take(chosen),
+            background=self.background and self.background.take(chosen),
+        )
+
+
+@dataclass(frozen=True)
+class RowNote:
+    """Rows of one file that were left out, or kept but could not be taken at face value."""
+
+    file: str
+    reason: str
+    """Plain words, such as "verdict is off the 1–5 scale"."""
+    left_out: bool
+    row_numbers: NDArray[np.int32]
+    examples: tuple[str, ...]
+    """A few of the values or keys at fault, shortened."""
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """Everything that the files held: each row read is used, or is in a `left_out` note."""
+
+    criteria: Mapping[str, Items]
+    """One entry, named "", where there is no `criterion`."""
+    rows_read: Mapping[str, int]
+    notes: tuple[RowNote, ...]
+    readings: tuple[str, ...]
+    """Sentences on how the files were put together and what the values were taken to mean."""
+    roles: Roles
+    columns: Mapping[str, Sequence[str]]
+    """The columns in use, by their role."""
+    sheets: Mapping[str, str]
+    """The sheet that was read from each workbook."""
+    caveats: tuple[str, ...] = ()
+    """Sentences on how an export falls short of the whole run."""
+    lone_criterion: str | None = None
+    """What an export calls its only criterion."""
+    judge_setups: Mapping[str, Mapping[str, Sequence[str]]] = field(default_factory=dict)
+    """By criterion, each "model" and "threshold" that an export names for its verdicts."""

@@ -1,0 +1,103 @@
+"""What "doing better" means for these labels, and what the checks share in saying so."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from judge_calibrator.data.model import Ratings
+from judge_calibrator.document.numbers import POINTS, SCORE, Unit, decimal, points
+from judge_calibrator.figures import Estimate, Figure, Refusal
+from judge_calibrator.stats.binomial import Floats, Interval
+from judge_calibrator.stats.design import Codes
+from judge_calibrator.stats.effects import FEWEST, Sample
+from judge_calibrator.study.study import Study, figure
+
+TOO_FEW = Refusal("too_few", f"This takes at least {FEWEST} items that can be compared.")
+_SCORE_GAP = Unit(lambda gap: "+" * (gap >= 0.005) + decimal(gap, 2))
+
+
+@dataclass(frozen=True)
+class Outcome:
+    measure: str
+    """What a mean of the values is: "pass rate", "mean score" or "win rate of A"."""
+    of: Callable[[Ratings], Floats]
+    """A value for each rating; NaN where there is none."""
+    span: float = 1.0
+    graded: bool = False
+    sign: int = 1
+    """−1 where a lower value is the better one."""
+
+    @property
+    def step(self) -> float:
+        """A typical error."""
+        return self.span / 4 if self.graded else 1.0
+
+    @property
+    def unit(self) -> Unit:
+        return _SCORE_GAP if self.graded else POINTS
+
+    def size(self, gap: float) -> str:
+        return SCORE.write(abs(gap)) if self.graded else points(gap)
+
+    def gap(self, found: Interval | None) -> Figure:
+        return within(found, -self.span, self.span)
+
+
+def outcome(study: Study) -> Outcome | None:
+    """None for classes in no order, with nothing that passes."""
+    sides, scale = study.items.sides, study.items.classes.points
+    if sides:
+        return Outcome("win rate of A", lambda said: wins(said.level, sides))
+    if scale:
+        sign = -1 if study.judge.lower_is_better else 1
+        return Outcome("mean score", _scores, scale[-1] - scale[0], True, sign)
+    return Outcome("pass rate", _passes) if study.passing else None
+
+
+def wins(level: Codes, sides: tuple[int, int]) -> Floats:
+    """1 where A wins, 0 where B does, and a half for a tie."""
+    return np.select([level < 0, level == sides[0], level == sides[1]], [np.nan, 1, 0], 0.5)
+
+
+def _scores(said: Ratings) -> Floats:
+    return np.full(len(said.level), np.nan) if said.score is None else said.score
+
+
+def _passes(said: Ratings) -> Floats:
+    assert said.passed is not None
+    return np.where(said.passed < 0, np.nan, said.passed)
+
+
+def compared(study: Study, scale: Outcome) -> tuple[Sample, Floats, Floats]:
+    """The items with both a label and a verdict, and the values of each."""
+    labels, verdicts = scale.of(study.items.human), scale.of(study.judge)
+    if disputes := study.items.disputes:
+        said = np.stack([scale.of(rater) for rater in disputes.raters])
+        means = np.nansum(said, axis=0) / np.count_nonzero(~np.isnan(said), axis=0)
+        labels = np.where(study.labelled & (disputes.row >= 0), means[disputes.row], labels)
+    sample = Sample.of(study.design, ~np.isnan(labels + verdicts), study.confidence)
+    return sample, labels[sample.rows], verdicts[sample.rows]
+
+
+def within(found: Interval | None, low: float, high: float, otherwise: Refusal = TOO_FEW) -> Figure:
+    if found:
+        value = found.value
+        found = Interval(value, min(value, max(low, found.low)), max(value, min(high, found.high)))
+    return figure(found, otherwise)
+
+
+def side(found: Figure, of: float = 0.0) -> int:
+    """1 if the whole interval is above this value, −1 if it is below, else 0."""
+    if not isinstance(found, Estimate) or found.low is None or found.high is None:
+        return 0
+    return (found.low > of) - (found.high < of)
+
+
+def not_found(what: str, found: Figure, write: Callable[[float], str], of: float = 0.0) -> str:
+    """No sign is not proof of none, so say how much could still be there."""
+    if not isinstance(found, Estimate) or found.low is None or found.high is None:
+        return "cannot tell yet."
+    return (
+        f"no sign of {what}; up to {write(max(found.high - of, of - found.low))} could be missed."
+    )

@@ -1,0 +1,190 @@
+"""Whether the judge lets more bad responses through when they come from its own family."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from judge_calibrator.data.spellings import fold, listing, quote
+from judge_calibrator.document.blocks import Block, IntervalChart, Row, Section, Sentence
+from judge_calibrator.document.numbers import POINTS, out_of, percent, points
+from judge_calibrator.errors import InputError
+from judge_calibrator.figures import Estimate, Figure, Refusal
+from judge_calibrator.questions.agreement import judge_agreement
+from judge_calibrator.questions.bias.outcome import side, within
+from judge_calibrator.questions.rate.comparison import NO_BAD
+from judge_calibrator.stats.binomial import Interval
+from judge_calibrator.stats.design import Design, Flags
+from judge_calibrator.stats.effects import Sample, difference
+from judge_calibrator.study import disputes
+from judge_calibrator.study.keyword import Option
+from judge_calibrator.study.study import Study, figure
+
+TITLE = "Self-preference"
+_ONE_SIDED = Refusal(
+    "no_bad", "This takes bad responses from the judge's own family and from other systems."
+)
+_NO_OVERLAP = Refusal("no_overlap", "Too few bad responses of the two kinds are alike in length.")
+_BANDS = (0.2, 0.4, 0.6, 0.8)
+_REMEDY = (
+    "Whatever the cause, its raw verdicts flatter that family. Compare systems on rates corrected "
+    "with their own labels, or use a judge from another family."
+)
+
+
+def _names(given: object, keyword: str) -> tuple[str, ...]:
+    several = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    return tuple(name for one in several if (name := str(one).strip()))
+
+
+JUDGE_FAMILY = Option(
+    "Judge's own family",
+    "a system from the same model family as the judge",
+    "SYSTEM",
+    repeats=True,
+    example="systems, with commas",
+    parse=_names,
+)
+
+
+@dataclass(frozen=True)
+class Acceptance:
+    bad: int
+    passed: int
+    false_acceptance: Figure
+
+    def row(self, label: str, is_own: bool) -> Row:
+        detail = f"{out_of(self.passed, self.bad)} bad responses"
+        return Row(label, self.false_acceptance, detail, emphasis="main" if is_own else "plain")
+
+
+@dataclass(frozen=True)
+class SelfPreference:
+    family: list[str]
+    own: Acceptance
+    others: Acceptance
+    gap: Figure
+    gap_given_length: Figure | None
+    """Among bad responses of like length. None without lengths."""
+    length_could_explain: bool
+    flagged: bool
+    systems: Mapping[str, Acceptance]
+
+    def verdict(self, study: Study) -> str:
+        own, others = self.own.false_acceptance, self.others.false_acceptance
+        if not (isinstance(own, Estimate) and isinstance(others, Estimate)):
+            return "cannot tell yet."
+        said = (
+            f"it passes {percent(own.value)} of its own family's bad responses and "
+            f"{percent(others.value)} of the others'"
+        )
+        if self.length_could_explain:
+            return f"possibly, as {said}, but length could explain that."
+        if self.flagged:
+            return f"yes, {said}."
+        assert isinstance(self.gap, Estimate)
+        missed = f"; up to {points(self.gap.high or 0)} could be missed" * (side(self.gap) == 0)
+        return f"no sign, as {said}{missed}."
+
+    def describe(self, study: Study) -> list[Block]:
+        confidence, title = study.confidence, "Bad responses let through"
+        rates = [self.own.row("Its own family", True), self.others.row("Other systems", False)]
+        gaps = [Row("Own minus others", self.gap, key="self_preference", unit=POINTS)]
+        if self.gap_given_length:
+            gaps.append(Row("Among responses of like length", self.gap_given_length, unit=POINTS))
+        blocks: list[Block] = [
+            IntervalChart(title, rates, confidence, span=(0,)),
+            IntervalChart("The difference", gaps, confidence, POINTS, (0,), 0),
+        ]
+        if side(self.gap) > 0:
+            blocks.append(Sentence(f"{self._on_length()} {_REMEDY}"))
+        rows = [one.row(name, name in self.family) for name, one in self.systems.items()]
+        if len(rows) > 2:
+            chart = IntervalChart(title, rows, confidence, span=(0,))
+            blocks.append(Section("By system", [chart], folded=True))
+        return blocks
+
+    def _on_length(self) -> str:
+        if self.gap_given_length is None:
+            return "Length might be the cause: give a length or text column to check."
+        if self.length_could_explain:
+            return "Among responses of like length, the difference can no longer be shown."
+        return "Length does not explain it, though style or the kind of mistake might."
+
+
+def needs(study: Study) -> str:
+    if study.items.sides or not study.labels:
+        return ""
+    wanted = {
+        "a system column": study.items.system,
+        "what passes": study.passing,
+        "the judge's own family": study.settings.options.get("judge_family"),
+    }
+    return f"{' and '.join(name for name, given in wanted.items() if not given)} (self-preference)"
+
+
+def applies(study: Study) -> bool:
+    return bool(study.settings.options.get("judge_family") and study.passing and study.labels)
+
+
+def analyse(study: Study) -> SelfPreference:
+    system, family = study.items.system, own_family(study)
+    assert system
+    is_own = np.array([name in family for name in system.names])[system.codes]
+    others, own = (_acceptance(study, d) for d in study.design.split(is_own.astype(np.int8), 2))
+    rates = [one.false_acceptance for one in (own, others)]
+    parts = [Interval(r.value, r.low, r.high) for r in rates if isinstance(r, Estimate)]
+    gap = figure(difference(*parts) if len(parts) == 2 else None, _ONE_SIDED)
+    given_length = _given_length(study, is_own) if len(study.items.lengths) == 1 else None
+    explained = side(gap) > 0 and given_length is not None and side(given_length) <= 0
+    designs = study.design.split(system.codes, len(system.names))
+    return SelfPreference(
+        family=family,
+        own=own,
+        others=others,
+        gap=gap,
+        gap_given_length=given_length,
+        length_could_explain=explained,
+        flagged=side(gap) > 0 and not explained,
+        systems={n: _acceptance(study, d) for n, d in zip(system.names, designs, strict=True)},
+    )
+
+
+def own_family(study: Study) -> list[str]:
+    if not study.items.system:
+        raise InputError("choose the column that names each item's system, too.", "judge_family")
+    known = {fold(name): name for name in study.items.system.names}
+    given = study.settings.options["judge_family"]
+    names = [n for one in given for n in ([one] if fold(one) in known else one.split(",")) if n]
+    if unknown := [name for name in names if fold(name) not in known]:
+        raise InputError(
+            f"no system is called {quote(unknown[0].strip())}. The systems are "
+            f"{listing(known.values(), most=20)}.",
+            "judge_family",
+        )
+    return list(dict.fromkeys(known[fold(name)] for name in names))
+
+
+def _acceptance(study: Study, design: Design) -> Acceptance:
+    assert study.passing
+    judge = design.take(study.passing[1])
+    failed = (1 - design.take(disputes.passes(study)[1])) * (design.labelled & (judge >= 0))
+    found = judge_agreement.on_passing(study, design)
+    rate = found if isinstance(found, Refusal) else figure(found.false_acceptance(), NO_BAD)
+    return Acceptance(round(failed.sum()), round(failed[judge == 1].sum()), rate)
+
+
+def _given_length(study: Study, is_own: Flags) -> Figure:
+    assert study.passing
+    human, judge = study.passing
+    sample = Sample.of(study.design, (human == 0) & (judge >= 0), study.confidence)
+    lengths = study.items.lengths[0].of(sample.rows)
+    sample, lengths = sample.where(~np.isnan(lengths)), lengths[~np.isnan(lengths)]
+    own = is_own[sample.rows]
+    if own.all() or not own.any():
+        return _ONE_SIDED
+    # Cut by each side's own lengths, so that the bands are narrow wherever the two overlap.
+    edges = np.unique([np.quantile(lengths[kind], _BANDS) for kind in (own, ~own)])
+    band = np.searchsorted(edges, lengths)
+    passed = judge[sample.rows].astype(np.float64)
+    return within(sample.slope(passed, own.astype(np.float64), band, 1), -1, 1, _NO_OVERLAP)

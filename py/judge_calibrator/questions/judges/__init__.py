@@ -1,0 +1,1 @@
+"""Which judge is best, and at what cost?"""

@@ -1,0 +1,187 @@
+"""The plan in words: one sentence, the curves, and what to do next."""
+
+from judge_calibrator.document.blocks import (
+    Block,
+    Bullets,
+    Choices,
+    Curve,
+    LineChart,
+    Mark,
+    Scale,
+    Section,
+    Sentence,
+    Strong,
+    Table,
+    Text,
+)
+from judge_calibrator.document.numbers import COUNT, PERCENT, Unit, counted, level, points
+from judge_calibrator.figures import Question, Refusal
+from judge_calibrator.questions.plan.labels import GOOD_RECALL, Draw, Forecast, Goal, Labels
+
+_MARGIN = Unit(lambda margin: f"±{PERCENT.bare(margin)}", scale=100)
+_NAMES = {"random": "At random", "allocated": "Best allocation", "humans_alone": "Humans alone"}
+_WORTH_THE_TROUBLE = 0.95
+
+
+def refused(refusal: Refusal) -> Section:
+    remedy = (
+        "Say how the labelled items were chosen: “random” if every item had the same chance, "
+        "“by-verdict” if you drew some of the judge's passes and some of its fails."
+        if refusal.refused in ("sampling_not_given", "not_uniform")
+        else "Plan from guesses instead, or label 100 items drawn at random and plan from those."
+    )
+    verdict = Strong("No plan can be built on these labels yet.", "labels")
+    then = Choices(refusal.answers) if isinstance(refusal, Question) else Sentence(remedy)
+    blocks = [Sentence(verdict, "lead"), Sentence(refusal.reason, "notice"), then]
+    return Section("The plan", blocks, "answer")
+
+
+def describe(found: Forecast, labelled: int, items: int, goal: Goal) -> Section:
+    random = found.draws["random"]
+    blocks: list[Block] = [Sentence(headline(found, labelled, goal), "lead")]
+    if isinstance(random.labels, Refusal):
+        blocks.append(Sentence(random.labels.reason, "notice"))
+    elif random.labels > labelled:
+        blocks.append(Sentence(_caution(random, labelled)))
+    if goal.budget and random.budget_margin:
+        buys = f"Your budget of {counted(goal.budget, 'label')} buys about "
+        spare = f" The run has only {items:,} to label." if goal.budget > items else ""
+        margin = Strong(f"±{points(random.budget_margin)}", "budget_margin")
+        blocks.append(Sentence((buys, margin, f".{spare}")))
+    if labelled < items:
+        blocks.append(_chart(found, labelled, items, goal))
+    if steps := _next_steps(found, labelled, goal):
+        blocks.append(Section("What to do next", [Bullets(steps, numbered=True)]))
+    return Section("The plan", blocks, "answer")
+
+
+def headline(found: Forecast, labelled: int, goal: Goal) -> Text:
+    labels, asked = found.draws["random"].labels, _asked(goal.margin)
+    if isinstance(labels, Refusal):
+        return Strong(f"±{asked} is out of reach.", "labels")
+    total = Strong(counted(labels, "label"), "labels")
+    if found.current_margin is None:
+        return f"To know the true pass rate to ±{asked}, plan on ", total, "."
+    now = f"±{points(found.current_margin)}"
+    if labels == labelled:
+        return f"You need no more for ±{asked}: your ", total, f" already give {now}."
+    more = f" in all: {labels - labelled:,} more than your {labelled:,}, which give {now}."
+    return f"For ±{asked}, plan on ", total, more
+
+
+def ways(found: Forecast, goal: Goal) -> Section:
+    def row(name: str, draw: Draw) -> list[str]:
+        margins = (draw.budget_margin, draw.cautious_budget_margin)
+        totals = (_total(draw.labels), _total(draw.cautious_labels))
+        return [_NAMES[name], *totals, *(_MARGIN.write(margin) for margin in margins if margin)]
+
+    head = ["Further labels drawn", "Labels in all", "Cautious"]
+    if goal.budget:
+        head += [f"Margin at {goal.budget:,}", "Cautious"]
+    title = f"For ±{_asked(goal.margin)} at {level(goal.confidence)} confidence"
+    note = (
+        "The best allocation draws more from the verdict on which the judge is less reliable. "
+        "All three treat items as independent: those that share a prompt or a document take more."
+    )
+    rows = [row(name, draw) for name, draw in found.draws.items()]
+    return Section("Three ways to get there", [Table(title, head, rows), Sentence(note, "note")])
+
+
+def gap(labels: Labels, change: float) -> Section:
+    if isinstance(labels, Refusal):
+        verdict = Strong(f"A gap of {_asked(change)} cannot be resolved.", "gap_labels")
+        sentence = Sentence((verdict, f" {labels.reason}"))
+    else:
+        sentence = Sentence(
+            (
+                f"To show a true gap of {_asked(change)} four times in five, plan on ",
+                Strong(f"{counted(labels, 'label')} for each system", "gap_labels"),
+                ". That is for two runs like this one; labelling the same prompts in both "
+                "usually takes fewer.",
+            )
+        )
+    return Section("To compare two systems", [sentence], "gap")
+
+
+def _asked(margin: float) -> str:
+    return f"{100 * margin:.3g} point{'s' * (margin != 0.01)}"
+
+
+def _total(labels: Labels) -> str:
+    return "out of reach" if isinstance(labels, Refusal) else f"{labels:,}"
+
+
+def _caution(random: Draw, labelled: int) -> Text:
+    luck = (
+        "Your labels so far may have been lucky"
+        if labelled
+        else "Even if your guesses are right, the draw may be unlucky"
+    )
+    opening = f"That is enough about half the time. {luck}"
+    if isinstance(random.cautious_labels, Refusal):
+        return f"{opening}, and then even the whole run would not do."
+    cautious = Strong(f"{random.cautious_labels:,}", "cautious_labels")
+    return f"{opening}: a cautious ", cautious, " is enough at least nine times in ten."
+
+
+def _chart(found: Forecast, labelled: int, items: int, goal: Goal) -> LineChart:
+    random, marks = found.draws["random"], []
+    if isinstance(random.labels, int):
+        margin = min(goal.margin, found.current_margin or goal.margin)
+        marks.append(Mark("Plan" if random.labels > labelled else "Now", random.labels, margin))
+    if goal.budget and random.budget_margin:
+        marks.append(Mark("Budget", min(goal.budget, items), random.budget_margin))
+    places = [mark.x for mark in marks] or [items]
+    alone = found.draws["humans_alone"].labels
+    totals = random.outlook.totals
+    last = max(2 * max(places), items if isinstance(alone, Refusal) else alone)
+    # Ending on 1, 2 or 5 times a power of ten lets the curves fill their axis.
+    ticks = [step * 10**power for power in range(14) for step in (1, 2, 5)]
+    first = max(tick for tick in ticks if tick <= max(1, min(places) / 2))
+    shown = (totals >= first) & (totals <= next(tick for tick in ticks if tick >= last))
+    curves = [
+        Curve(
+            _NAMES[name],
+            totals[shown].tolist(),
+            draw.outlook.margins[shown].tolist(),
+            "main" if draw is random else "faint" if name == "humans_alone" else "plain",
+        )
+        for name, draw in found.draws.items()
+    ]
+    return LineChart(
+        "What more labels buy",
+        Scale("Labels in all", COUNT, log=True),
+        Scale("Margin in points", _MARGIN, span=(0,)),
+        curves,
+        marks,
+    )
+
+
+def _next_steps(found: Forecast, labelled: int, goal: Goal) -> list[Text]:
+    labels, allocated = found.draws["random"].labels, found.draws["allocated"].labels
+    if isinstance(labels, Refusal) or labels == labelled:
+        return []
+    draw = f"Draw {counted(labels - labelled, 'more item' if labelled else 'item')} at random"
+    steps: list[Text] = [f"{draw}, and have people label them without seeing the verdicts."]
+    if found.split and isinstance(allocated, int) and allocated < _WORTH_THE_TROUBLE * labels:
+        steps = [
+            f"{draw}. Or save {labels - allocated:,} by drawing within each verdict: "
+            f"{found.split.judge_passes:,} of the judge's passes and "
+            f"{found.split.judge_fails:,} of its fails. Label them without seeing the verdicts."
+        ]
+    if not labelled:
+        steps.append("Plan again after the first hundred labels: counts beat guesses.")
+    if (better := found.better_judge) and isinstance(better.labels, int):
+        judge = f"right on at least {level(GOOD_RECALL)} of both good and bad responses"
+        if better.beats_more_labels:
+            advice = (
+                f" With one that is {judge}, the same {labels:,} would give "
+                f"±{points(better.margin)}; twice as many with this one give "
+                f"±{PERCENT.bare(better.doubled_margin)}. Labels that you tune it on stop counting."
+            )
+            steps.insert(0, (Strong("A better judge would buy more than more labels."), advice))
+        elif better.labels < _WORTH_THE_TROUBLE * labels:
+            steps.append(f"A judge that is {judge} would need {better.labels:,} in all.")
+        else:
+            steps.append("Spend on labels: a better judge would save few of them.")
+    return steps

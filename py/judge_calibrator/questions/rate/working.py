@@ -1,0 +1,129 @@
+"""The arithmetic, with the user's own numbers in it."""
+
+from judge_calibrator.document.blocks import Block, Formula, Section, Sentence
+from judge_calibrator.document.numbers import PERCENT, decimal, percent
+from judge_calibrator.figures import Estimate, Figure
+from judge_calibrator.questions.rate.calibration import Calibration
+from judge_calibrator.stats import corrections
+from judge_calibrator.stats.binomial import z_value
+from judge_calibrator.study.counts import Counts
+
+
+def describe(result: Calibration) -> Section:
+    counts = result.counts
+    blocks: list[Block] = []
+    if isinstance(result.pass_rate, Estimate):
+        steps = _by_label if result.sampling == "by-label" else _by_verdict
+        blocks += steps(counts, result.pass_rate, z_value(result.confidence))
+    if _was_worked(result.plain_ppi):
+        blocks += _plain_ppi(counts)
+    if _was_worked(result.rogan_gladen):
+        blocks += _rogan_gladen(counts)
+    if isinstance(result.agreement.kappa, Estimate):
+        blocks += _kappa(result, result.agreement.kappa)
+    blocks = blocks or [Sentence("These counts support no corrected figure to work through.")]
+    return Section("The arithmetic, with your numbers", blocks, "working", folded=True)
+
+
+def _was_worked(figure: Figure) -> bool:
+    return isinstance(figure, Estimate) or figure.refused in ("below_zero", "above_one")
+
+
+def _by_verdict(counts: Counts, rate: Estimate, z: float) -> list[Block]:
+    total = counts.labels + counts.run_size
+    lines, terms = [], []
+    for name, good, labelled, in_run in (
+        ("passed", counts.tp, counts.labelled_passes, counts.run_passes),
+        ("failed", counts.fn, counts.labelled_fails, counts.run_fails),
+    ):
+        if not labelled + in_run:
+            continue
+        weight = (labelled + in_run) / total
+        lines.append(
+            f"share that the judge {name}: ({labelled:,} + {in_run:,}) ÷ {total:,} = "
+            f"{decimal(weight, 4)}"
+        )
+        borrowed = "" if labelled else " (no labels here, so the overall rate)"
+        part, whole = (good, labelled) if labelled else (counts.good, counts.labels)
+        lines.append(
+            f"  good among them: {part:,} ÷ {whole:,} = {decimal(part / whole, 4)}{borrowed}"
+        )
+        terms.append(f"{decimal(weight, 4)} × {decimal(part / whole, 4)}")
+    lines.append(f"true pass rate = {' + '.join(terms)} = {percent(rate.value)}")
+    return [
+        Sentence(
+            "The answer sorts all items by the judge's verdict, and lets the labels say how many "
+            "in each pile are really good. It assumes nothing about how the judge errs."
+        ),
+        Formula(lines),
+        Sentence(
+            f"The interval, {PERCENT.bounds(rate)}, holds every rate that lies within "
+            f"{decimal(z, 2)} standard errors of this one, each judged by the error it would have "
+            "if it were true (a score interval). So it stays honest when the judge makes few "
+            "mistakes."
+        ),
+    ]
+
+
+def _by_label(counts: Counts, rate: Estimate, z: float) -> list[Block]:
+    total = counts.labels + counts.run_size
+    corrected = (rate.value * total - counts.good) / counts.run_size
+    return [
+        Sentence(
+            "The answer adds the labelled good responses to Rogan–Gladen's estimate for the run. "
+            f"Its interval holds every rate within {decimal(z, 2)} standard errors of explaining "
+            "the judge's rate (Fieller's method)."
+        ),
+        Formula(
+            [
+                f"true pass rate = ({counts.good:,} + {counts.run_size:,} × "
+                f"{decimal(corrected, 4)}) ÷ {total:,} = {percent(rate.value)}"
+            ]
+        ),
+    ]
+
+
+def _plain_ppi(counts: Counts) -> list[Block]:
+    value = float(corrections.plain_ppi(*counts.cells, *counts.run).value)
+    line = (
+        f"{counts.run_passes:,} ÷ {counts.run_size:,} − ({counts.fp:,} − {counts.fn:,}) ÷ "
+        f"{counts.labels:,} = {percent(value)}"
+    )
+    return [
+        Sentence("Plain PPI takes the judge's rate and subtracts its net share of false passes."),
+        Formula([line]),
+    ]
+
+
+def _rogan_gladen(counts: Counts) -> list[Block]:
+    passed, caught = decimal(counts.tp / counts.good, 4), decimal(counts.tn / counts.bad, 4)
+    j = decimal(counts.tp / counts.good + counts.tn / counts.bad - 1, 4)
+    judged = decimal(counts.run_passes / counts.run_size, 4)
+    value = float(corrections.rogan_gladen(*counts.cells, *counts.run).value)
+    return [
+        Sentence("Rogan–Gladen asks which true rate would give the judge's, at its error rates."),
+        Formula(
+            [
+                f"good passed = {counts.tp:,} ÷ {counts.good:,} = {passed}",
+                f"bad caught  = {counts.tn:,} ÷ {counts.bad:,} = {caught}",
+                f"J = {passed} + {caught} − 1 = {j}",
+                f"({judged} + {caught} − 1) ÷ {j} = {percent(value)}",
+            ]
+        ),
+    ]
+
+
+def _kappa(result: Calibration, kappa: Estimate) -> list[Block]:
+    tp, fp, fn, tn = result.agreement.shares
+    judge, human = tp + fp, tp + fn
+    seen, chance = decimal(tp + tn, 4), decimal(judge * human + (1 - judge) * (1 - human), 4)
+    return [
+        Sentence("Kappa compares agreement with what the two pass rates would give by chance."),
+        Formula(
+            [
+                f"by chance = {decimal(judge, 4)} × {decimal(human, 4)} + "
+                f"{decimal(1 - judge, 4)} × {decimal(1 - human, 4)} = {chance}",
+                f"kappa = ({seen} − {chance}) ÷ (1 − {chance}) = {decimal(kappa.value)}",
+            ]
+        ),
+    ]

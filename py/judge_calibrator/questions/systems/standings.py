@@ -1,0 +1,245 @@
+"""A ranking in words: which system is better, where the judge misleads, and every gap."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from judge_calibrator.document.blocks import (
+    Block,
+    Bullets,
+    IntervalChart,
+    Row,
+    Section,
+    Sentence,
+    Strong,
+    Table,
+    Text,
+    refusal,
+)
+from judge_calibrator.document.numbers import (
+    PERCENT,
+    POINTS,
+    level,
+    out_of,
+    percent,
+    points,
+    roughly,
+)
+from judge_calibrator.figures import Estimate, Figure, Question, Refusal
+from judge_calibrator.questions.agreement import pass_fail
+from judge_calibrator.questions.rate.answer import remedy
+from judge_calibrator.questions.systems import attenuation
+from judge_calibrator.questions.systems.ranking import LEVEL_WITHIN, Gap, Ranking, System
+from judge_calibrator.study import sampling
+
+SYSTEMS_TITLE = "Which system is better?"
+GAPS_TITLE = "The gaps"
+_FEW = 4
+"""Up to this many systems, everything is shown unfolded."""
+_MOST_NAMED = 3
+_MOST_RIVALS = 5
+_MOST_PAIRS_LISTED = 300
+
+
+def describe_systems(ranking: Ranking) -> list[Block]:
+    gaps, systems = _forward_gaps(ranking), ranking.systems
+    order = _order({name: system.pass_rate for name, system in systems.items()})
+    blocks = [*_verdict(ranking, order, gaps), *_reversals(systems, gaps), *_doubts(ranking)]
+    shown = [*order, *(name for name in systems if name not in order)]
+    if order:
+        blocks.append(_rate_chart(ranking, order, shown))
+    elif judged := _order({name: system.judge_rate for name, system in systems.items()}):
+        rows = [Row(name, systems[name].judge_rate, emphasis="faint") for name in judged]
+        blocks.append(IntervalChart("What the judge reports", rows, ranking.confidence))
+    blocks += _false_acceptance(ranking, shown)
+    if ceilings := [system.attenuation for system in systems.values() if system.attenuation]:
+        blocks.append(attenuation.describe_unlabelled(ceilings, ranking.results[ceilings[0].a]))
+    return blocks
+
+
+def describe_gaps(ranking: Ranking) -> list[Block]:
+    gaps = _forward_gaps(ranking)
+    if not gaps:
+        return [Sentence("A gap needs two systems that each have a corrected rate.", "note")]
+    rated = {name for gap in gaps for name in (gap.a, gap.b)}
+    shown = gaps if len(rated) <= _FEW else gaps[: min(len(rated) - 1, _MOST_RIVALS)]
+    rows = [
+        Row(
+            f"{gap.a} over {gap.b}",
+            gap,
+            _need(gap) if len(gaps) > 1 else "",
+            "gap" * (len(gaps) == 1),
+            POINTS,
+            "main" if gap.low > 0 else "plain",
+            "" if gap.low > 0 else "cannot tell yet",
+        )
+        for gap in shown
+    ]
+    title = "Gap in true pass rate, in points"
+    blocks: list[Block] = [IntervalChart(title, rows, ranking.confidence, POINTS, (0,), 0)]
+    notes = [
+        "Systems are compared on the items that they share, as pairs."
+        if ranking.paired
+        else "The systems' items are taken as unrelated. If they answered the same prompts, "
+        "a file with each prompt's id usually gives narrower intervals."
+    ]
+    if len(gaps) > 1:
+        clear = out_of(sum(gap.low > 0 for gap in gaps), len(gaps))
+        blocks.insert(0, Sentence(f"{clear} gaps between systems are clear."))
+        notes.append(f"The intervals are widened so that all {len(gaps):,} hold at once.")
+    if len(gaps) > _MOST_PAIRS_LISTED:
+        notes.append("The JSON report lists every pair.")
+    blocks.append(Sentence(" ".join(notes), "note"))
+    if len(shown) < len(gaps) <= _MOST_PAIRS_LISTED:
+        head = ("Pair", "Gap", f"{level(ranking.confidence)} interval", "")
+        cells = [
+            (f"{gap.a} over {gap.b}", POINTS.bare(gap.value), POINTS.bounds(gap), _need(gap))
+            for gap in gaps
+        ]
+        blocks.append(Section("Every pair", [Table(title, head, cells)], folded=True))
+    return blocks
+
+
+def with_remedy(why: Refusal) -> list[Block]:
+    if isinstance(why, Question):
+        return refusal(why)
+    return [Sentence(f"{why.reason} {remedy(why)}", "notice")]
+
+
+def _order(figures: Mapping[str, Figure]) -> dict[str, float]:
+    """The values that there are, highest first."""
+    values = {name: one.value for name, one in figures.items() if isinstance(one, Estimate)}
+    return dict(sorted(values.items(), key=lambda pair: -pair[1]))
+
+
+def _forward_gaps(ranking: Ranking) -> list[Gap]:
+    """Each with the higher system first, from the top of the ranking down."""
+    order = _order({name: system.pass_rate for name, system in ranking.systems.items()})
+    place = {name: index for index, name in enumerate(order)}
+    gaps = [
+        gap
+        if place[gap.a] < place[gap.b]
+        else replace(gap, a=gap.b, b=gap.a, value=-gap.value, low=-gap.high, high=-gap.low)
+        for gap in ranking.gaps
+        if isinstance(gap, Gap)
+    ]
+    return sorted(gaps, key=lambda gap: (place[gap.a], place[gap.b]))
+
+
+def _verdict(ranking: Ranking, order: Mapping[str, float], gaps: Sequence[Gap]) -> list[Block]:
+    def lead(verdict: str, rest: str = "") -> Sentence:
+        return Sentence((Strong(verdict, "better_system"), rest), "lead")
+
+    if not gaps:
+        why = next(gap for gap in ranking.gaps if isinstance(gap, Refusal))
+        return [lead("Cannot tell yet."), *with_remedy(why)]
+    nearest, leads = gaps[0], gaps[: len(order) - 1]
+    size = f"{points(nearest.value)} ({level(ranking.confidence)} interval "
+    size += f"{POINTS.bounds(nearest)})"
+    among = " of those with a corrected rate" * (len(order) < len(ranking.systems))
+    rivals = [gap for gap in leads if gap.low <= 0]
+    if not rivals:
+        best = "better" if len(ranking.systems) == 2 else f"the best{among}"
+        return [lead(f"{nearest.a} is {best}.", f" It leads {nearest.b} by {size}.")]
+    standing = f" {nearest.a} leads {nearest.b} by {size}."
+    if nearest.value < LEVEL_WITHIN:
+        standing = f" {nearest.a} and {nearest.b} are level."
+    if len(leads) > 1:
+        names = _named([nearest.a, *(gap.b for gap in rivals)])
+        standing = f" The best{among} could be {names}."
+    remedy = f"{rivals[0].a} against {rivals[0].b}: " * (len(gaps) > 1) + _advice(rivals[0])
+    return [lead("Cannot tell yet.", standing), Sentence(remedy)]
+
+
+def _named(names: Sequence[str]) -> str:
+    if len(names) > _MOST_NAMED + 1:
+        names = [*names[:_MOST_NAMED], f"one of {len(names) - _MOST_NAMED} more"]
+    return f"{', '.join(names[:-1])} or {names[-1]}"
+
+
+def _advice(gap: Gap) -> str:
+    if isinstance(gap.more_labels, Estimate):
+        more = roughly(gap.more_labels.value)
+        advice = f"If the gap holds, about {more} more labels between the two would show it."
+        return f"{advice} {gap.more_labels.note}".strip()
+    return gap.more_labels.reason if gap.more_labels else ""
+
+
+def _need(gap: Gap) -> str:
+    """The advice in a few words, for a row."""
+    if not isinstance(gap.more_labels, Estimate):
+        return _advice(gap)
+    if gap.more_labels.note:
+        return "needs larger runs"
+    return f"needs about {roughly(gap.more_labels.value)} more labels"
+
+
+def _reversals(systems: Mapping[str, System], gaps: Sequence[Gap]) -> list[Block]:
+    """Only clear gaps can show the judge to be wrong."""
+    judged = _order({name: system.judge_rate for name, system in systems.items()})
+    turned = [gap for gap in gaps if judged.get(gap.a, 1) < judged.get(gap.b, 0)]
+    wrong = [gap for gap in turned if gap.low > 0]
+    if not wrong and turned and turned[0] is gaps[0]:
+        a, b = gaps[0].a, gaps[0].b
+        lead = f"The judge puts {b} {points(judged[b] - judged[a])} above {a}"
+        return [Sentence(f"{lead}. That lead is gone once its errors are corrected.", "notice")]
+    said: list[Text] = [
+        f"It puts {gap.b} {points(judged[gap.b] - judged[gap.a])} above {gap.a}, "
+        f"but {gap.b} is really about {points(gap.value)} below."
+        for gap in sorted(wrong, key=lambda gap: -gap.value)[:_MOST_NAMED]
+    ]
+    remedy = "Do not rank these systems by the judge's rates alone."
+    if len(wrong) > 1:
+        warning = f"The judge has {len(wrong):,} pairs of systems the wrong way round. {remedy}"
+        return [Sentence(warning, "notice"), Bullets(said)]
+    warning = "The judge has two systems the wrong way round."
+    return [Sentence(f"{warning} {only} {remedy}", "notice") for only in said]
+
+
+def _doubts(ranking: Ranking) -> list[Block]:
+    return [
+        Sentence(f"Check that the draw for {name} was random: {draw.contrast}.", "notice")
+        for name, result in ranking.results.items()
+        if (draw := result.draw_check)
+        and isinstance(ranking.systems[name].pass_rate, Estimate)
+        and draw.p_value * len(ranking.results) < sampling.MENTION_BELOW
+    ]
+
+
+def _rate_chart(ranking: Ranking, order: Mapping[str, float], shown: list[str]) -> IntervalChart:
+    judged = _order({name: system.judge_rate for name, system in ranking.systems.items()})
+
+    leads = _forward_gaps(ranking)[: len(order) - 1]
+
+    def place(name: str, values: Mapping[str, float]) -> int:
+        return 1 + sum(value > values[name] + 1e-12 for value in values.values())
+
+    def row(name: str, system: System) -> Row:
+        details = [f"{out_of(system.labels, system.items)} labelled"]
+        if name in judged:
+            details.insert(0, f"judge {percent(judged[name])} (#{place(name, judged)})")
+        label = f"{place(name, order)}. {name}" if name in order else name
+        is_best = name == shown[0] and all(gap.low > 0 for gap in leads)
+        detail = " · ".join(details)
+        return Row(label, system.pass_rate, detail, emphasis="main" if is_best else "plain")
+
+    rows = [row(name, ranking.systems[name]) for name in shown]
+    return IntervalChart("True pass rate, from each system's own labels", rows, ranking.confidence)
+
+
+def _false_acceptance(ranking: Ranking, shown: list[str]) -> list[Block]:
+    rows = [
+        Row(
+            name,
+            system.agreement.false_acceptance,
+            out_of(system.counts.fp, system.counts.bad),
+            flag="thin" * (0 < system.counts.bad < pass_fail.THIN_CLASS),
+        )
+        for name in shown
+        if (system := ranking.systems[name]).counts.labels
+    ]
+    if not rows:
+        return []
+    scope = next(one.agreement_scope for one in ranking.results.values() if one.counts.labels)
+    chart = IntervalChart("False acceptance", rows, ranking.confidence, PERCENT, span=(0, 1))
+    blocks = [*pass_fail.scope_notice(scope), chart]
+    return [Section("Bad responses that the judge lets through", blocks, folded=len(rows) > 6)]

@@ -1,0 +1,112 @@
+"""Whether scores that claim to be probabilities come true as often as they say."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from judge_calibrator.document.blocks import (
+    Block,
+    Curve,
+    Dot,
+    IntervalChart,
+    LineChart,
+    Row,
+    Scale,
+    Sentence,
+)
+from judge_calibrator.document.numbers import COEFFICIENT, counted, level, percent
+from judge_calibrator.figures import Estimate, Figure, Refusal
+from judge_calibrator.questions.agreement.judge_agreement import NO_PAIRS
+from judge_calibrator.questions.threshold.options import CERTAINTY
+from judge_calibrator.stats import rates
+from judge_calibrator.stats.binomial import Floats
+from judge_calibrator.stats.design import Codes, Design
+from judge_calibrator.study.study import Study, figure
+
+_TEN_BINS_FROM = 300
+_EDGE = 1e-9
+"""Keeps a score such as 0.6 in the bin that it opens, however it was rounded."""
+
+
+@dataclass(frozen=True)
+class Bin:
+    claimed: float
+    labels: int
+    observed: Estimate
+    differs: bool
+    """Even allowing for the number of bins."""
+
+
+@dataclass(frozen=True)
+class Probabilities:
+    brier: Figure
+    bins: Sequence[Bin]
+
+    def describe(self, study: Study) -> list[Block]:
+        said = "The labels do not clearly contradict the scores as probabilities."
+        if wrong := [one for one in self.bins if one.differs]:
+            worst = max(wrong, key=lambda one: abs(one.claimed - one.observed.value))
+            said = (
+                f"No. Where the judge says about {percent(worst.claimed)}, humans pass "
+                f"{percent(worst.observed.value)}. Use the scores to rank items, not as chances."
+            )
+        diagram = LineChart(
+            f"Claimed against observed, with {level(study.confidence)} intervals",
+            Scale("The judge's chance of a pass", span=(0, 1)),
+            Scale("Humans pass", span=(0, 1)),
+            [Curve("As claimed", (0, 1), (0, 1), "faint")],
+            dots=[Dot(b.claimed, b.observed, counted(b.labels, "label")) for b in self.bins],
+        )
+        detail = f"{counted(sum(one.labels for one in self.bins), 'label')} · Brier score"
+        row = Row("Mean squared error", self.brier, detail, "brier", COEFFICIENT, "main")
+        title = "0 is perfect; always saying 50% scores 0.25"
+        brier = IntervalChart(title, [row], study.confidence, COEFFICIENT, span=(0, 0.25))
+        return [Sentence(said), diagram, brier]
+
+
+def measure(study: Study, score: Floats) -> Probabilities | Refusal | None:
+    """On every trusted label, since nothing is tuned here."""
+    if not (claim := study.settings.options.get("scores_are")):
+        return None
+    assert study.passing
+    chance, human = score / CERTAINTY[claim], study.passing[0]
+    scored = ~np.isnan(chance)
+    if ((chance < 0) | (chance > 1)).any():
+        outside = f"Some scores lie outside 0 to {CERTAINTY[claim]}, so they are not {claim}."
+        return Refusal("not_probabilities", outside)
+    if study.judge.lower_is_better:
+        chance = 1 - chance
+    if study.leak or not (scored & (human >= 0)).any():
+        return study.leak or NO_PAIRS
+    design = study.design.subset(scored)
+    if study.scope not in ("run", "reweighted"):
+        counted_alike = Design.of(study.labelled, np.zeros_like(human), cluster=study.items.cluster)
+        design = counted_alike.subset(scored & study.labelled)
+    squares = np.where(human < 0, np.nan, (chance - human) ** 2)
+    brier = rates.corrected_mean(design, squares, 0, 1, study.confidence)
+    return Probabilities(
+        figure(brier.interval if brier else None, NO_PAIRS),
+        _bins(design, np.nan_to_num(chance), human, study.confidence),
+    )
+
+
+def _bins(design: Design, chance: Floats, human: Codes, confidence: float) -> list[Bin]:
+    count = 10 if design.labelled_clusters >= _TEN_BINS_FROM else 5
+    parts = design.split(np.minimum(chance * count + _EDGE, count - 1).astype(np.intp), count)
+    parts = [part for part in parts if (part.take(human) >= 0).any()]
+    # A bin with very few passes or fails has a one-sided bound, which would double its share.
+    strictness = 1 - (1 - confidence) / (2 * len(parts))
+    bins = []
+    for part in parts:
+        shown, strict = (
+            rates.corrected_rate(part, human, sure) for sure in (confidence, strictness)
+        )
+        assert shown
+        assert strict
+        claimed = float(np.average(part.take(chance), weights=part.item_weight[part.cell]))
+        differs = not strict.interval.low - _EDGE <= claimed <= strict.interval.high + _EDGE
+        value, low, high = map(float, shown.interval)
+        observed = Estimate(value, low, high)
+        bins.append(Bin(claimed, int(part.cell_labels.sum()), observed, differs))
+    return bins

@@ -1,0 +1,1 @@
+"""What the labels can stand for: how they were drawn, and the design that follows."""

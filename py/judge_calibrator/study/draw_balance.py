@@ -1,0 +1,203 @@
+"""Whether the labelled items look like the rest in all else that the files say of them."""
+
+from dataclasses import dataclass, replace
+from enum import Enum
+
+import numpy as np
+
+from judge_calibrator.data.model import Items
+from judge_calibrator.data.spellings import listing, quote
+from judge_calibrator.data.traits import Trait, bands
+from judge_calibrator.document.numbers import percent
+from judge_calibrator.stats import balance
+from judge_calibrator.stats.clusters import Indexes, totals
+from judge_calibrator.stats.design import Codes, Flags
+from judge_calibrator.study.sampling import MENTION_BELOW
+
+_LABELS_READ, _OTHERS_READ, _OTHERS_REREAD = 2_000, 3_000, 50_000
+_NEARLY_ALL = 0.9
+_MOSTLY_BLANK = 0.75
+_UNEXPLAINED, _UNEXPLAINED_IF_GIVEN = 0.25, 0.05
+"""How far a column may depart from the label and the verdict, and still follow from them."""
+
+
+class _Origin(Enum):
+    GIVEN = "items had it before the draw"
+    LABELLING = "it records the labelling, or follows from the labels"
+    MARKER = "it is on just the labelled items, so the data cannot say"
+
+
+@dataclass(frozen=True)
+class Lean:
+    """A way in which the labelled items differ from the rest."""
+
+    p_value: float
+    """Corrected for the number of columns tested."""
+    contrast: str
+    column: str | None
+    """Where a column's own values are what differ, so that they could be strata."""
+
+
+@dataclass(frozen=True)
+class Balance:
+    leans: tuple[Lean, ...] = ()
+    """Those worth a mention, the strongest first."""
+    order: str = ""
+    """How the labels gather in one part of the rows, if they do."""
+    markers: tuple[str, ...] = ()
+    """The columns that were excused only because they mark the labelled items so exactly."""
+
+    @property
+    def p_value(self) -> float:
+        return self.leans[0].p_value if self.leans else 1.0
+
+    @property
+    def cautions(self) -> tuple[str, ...]:
+        said = [f"Check that the draw was random: {lean.contrast}." for lean in self.leans[:1]]
+        if self.order:
+            said.append(
+                f"The labels are not spread over the rows: {self.order}. That is a fair draw only "
+                "if the order of the rows has nothing to do with their quality."
+            )
+        if self.markers:
+            said.append(
+                f"Just the labelled items stand apart under {listing(self.markers)}, which was "
+                "taken as a record of the labelling. If they were chosen for it, they are no "
+                "random draw."
+            )
+        return tuple(said)
+
+
+@dataclass(frozen=True)
+class Draw:
+    items: Items
+    labelled: Flags
+    verdict: Codes
+    group: Codes
+    """Within each of these, the draw is said to be uniform."""
+
+    def balance(self) -> Balance:
+        """A fair draw may take single items or whole clusters, so it needs to fit only one."""
+        scored = self.verdict >= 0
+        # Unscored items are a stratum of their own, and people may pass them by.
+        among = np.flatnonzero(scored if scored.any() else ~scored)
+        found = self._balance(among, "items")
+        if self.items.cluster is None or found == Balance():
+            return found
+        cluster = self.items.cluster.astype(np.intp)
+        if not balance.may_be_by_cluster(self.labelled, cluster):
+            return found
+        whole = self._balance(balance.one_per_cluster(self.labelled, cluster, among), "clusters")
+        leans = max(whole, found, key=lambda one: one.p_value).leans
+        return replace(found, leans=leans, order=whole.order and found.order)
+
+    def _balance(self, among: Indexes, units: str) -> Balance:
+        at = balance.some_of_each(self.labelled, among, _LABELS_READ, _OTHERS_READ)
+        background, labelled = self.items.background, self.labelled[at]
+        if background is None or labelled.all() or not labelled.any():
+            return Balance()
+        judge = next(iter(self.items.judges), None)
+        # Passes and fails have a test of their own, over every row.
+        is_graded = len(self.items.classes.names) > 2 or (
+            judge is not None and self.items.judges[judge].score is not None
+        )
+        read = [background.trait(n, at) for n in background.names if is_graded or n != judge]
+        traits = [trait for trait in (*read, self._cluster_size(at)) if trait]
+        leans, markers, order = [], [], ""
+        for trait in traits:
+            found = _test(trait, labelled, self.group[at])
+            if not found or (p_value := found.p_value * len(traits)) >= MENTION_BELOW:
+                continue
+            contrast = _contrast(trait, found, units)
+            if trait.is_order:
+                order = contrast
+            elif (origin := self._origin(trait, among)) is _Origin.GIVEN:
+                no_stratum = trait.are_bands or trait.name == judge
+                leans.append(Lean(p_value, contrast, None if no_stratum else trait.name))
+            elif origin is _Origin.MARKER:
+                markers.append(trait.name)
+        order = self._gathering(*background.places(at), at, units) or order
+        return Balance(tuple(sorted(leans, key=lambda lean: lean.p_value)), order, tuple(markers))
+
+    def _gathering(self, file: Codes, row: Codes, at: Indexes, units: str) -> str:
+        """How the labels keep to one part of a file, or to some of the files, if they do."""
+        labelled, group, files = self.labelled[at], self.group[at], int(file.max()) + 1
+        tests = [
+            (_banded(row + 1, "a place in the first {:,} rows"), group * np.intp(files) + file)
+        ]
+        # A file of labels beside the run is no part of the run that was favoured.
+        if labelled[np.isin(file, file[labelled])].mean() < 0.5:
+            places = [f"a place in file {number + 1}" for number in range(files)]
+            tests.append((Trait("", file, places, are_bands=False), group))
+        for trait, within in tests:
+            if (found := _test(trait, labelled, within)) and found.p_value < MENTION_BELOW:
+                return _contrast(trait, found, units)
+        return ""
+
+    def _cluster_size(self, at: Indexes) -> Trait | None:
+        if (cluster := self.items.cluster) is None:
+            return None
+        return _banded(np.bincount(cluster)[cluster[at]], "a cluster size of at most {:,}")
+
+    def _origin(self, trait: Trait, among: Indexes) -> _Origin:
+        """A column filled in while labelling has one value on the rest, or their verdict."""
+        if not (trait.name and self.items.background):
+            return _Origin.GIVEN
+        # A small sample would miss a few unfinished items among very many, or blow them up.
+        at = balance.some_of_each(self.labelled, among, _LABELS_READ, _OTHERS_REREAD)
+        trait = self.items.background.trait(trait.name, at) or trait
+        if len(trait.codes) != len(at):
+            return _Origin.GIVEN
+        codes, labelled = trait.codes, self.labelled[at]
+        ours, theirs = labelled & (codes >= 0), ~labelled & (codes >= 0)
+        labels = np.count_nonzero(self.labelled[among])
+        each_ours, each_theirs = labels / labelled.sum(), (len(among) - labels) / (~labelled).sum()
+
+        def marks_labels(marked: Flags, most_of_rest: float) -> bool:
+            here, there = marked[ours].sum(), marked[theirs].sum()
+            is_rare = there <= (1 - most_of_rest) * theirs.sum()
+            return bool(is_rare and here * each_ours >= there * each_theirs)
+
+        filled = codes != trait.blank
+        was_cleared = not filled[ours].any() and filled[theirs].all()
+        if was_cleared or marks_labels(filled, _MOSTLY_BLANK):
+            return _Origin.LABELLING
+        if trait.tracks_work and marks_labels(np.isin(codes, codes[ours]), _NEARLY_ALL):
+            return _Origin.LABELLING
+        verdict = np.maximum(self.verdict[at], 0)
+        marked = codes != _commonest(codes, verdict, theirs)
+        if not marks_labels(marked, _NEARLY_ALL):
+            return _Origin.GIVEN
+        said = np.maximum(self.items.human.level[at], -1).astype(np.intp) + 1
+        both = said * (int(verdict.max()) + 1) + verdict
+        unexplained = (marked != _commonest(marked.astype(np.intp), both, ours))[ours].sum()
+        rarer = min(marked[ours].sum(), (~marked[ours]).sum())
+        if unexplained < rarer * (_UNEXPLAINED_IF_GIVEN if trait.is_given else _UNEXPLAINED):
+            return _Origin.LABELLING
+        is_marker = not trait.is_given and marked[ours].mean() >= _NEARLY_ALL
+        return _Origin.MARKER if is_marker else _Origin.GIVEN
+
+
+def _test(trait: Trait, labelled: Flags, group: Codes) -> balance.Imbalance | None:
+    return balance.imbalance(labelled, group, trait.codes, trait.blank * trait.are_bands)
+
+
+def _banded(measure: Codes, words: str) -> Trait:
+    codes, tops = bands(measure, np.ones(len(measure), np.bool_))
+    return Trait("", codes, [words.format(top) for top in tops.tolist()], are_bands=True)
+
+
+def _contrast(trait: Trait, found: balance.Imbalance, units: str) -> str:
+    what = [*trait.classes, f"nothing under {quote(trait.name)}"][found.worst]
+    return (
+        f"{percent(found.labelled_share)} of the labelled {units} have {what}, but "
+        f"{percent(found.other_share)} of the rest"
+    )
+
+
+def _commonest(codes: Codes, within: Codes, among: Flags) -> Codes:
+    """For each item, the commonest code among those items that are like it."""
+    classes, kinds = int(codes.max()) + 1, int(within.max()) + 1
+    table = totals((within.astype(np.intp) * classes + codes)[among], size=kinds * classes)
+    commonest: Codes = table.reshape(kinds, classes).argmax(axis=1)[within]
+    return commonest

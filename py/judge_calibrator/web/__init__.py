@@ -1,0 +1,22 @@
+"""The page's screens. Each turns a request from the page's script into a reply."""
+
+import json
+from importlib import import_module
+
+from judge_calibrator.web.protocol import Event, Progress, Request
+
+# Imported when first used, so that the calculator starts without the others.
+VIEWS = ("counts", "files", "plan", "label", "learn")
+
+
+def respond(request: str, progress: Progress) -> str:
+    asked = json.loads(request)
+    view = import_module(f"{__name__}.{asked.pop('view')}")
+    reply = view.update(Request(Event(**asked.pop("event")), progress=progress, **asked))
+    return json.dumps(vars(reply))
+
+
+def page_parts() -> dict[str, str]:
+    """What the page shows before Python has started, by its slot in index.html."""
+    views = [import_module(f"{__name__}.{name}") for name in VIEWS]
+    return {slot: part for view in views for slot, part in view.page_parts().items()}

@@ -1,0 +1,114 @@
+"""The page's own questions, and the list of the answers that were given."""
+
+from collections.abc import Mapping, Sequence
+
+from judge_calibrator.answers import Answer
+from judge_calibrator.api.keywords import COLUMNS, VALUES
+from judge_calibrator.data import Roles
+from judge_calibrator.data.headings import is_swap_of, names_a_verdict, side_of
+from judge_calibrator.data.spellings import quote, shorten
+from judge_calibrator.errors import InputError
+from judge_calibrator.questions.sections import all_options
+from judge_calibrator.render.markup import Markup, join, tag
+from judge_calibrator.web.files import wording
+from judge_calibrator.web.files.form import Form
+from judge_calibrator.web.files.workspace import Loaded
+
+AFRESH = "read_afresh"
+
+_WITHOUT_JUDGE = "without_judge"
+_SAID_BY_LABEL = (_WITHOUT_JUDGE, AFRESH, "confirm")
+_MOST_OFFERED = 6
+_FEW_VALUES = 12
+_LONGEST_VERDICT = 30
+
+
+def unused_judges(loaded: Loaded, form: Form) -> list[str]:
+    """Columns whose headings say that they hold verdicts, and that play no part."""
+    if _has_export(loaded):
+        return []
+    headed = [name for name in _unused(loaded, form) if side_of(name) == "judge"]
+    return [name for name in headed if not any(is_swap_of(name, j) for j in form.every("judge"))]
+
+
+def check_judge(loaded: Loaded, form: Form) -> None:
+    """A report without verdicts is made only for someone who wants the raters alone."""
+    if form.one("judge") or form.one(_WITHOUT_JUDGE):
+        return
+    if _has_export(loaded):
+        loaded.values(Roles.parse(**form.keywords(COLUMNS)))  # It has questions of its own.
+    raters = len(form.every("rater")) > 1 or bool(form.one("rater_name"))
+    named = unused_judges(loaded, form)
+    if raters and not named:
+        return
+    unused = _unused(loaded, form)
+    reasons = {name: _unreadable(loaded, name, form) for name in named[:_MOST_OFFERED]}
+    likely = [*named, *filter(names_a_verdict, unused), *(n for n in unused if unused[n])]
+    offered = [name for name in dict.fromkeys(likely) if not reasons.get(name)][:_MOST_OFFERED]
+    answers = [Answer(f"They are in {quote(name)}", judge=name) for name in offered]
+    if form.keywords(["human", "rater"]):
+        alone = {_WITHOUT_JUDGE: "yes"}
+        answers.append(Answer("There is no judge: show the labels alone", **alone))
+    unnamed = "no column is chosen as the judge's verdicts. Choose one, or add the file with them."
+    raise InputError(next(filter(None, reasons.values()), unnamed), "judge", answers)
+
+
+def _has_export(loaded: Loaded) -> bool:
+    return any(table.origin for table in loaded.tables)
+
+
+def _unused(loaded: Loaded, form: Form) -> dict[str, bool]:
+    """The columns that play no part, and whether each starts with a few values, as labels do."""
+    used = {name for role in COLUMNS for name in form.every(role)}
+    return {
+        name: 1 < len(set(cells)) <= _FEW_VALUES
+        for table in loaded.tables
+        for name, cells in table.head.items()
+        if used.isdisjoint((name, f"{table.name}:{name}"))
+    }
+
+
+def _unreadable(loaded: Loaded, column: str, form: Form) -> str:
+    """Why this column cannot be the judge's, if it cannot."""
+    cells = [cell for table in loaded.tables for cell in table.head.get(column, ()) if cell]
+    sentences = [cell for cell in cells if len(cell) > _LONGEST_VERDICT]
+    if 2 * len(sentences) > len(cells) and len(set(cells)) > _FEW_VALUES:
+        return (
+            f"{quote(column)} holds longer text, such as {quote(sentences[0])}, and no verdict is "
+            "guessed from that. Give the verdicts a column of their own, or choose another."
+        )
+    try:
+        problem = loaded.values(Roles.parse(**form.keywords(COLUMNS), judge=column)).question
+    except InputError as error:
+        problem = error
+    return problem.problem if problem and problem.field == "judge" else ""
+
+
+def answers_given(in_force: Mapping[str, Mapping[str, Sequence[str]]]) -> Markup:
+    def row(label: str, given: Mapping[str, Sequence[str]]) -> Markup:
+        effects = [effect(*pair) for pair in given.items() if pair[0] not in _SAID_BY_LABEL]
+        back = tag(
+            "button.quiet",
+            "Take back",
+            type="button",
+            data_action="take-back",
+            value=label,
+            aria_label=f"Take back: {label}",
+        )
+        return tag(
+            "li", tag("span", label, " ", [tag("small", f"· {one} ") for one in effects]), " ", back
+        )
+
+    rows = [row(*pair) for pair in in_force.items()]
+    return join(bool(rows) and tag("div.given", tag("b", "You answered"), tag("ul", rows)))
+
+
+def effect(name: str, values: Sequence[str]) -> str:
+    if name == "value_map" and values:
+        pairs = (entry.rpartition("=") for entry in values)
+        return "; ".join(f"{shorten(a).replace(':', ' ', 1)} → {b or 'blank'}" for a, _, b in pairs)
+    if name == "pass_label":
+        values = list(map(wording.pass_label, values))
+    keyword = (COLUMNS | VALUES | all_options()).get(name)
+    said = shorten(", ".join(values)) or "none"
+    return f"{keyword.label if keyword else name.capitalize()}: {said}"

@@ -1,0 +1,111 @@
+"""The gate and the history, under the report's Release tab or for records alone."""
+
+import itertools
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from judge_calibrator.api.evidence import Named, read
+from judge_calibrator.api.files import Report
+from judge_calibrator.api.formats import Presentable
+from judge_calibrator.api.release import gate, history
+from judge_calibrator.errors import InputError
+from judge_calibrator.release import policy
+from judge_calibrator.release.readiness import VERSIONS
+from judge_calibrator.render import html
+from judge_calibrator.render.markup import Markup, join, tag
+from judge_calibrator.web.controls import button
+from judge_calibrator.web.files.form import Form
+from judge_calibrator.web.files.results import question
+
+TAB = "Release"
+
+
+def policy_box() -> Markup:
+    """It stays put while typing, and shows when marked."""
+    hint = "min_pass_rate = 0.8\nmin_kappa = 0.6"
+    return tag(
+        "div.options.policy",
+        tag(
+            "label.field",
+            tag("span", "Your bar for release, a rule a line (TOML). Set it before you look."),
+            tag("textarea", name="policy", rows=3, placeholder=hint),
+        ),
+        button("Use the starter policy", "starter", kind="quiet"),
+        tag("i", data_region="options-policy", hidden=True),
+    )
+
+
+def starter(form: Form) -> str:
+    """Nothing typed is lost: it is kept beneath, as comments."""
+    typed = [line for line in form.one("policy").splitlines() if line not in policy.STARTER]
+    return policy.STARTER + "".join(f"# {line}\n" for line in typed)
+
+
+def verdicts(report: Report | None, records: Mapping[str, str], form: Form) -> Markup:
+    evidence, keywords = _given(report, records, form)
+    parts = []
+    try:
+        written = policy.parse(form.one("policy")) or None
+        if written:
+            policy.Policy.of(written)
+            parts.append(_shown(lambda: gate(evidence, written, **keywords)))
+        elif not report and len(records) == 1 and read(_named(records)[0]).policy:
+            parts.append(_shown(lambda: gate(evidence, **keywords)))
+        if records:
+            parts.append(_shown(lambda: history(evidence, written, **keywords)))
+    except InputError as problem:
+        parts.append(_asked(problem))
+    save = (
+        button("Save record", "save-record"),
+        tag("small", "Figures, policy and outcome. Drop it here later to reopen or compare."),
+    )
+    shown = list(dict.fromkeys(parts))
+    return join(tag("div.topic", shown), report is not None and tag("div.actions", save))
+
+
+def record_json(report: Report, records: Mapping[str, str], form: Form) -> str:
+    """A gate that cannot run, as for want of a first baseline, does not stop the saving."""
+    evidence, keywords = _given(report, records, form)
+    record = report.record
+    with suppress(InputError):
+        written = policy.parse(form.one("policy"))
+        record = replace(record, policy=policy.Policy.of(written).written())
+        return gate(evidence, written, **keywords).record_json()
+    return record.to_json()
+
+
+def _given(
+    report: Report | None, records: Mapping[str, str], form: Form
+) -> tuple[object, dict[str, Any]]:
+    files = _named(records)
+    keywords = form.keywords([*VERSIONS, "date", "confirm"])
+    # A choice lapses with the file that it names.
+    for key in ("baseline",) if report else policy.CHOICES:
+        if form.one(key) in map(str, files):
+            keywords[key] = form.one(key)
+    return [report, *files] if report and files else report or files, keywords
+
+
+def _named(records: Mapping[str, str]) -> list[Named]:
+    """Every download is called the same, so namesakes are numbered."""
+    names: dict[str, str] = {}
+    for path, name in records.items():
+        numbered = (name if n == 1 else f"{name} ({n})" for n in itertools.count(1))
+        names[next(one for one in numbered if one not in names)] = path
+    return [Named(path, name) for name, path in names.items()]
+
+
+def _shown(work: Callable[[], Presentable]) -> Markup:
+    try:
+        return html.fragment(work().document().sections)
+    except InputError as problem:
+        return _asked(problem)
+
+
+def _asked(problem: InputError) -> Markup:
+    """A rule has no control of its own to point to, so the message names it."""
+    if problem.field in policy.KEYS:
+        problem = InputError(f"In {problem}", problem.field, problem.answers)
+    return question(problem)

@@ -1,0 +1,211 @@
+"""The report in the page: one criterion and one topic at a time."""
+
+import shlex
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from judge_calibrator.answers import as_options, listed
+from judge_calibrator.api.files import Report
+from judge_calibrator.api.findings import Findings, topic
+from judge_calibrator.api.keywords import COLUMNS, VALUES
+from judge_calibrator.data.spellings import shorten
+from judge_calibrator.document import blocks as b
+from judge_calibrator.document.numbers import counted
+from judge_calibrator.errors import InputError
+from judge_calibrator.questions.listing import SHOWN, Listing
+from judge_calibrator.questions.sections import SECTION_KEYS, analysis
+from judge_calibrator.read import Table
+from judge_calibrator.render import html
+from judge_calibrator.render.markup import Markup, join, tag
+from judge_calibrator.web.controls import button, select
+from judge_calibrator.web.files import wording
+from judge_calibrator.web.files.form import Form
+from judge_calibrator.web.files.setup import TYPED_VALUES
+from judge_calibrator.web.files.workspace import Loaded
+
+DATA_TAB = "Data"
+_PREVIEW_ROWS = 6
+_PREVIEW_COLUMNS = 40
+
+
+@dataclass(frozen=True)
+class Screen:
+    form: Form
+    report: Report
+
+    @property
+    def criterion(self) -> str:
+        chosen = self.form.one("only_criterion")
+        return chosen if chosen in self.report.criteria else next(iter(self.report.criteria))
+
+    @property
+    def findings(self) -> Findings:
+        return self.report.criteria[self.criterion]
+
+    @property
+    def filters(self) -> dict[str, tuple[list[str], str]]:
+        """The choices of each filter on the lists of items, and the one that is chosen."""
+        items = self.findings.study.items
+        slices = [f"{c}={name}" for c, groups in items.slices.items() for name in groups.names]
+        return {
+            name: (choices, self.form.one(name) if self.form.one(name) in choices else "")
+            for name, choices in (("only_class", list(items.classes.names)), ("only_slice", slices))
+        }
+
+    @property
+    def shown(self) -> dict[str, list[str]]:
+        """What the choosers display, which is not the choice where this report lacks that."""
+        filters = {name: listed(chosen) for name, (_, chosen) in self.filters.items()}
+        return filters | {"only_criterion": listed(self.criterion)}
+
+    @property
+    def tabs(self) -> list[str]:
+        return [*dict.fromkeys(map(topic, self.findings.keys)), DATA_TAB]
+
+    def keys_under(self, tab: str) -> list[str]:
+        return [key for key in self.findings.keys if topic(key) == tab]
+
+    def contents(self, tab: str) -> Markup:
+        buttons = [button(name, "tab", name, current=name == tab) for name in self.tabs]
+        rows = wording.account(self.report.account(with_text=True), self.form.every("confirm"))
+        return join(
+            html.fragment([rows]),
+            self._criteria(),
+            tag("nav.tabs", buttons, aria_label="Parts of the report"),
+        )
+
+    def body(self, tab: str, start: int) -> Markup:
+        first = tab == self.tabs[0]
+        draw = button("Draw items to label", "to-label", kind="primary")
+        return join(
+            self._topic(tab, start),
+            first and not self.findings.study.labels and tag("div.actions", draw),
+            first and self._closing(),
+            self._exports(),
+        )
+
+    def _criteria(self) -> Markup:
+        names = list(self.report.criteria)
+        if len(names) == 1:
+            return join()
+        chooser = select("only_criterion", [(n, n) for n in names], self.criterion, "Criterion")
+        return tag(
+            "div.filters", tag("label", tag("b", f"Criterion (one of {len(names)})"), chooser)
+        )
+
+    def _topic(self, tab: str, start: int) -> Markup:
+        parts = []
+        for key in self.keys_under(tab):
+            parts.append(html.fragment([self.findings.section(key)]))
+            if listing := self.findings.listing(key):
+                parts.append(self._items(key, listing, start))
+        return tag("div.topic", parts)
+
+    def _items(self, key: str, listing: Listing, start: int) -> Markup:
+        filters = self.filters
+        kept = listing.only(filters["only_class"][1], filters["only_slice"][1])
+        labels = {"only_class": "Human label", "only_slice": "Slice"}
+        choosers = [
+            tag(
+                "label",
+                labels[name],
+                select(name, [("", "all"), *((c, c) for c in choices)], chosen, labels[name]),
+            )
+            for name, (choices, chosen) in filters.items()
+            if choices
+        ]
+        return join(
+            tag(
+                "div.filters",
+                choosers,
+                button(f"Download these {len(kept):,} as CSV", "items-csv", key),
+            ),
+            html.fragment(kept.blocks(True, start) or [b.Sentence("No item fits these filters.")]),
+            tag(
+                "div.actions",
+                start > 0 and button("Previous", "page", str(start - SHOWN)),
+                start + SHOWN < len(kept) and button("Next", "page", str(start + SHOWN)),
+            ),
+        )
+
+    def _closing(self) -> Markup:
+        hints = [
+            hint
+            for key in SECTION_KEYS
+            if key not in self.findings.keys and (hint := analysis(key).HINT)
+        ]
+        more = [b.Section("What more columns would show", [b.Bullets(hints)], folded=True)]
+        return html.fragment(
+            [*self.report.overview(), *self.findings.arithmetic(), *more[: len(hints)]]
+        )
+
+    def _exports(self) -> Markup:
+        with_text = tag(
+            "input",
+            type="checkbox",
+            name="include_text",
+            checked=bool(self.form.one("include_text")),
+        )
+        return tag(
+            "div.actions.exports",
+            tag("b", "Export the whole report"),
+            [button(name, "export", name.lower()) for name in ("HTML", "Markdown", "JSON")],
+            tag("label.choice", with_text, "Include item text"),
+            # An unticked box sends nothing, like one that is not on the screen.
+            tag("input", type="hidden", name="include_text"),
+        )
+
+
+def preview(loaded: Loaded, keywords: Mapping[str, Any], files: Mapping[str, str]) -> Markup:
+    words = ["judge-calibrator", "report"]
+    words += [f"./{name}" if name.startswith("-") else name for name in files.values()]
+    words += as_options(keywords)
+    blocks: list[b.Block] = [_first_rows(table, keywords) for table in loaded.tables]
+    blocks += [b.Sentence("The same report from a terminal:"), b.Formula([shlex.join(words)])]
+    return html.fragment([b.Section("Your data", blocks, "data")])
+
+
+def _first_rows(table: Table, keywords: Mapping[str, Any]) -> b.Table:
+    def heading(column: str) -> str:
+        names = {column, f"{table.name}:{column}"}
+        roles = [role for role in COLUMNS if names & {*listed(keywords.get(role))}]
+        return f"{column} → {', '.join(roles)}" if roles else column
+
+    shown = list(table.head)[:_PREVIEW_COLUMNS]
+    cells = [map(shorten, table.head[column][:_PREVIEW_ROWS]) for column in shown]
+    numbers = map(str, table.row_numbers[:_PREVIEW_ROWS].tolist())
+    size = f"{counted(len(table.row_numbers), 'row')}, {counted(len(table.head), 'column')}"
+    rows = list(zip(numbers, *cells, strict=True))
+    return b.Table(f"{table.name}: {size}", ["row", *map(heading, shown)], rows)
+
+
+def question(problem: InputError, controls: Collection[str] = (*COLUMNS, *TYPED_VALUES)) -> Markup:
+    field, said = problem.field or "", wording.with_labels(problem.problem)
+    keyword = (COLUMNS | VALUES).get(field)
+    if field == "value_map":
+        keyword, said = None, wording.without_mappings(said)
+    elif problem.answers and field in VALUES:
+        keyword = None  # It asks about the data, and names the keyword that would hold the answer.
+    said = said[:1].upper() + said[1:]
+    where = (b.Strong(f"{keyword.label}: "),) if keyword else ()
+    lead = b.Sentence("One thing to settle first.", "lead")
+    go = tag("button", "Go to that setting", type="button", data_command="go-to-invalid")
+    asked = html.fragment([lead, b.Sentence((*where, said), "notice"), b.Choices(problem.answers)])
+    return join(asked, field in controls and tag("div.actions", go))
+
+
+def invitation() -> Markup:
+    return tag(
+        "div.invitation",
+        tag("h2", "From your own files to a report on the judge."),
+        tag("p", "Bring rows of verdicts, with human labels for some of them:"),
+        tag(
+            "ul",
+            tag("li", "one file, in which some rows have a label;"),
+            tag("li", "or a labelled file and a file of the whole run;"),
+            tag("li", "or a file of verdicts and a file of labels that share an id."),
+        ),
+        tag("p", "The files are read here in your browser. They are never uploaded."),
+        button("See it on a made-up file", "sample", kind="primary"),
+    )
