@@ -1,4 +1,4 @@
-"""A voice is one judge or one person: a column in wide form, or a name in long form."""
+"""An annotator is one judge or one person: a column in wide form, or a name in long form."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ MAX_RATINGS = 25_000_000
 
 
 @dataclass(frozen=True)
-class Voice:
+class Annotator:
     name: str
     column: Pick
     codes: Codes
@@ -32,8 +32,8 @@ class Voice:
     rows: Codes
     """Where each value stands."""
 
-    def take(self, chosen: Codes | slice) -> "Voice":
-        return Voice(self.name, self.column, self.codes[chosen], self.rows[chosen])
+    def take(self, chosen: Codes | slice) -> "Annotator":
+        return Annotator(self.name, self.column, self.codes[chosen], self.rows[chosen])
 
     @cached_property
     def distinct(self) -> tuple[Codes, Codes, Codes]:
@@ -43,7 +43,7 @@ class Voice:
 def rows_by_name(
     cells: Cells, vocabulary: Vocabulary, index: int, at: Codes
 ) -> dict[str, Codes] | None:
-    """In long form, which of these rows each name speaks in, for one of the side's columns."""
+    """In long form, which of these rows each name has, for one of the side's columns."""
     rows, pick = cells.rows, vocabulary.picks[index]
     names = rows.judge_name if pick.role == "judge" else rows.rater_name
     if not names or pick is rows.human:
@@ -54,23 +54,23 @@ def rows_by_name(
     return found or None
 
 
-def item_voices(cells: Cells, vocabulary: Vocabulary, layout: Layout) -> list[Voice]:
-    """The side's voices, each with one value for every item."""
-    voices = []
+def item_annotators(cells: Cells, vocabulary: Vocabulary, layout: Layout) -> list[Annotator]:
+    """The side's annotators, each with one value for every item."""
+    annotators = []
     for index, (pick, codes) in enumerate(zip(vocabulary.picks, vocabulary.codes, strict=True)):
         if layout.item_of_row is None:
-            voices.append(Voice(pick.name, pick, np.maximum(codes, BLANK), layout.home))
+            annotators.append(Annotator(pick.name, pick, np.maximum(codes, BLANK), layout.home))
             continue
         at = np.flatnonzero((codes != ABSENT) & (layout.item_of_row != ABSENT))
-        speakers = rows_by_name(cells, vocabulary, index, at) or {pick.name: at}
-        if len(speakers) > 1 and len(speakers) * len(layout.home) > MAX_RATINGS:
+        rows_of = rows_by_name(cells, vocabulary, index, at) or {pick.name: at}
+        if len(rows_of) > 1 and len(rows_of) * len(layout.home) > MAX_RATINGS:
             raise InputError(
-                f"{len(speakers):,} names on {len(layout.home):,} items is too many: names "
+                f"{len(rows_of):,} names on {len(layout.home):,} items is too many: names "
                 f"times items may be at most {MAX_RATINGS:,}.",
                 "judge_name" if pick.role == "judge" else "rater_name",
             )
         gist = vocabulary.gist(codes)
-        for name, own in speakers.items():
+        for name, own in rows_of.items():
             item, filled = layout.item_of_row[own], gist[own] != BLANK
             said, rows = np.full(len(layout.home), BLANK, np.int32), layout.home.copy()
             # Of the rows assigned to an item the last stays, so filled ones go last, reversed.
@@ -78,11 +78,13 @@ def item_voices(cells: Cells, vocabulary: Vocabulary, layout: Layout) -> list[Vo
             rows[item[filled][::-1]] = own[filled][::-1]
             said[item] = codes[rows[item]]
             said[item[filled & (gist[own] != gist[rows[item]])]] = CONFLICT
-            voices.append(Voice(name, pick, said, rows))
-    return voices
+            annotators.append(Annotator(name, pick, said, rows))
+    return annotators
 
 
-def main_judge_first(judges: Sequence[Voice], roles: Roles, account: Account) -> list[Voice]:
+def main_judge_first(
+    judges: Sequence[Annotator], roles: Roles, account: Account
+) -> list[Annotator]:
     """In long form the judges go by name, so that the order of the rows decides nothing."""
     if not roles.judge_name:
         if roles.main_judge:
@@ -90,8 +92,10 @@ def main_judge_first(judges: Sequence[Voice], roles: Roles, account: Account) ->
             raise InputError(problem, "main_judge")
         return list(judges)
     wanted = fold(roles.main_judge or "")
-    ordered = sorted(judges, key=lambda voice: (fold(voice.name) != wanted, fold(voice.name)))
-    names = list(dict.fromkeys(voice.name for voice in ordered))
+    ordered = sorted(
+        judges, key=lambda annotator: (fold(annotator.name) != wanted, fold(annotator.name))
+    )
+    names = list(dict.fromkeys(annotator.name for annotator in ordered))
     if wanted and fold(names[0]) != wanted:
         problem = f"no judge has that name. The judges are {listing(names, most=20)}."
         raise InputError(problem, "main_judge")
@@ -103,14 +107,14 @@ def main_judge_first(judges: Sequence[Voice], roles: Roles, account: Account) ->
     return ordered
 
 
-def interpret_voices(
+def interpret_annotators(
     cells: Cells,
-    people: Sequence[Voice],
-    judges: Sequence[Voice],
+    people: Sequence[Annotator],
+    judges: Sequence[Annotator],
     criterion: str,
     criteria: Collection[str],
 ) -> Interpretation:
-    """The people share one legend, so they are counted together."""
+    """The people share one codebook, so they are counted together."""
     nothing = np.empty(0, np.intp)
     used, counts = (np.concatenate([nothing, *(v.distinct[i] for v in people)]) for i in (1, 2))
     first = people[0].column if people else cells.rows.human
@@ -119,7 +123,7 @@ def interpret_voices(
         *(cells.judges.tally(judge.name, "judge", *judge.distinct[1:]) for judge in judges),
     ]
     names = [
-        [criterion, *(name for voice in people for name in voice.column.where.values())],
+        [criterion, *(name for annotator in people for name in annotator.column.where.values())],
         *([criterion, *judge.column.where.values(), judge.name.split(":")[-1]] for judge in judges),
     ]
     scopes = {label: scope_of(label, criteria) for label in cells.roles.pass_label}

@@ -9,7 +9,12 @@ from numpy.typing import NDArray
 
 from judge_calibrator.data import checks
 from judge_calibrator.data.account import Account
-from judge_calibrator.data.annotators import Voice, interpret_voices, item_voices, main_judge_first
+from judge_calibrator.data.annotators import (
+    Annotator,
+    interpret_annotators,
+    item_annotators,
+    main_judge_first,
+)
 from judge_calibrator.data.battles import shifting_positions
 from judge_calibrator.data.cells import Cells
 from judge_calibrator.data.codes import Codes
@@ -18,7 +23,7 @@ from judge_calibrator.data.groupings import Groupings
 from judge_calibrator.data.interpret import Interpretation
 from judge_calibrator.data.layout import Layout, lay_out
 from judge_calibrator.data.model import MISSING, Dataset, Disputes, Items, Ratings
-from judge_calibrator.data.pairwise import as_responses, names_a_seat, sides_of
+from judge_calibrator.data.pairwise import as_responses, names_a_position, sides_of
 from judge_calibrator.data.probes import set_aside, with_probes
 from judge_calibrator.data.ratings import final_labels, nobody, rate
 from judge_calibrator.data.readings import check_settings, value_readings
@@ -33,13 +38,18 @@ from judge_calibrator.read.table import Table
 @dataclass(frozen=True)
 class _Criterion:
     chosen: Codes | slice
-    people: Sequence[Voice]
-    judges: Sequence[Voice]
+    people: Sequence[Annotator]
+    judges: Sequence[Annotator]
     meaning: Interpretation
 
-    def narrowed(self, chosen: Codes, people: Sequence[Voice], judges: Sequence[Voice]) -> Self:
-        """The same meaning for some of its items, from the voices of all."""
-        own = [voice.take(chosen) for voice in people], [voice.take(chosen) for voice in judges]
+    def narrowed(
+        self, chosen: Codes, people: Sequence[Annotator], judges: Sequence[Annotator]
+    ) -> Self:
+        """The same meaning for some of its items, from the annotators of all."""
+        own = (
+            [annotator.take(chosen) for annotator in people],
+            [annotator.take(chosen) for annotator in judges],
+        )
         return replace(self, chosen=chosen, people=own[0], judges=own[1])
 
 
@@ -54,13 +64,16 @@ def build_dataset(tables: Sequence[Table], roles: Roles) -> Dataset:
     cells, account = Cells(rows, roles), Account(rows)
     layout = lay_out(cells, account)
     groupings = Groupings(cells, layout, account)
-    people = item_voices(cells, cells.people, layout)
-    judges = main_judge_first(item_voices(cells, cells.judges, layout), roles, account)
+    people = item_annotators(cells, cells.people, layout)
+    judges = main_judge_first(item_annotators(cells, cells.judges, layout), roles, account)
 
     criteria, parts = {}, groupings.criteria()
     for name, chosen in parts.items():
-        own = [voice.take(chosen) for voice in people], [voice.take(chosen) for voice in judges]
-        criteria[name] = _Criterion(chosen, *own, interpret_voices(cells, *own, name, parts))
+        own = (
+            [annotator.take(chosen) for annotator in people],
+            [annotator.take(chosen) for annotator in judges],
+        )
+        criteria[name] = _Criterion(chosen, *own, interpret_annotators(cells, *own, name, parts))
     meanings = {name: criterion.meaning for name, criterion in criteria.items()}
     questions = {name: _questions(cells, name, meanings, one) for name, one in criteria.items()}
     check_settings(meanings, roles, [name for name, (asked, _) in questions.items() if asked])
@@ -84,8 +97,8 @@ def _questions(
     cells: Cells, name: str, meanings: Mapping[str, Interpretation], criterion: _Criterion
 ) -> tuple[Question | None, Question | None]:
     """The one that every figure waits for, and the one that only rates do."""
-    voices = criterion.people, criterion.judges
-    reading = checks.Reading.of(cells, name, meanings, voices)
+    annotators = criterion.people, criterion.judges
+    reading = checks.Reading.of(cells, name, meanings, annotators)
     return checks.first_question(reading), checks.pass_rule(reading)
 
 
@@ -110,14 +123,14 @@ def _columns(cells: Cells) -> dict[str, list[str]]:
 
 def _with_probes(
     criterion: _Criterion,
-    voices: tuple[Sequence[Voice], Sequence[Voice]],
+    annotators: tuple[Sequence[Annotator], Sequence[Annotator]],
     cells: Cells,
     layout: Layout,
     groupings: Groupings,
     account: Account,
 ) -> Items:
     parts = set_aside(cells, layout, criterion.chosen)
-    production, probes = (criterion.narrowed(part, *voices) for part in parts)
+    production, probes = (criterion.narrowed(part, *annotators) for part in parts)
     found = _items(production, cells, layout, groupings, account)
     # Probes get notes of their own, so those on their values are not kept.
     unheard = Account(cells.rows)
@@ -134,13 +147,15 @@ def _items(
     rows, rated = cells.rows, _verdicts(criterion, cells, account)
     human, raters, disputes, found_at = _people(criterion, cells, home, rated, account)
     verdicts = list(zip(criterion.judges, rated, strict=True))
-    judges = {voice.name: said for voice, said in verdicts if voice.column is not rows.swapped}
-    # In long form every judge has a swapped voice, and the first judge's goes by its name.
+    judges = {
+        annotator.name: said for annotator, said in verdicts if annotator.column is not rows.swapped
+    }
+    # In long form every judge has a swapped annotator, and the first judge's goes by its name.
     again = [
-        _swapped(voice, said, cells, meaning, account)
-        for voice, said in verdicts
-        if voice.column is rows.swapped
-        and (not rows.judge_name or voice.name == next(iter(judges)))
+        _swapped(annotator, said, cells, meaning, account)
+        for annotator, said in verdicts
+        if annotator.column is rows.swapped
+        and (not rows.judge_name or annotator.name == next(iter(judges)))
     ]
     is_pairwise = bool(again) or len(rows.lengths) == 2
     sides = None if meaning.classes.points else sides_of(meaning.classes.names, is_pairwise)
@@ -172,14 +187,16 @@ def _items(
 def _verdicts(criterion: _Criterion, cells: Cells, account: Account) -> list[Ratings]:
     rated = [
         rate(
-            voice,
-            legend,
+            annotator,
+            codebook,
             cells.judges,
             account,
             collapsed=criterion.meaning.on_passing,
-            suffix=f" ({voice.name})" if len(criterion.judges) > 1 else "",
+            suffix=f" ({annotator.name})" if len(criterion.judges) > 1 else "",
         )
-        for voice, legend in zip(criterion.judges, criterion.meaning.legends[1:], strict=True)
+        for annotator, codebook in zip(
+            criterion.judges, criterion.meaning.codebooks[1:], strict=True
+        )
     ]
     if criterion.meaning.comparable:
         return rated
@@ -188,17 +205,17 @@ def _verdicts(criterion: _Criterion, cells: Cells, account: Account) -> list[Rat
 
 
 def _swapped(
-    voice: Voice, said: Ratings, cells: Cells, meaning: Interpretation, account: Account
+    annotator: Annotator, said: Ratings, cells: Cells, meaning: Interpretation, account: Account
 ) -> NDArray[np.int16]:
-    rows, (position, used, _) = cells.rows, voice.distinct
+    rows, (inverse, used, _) = cells.rows, annotator.distinct
     words = used[used < len(cells.judges.meant)]
-    seats = [code for code in words.tolist() if names_a_seat(cells.judges.spelling(code))]
-    by_seat = np.isin(used, seats)[position] | rows.swapped_names_seat
-    if by_seat.any():
-        as_responses(said.level, by_seat, meaning.classes.names)
+    positional = [code for code in words.tolist() if names_a_position(cells.judges.spelling(code))]
+    by_position = np.isin(used, positional)[inverse] | rows.swapped_names_position
+    if by_position.any():
+        as_responses(said.level, by_position, meaning.classes.names)
     account.readings.append(
         f"{quote(rows.swapped.name)} was taken as {quote(rows.judges[0].name)} with the order "
-        f"swapped, and as naming the {'seat' if by_seat.any() else 'response, not the seat'}."
+        f"swapped, and as naming the {'seat' if by_position.any() else 'response, not the seat'}."
     )
     return said.level
 
@@ -216,21 +233,21 @@ def _people(
 ) -> _People:
     meaning = criterion.meaning
     if not criterion.people:
-        return _People(nobody(len(home), meaning.legends[0]), {}, None, home)
+        return _People(nobody(len(home), meaning.codebooks[0]), {}, None, home)
     said = [
         rate(
-            voice,
-            meaning.legends[0],
+            annotator,
+            meaning.codebooks[0],
             cells.people,
             account,
             collapsed=meaning.on_passing,
-            suffix=f" ({voice.column.name})" if len(cells.people.picks) > 1 else "",
+            suffix=f" ({annotator.column.name})" if len(cells.people.picks) > 1 else "",
         )
-        for voice in criterion.people
+        for annotator in criterion.people
     ]
     found_at = home.copy()
-    for voice, ratings in zip(criterion.people[::-1], said[::-1], strict=True):
-        np.copyto(found_at, voice.rows, where=ratings.level != MISSING)
+    for annotator, ratings in zip(criterion.people[::-1], said[::-1], strict=True):
+        np.copyto(found_at, annotator.rows, where=ratings.level != MISSING)
     if cells.roles.reviewed:
         unscored = (said[0].level >= 0) & (verdicts[0].level < 0)
         account.note(found_at[unscored], "review is of an unscored verdict, and counts as unsure")

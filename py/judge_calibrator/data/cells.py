@@ -8,7 +8,7 @@ from judge_calibrator.data.codes import ABSENT, Codes, in_order_met, positions_b
 from judge_calibrator.data.columns import Pick, Rows
 from judge_calibrator.data.failed_calls import failed_calls
 from judge_calibrator.data.keys import BLANK_NAME, Key, group_key, id_key
-from judge_calibrator.data.pairwise import merge_ties, seat_meanings
+from judge_calibrator.data.pairwise import merge_ties, position_meanings
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.data.spellings import UNCHANGED, fold
 from judge_calibrator.data.vocabulary import FAILED, Vocabulary
@@ -20,8 +20,8 @@ class Cells:
         self.rows, self.roles = rows, roles
         self.people = Vocabulary(rows, rows.human_side, roles, "human", {})
         verdicts = [pick for pick in (*rows.judges, rows.swapped) if pick]
-        seats = seat_meanings(self.people.values, bool(rows.swapped))
-        self.judges = Vocabulary(rows, verdicts, roles, "judge", seats)
+        positions = position_meanings(self.people.values, bool(rows.swapped))
+        self.judges = Vocabulary(rows, verdicts, roles, "judge", positions)
         merge_ties(self.people, self.judges)
         self.failed_calls = found = failed_calls(rows, self.judges, roles)
         if found and found.certain:

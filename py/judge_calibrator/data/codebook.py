@@ -1,4 +1,4 @@
-"""A legend turns the values of one judge, or of the people, into classes, passes and scores."""
+"""A codebook turns the values of one judge, or of the people, into classes, passes and scores."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -32,7 +32,7 @@ _OWN_FLAWS = {CONFLICT: Flaw.CONFLICT, FAILED: Flaw.FAILED}
 
 
 @dataclass(frozen=True)
-class Legend:
+class Codebook:
     classes: Classes
     level_of: Mapping[Value, int] = field(default_factory=dict)
     span: tuple[float, float] | None = None
@@ -48,7 +48,7 @@ class Legend:
     undirected: bool = False
     """Whether the classes are a yes and a no, of which neither is known to be good."""
 
-    def reads_like(self, other: "Legend") -> bool:
+    def reads_like(self, other: "Codebook") -> bool:
         return (self.classes, self.span) == (other.classes, other.span)
 
     def passes(self, score: Number) -> Number:

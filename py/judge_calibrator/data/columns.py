@@ -62,7 +62,7 @@ class Rows:
         if len(self.lengths) > 2:
             raise InputError("give one column, or two for the responses A and B.", "length")
         self.swapped = self._swapped(roles)
-        self.swapped_names_seat = roles.verdicts_name == "seat"
+        self.swapped_names_position = roles.verdicts_name == "seat"
         self.probe = self.find("probe", roles.probe)
         self.rater_name = self.find("rater_name", roles.rater_name)
         self.judge_name = self.find("judge_name", roles.judge_name)

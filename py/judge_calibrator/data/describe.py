@@ -6,9 +6,9 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from judge_calibrator.data.annotators import Voice, interpret_voices, rows_by_name
+from judge_calibrator.data.annotators import Annotator, interpret_annotators, rows_by_name
 from judge_calibrator.data.cells import Cells
-from judge_calibrator.data.codebook import Legend
+from judge_calibrator.data.codebook import Codebook
 from judge_calibrator.data.codes import ABSENT, Codes, Mask
 from judge_calibrator.data.columns import Rows
 from judge_calibrator.data.interpret import Interpretation
@@ -69,25 +69,25 @@ def describe_values(tables: Sequence[Table], roles: Roles) -> ValueSummary:
     found: dict[str, Interpretation] = {}
     questions: list[InputError] = []
     for name, at in criteria.items():
-        people, judges = _voices(cells, cells.people, at), _voices(cells, cells.judges, at)
-        legends: Sequence[Legend | None] = [None] * (1 + len(judges))
+        people, judges = _annotators(cells, cells.people, at), _annotators(cells, cells.judges, at)
+        codebooks: Sequence[Codebook | None] = [None] * (1 + len(judges))
         try:
-            found[name] = interpret_voices(cells, people, judges, name, criteria)
-            legends = found[name].legends
+            found[name] = interpret_annotators(cells, people, judges, name, criteria)
+            codebooks = found[name].codebooks
         except InputError as question:
             questions.append(question)
-        for voice in people:
-            human.add(voice, legends[0])
-        for voice, legend in zip(judges, legends[1:], strict=True):
-            judge.add(voice, legend)
+        for annotator in people:
+            human.add(annotator, codebooks[0])
+        for annotator, codebook in zip(judges, codebooks[1:], strict=True):
+            judge.add(annotator, codebook)
     try:
         check_settings(found, roles)
     except InputError as question:
         questions.append(question)
     settled = all(
-        sides_of(one.classes.names, bool(roles.swapped)) or legend.knows_passing
+        sides_of(one.classes.names, bool(roles.swapped)) or codebook.knows_passing
         for one in found.values()
-        for legend in one.legends
+        for codebook in one.codebooks
     )
     ask_direction = len(found) < len(criteria) or not settled
     return ValueSummary(
@@ -95,13 +95,13 @@ def describe_values(tables: Sequence[Table], roles: Roles) -> ValueSummary:
     )
 
 
-def _voices(cells: Cells, vocabulary: Vocabulary, at: Codes) -> list[Voice]:
-    voices = []
+def _annotators(cells: Cells, vocabulary: Vocabulary, at: Codes) -> list[Annotator]:
+    annotators = []
     for index, (pick, codes) in enumerate(zip(vocabulary.picks, vocabulary.codes, strict=True)):
         own = at[codes[at] != ABSENT]
-        speakers = rows_by_name(cells, vocabulary, index, own) or {pick.name: own}
-        voices += [Voice(name, pick, codes[rows], rows) for name, rows in speakers.items()]
-    return voices
+        rows_of = rows_by_name(cells, vocabulary, index, own) or {pick.name: own}
+        annotators += [Annotator(name, pick, codes[rows], rows) for name, rows in rows_of.items()]
+    return annotators
 
 
 class _Counts:
@@ -113,17 +113,17 @@ class _Counts:
         self._counts = np.zeros((len(vocabulary.number), len(_MEANINGS)), np.int32)
         self._is_score = np.zeros(len(vocabulary.number), np.bool_)
 
-    def add(self, voice: Voice, legend: Legend | None) -> None:
-        """Without a legend, which awaits an answer, each value simply stands for itself."""
-        _, used, counts = voice.distinct
+    def add(self, annotator: Annotator, codebook: Codebook | None) -> None:
+        """Without a codebook, which awaits an answer, each value simply stands for itself."""
+        _, used, counts = annotator.distinct
         is_number = ~np.isnan(self._vocabulary.number[used])
         cases: dict[Meaning, Mask]
-        if legend is None:
+        if codebook is None:
             blank, is_score = ~self._vocabulary.filled(used), is_number
             cases = {"blank" if self._side == "human" else "unscored": blank}
         else:
-            ratings, _ = legend.rate(self._vocabulary, used, self._side)
-            is_score = is_number & (ratings.level >= 0) & bool(legend.span)
+            ratings, _ = codebook.rate(self._vocabulary, used, self._side)
+            is_score = is_number & (ratings.level >= 0) & bool(codebook.span)
             cases = {"blank" if self._side == "human" else "unscored": ratings.level == MISSING}
             cases["unsure"] = ratings.level == UNSURE
             if ratings.passed is not None:

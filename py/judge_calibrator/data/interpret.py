@@ -1,4 +1,4 @@
-"""What the values of one criterion mean: a legend for the people and one for each judge."""
+"""What the values of one criterion mean: a codebook for the people and one for each judge."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -7,11 +7,11 @@ import numpy as np
 
 from judge_calibrator.answers import Answer
 from judge_calibrator.data import bars, scores
-from judge_calibrator.data.codebook import PASS_FAIL, Legend
+from judge_calibrator.data.codebook import PASS_FAIL, Codebook
 from judge_calibrator.data.direction import is_yes_no, poles
-from judge_calibrator.data.labels import Hints, follows_labels, label_legend
+from judge_calibrator.data.labels import Hints, follows_labels, label_codebook
 from judge_calibrator.data.model import Classes
-from judge_calibrator.data.reviews import review_legend
+from judge_calibrator.data.reviews import review_codebook
 from judge_calibrator.data.roles import Bar, Roles
 from judge_calibrator.data.spellings import TIES, Value, listing, quote, spell, value_of
 from judge_calibrator.data.vocabulary import Tally, named_values
@@ -36,7 +36,7 @@ class Subject:
 class Interpretation:
     tallies: Sequence[Tally]
     """The people's, then each judge's."""
-    legends: Sequence[Legend]
+    codebooks: Sequence[Codebook]
     reference: int
     """Whose classes the others follow: the people's, or without labels the first judge's."""
     hints: Hints
@@ -44,13 +44,13 @@ class Interpretation:
     @property
     def collapsed(self) -> bool:
         """Whether pass and fail are all that the sides have in common."""
-        kinds = {(legend.classes, legend.lower_passes) for legend in self.legends}
-        undecided = not all(legend.knows_passing for legend in self.legends)
+        kinds = {(codebook.classes, codebook.lower_passes) for codebook in self.codebooks}
+        undecided = not all(codebook.knows_passing for codebook in self.codebooks)
         return len({classes for classes, _ in kinds} if undecided else kinds) > 1
 
     @property
     def comparable(self) -> bool:
-        knowing = [legend.knows_passing for legend in self.legends]
+        knowing = [codebook.knows_passing for codebook in self.codebooks]
         return all(knowing) or not (self.collapsed or any(knowing))
 
     @property
@@ -59,8 +59,8 @@ class Interpretation:
 
     @property
     def classes(self) -> Classes:
-        legend = self.legends[self.reference]
-        return PASS_FAIL if self.on_passing and not legend.is_pass_fail else legend.classes
+        codebook = self.codebooks[self.reference]
+        return PASS_FAIL if self.on_passing and not codebook.is_pass_fail else codebook.classes
 
     def mismatch(self, roles: Roles) -> InputError | None:
         """What must be said before sides with different classes can be compared."""
@@ -70,12 +70,12 @@ class Interpretation:
             problem = "give the score from which the human labels pass, too."
             ways = bars.for_side(self.tallies[0], "human") if len(self.tallies[0].numbers) else ()
             return InputError(problem, "pass_from", ways)
-        pairs = list(zip(self.tallies, self.legends, strict=True))
+        pairs = list(zip(self.tallies, self.codebooks, strict=True))
         reference = pairs[self.reference]
         odd = [pair for pair in pairs if pair[1].classes != reference[1].classes]
         other = next((pair for pair in odd if not pair[1].knows_passing), odd[0])
-        tally, legend = reference if other[1].knows_passing else other
-        if legend.span:
+        tally, codebook = reference if other[1].knows_passing else other
+        if codebook.span:
             role = "judge_pass_from" if tally.role == "judge" else "pass_from"
             ask = f"Give the score from which {quote(tally.name)} passes"
             answers = bars.for_side(tally, tally.side)
@@ -83,7 +83,7 @@ class Interpretation:
             role, ask = "pass_label", f"Say which values of {quote(tally.name)} pass"
             answers = tuple(
                 Answer(f"{quote(name)} passes", pass_label=[*roles.pass_label, name])
-                for name in legend.classes.names[:_MOST_OFFERED]
+                for name in codebook.classes.names[:_MOST_OFFERED]
             )
         if role == "judge_pass_from":
             ask += " (any will do to begin with: the report then finds the best threshold)"
@@ -94,11 +94,11 @@ class Interpretation:
         )
 
 
-def _holds(tally: Tally, legend: Legend) -> str:
-    if legend.span:
+def _holds(tally: Tally, codebook: Codebook) -> str:
+    if codebook.span:
         low, high = map(spell, tally.ends)
         return f"{quote(tally.name)} holds scores from {low} to {high}"
-    return f"{quote(tally.name)} holds {listing(legend.classes.names)}"
+    return f"{quote(tally.name)} holds {listing(codebook.classes.names)}"
 
 
 def interpret(tallies: Sequence[Tally], subject: Subject, roles: Roles) -> Interpretation:
@@ -114,11 +114,11 @@ def interpret(tallies: Sequence[Tally], subject: Subject, roles: Roles) -> Inter
     reference = reader.alone(tallies[first], [t for t in tallies[first + 1 :] if t.size])
     if not first:
         reference = scores.with_fractions(reference, tallies, pass_labels)
-    legends = [
+    codebooks = [
         reader.beside(tally, reference, tallies[first]) if index > first else reference
         for index, tally in enumerate(tallies)
     ]
-    return Interpretation(tallies, legends, first, hints)
+    return Interpretation(tallies, codebooks, first, hints)
 
 
 def _with_reviews(tallies: Sequence[Tally], subject: Subject, roles: Roles) -> Interpretation:
@@ -127,8 +127,8 @@ def _with_reviews(tallies: Sequence[Tally], subject: Subject, roles: Roles) -> I
     if not judges:
         raise InputError("reviews need the verdicts that they are about.", "judge")
     found = interpret([reviews.emptied(), *judges], subject, replace(roles, reviewed=None))
-    legends = [review_legend(reviews, found.hints.named), *found.legends[1:]]
-    return Interpretation([reviews, *found.tallies[1:]], legends, 1, found.hints)
+    codebooks = [review_codebook(reviews, found.hints.named), *found.codebooks[1:]]
+    return Interpretation([reviews, *found.tallies[1:]], codebooks, 1, found.hints)
 
 
 def _under_the_bar(tallies: Sequence[Tally], roles: Roles) -> frozenset[Value]:
@@ -168,25 +168,25 @@ class _Reader:
         own = self.roles.bar("judge_") if is_apart else None
         return own or (self.roles.bar() if shares_bar else None)
 
-    def alone(self, tally: Tally, others: Sequence[Tally], shares_bar: bool = True) -> Legend:
+    def alone(self, tally: Tally, others: Sequence[Tally], shares_bar: bool = True) -> Codebook:
         """`shares_bar` is false for a judge whose scale is not the one that `pass_from` is on."""
         bar = self._bar(tally, shares_bar)
         threshold = bar.score if bar else None
-        if (legend := self._declared(tally, threshold)) is not None:
-            return scores.with_bar(legend, tally, bar)
+        if (codebook := self._declared(tally, threshold)) is not None:
+            return scores.with_bar(codebook, tally, bar)
         numbers = [n for n in (0.0, 1.0, *self.hints.named) if isinstance(n, float)]
         if self._is_numeric(tally, others, threshold):
             span = self._span(tally, others, threshold)
             inside = tally.numbers[(tally.numbers >= span[0]) & (tally.numbers <= span[1])]
             if threshold is not None or not self._are_codes(inside, span, [tally, *others]):
-                legend = scores.inferred_legend(tally, span, self.hints.pass_labels, threshold)
-                return scores.with_bar(legend, tally, bar)
+                codebook = scores.inferred_codebook(tally, span, self.hints.pass_labels, threshold)
+                return scores.with_bar(codebook, tally, bar)
             numbers = inside.tolist()
         elif not scores.is_zero_one(tally, others) and len(tally.numbers) <= 20:
             numbers = tally.numbers.tolist()
-        return label_legend(tally, list(filter(tally.count, numbers)), others, self.hints)
+        return label_codebook(tally, list(filter(tally.count, numbers)), others, self.hints)
 
-    def beside(self, judge: Tally, reference: Legend, theirs: Tally) -> Legend:
+    def beside(self, judge: Tally, reference: Codebook, theirs: Tally) -> Codebook:
         bar = self._bar(judge)
         if reference.span or reference.declared:
             if judge.size and not self._shares_scale(judge, reference):
@@ -211,29 +211,29 @@ class _Reader:
             low = min(low, 0.0)
         return low, high
 
-    def _has_own_scale(self, judge: Tally, reference: Legend, theirs: Tally) -> bool:
+    def _has_own_scale(self, judge: Tally, reference: Codebook, theirs: Tally) -> bool:
         """Its scores fit on the people's scale, but its own bar bears out that they are not."""
         is_apart = self.roles.bar("judge_") and scores.DIFFERENT_SCALES not in self.roles.confirm
         if not (is_apart and reference.span and theirs.side == "human"):
             return False
         return scores.on_another_scale(judge, theirs, reference)
 
-    def _declared(self, tally: Tally, threshold: float | None) -> Legend | None:
+    def _declared(self, tally: Tally, threshold: float | None) -> Codebook | None:
         if self.roles.scale is None:
             return None
-        legend = scores.declared_legend(self.roles.scale, self.hints.pass_labels)
-        if tally.size and not scores.is_on_scale(tally, legend):
+        codebook = scores.declared_codebook(self.roles.scale, self.hints.pass_labels)
+        if tally.size and not scores.is_on_scale(tally, codebook):
             return None
-        if legend.span and tally.size:
-            mostly_off = 2 * tally.between(*legend.span) <= tally.number_counts.sum()
+        if codebook.span and tally.size:
+            mostly_off = 2 * tally.between(*codebook.span) <= tally.number_counts.sum()
             zero_one = tally.count(0) + tally.count(1) == tally.number_counts.sum()
             # The scale may be the judge's alone, or just say that 0 and 1 are all there is.
             for_judge = threshold is None and self.roles.bar("judge_") is not None
-            if mostly_off or (zero_one and (for_judge or legend.span == (0, 1))):
+            if mostly_off or (zero_one and (for_judge or codebook.span == (0, 1))):
                 return None
-        return legend
+        return codebook
 
-    def _shares_scale(self, judge: Tally, reference: Legend) -> bool:
+    def _shares_scale(self, judge: Tally, reference: Codebook) -> bool:
         if reference.span is None:
             return scores.is_on_scale(judge, reference)
         low, high = reference.span

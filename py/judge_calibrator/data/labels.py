@@ -1,4 +1,4 @@
-"""Legends for labels that are names or codes, and telling a class from a slip."""
+"""Codebooks for labels that are names or codes, and telling a class from a slip."""
 
 import difflib
 import re
@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from judge_calibrator.data.codebook import Legend
+from judge_calibrator.data.codebook import Codebook
 from judge_calibrator.data.direction import Pole
 from judge_calibrator.data.model import Classes
 from judge_calibrator.data.pairwise import other_side
@@ -36,9 +36,9 @@ class Hints:
     """Whether the passing labels were given for this criterion alone."""
 
 
-def label_legend(
+def label_codebook(
     tally: Tally, numbers: Sequence[float], others: Sequence[Tally], hints: Hints
-) -> Legend:
+) -> Codebook:
     """Classes from the tally's words and these of its numbers, and a few from the others."""
     seen: list[Value] = [*tally.words, *numbers]
     usage = Counter({value: tally.count(value) for value in seen})
@@ -69,19 +69,21 @@ def label_legend(
     names = tuple(_name(level, key, level_of, [tally, *others]) for level, key in enumerate(keys))
     known = passing if any(passing) else None
     undirected = not known and keys == [Pole.YES, Pole.NO]
-    return Legend(Classes(names, None), level_of, passing=known, undirected=undirected)
+    return Codebook(Classes(names, None), level_of, passing=known, undirected=undirected)
 
 
-def follows_labels(tally: Tally, legend: Legend, hints: Hints) -> bool:
+def follows_labels(tally: Tally, codebook: Codebook, hints: Hints) -> bool:
     """Whether a judge uses these classes, slips aside, rather than scores or words of its own."""
-    known_numbers = sum(tally.count(value) for value in legend.level_of if isinstance(value, float))
+    known_numbers = sum(
+        tally.count(value) for value in codebook.level_of if isinstance(value, float)
+    )
     other_numbers = int(tally.number_counts.sum()) - known_numbers
-    other_words = [tally.words[word] for word in unknown_labels(tally, legend, hints)]
-    if not any(map(tally.count, legend.level_of)):
+    other_words = [tally.words[word] for word in unknown_labels(tally, codebook, hints)]
+    if not any(map(tally.count, codebook.level_of)):
         return not (other_numbers or other_words)
-    third_point = 2.0 not in legend.level_of and tally.count(2) > max(3, 0.05 * tally.size)
-    own_pass = any(map(tally.count, hints.pass_labels - legend.level_of.keys()))
-    unplaced = sum(map(tally.count, hints.poles.keys() - legend.level_of.keys()))
+    third_point = 2.0 not in codebook.level_of and tally.count(2) > max(3, 0.05 * tally.size)
+    own_pass = any(map(tally.count, hints.pass_labels - codebook.level_of.keys()))
+    unplaced = sum(map(tally.count, hints.poles.keys() - codebook.level_of.keys()))
     own_pair = _is_two_way(tally, hints) and not tally.is_rare(unplaced)
     common = any(map(tally.is_common, [other_numbers, *other_words]))
     return not (third_point or own_pass or own_pair or common)
@@ -91,12 +93,12 @@ def _is_two_way(tally: Tally, hints: Hints) -> bool:
     return 2 * sum(map(tally.count, hints.poles)) >= tally.size
 
 
-def unknown_labels(tally: Tally, legend: Legend, hints: Hints) -> list[str]:
-    """Words outside the legend that do not look garbled, the commonest first."""
+def unknown_labels(tally: Tally, codebook: Codebook, hints: Hints) -> list[str]:
+    """Words outside the codebook that do not look garbled, the commonest first."""
     return [
         word
         for word, _ in tally.words.most_common(MAX_CLASSES)
-        if word not in legend.level_of and (word in hints.poles or looks_like_a_label(word))
+        if word not in codebook.level_of and (word in hints.poles or looks_like_a_label(word))
     ]
 
 

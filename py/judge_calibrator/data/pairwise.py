@@ -1,4 +1,4 @@
-"""Verdicts on a pair of responses: which labels name the two, and which name their seats."""
+"""Verdicts on a pair of responses: which labels name the two, and which name their positions."""
 
 from collections.abc import Iterable, Sequence
 
@@ -10,12 +10,12 @@ from judge_calibrator.data.spellings import TIES, UNSURE_WORDS, Value, is_a_tie,
 from judge_calibrator.data.vocabulary import Vocabulary
 from judge_calibrator.errors import InputError
 
-SEATS = (("first", "second"), ("1st", "2nd"))
+POSITIONS = (("first", "second"), ("1st", "2nd"))
 _NOUNS = ("model", "response", "answer", "output", "assistant", "system", "option")
 _PAIRS: tuple[tuple[Value, Value], ...] = (
     ("a", "b"),
     ("left", "right"),
-    *SEATS,
+    *POSITIONS,
     *((f"{n}{gap}{a}", f"{n}{gap}{b}") for n in _NOUNS for gap in " _" for a, b in ("ab", "12")),
     (1.0, 2.0),
 )
@@ -33,11 +33,15 @@ def other_side(values: Iterable[Value]) -> list[Value]:
     return [value for value in next(found, ()) if isinstance(value, str)]
 
 
-def seat_meanings(labels: Sequence[Value], known_pairwise: bool) -> dict[Value, Value]:
-    """Seats in the labels' own words. In the original order, A sits first."""
+def position_meanings(labels: Sequence[Value], known_pairwise: bool) -> dict[Value, Value]:
+    """Positions in the labels' own words. In the original order, A comes first."""
     pair = _pair_among([*labels, *other_side(set(labels) - UNSURE_WORDS)])
     pair = pair or (_PAIRS[0] if known_pairwise else None)
-    return {seat: pair[side] for seats in SEATS for side, seat in enumerate(seats)} if pair else {}
+    return (
+        {position: pair[side] for positions in POSITIONS for side, position in enumerate(positions)}
+        if pair
+        else {}
+    )
 
 
 def merge_ties(*sides: Vocabulary) -> None:
@@ -63,12 +67,12 @@ def sides_of(names: Sequence[str], known_pairwise: bool) -> tuple[int, int] | No
     return (values.index(pair[0]), values.index(pair[1])) if plainly or known_pairwise else None
 
 
-def names_a_seat(spelling: str) -> bool:
-    return any(value_of(spelling) in seats for seats in SEATS)
+def names_a_position(spelling: str) -> bool:
+    return any(value_of(spelling) in positions for positions in POSITIONS)
 
 
-def as_responses(level: NDArray[np.int16], by_seat: Mask, names: Sequence[str]) -> None:
-    """Turn swapped verdicts that name a seat into the response that sat there."""
+def as_responses(level: NDArray[np.int16], by_position: Mask, names: Sequence[str]) -> None:
+    """Turn swapped verdicts that name a position into the response that was shown there."""
     sides = sides_of(names, known_pairwise=True)
     if sides is None:
         raise InputError(
@@ -76,5 +80,5 @@ def as_responses(level: NDArray[np.int16], by_seat: Mask, names: Sequence[str]) 
             "mean A and B, as in win=A, loss=B.",
             "value_map",
         )
-    turned = by_seat & np.isin(level, sides)
+    turned = by_position & np.isin(level, sides)
     level[turned] = sum(sides) - level[turned]

@@ -1,4 +1,4 @@
-"""From voices and legends to ratings, with a note for each value not taken as it stands."""
+"""From annotators and codebooks to ratings, with a note for each value not taken as it stands."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from judge_calibrator.data.account import Account
-from judge_calibrator.data.annotators import Voice
-from judge_calibrator.data.codebook import Flaw, Legend, as_pass_fail
+from judge_calibrator.data.annotators import Annotator
+from judge_calibrator.data.codebook import Codebook, Flaw, as_pass_fail
 from judge_calibrator.data.codes import Mask, first_of
 from judge_calibrator.data.model import MISSING, UNSURE, Disputes, Ratings
 from judge_calibrator.data.vocabulary import Side, Vocabulary
@@ -34,8 +34,8 @@ _REASONS = {
 
 
 def rate(
-    voice: Voice,
-    legend: Legend,
+    annotator: Annotator,
+    codebook: Codebook,
     vocabulary: Vocabulary,
     account: Account,
     *,
@@ -43,23 +43,23 @@ def rate(
     suffix: str,
 ) -> Ratings:
     """`suffix` follows each reason, to say whose value it was where that is not obvious."""
-    side: Side = "judge" if voice.column.role == "judge" else "human"
-    position, used, _ = voice.distinct
-    ratings, flaws = legend.rate(vocabulary, used, side)
+    side: Side = "judge" if annotator.column.role == "judge" else "human"
+    inverse, used, _ = annotator.distinct
+    ratings, flaws = codebook.rate(vocabulary, used, side)
     for flaw, reason in _REASONS[side].items():
         if (flawed := flaws == flaw).any():
-            at = np.flatnonzero(flawed[position])
-            why = reason.format(scale=legend.scale_name) + suffix
-            account.note(voice.rows[at], why, vocabulary.spelling, voice.codes[at])
-    return (as_pass_fail(ratings) if collapsed else ratings).take(position)
+            at = np.flatnonzero(flawed[inverse])
+            why = reason.format(scale=codebook.scale_name) + suffix
+            account.note(annotator.rows[at], why, vocabulary.spelling, annotator.codes[at])
+    return (as_pass_fail(ratings) if collapsed else ratings).take(inverse)
 
 
-def nobody(size: int, legend: Legend) -> Ratings:
+def nobody(size: int, codebook: Codebook) -> Ratings:
     """The ratings of items that no person has labelled."""
     return Ratings(
         np.full(size, MISSING, np.int16),
-        np.full(size, MISSING, np.int8) if legend.knows_passing else None,
-        np.full(size, np.nan) if legend.classes.points else None,
+        np.full(size, MISSING, np.int8) if codebook.knows_passing else None,
+        np.full(size, np.nan) if codebook.classes.points else None,
     )
 
 
@@ -92,7 +92,7 @@ def final_labels(
 
 
 def _without_tie_breakers(raters: Sequence[Ratings]) -> Sequence[Ratings]:
-    """Averaging in a rater who sees only disputes would pull those towards the majority."""
+    """Averaging in a rater who sees only disputes would bias those towards the majority."""
     if len(raters) < 3:
         return raters
     levels = np.stack([rater.level for rater in raters])

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 
-from judge_calibrator.data.codebook import Legend
+from judge_calibrator.data.codebook import Codebook
 from judge_calibrator.data.interpret import Interpretation
 from judge_calibrator.data.labels import unknown_labels
 from judge_calibrator.data.roles import Bar, Roles, bar_in, scope_of
@@ -25,8 +25,8 @@ def value_readings(by_criterion: Mapping[str, Interpretation], roles: Roles) -> 
 
 
 def _sentences(found: Interpretation, roles: Roles) -> Iterator[str]:
-    for index, (tally, legend) in enumerate(zip(found.tallies, found.legends, strict=True)):
-        if not index and (blanks := _blanks(tally, legend)):
+    for index, (tally, codebook) in enumerate(zip(found.tallies, found.codebooks, strict=True)):
+        if not index and (blanks := _blanks(tally, codebook)):
             yield f"Taken to mean no label: {blanks}."
         if not tally.size:
             continue
@@ -37,24 +37,27 @@ def _sentences(found: Interpretation, roles: Roles) -> Iterator[str]:
             )
             continue
         whose = "Verdicts" if index else "Human labels"
-        if legend.span and not legend.declared:
+        if codebook.span and not codebook.declared:
+            span = " to ".join(map(spell, codebook.span))
             yield (
-                f"Going by the values used, scores run from {' to '.join(map(spell, legend.span))}."
+                f"Going by the values used, scores run from {span}."
                 " Give the scale if that is wrong."
             )
-        if legend.threshold is not None:
-            names = legend.classes.names
+        if codebook.threshold is not None:
+            names = codebook.classes.names
             bar = (
-                spell(legend.threshold) if legend.span else quote(names[int(legend.threshold) - 1])
+                spell(codebook.threshold)
+                if codebook.span
+                else quote(names[int(codebook.threshold) - 1])
             )
-            yield f"{whose} of {bar} or {'below' if legend.lower_passes else 'above'} pass."
-        elif legend.passing:
-            yield f"{whose}: {_verdicts(tally, legend, legend.passing)}."
-        elif index == found.reference and not legend.classes.points:
-            yield f"{listing(legend.classes.names)} were taken as classes in no order."
-        if index > found.reference and not legend.span:
+            yield f"{whose} of {bar} or {'below' if codebook.lower_passes else 'above'} pass."
+        elif codebook.passing:
+            yield f"{whose}: {_verdicts(tally, codebook, codebook.passing)}."
+        elif index == found.reference and not codebook.classes.points:
+            yield f"{listing(codebook.classes.names)} were taken as classes in no order."
+        if index > found.reference and not codebook.span:
             strangers = [
-                w for w in unknown_labels(tally, legend, found.hints) if tally.words[w] > 1
+                w for w in unknown_labels(tally, codebook, found.hints) if tally.words[w] > 1
             ]
             if strangers:
                 yield (
@@ -66,8 +69,8 @@ def _sentences(found: Interpretation, roles: Roles) -> Iterator[str]:
         yield "The columns use different classes or scales, so they are compared on pass and fail."
 
 
-def _blanks(tally: Tally, legend: Legend) -> str:
-    counts = tally.blanks + Counter({"None": tally.nones * ("none" not in legend.level_of)})
+def _blanks(tally: Tally, codebook: Codebook) -> str:
+    counts = tally.blanks + Counter({"None": tally.nones * ("none" not in codebook.level_of)})
     return ", ".join(f"{quote(word)} ({count:,})" for word, count in counts.most_common(6))
 
 
@@ -75,10 +78,10 @@ def _spelled(tally: Tally, values: list[str] | list[Value]) -> list[Value]:
     return [tally.spelled.get(value, value) for value in values]
 
 
-def _verdicts(tally: Tally, legend: Legend, passing: tuple[bool, ...]) -> str:
-    level_of = {value: level for value, level in legend.level_of.items() if tally.count(value)} or {
-        name: level for level, name in enumerate(legend.classes.names)
-    }
+def _verdicts(tally: Tally, codebook: Codebook, passing: tuple[bool, ...]) -> str:
+    level_of = {
+        value: level for value, level in codebook.level_of.items() if tally.count(value)
+    } or {name: level for level, name in enumerate(codebook.classes.names)}
     parts = []
     for passes, verb in ((True, "pass"), (False, "fail")):
         if values := [value for value, level in level_of.items() if passing[level] == passes]:
@@ -94,16 +97,18 @@ def check_settings(
     `asked` names the criteria with an open question, whose answer may yet give it one.
     """
     read = [
-        (tally, legend)
+        (tally, codebook)
         for found in by_criterion.values()
-        for tally, legend in zip(found.tallies, found.legends, strict=True)
+        for tally, codebook in zip(found.tallies, found.codebooks, strict=True)
         if tally.size
     ]
     if not read:
         return
-    classes = listing(dict.fromkeys(name for _, legend in read for name in legend.classes.names))
-    known = {value for _, legend in read for value in legend.level_of}
-    known.update(point for _, legend in read for point in legend.classes.points or ())
+    classes = listing(
+        dict.fromkeys(name for _, codebook in read for name in codebook.classes.names)
+    )
+    known = {value for _, codebook in read for value in codebook.level_of}
+    known.update(point for _, codebook in read for point in codebook.classes.points or ())
     for label in roles.pass_label if not asked else ():
         scope, value = scope_of(label, by_criterion)
         if value_of(value) not in known and not (scope and bar_in(value)):
@@ -116,11 +121,11 @@ def check_settings(
         return
     zero_one = any(tally.count(0) or tally.count(1) for tally, _ in read)
     for bar, role in filter(None, (roles.bar(), roles.bar("judge_"))):
-        applied = any(legend.threshold == bar for _, legend in read) or any(
-            legend.passing and legend.passing[legend.level_of[number]]
+        applied = any(codebook.threshold == bar for _, codebook in read) or any(
+            codebook.passing and codebook.passing[codebook.level_of[number]]
             for number in passing_of_zero_one(Bar(bar, role))
-            for _, legend in read
-            if zero_one and number in legend.level_of
+            for _, codebook in read
+            if zero_one and number in codebook.level_of
         )
         if not applied:
             raise InputError(
@@ -128,17 +133,20 @@ def check_settings(
                 "If they lie on a scale, give it.",
                 role,
             )
-    on_scale = any(legend.declared for _, legend in read) or (zero_one and roles.scale == (0, 1))
+    on_scale = any(codebook.declared for _, codebook in read) or (
+        zero_one and roles.scale == (0, 1)
+    )
     if roles.scale and not on_scale:
         raise InputError(f"most values are not on this scale: they are {classes}.", "scale")
     _check_understood(read)
 
 
-def _check_understood(read: list[tuple[Tally, Legend]]) -> None:
+def _check_understood(read: list[tuple[Tally, Codebook]]) -> None:
     understood = {
         (tally.role, tally.name)
-        for tally, legend in read
-        if any(map(tally.count, legend.level_of)) or (legend.span and tally.between(*legend.span))
+        for tally, codebook in read
+        if any(map(tally.count, codebook.level_of))
+        or (codebook.span and tally.between(*codebook.span))
     }
     has_labels = any(tally.side == "human" for tally, _ in read)
     for tally, _ in read:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from judge_calibrator.data.codebook import Legend, as_pass_fail
+from judge_calibrator.data.codebook import Codebook, as_pass_fail
 from judge_calibrator.data.model import MISSING, UNSURE, Classes, Ratings
 from judge_calibrator.data.spellings import ANSWER_PAIRS, VERDICT_PAIRS, Value, listing, quote
 from judge_calibrator.data.subjects import yes_means_wrong
@@ -27,7 +27,7 @@ BLANK_REVIEWS = "blank_reviews"
 _LABELS = ("pass", "passed")
 
 
-def review_legend(tally: Tally, named: frozenset[Value]) -> Legend:
+def review_codebook(tally: Tally, named: frozenset[Value]) -> Codebook:
     """Under it, an upheld verdict passes. "Pass" itself is a label, unless it was mapped to."""
     words = [pair for pair in VERDICT_PAIRS if pair[0] not in _LABELS or named.intersection(pair)]
     answers = [pair[::-1] if yes_means_wrong(tally.name) else pair for pair in ANSWER_PAIRS]
@@ -40,7 +40,7 @@ def review_legend(tally: Tally, named: frozenset[Value]) -> Legend:
             f"or yes and no do. It holds {listing(values)}.",
             "reviewed",
         )
-    return Legend(Classes(("right", "wrong"), None), level_of, passing=(True, False))
+    return Codebook(Classes(("right", "wrong"), None), level_of, passing=(True, False))
 
 
 def labels_from(review: Ratings, verdict: Ratings, blank_is_upheld: bool) -> Ratings:

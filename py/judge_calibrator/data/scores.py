@@ -1,4 +1,4 @@
-"""Legends for values on a scale, declared or inferred."""
+"""Codebooks for values on a scale, declared or inferred."""
 
 import math
 import re
@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from judge_calibrator.data.codebook import PASS_FAIL, Legend
+from judge_calibrator.data.codebook import PASS_FAIL, Codebook
 from judge_calibrator.data.model import Classes
 from judge_calibrator.data.roles import MAX_POINTS, Bar
 from judge_calibrator.data.spellings import Value, quote, spell, value_of
@@ -25,13 +25,13 @@ _MOST_CODES = 3
 _GRIDS = (2, 4, 5, 10)
 
 
-def declared_legend(scale: Sequence[Value], pass_labels: frozenset[Value]) -> Legend:
+def declared_codebook(scale: Sequence[Value], pass_labels: frozenset[Value]) -> Codebook:
     numbers = tuple(sorted(point for point in scale if not isinstance(point, str)))
     descending, scale = bool(numbers) and scale[0] != numbers[0], numbers or scale
     values = [value_of(spell(point)) for point in scale]
     passing = tuple(value in pass_labels for value in values)
     ranks = tuple(float(rank + 1) for rank in range(len(scale)))
-    return Legend(
+    return Codebook(
         Classes(tuple(map(spell, scale)), numbers or ranks),
         level_of={} if numbers else {value: level for level, value in enumerate(values)},
         span=(numbers[0], numbers[-1]) if numbers else None,
@@ -41,13 +41,13 @@ def declared_legend(scale: Sequence[Value], pass_labels: frozenset[Value]) -> Le
     )
 
 
-def inferred_legend(
+def inferred_codebook(
     tally: Tally, span: Span, pass_labels: frozenset[Value], threshold: float | None
-) -> Legend:
+) -> Codebook:
     low, high = span
     if high - low < MAX_POINTS:
         points = [float(point) for point in range(int(low), int(high) + 1)]
-        return replace(declared_legend(points, pass_labels), declared=False)
+        return replace(declared_codebook(points, pass_labels), declared=False)
     if threshold is None:
         raise InputError(
             f"{quote(tally.name)} holds numbers from {spell(low)} to {spell(high)}, too wide a "
@@ -55,39 +55,43 @@ def inferred_legend(
             "passes.",
             tally.role,
         )
-    return Legend(PASS_FAIL, span=span)
+    return Codebook(PASS_FAIL, span=span)
 
 
 def with_fractions(
-    legend: Legend, tallies: Sequence[Tally], pass_labels: frozenset[Value]
-) -> Legend:
+    codebook: Codebook, tallies: Sequence[Tally], pass_labels: frozenset[Value]
+) -> Codebook:
     """Two or three whole points would round away all that fractional scores say."""
-    points = legend.classes.points
-    if not (legend.span and points) or len(points) > 3 or points[-1] - points[0] != len(points) - 1:
-        return legend
-    low, high = legend.span
+    points = codebook.classes.points
+    if (
+        not (codebook.span and points)
+        or len(points) > 3
+        or points[-1] - points[0] != len(points) - 1
+    ):
+        return codebook
+    low, high = codebook.span
     numbers = np.concatenate([t.numbers[(t.numbers >= low) & (t.numbers <= high)] for t in tallies])
     if not (numbers % 1).any():
-        return legend
+        return codebook
     grid = next((n for n in _GRIDS if np.allclose(numbers * n, (numbers * n).round())), None)
     steps = int(high - low) * grid if grid else MAX_POINTS - 1
-    fine = declared_legend(np.linspace(low, high, steps + 1).round(9).tolist(), pass_labels)
+    fine = declared_codebook(np.linspace(low, high, steps + 1).round(9).tolist(), pass_labels)
     classes = replace(fine.classes, continuous=grid is None)
-    return replace(legend, classes=classes, passing=fine.passing)
+    return replace(codebook, classes=classes, passing=fine.passing)
 
 
-def with_bar(legend: Legend, tally: Tally, bar: Bar | None) -> Legend:
+def with_bar(codebook: Codebook, tally: Tally, bar: Bar | None) -> Codebook:
     if bar is None:
-        return legend
-    low, high = legend.span or (1, len(legend.classes.names))
+        return codebook
+    low, high = codebook.span or (1, len(codebook.classes.names))
     if not low <= bar.score <= high:
         raise InputError(
             f"{spell(bar.score)} is outside the scores of {quote(tally.name)}, which run from "
             f"{spell(low)} to {spell(high)}.",
             bar.keyword,
         )
-    lower_passes = legend.descending or bar.keyword.endswith("_to")
-    return replace(legend, threshold=bar.score, lower_passes=lower_passes)
+    lower_passes = codebook.descending or bar.keyword.endswith("_to")
+    return replace(codebook, threshold=bar.score, lower_passes=lower_passes)
 
 
 def passing_of_zero_one(bar: Bar | None) -> list[float]:
@@ -137,22 +141,24 @@ def _negative_codes(numbers: Floats, others: Sequence[Tally]) -> list[float]:
     return [float(codes[0])] * (is_two_way and is_alone)
 
 
-def on_another_scale(judge: Tally, people: Tally, legend: Legend) -> bool:
+def on_another_scale(judge: Tally, people: Tally, codebook: Codebook) -> bool:
     """Whether the judge stops at the top of a shorter scale, or goes on past the people's."""
-    assert legend.span
+    assert codebook.span
     if judge.size < 10 or not len(judge.numbers) or not len(people.numbers):
         return False
-    beyond = judge.numbers > legend.span[1]
+    beyond = judge.numbers > codebook.span[1]
     # Slips land anywhere, but a longer scale goes on with its next point.
-    goes_on = judge.between(legend.span[1] + 0.5, legend.span[1] + 1) >= max(3, judge.size / 200)
-    if not legend.declared and goes_on:
+    goes_on = judge.between(codebook.span[1] + 0.5, codebook.span[1] + 1) >= max(
+        3, judge.size / 200
+    )
+    if not codebook.declared and goes_on:
         return True
-    if not legend.declared and beyond.sum() > 1:
+    if not codebook.declared and beyond.sum() > 1:
         return bool(judge.number_counts[beyond].sum() >= max(3, 0.05 * judge.size))
     from_zero = judge.count(0) > 0.02 * judge.size and not people.count(0)
     tops = (3, 4, 5, 7, 10) if from_zero else (3, 5, 7, 10)
     top = next((end for end in tops if judge.outside(-np.inf, end) <= judge.size / 200), np.inf)
-    return people.between(top + 1, legend.span[1]) >= max(3, 0.1 * people.size)
+    return people.between(top + 1, codebook.span[1]) >= max(3, 0.1 * people.size)
 
 
 def infer_span(tally: Tally, others: Sequence[Tally], threshold: float | None) -> Span:
@@ -217,13 +223,13 @@ def is_zero_one(tally: Tally, others: Sequence[Tally]) -> bool:
     return bool(few) and tally.is_rare(int(slips.max()))
 
 
-def is_on_scale(tally: Tally, legend: Legend) -> bool:
+def is_on_scale(tally: Tally, codebook: Codebook) -> bool:
     """Whether most values lie on the scale, and are not a column of 0s and 1s that happens to."""
-    if legend.span is None:
-        return 2 * sum(map(tally.count, legend.level_of)) > tally.size
-    low, high = legend.span
+    if codebook.span is None:
+        return 2 * sum(map(tally.count, codebook.level_of)) > tally.size
+    low, high = codebook.span
     if tally.count(0) and is_zero_one(tally, ()) and (low > 0 or (high > 3 and tally.size >= 10)):
         return False
     return tally.between(low, high) > 0 and not (
-        tally.is_common(tally.outside(low, high)) and not legend.declared
+        tally.is_common(tally.outside(low, high)) and not codebook.declared
     )

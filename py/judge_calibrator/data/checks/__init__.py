@@ -31,7 +31,7 @@ _CHECKS: tuple[Callable[[Reading], Question | None], ...] = (
     no_answer.in_verdicts,
     no_answer.none_as_label,
     placeholders.filled_in,
-    columns.swapped_by_seat,
+    columns.swapped_by_position,
     columns.raters_in_other_words,
     scales.different_scales,
     direction.undirected_side,

@@ -6,7 +6,7 @@ from judge_calibrator.answers import Answer
 from judge_calibrator.data import failed_calls
 from judge_calibrator.data.checks.reading import Reading, Said, correlation
 from judge_calibrator.data.codes import Codes, Mask, compact
-from judge_calibrator.data.pairwise import names_a_seat, sides_of
+from judge_calibrator.data.pairwise import names_a_position, sides_of
 from judge_calibrator.data.spellings import listing, quote
 from judge_calibrator.data.vocabulary import MAX_CLASSES
 from judge_calibrator.figures import Question
@@ -23,7 +23,9 @@ def unnamed_errors(reading: Reading) -> Question | None:
     if not found or found.certain or not reading.judges:
         return None
     judge, name = reading.judges[0], found.column.name
-    if not (marked := np.count_nonzero(found.rows[judge.voice.rows] & (judge.ratings.level >= 0))):
+    if not (
+        marked := np.count_nonzero(found.rows[judge.annotator.rows] & (judge.ratings.level >= 0))
+    ):
         return None
     return Question(
         failed_calls.CODE,
@@ -53,15 +55,15 @@ def mostly_errors(reading: Reading) -> Question | None:
     )
 
 
-def swapped_by_seat(reading: Reading) -> Question | None:
-    """A taste for one seat flips verdicts one way. Only naming the seat flips them both ways."""
+def swapped_by_position(reading: Reading) -> Question | None:
+    """Position bias flips verdicts one way. Only naming the position flips them both ways."""
     rows, judges = reading.cells.rows, reading.judges
     sides = sides_of(reading.meaning.classes.names, known_pairwise=True)
-    again = next((said for said in judges if said.voice.column is rows.swapped), None)
+    again = next((said for said in judges if said.annotator.column is rows.swapped), None)
     if not (again and sides) or reading.roles.verdicts_name or again is judges[0]:
         return None
-    words = again.voice.distinct[1][: MAX_CLASSES + 2].tolist()
-    if any(names_a_seat(again.vocabulary.spelling(code)) for code in words):
+    words = again.annotator.distinct[1][: MAX_CLASSES + 2].tolist()
+    if any(names_a_position(again.vocabulary.spelling(code)) for code in words):
         return None
     first, second = judges[0].ratings.level, again.ratings.level
     (aa, ab), (ba, bb) = ([int(((first == a) & (second == b)).sum()) for b in sides] for a in sides)
@@ -110,7 +112,9 @@ def raters_in_other_words(reading: Reading) -> Question | None:
 
 
 def _shared(one: Said, other: Said) -> Mask:
-    return one.vocabulary.filled(one.voice.codes) & other.vocabulary.filled(other.voice.codes)
+    return one.vocabulary.filled(one.annotator.codes) & other.vocabulary.filled(
+        other.annotator.codes
+    )
 
 
 def _speaks_otherwise(said: Said, first: Said) -> bool:
@@ -119,8 +123,8 @@ def _speaks_otherwise(said: Said, first: Said) -> bool:
         return False
     levels, shares, numeric = [], [], []
     for one in (said, first):
-        _, used, counts = compact(one.voice.codes[both])
-        levels.append(said.legend.rate(vocabulary, used, "human")[0].level)
+        _, used, counts = compact(one.annotator.codes[both])
+        levels.append(said.codebook.rate(vocabulary, used, "human")[0].level)
         shares.append(counts / len(both))
         numeric.append(shares[-1] @ np.isfinite(vocabulary.number[used]) > _MOSTLY)
     if min(map(len, levels)) < 2:
@@ -137,7 +141,7 @@ def _speaks_otherwise(said: Said, first: Said) -> bool:
 
 def _is_opposite(said: Said, first: Said, both: Codes) -> bool:
     """One of them uses the codes, or the scale, the other way round."""
-    if not said.legend.span and len(said.legend.classes.names) != 2:
+    if not said.codebook.span and len(said.codebook.classes.names) != 2:
         return False
     ours, theirs = (one.take(both[:_MOST_READ]).ratings.level for one in (said, first))
     valid = (ours >= 0) & (theirs >= 0)
@@ -147,7 +151,7 @@ def _is_opposite(said: Said, first: Said, both: Codes) -> bool:
 
 def _only_passes(said: Said, final: Said) -> bool:
     """Beside a final label on each item, it is enough to know which of a rater's words pass."""
-    if said.legend.span or len(said.legend.classes.names) == 2:
+    if said.codebook.span or len(said.codebook.classes.names) == 2:
         return False
     passed, covered = said.ratings.passed, final.ratings.level[said.ratings.level >= 0] >= 0
     return passed is not None and bool(
@@ -158,7 +162,7 @@ def _only_passes(said: Said, final: Said) -> bool:
 def _translation(said: Said, first: Said) -> dict[str, str]:
     """Each of a rater's values, and the first column's value that most often goes with it."""
     both, spelling = _shared(said, first), said.vocabulary.spelling
-    ours, theirs = said.voice.codes[both], first.voice.codes[both]
+    ours, theirs = said.annotator.codes[both], first.annotator.codes[both]
     used = np.setdiff1d(ours, theirs).tolist()
     if len(used) > _MOST_MAPPED or len(used) < len(np.unique(ours)):
         return {}
@@ -168,7 +172,7 @@ def _translation(said: Said, first: Said) -> dict[str, str]:
 
 
 def _commonest(said: Said) -> list[str]:
-    _, used, counts = compact(said.voice.codes[said.vocabulary.filled(said.voice.codes)])
+    _, used, counts = compact(said.annotator.codes[said.vocabulary.filled(said.annotator.codes)])
     return [said.vocabulary.spelling(code) for code in used[np.argsort(-counts, stable=True)[:3]]]
 
 
@@ -185,8 +189,8 @@ def unreadable_verdicts(reading: Reading) -> Question | None:
         name = quote(reading.cells.rows.judges[0].name)
         return Question(code, f"Is {name} the column of verdicts? It holds none.", (failed,))
     judge = reading.judges[0]
-    _, used, counts = judge.voice.distinct
-    usable = int(counts[judge.legend.rate(judge.vocabulary, used, "judge")[0].level >= 0].sum())
+    _, used, counts = judge.annotator.distinct
+    usable = int(counts[judge.codebook.rate(judge.vocabulary, used, "judge")[0].level >= 0].sum())
     if not 0 < usable < (1 - _MOSTLY) * judge.tally.size:
         return None
     return Question(

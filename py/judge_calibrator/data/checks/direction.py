@@ -17,7 +17,7 @@ _LONGEST_NAME = 30
 def pass_rule(reading: Reading) -> Question | None:
     """Where nothing says what passes. Only rates wait for it, as agreement has no direction."""
     said = next(iter([*reading.people, *reading.judges]), None)
-    return None if not said or said.legend.knows_passing else _which_way(reading, said)
+    return None if not said or said.codebook.knows_passing else _which_way(reading, said)
 
 
 def undirected_side(reading: Reading) -> Question | None:
@@ -25,26 +25,26 @@ def undirected_side(reading: Reading) -> Question | None:
     if reading.meaning.comparable:
         return None
     sides = [*reading.people[:1], *reading.judges]
-    waiting = [said for said in sides if not said.legend.knows_passing]
-    if waiting and all(said.legend.undirected for said in waiting):
+    waiting = [said for said in sides if not said.codebook.knows_passing]
+    if waiting and all(said.codebook.undirected for said in waiting):
         return _which_way(reading, waiting[0])
     return None
 
 
 def _which_way(reading: Reading, said: Said) -> Question:
-    legend, where = said.legend, quote(said.name)
+    codebook, where = said.codebook, quote(said.name)
     if reading.criterion:
         where += f" on {quote(reading.criterion)}"
-    names = legend.classes.names
-    if legend.span:
-        answers = bars.for_side(said.tally, "human", legend.descending or None)
+    names = codebook.classes.names
+    if codebook.span:
+        answers = bars.for_side(said.tally, "human", codebook.descending or None)
         if reading.scope:
             answers = tuple(_own_bar(reading, *bar) for one in answers for bar in one.items())
-    elif legend.classes.points and not reading.scope:
+    elif codebook.classes.points and not reading.scope:
         answers = tuple(Answer(f"{quote(n)} or better passes", pass_from=n) for n in names[1:])
     else:
         answers = tuple(_passing(reading, name) for name in names)
-    what = "which scores" if legend.span else f"which of {listing(names)}"
+    what = "which scores" if codebook.span else f"which of {listing(names)}"
     reason = f"Which way is good? Nothing says {what} in {where} count as a pass."
     return Question(NO_PASS_RULE, reason, answers[:_MOST_OFFERED])
 
@@ -71,7 +71,7 @@ def unnamed_criteria(reading: Reading) -> Question | None:
             doubtful = sorted(
                 name for name in names if len(name) <= _LONGEST_NAME and yes_is_good(name) is False
             )
-            if doubtful and said.legend.knows_passing:
+            if doubtful and said.codebook.knows_passing:
                 return Question(
                     "unnamed_criteria",
                     f"Does {quote(column)} say what was judged? It holds {quote(doubtful[0])}, "
@@ -90,12 +90,12 @@ def one_rule_for_opposites(reading: Reading) -> Question | None:
     hints = reading.meaning.hints
     if not said or hints.is_own_rule or (sounds_good := yes_is_good(reading.criterion)) is None:
         return None
-    legend, names = said.legend, said.legend.classes.names
-    if legend.span and legend.threshold is not None:
-        more_passes = not legend.lower_passes
-        mirror = round(sum(legend.span) - legend.threshold, 9)
+    codebook, names = said.codebook, said.codebook.classes.names
+    if codebook.span and codebook.threshold is not None:
+        more_passes = not codebook.lower_passes
+        mirror = round(sum(codebook.span) - codebook.threshold, 9)
         turned = _own_bar(reading, "pass_to" if more_passes else "pass_from", mirror)
-    elif legend.is_pass_fail and is_yes_no(said.tally):
+    elif codebook.is_pass_fail and is_yes_no(said.tally):
         more_passes, turned = hints.poles["yes"] is Pole.PASS, _passing(reading, names[1])
     else:
         return None

@@ -25,7 +25,7 @@ def in_verdicts(reading: Reading) -> Question | None:
     first = None if reading.roles.reviewed else next(iter(reading.people), None)
     found = (
         _zero_under_the_scale(reading, said, first)
-        if first and said.legend.reads_like(first.legend)
+        if first and said.codebook.reads_like(first.codebook)
         else _no_answer(reading, said, first)
         for said in reading.judges
     )
@@ -34,8 +34,13 @@ def in_verdicts(reading: Reading) -> Question | None:
 
 def _zero_under_the_scale(reading: Reading, judge: Said, people: Said) -> Question | None:
     """Off the people's scale a number is unscored, but a 0 for their worst items may be meant."""
-    legend, zeros = judge.legend, judge.tally.count(0)
-    if legend.declared or not legend.span or legend.span[0] != 1 or judge.tally.is_rare(zeros):
+    codebook, zeros = judge.codebook, judge.tally.count(0)
+    if (
+        codebook.declared
+        or not codebook.span
+        or codebook.span[0] != 1
+        or judge.tally.is_rare(zeros)
+    ):
         return None
     known = ~np.isnan(judge.numbers + people.numbers)
     labels, zero = people.numbers[known], judge.numbers[known] == 0
@@ -46,7 +51,7 @@ def _zero_under_the_scale(reading: Reading, judge: Said, people: Said) -> Questi
 
 def _no_answer(reading: Reading, said: Said, other: Said | None) -> Question | None:
     tally = said.tally
-    if said.legend.declared and not (said.side == "human" and tally.stray_count > tally.size):
+    if said.codebook.declared and not (said.side == "human" and tally.stray_count > tally.size):
         return None
     if tally.strays and not tally.is_rare(tally.stray_count):
         sign = "It stands apart from the other values"
@@ -122,18 +127,18 @@ def none_as_label(reading: Reading) -> Question | None:
     """Python writes a blank as None, but among named classes it may be one of them."""
     if not reading.people or not (said := reading.people[0]).tally.nones:
         return None
-    tally, legend, roles = said.tally, said.legend, reading.roles
-    names = [name for name in legend.classes.names if value_of(name) != "none"]
+    tally, codebook, roles = said.tally, said.codebook, reading.roles
+    names = [name for name in codebook.classes.names if value_of(name) != "none"]
     is_pair = sides_of(names, bool(roles.swapped)) is not None
-    named = not (legend.span or reading.meaning.hints.poles.keys() & legend.level_of.keys())
-    is_the_blank = tally.nones > tally.size and said.vocabulary.filled(said.voice.codes).all()
-    if not is_pair and ("none" in legend.level_of or not named):
+    named = not (codebook.span or reading.meaning.hints.poles.keys() & codebook.level_of.keys())
+    is_the_blank = tally.nones > tally.size and said.vocabulary.filled(said.annotator.codes).all()
+    if not is_pair and ("none" in codebook.level_of or not named):
         return None
-    if is_the_blank and "none" not in legend.level_of:
+    if is_the_blank and "none" not in codebook.level_of:
         return None
     meanings = {"tie": "neither is better, so a tie"} if is_pair else {"none": "a class of its own"}
     meanings |= _MEANINGS
-    side = None if "none" in legend.level_of else said.side
+    side = None if "none" in codebook.level_of else said.side
     return Question(
         "none_label",
         f'What does "none" mean in {quote(said.name)}? It is used {tally.nones:,} times, and may '

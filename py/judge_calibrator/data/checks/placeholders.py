@@ -38,7 +38,7 @@ class _Suspect:
 
     @property
     def share(self) -> float:
-        return self.count / len(self.said.voice.codes)
+        return self.count / len(self.said.annotator.codes)
 
     @property
     def written(self) -> str:
@@ -50,7 +50,7 @@ class _Suspect:
 
     @cached_property
     def rows(self) -> Mask:
-        return np.asarray(self.said.voice.codes == self.code)
+        return np.asarray(self.said.annotator.codes == self.code)
 
     @cached_property
     def first(self) -> int:
@@ -69,7 +69,7 @@ def filled_in(reading: Reading) -> Question | None:
     for said in reading.people if reading.judges else ():
         for at, is_full in _labelled_parts(reading, said):
             part, judges = said.take(at), [judge.take(at) for judge in reading.judges]
-            _, used, counts = part.voice.distinct
+            _, used, counts = part.annotator.distinct
             for place in np.argsort(-counts, stable=True)[:3].tolist():
                 suspect = _Suspect(part, judges, int(used[place]), int(counts[place]))
                 if suspect.count >= _FEWEST_CLASHES and _is_doubtful(suspect, reading, is_full):
@@ -79,17 +79,17 @@ def filled_in(reading: Reading) -> Question | None:
 
 def _labelled_parts(reading: Reading, said: Said) -> Iterator[tuple[Codes | slice, bool]]:
     """The labelled items and whether they fill their file, then each system that they fill."""
-    cells, filled = reading.cells, said.vocabulary.filled(said.voice.codes)
+    cells, filled = reading.cells, said.vocabulary.filled(said.annotator.codes)
     column = said.vocabulary.filled(
-        said.vocabulary.codes[said.vocabulary.picks.index(said.voice.column)]
+        said.vocabulary.codes[said.vocabulary.picks.index(said.annotator.column)]
     )
-    files = (column[cells.rows.of_table(index)] for index in said.voice.column.where)
+    files = (column[cells.rows.of_table(index)] for index in said.annotator.column.where)
     is_full = filled.mean() >= _EVERY_ROW or any(
         len(file) and file.mean() >= _EVERY_ROW for file in files if not cells.rows.rater_name
     )
     yield slice(None) if filled.all() else np.flatnonzero(filled), bool(is_full)
     if cells.rows.system and not is_full:
-        systems, names = cells.named_codes(cells.rows.system, said.voice.rows)
+        systems, names = cells.named_codes(cells.rows.system, said.annotator.rows)
         for at in positions_by_code(systems, len(names)):
             if filled[at].mean() >= _EVERY_ROW:
                 yield at[filled[at]], True
@@ -118,7 +118,7 @@ def _is_doubtful(suspect: _Suspect, reading: Reading, is_full: bool) -> bool:
 
 def _question(suspect: _Suspect, reading: Reading) -> Question:
     roles, said, value = reading.roles, suspect.said, quote(suspect.written)
-    is_a_score = said.legend.span and suspect.level >= 0 and suspect.value != 0
+    is_a_score = said.codebook.span and suspect.level >= 0 and suspect.value != 0
     if suspect.level < 0 or (len(suspect.other_levels) > 1 and not is_a_score):
         meanings, remedy = {"blank": f"{value} means that nobody labelled the item"}, ""
     else:
@@ -150,9 +150,9 @@ def _in_use(levels: Codes) -> set[int]:
 def _is_spare(suspect: _Suspect, judge: Said) -> bool:
     """The other labels are a full set of the judge's own, as "pass" and "fail" are beside 0."""
     said = suspect.said
-    if said.collapsed or said.legend.classes.points:
+    if said.collapsed or said.codebook.classes.points:
         return False
-    verdicts, spellings = _in_use(judge.ratings.level), len(said.voice.distinct[1])
+    verdicts, spellings = _in_use(judge.ratings.level), len(said.annotator.distinct[1])
     if len(verdicts) < 2 or (suspect.level in verdicts and spellings != len(verdicts) + 1):
         return False
     twins = np.count_nonzero(~suspect.rows & (said.ratings.level == suspect.level))
@@ -161,7 +161,7 @@ def _is_spare(suspect: _Suspect, judge: Said) -> bool:
 
 def _is_beside_the_point(suspect: _Suspect, judge: Said) -> bool:
     """Beside pass and fail, it would count as a fail, but the judge treats it as any item."""
-    passing, failing = map(suspect.said.legend.level_of.get, ("pass", "fail"))
+    passing, failing = map(suspect.said.codebook.level_of.get, ("pass", "fail"))
     if passing in (failing, suspect.level):
         return False
     labels, verdicts = suspect.said.ratings.level, judge.ratings.level
@@ -175,7 +175,7 @@ def _is_beside_the_point(suspect: _Suspect, judge: Said) -> bool:
 
 def _clashes(suspect: _Suspect, judge: Said) -> Mask:
     """The items on which the judge says something else."""
-    labels, verdicts, span = suspect.said.ratings, judge.ratings, suspect.said.legend.span
+    labels, verdicts, span = suspect.said.ratings, judge.ratings, suspect.said.codebook.span
     if span and labels.score is not None and verdicts.score is not None and not judge.collapsed:
         far: Mask = np.abs(verdicts.score - labels.score[suspect.first]) > (span[1] - span[0]) / 4
         return far
@@ -188,9 +188,9 @@ def _crowds_out(suspect: _Suspect, judge: Said) -> bool:
         _clashes(suspect, judge),
         judge.ratings.level >= 0,
     )
-    is_lowest = suspect.said.legend.span and suspect.value == suspect.said.legend.span[0]
+    is_lowest = suspect.said.codebook.span and suspect.value == suspect.said.codebook.span[0]
     fails = labels.passed is not None and labels.passed[suspect.first] == 0
-    is_a_fail = suspect.value in _NOES or is_lowest or (fails and not suspect.said.legend.span)
+    is_a_fail = suspect.value in _NOES or is_lowest or (fails and not suspect.said.codebook.span)
     ours, others = suspect.rows & scored, ~suspect.rows & (labels.level >= 0) & scored
     table = [
         int(np.count_nonzero(part)) for part in (others & clashes, others, ours & clashes, ours)

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from judge_calibrator.answers import Answer
-from judge_calibrator.data.annotators import Voice
+from judge_calibrator.data.annotators import Annotator
 from judge_calibrator.data.cells import Cells
-from judge_calibrator.data.codebook import Legend, as_pass_fail
+from judge_calibrator.data.codebook import Codebook, as_pass_fail
 from judge_calibrator.data.codes import Codes
 from judge_calibrator.data.interpret import Interpretation
 from judge_calibrator.data.model import Ratings
@@ -22,32 +22,36 @@ from judge_calibrator.data.vocabulary import Side, Tally, Vocabulary
 
 @dataclass(frozen=True)
 class Said:
-    """One judge's or person's values. People share a tally and a legend."""
+    """One judge's or person's values. People share a tally and a codebook."""
 
     side: Side
-    voice: Voice
+    annotator: Annotator
     vocabulary: Vocabulary
     tally: Tally
-    legend: Legend
+    codebook: Codebook
     collapsed: bool
 
     @property
     def name(self) -> str:
-        return self.voice.name
+        return self.annotator.name
 
     def take(self, chosen: Codes | slice) -> "Said":
-        return self if isinstance(chosen, slice) else replace(self, voice=self.voice.take(chosen))
+        return (
+            self
+            if isinstance(chosen, slice)
+            else replace(self, annotator=self.annotator.take(chosen))
+        )
 
     @cached_property
     def ratings(self) -> Ratings:
-        position, used, _ = self.voice.distinct
-        found = self.legend.rate(self.vocabulary, used, self.side)[0]
-        return (as_pass_fail(found) if self.collapsed else found).take(position)
+        inverse, used, _ = self.annotator.distinct
+        found = self.codebook.rate(self.vocabulary, used, self.side)[0]
+        return (as_pass_fail(found) if self.collapsed else found).take(inverse)
 
     @cached_property
     def numbers(self) -> NDArray[np.float64]:
         """As written, on the scale or off it. NaN for a word or a blank."""
-        return self.vocabulary.number[self.voice.codes]
+        return self.vocabulary.number[self.annotator.codes]
 
 
 @dataclass(frozen=True)
@@ -64,15 +68,17 @@ class Reading:
         cells: Cells,
         criterion: str,
         criteria: Mapping[str, Interpretation],
-        voices: tuple[Sequence[Voice], Sequence[Voice]],
+        annotators: tuple[Sequence[Annotator], Sequence[Annotator]],
     ) -> "Reading":
         meaning = criteria[criterion]
-        (humans, *tallies), (legend, *legends) = meaning.tallies, meaning.legends
+        (humans, *tallies), (codebook, *codebooks) = meaning.tallies, meaning.codebooks
         collapsed = meaning.on_passing
-        people = [Said("human", v, cells.people, humans, legend, collapsed) for v in voices[0]]
+        people = [
+            Said("human", v, cells.people, humans, codebook, collapsed) for v in annotators[0]
+        ]
         judges = [
-            Said("judge", voice, cells.judges, tally, own, collapsed)
-            for voice, tally, own in zip(voices[1], tallies, legends, strict=True)
+            Said("judge", annotator, cells.judges, tally, own, collapsed)
+            for annotator, tally, own in zip(annotators[1], tallies, codebooks, strict=True)
             if tally.size
         ]
         return Reading(cells, criterion, criteria, meaning, people * bool(humans.size), judges)
@@ -96,7 +102,7 @@ class Reading:
     def is_a_label_elsewhere(self, value: Value) -> bool:
         """Whether mapping it, which holds for every criterion, would spoil another's labels."""
         others = (found for name, found in self.criteria.items() if name != self.criterion)
-        return any(value in o.legends[0].level_of and value in o.hints.poles for o in others)
+        return any(value in o.codebooks[0].level_of and value in o.hints.poles for o in others)
 
 
 def correlation(one: NDArray[Any], other: NDArray[Any]) -> float:

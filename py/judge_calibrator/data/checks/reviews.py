@@ -64,8 +64,8 @@ def only_overruled(reading: Reading) -> Question | None:
     if not (reading.roles.reviewed and reading.people):
         return None
     said = reading.people[0]
-    level = said.legend.rate(said.vocabulary, said.voice.distinct[1], "human")[0].level
-    overruled = int(said.voice.distinct[2][level == 1].sum())
+    level = said.codebook.rate(said.vocabulary, said.annotator.distinct[1], "human")[0].level
+    overruled = int(said.annotator.distinct[2][level == 1].sum())
     if overruled < _FEWEST_OVERRULED or np.any(level == 0) or MISSING not in level:
         return None
     return Question(

@@ -10,14 +10,14 @@ from judge_calibrator.figures import Question
 
 
 def different_scales(reading: Reading) -> Question | None:
-    if not reading.people or not (people := reading.people[0]).legend.span:
+    if not reading.people or not (people := reading.people[0]).codebook.span:
         return None
     for judge in reading.judges:
-        shared = judge.legend.reads_like(people.legend)
-        if shared and on_another_scale(judge.tally, people.tally, people.legend):
+        shared = judge.codebook.reads_like(people.codebook)
+        if shared and on_another_scale(judge.tally, people.tally, people.codebook):
             same = reading.confirming(CODE, "The judge and the people use the same scale")
             return Question(CODE, _reason(judge, people), (*_bars(judge, people), same))
-        if not shared and judge.legend.span and not reading.meaning.comparable:
+        if not shared and judge.codebook.span and not reading.meaning.comparable:
             return Question(CODE, _reason(judge, people), _bars(judge, people))
     return None
 
@@ -32,8 +32,8 @@ def _reason(judge: Said, people: Said) -> str:
 
 
 def _bars(judge: Said, people: Said) -> tuple[Answer, ...]:
-    if people.legend.knows_passing:
-        return bars.for_side(judge.tally, "judge", people.legend.lower_passes)
-    if judge.legend.knows_passing:
-        return bars.for_side(people.tally, "human", judge.legend.lower_passes)
+    if people.codebook.knows_passing:
+        return bars.for_side(judge.tally, "judge", people.codebook.lower_passes)
+    if judge.codebook.knows_passing:
+        return bars.for_side(people.tally, "human", judge.codebook.lower_passes)
     return bars.for_both(people.tally, judge.tally)
