@@ -6,7 +6,7 @@ from scipy.stats import binom
 from statsmodels.stats.proportion import proportion_confint
 
 import judge_calibrator as jc
-from judge_calibrator.questions.learn import World, coverage
+from judge_calibrator.questions.learn import Scenario, coverage
 from judge_calibrator.stats import exact
 
 
@@ -37,18 +37,18 @@ def test_quantiles(rate):
 
 
 @pytest.mark.parametrize(
-    ("world", "shares"),
+    ("scenario", "shares"),
     [
-        (World(0.8, 0.95, 0.5, 200, 5000), (0.76, 0.1, 0.04, 0.1)),
-        (World(0.9, 0.9, 0.8, 50, 500), (0.81, 0.02, 0.09, 0.08)),
+        (Scenario(0.8, 0.95, 0.5, 200, 5000), (0.76, 0.1, 0.04, 0.1)),
+        (Scenario(0.9, 0.9, 0.8, 50, 500), (0.81, 0.02, 0.09, 0.08)),
     ],
 )
-def test_the_fixed_rounds_agree_with_a_large_random_simulation(world, shares):
+def test_the_fixed_replications_agree_with_a_large_random_simulation(scenario, shares):
     rng = np.random.default_rng(0)
-    cells = rng.multinomial(world.labels, shares, 40_000)
-    passes = rng.binomial(world.run_size, sum(shares[:2]), 40_000)
-    _, low, high = jc.pass_rate(*cells.T, world.run_size, passes)
-    ours, *_ = coverage.simulate(world).values()
-    held = (low <= world.pass_rate) & (world.pass_rate <= high)
+    cells = rng.multinomial(scenario.labels, shares, 40_000)
+    passes = rng.binomial(scenario.run_size, sum(shares[:2]), 40_000)
+    _, low, high = jc.pass_rate(*cells.T, scenario.run_size, passes)
+    ours, *_ = coverage.simulate(scenario).values()
+    held = (low <= scenario.pass_rate) & (scenario.pass_rate <= high)
     assert ours.coverage == pytest.approx(held.mean(), abs=0.01)
     assert ours.margin == pytest.approx((high - low).mean() / 2, rel=0.01)

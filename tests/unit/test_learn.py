@@ -1,12 +1,14 @@
+import random
 import re
+from fractions import Fraction
 from itertools import product
 
 import numpy as np
 import pytest
 
 import judge_calibrator as jc
-from judge_calibrator.questions.learn import World, coverage
-from judge_calibrator.stats import simulation
+from judge_calibrator.questions.learn import Scenario, coverage
+from judge_calibrator.stats import corrections, simulation
 from judge_calibrator.stats.exact import exact_coverage
 from viewing import View
 
@@ -62,16 +64,20 @@ def test_presets_show_their_published_counts(view, name, passed, caught):
 
 
 @pytest.mark.parametrize(
-    "world",
-    [World(0.8, 0.95, 0.5, 200, 5000), World(0.9, 0.9, 0.6, 40, 50), World(0.5, 0.5, 0.5, 12, 10)],
+    "scenario",
+    [
+        Scenario(0.8, 0.95, 0.5, 200, 5000),
+        Scenario(0.9, 0.9, 0.6, 40, 50),
+        Scenario(0.5, 0.5, 0.5, 12, 10),
+    ],
 )
-def test_each_imagined_round_gets_what_the_calculator_would_say(world):
-    rounds = simulation.imagine(world.rates, world.labels, world.run_size, 40)
-    found = coverage.intervals(world, rounds).values()
-    keys = ("pass_rate", "human_only", "plain_ppi", "rogan_gladen", "judge_rate")
-    for place, counts in enumerate(np.array(rounds).T.tolist()):
+def test_each_replication_gets_what_the_calculator_would_say(scenario):
+    replications = simulation.replicate(scenario.rates, scenario.labels, scenario.run_size, 40)
+    found = coverage.intervals(scenario, replications)
+    assert len(found) == 5
+    for place, counts in enumerate(np.array(replications).T.tolist()):
         result = jc.estimate(*counts, sampling="random")
-        for key, interval in zip(keys, found, strict=True):
+        for key, interval in found.items():
             said = [getattr(getattr(result, key), end, None) for end in ("low", "high")]
             bounds = [interval.low[place], interval.high[place]]
             assert bounds == pytest.approx(np.array(said, float), nan_ok=True), (counts, key)
@@ -105,3 +111,16 @@ def test_bad_input_is_named_and_the_old_answer_goes(view, typed, field):
     assert view.regions[f"problem-{field}"]
     assert "data-figure" not in view.html
     assert "<b>" not in view.html
+
+
+@pytest.mark.parametrize("method", [corrections.plain_ppi, corrections.rogan_gladen])
+def test_a_correction_is_the_same_on_arrays_as_in_exact_fractions(method):
+    draw = random.Random(0).randint
+    tables = [[draw(1, 9) * 10**power for power in (3, 0, 0, 3)] for _ in range(50)]
+    # A run that passes at the judge's sensitivity puts Rogan–Gladen at exactly 1.
+    counts = [(tp, fp, fn, tn, 9973 * (tp + fn), 9973 * tp) for tp, fp, fn, tn in tables]
+    exact = [method(*one) for one in counts]
+    together = method(*np.array(counts, np.float64).T)
+    assert all(isinstance(one.value, Fraction) for one in exact)
+    assert together.value.tolist() == [float(one.value) for one in exact]
+    assert together.variance == pytest.approx([float(one.variance) for one in exact])

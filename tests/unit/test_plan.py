@@ -184,8 +184,8 @@ def test_any_start_gives_an_ordered_plan_in_every_format():
 
 
 def test_a_margin_that_rises_again_is_planned_past_the_rise():
-    outlook = planning.Outlook(np.array([10.0, 20, 40, 160]), np.array([0.3, 0.1, 0.2, 0.1]))
-    assert outlook.labels_for(0.2 / 2**0.5 + 1e-9) == 80
+    curve = planning.MarginCurve(np.array([10.0, 20, 40, 160]), np.array([0.3, 0.1, 0.2, 0.1]))
+    assert curve.labels_for(0.2 / 2**0.5 + 1e-9) == 80
 
 
 def test_the_command(capsys):

@@ -33,8 +33,8 @@ def draw(rng, left, plan, way):
     sizes = vars(plan.forecast.split).values()
     return np.concatenate(
         [
-            rng.multivariate_hypergeometric(pile, min(size, pile.sum()))
-            for pile, size in zip(left.reshape(2, 2), sizes, strict=True)
+            rng.multivariate_hypergeometric(stratum, min(size, stratum.sum()))
+            for stratum, size in zip(left.reshape(2, 2), sizes, strict=True)
         ]
     )
 

@@ -10,7 +10,7 @@ from judge_calibrator.document.blocks import Document
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Refusal
 from judge_calibrator.questions.judges import judge_options
-from judge_calibrator.questions.plan import costs, recalls, wording
+from judge_calibrator.questions.plan import recalls, wording
 from judge_calibrator.questions.plan.costs import Costs, Labour
 from judge_calibrator.questions.plan.labels import Forecast, Goal, Labels, forecast
 from judge_calibrator.questions.plan.recalls import Recall
@@ -55,10 +55,10 @@ class Plan(Presentable):
         if isinstance(self.labels, int) or goal.budget:
             sections.append(wording.ways(found, goal))
         if self.costs:
-            sections.append(costs.describe(self.costs, self.items))
+            sections.append(wording.hours_and_money(self.costs, self.items))
         if found.gap_labels and goal.min_change:
             sections.append(wording.gap(found.gap_labels, goal.min_change))
-        return Document(title, [*sections, recalls.describe(self.recalls, self.items, goal)])
+        return Document(title, [*sections, wording.for_recalls(self.recalls, self.items, goal)])
 
 
 def plan(
@@ -135,8 +135,8 @@ def plan(
     judging = None
     if tokens is not None or prices is not None:
         judging = cost(start.items, _pair(tokens, "tokens"), _pair(prices, "prices"))
-    if start.closed:
-        return Plan(goal, start.items, start.labelled, start.closed, start.closed)
+    if start.refusal:
+        return Plan(goal, start.items, start.labelled, start.refusal, start.refusal)
 
     found = forecast(start, goal)
     labels, cautious = found.draws["random"].labels, found.draws["random"].cautious_labels
@@ -146,7 +146,7 @@ def plan(
         if labour and isinstance(total, int)
     }
     priced = Costs(labour, efforts, judging) if efforts or judging is not None else None
-    pinned = recalls.pin(start, goal)
+    pinned = recalls.sample_sizes(start, goal)
     return Plan(goal, start.items, start.labelled, labels, cautious, found, pinned, priced)
 
 

@@ -1,12 +1,12 @@
 """Who gets drawn: a seeded order, and the split of a batch over strata."""
 
 import heapq
-import math
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
+from judge_calibrator.stats.binomial import Number
 from judge_calibrator.stats.clusters import Indexes
 
 
@@ -23,6 +23,15 @@ def seeded_order(count: int, seed: int) -> Indexes:
     return seeded_keys(count, seed).argsort()  # No sorting method can differ on distinct keys.
 
 
+def neyman_weight(size: Number, passes: Number, fails: Number) -> Number:
+    """A stratum's size times its standard deviation (Neyman, 1934).
+
+    Each outcome has a pseudo-count of one, since raw counts starve a stratum that got lucky, and
+    so bias the estimate.
+    """
+    return size * (np.sqrt((passes + 1.0) * (fails + 1)) / (passes + fails + 2))
+
+
 def allocate(
     batch: int,
     sizes: Sequence[int],
@@ -32,15 +41,14 @@ def allocate(
 ) -> list[int]:
     """Neyman's allocation of further labels, after each stratum has had its floor.
 
-    `outcomes` are each stratum's passes and fails so far. They are smoothed by adding one, since
-    raw counts starve a stratum that got lucky, and so bias the estimate.
+    `outcomes` are each stratum's passes and fails so far.
     """
-    spreads = [math.sqrt((k + 1) * (f + 1)) / (k + f + 2) for k, f in outcomes]
+    weights = [float(neyman_weight(n, *seen)) for n, seen in zip(sizes, outcomes, strict=True)]
     totals = list(drawn)
 
     def claim(stratum: int) -> tuple[int, float, int]:
         labels = totals[stratum]
-        gain = (sizes[stratum] * spreads[stratum]) ** 2 / max(labels * (labels + 1), 1)
+        gain = weights[stratum] ** 2 / max(labels * (labels + 1), 1)
         return min(labels, floor), -gain, stratum
 
     claims = [claim(stratum) for stratum, size in enumerate(sizes) if totals[stratum] < size]

@@ -1,38 +1,53 @@
-"""Plain PPI and Rogan–Gladen. Points are exact fractions, so no range check hangs on rounding."""
+"""Plain PPI and Rogan–Gladen. Integers give exact fractions, and arrays of floats broadcast.
+
+Each point is one quotient of products of counts, so no check of its range hangs on rounding.
+"""
 
 import math
 from fractions import Fraction
 from typing import NamedTuple
 
-from judge_calibrator.stats.binomial import Interval, wilson
+from judge_calibrator.stats.binomial import Interval, Number, wilson
 
 
 class Correction(NamedTuple):
-    value: Fraction
-    standard_error: float
+    value: Number
+    variance: Number
+
+    @property
+    def standard_error(self) -> Number:
+        return self.variance**0.5
 
 
-def plain_ppi(tp: int, fp: int, fn: int, tn: int, run_size: int, run_passes: int) -> Correction:
+def _ratio(part: Number, whole: Number) -> Number:
+    return Fraction(part, whole) if isinstance(part + whole, int) else part / whole
+
+
+def plain_ppi(
+    tp: Number, fp: Number, fn: Number, tn: Number, run_size: Number, run_passes: Number
+) -> Correction:
     """Prediction-powered inference (Angelopoulos et al., 2023). Needs two labels and two items."""
     labels = tp + fp + fn + tn
-    judged, bias = Fraction(run_passes, run_size), Fraction(fp - fn, labels)
-    variance = (Fraction(fp + fn, labels) - bias**2) / (labels - 1)
-    variance += judged * (1 - judged) / (run_size - 1)
-    return Correction(judged - bias, math.sqrt(variance))
-
-
-def rogan_gladen(tp: int, fp: int, fn: int, tn: int, run_size: int, run_passes: int) -> Correction:
-    """Rogan and Gladen (1978), with the delta method. Needs both human classes and J ≠ 0."""
-    judged = Fraction(run_passes, run_size)
-    sensitivity, specificity = Fraction(tp, tp + fn), Fraction(tn, tn + fp)
-    j = sensitivity + specificity - 1
-    rate = (judged + specificity - 1) / j
-    variance = (
-        judged * (1 - judged) / run_size
-        + rate**2 * sensitivity * (1 - sensitivity) / (tp + fn)
-        + (1 - rate) ** 2 * specificity * (1 - specificity) / (tn + fp)
+    judged, rectifier = _ratio(run_passes, run_size), _ratio(fp - fn, labels)
+    return Correction(
+        _ratio(run_passes * labels - (fp - fn) * run_size, run_size * labels),
+        (_ratio(fp + fn, labels) - rectifier**2) / (labels - 1)
+        + judged * (1 - judged) / (run_size - 1),
     )
-    return Correction(rate, math.sqrt(variance / j**2))
+
+
+def rogan_gladen(
+    tp: Number, fp: Number, fn: Number, tn: Number, run_size: Number, run_passes: Number
+) -> Correction:
+    """(p + specificity − 1) / J (Rogan and Gladen, 1978), with the delta method. Needs J ≠ 0."""
+    good, bad, determinant = tp + fn, tn + fp, tp * tn - fp * fn
+    rate = _ratio((run_passes * bad - fp * run_size) * good, determinant * run_size)
+    variance = (
+        _ratio(run_passes * (run_size - run_passes), run_size**3)
+        + rate**2 * _ratio(tp * fn, good**3)
+        + (1 - rate) ** 2 * _ratio(tn * fp, bad**3)
+    )
+    return Correction(rate, variance / _ratio(determinant, good * bad) ** 2)
 
 
 def by_label_rate(

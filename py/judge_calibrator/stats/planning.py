@@ -1,4 +1,4 @@
-"""The margin that the reported interval will have after more labels. See docs/planning.md."""
+"""Sample sizes: the margin that the reported interval will have after more labels."""
 
 import math
 from collections.abc import Sequence
@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from judge_calibrator.stats.allocation import neyman_weight
 from judge_calibrator.stats.binomial import Floats, z_value
 from judge_calibrator.stats.stratified import Stratum, stratified_rate
 
@@ -15,7 +16,7 @@ _TINY = 1e-12
 _ROUND = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
 
 
-class Pile(NamedTuple):
+class PostStratum(NamedTuple):
     """The items with one verdict, and the share of its unlabelled ones expected to be good."""
 
     passes: float
@@ -26,8 +27,8 @@ class Pile(NamedTuple):
     """How many labels stand behind `rate`. A guess is taken at its word."""
 
     @classmethod
-    def from_labels(cls, passes: int, fails: int, unlabelled: int) -> "Pile":
-        """Adds a quarter of an item to each side, so that a clean pilot is not taken as perfect."""
+    def from_labels(cls, passes: int, fails: int, unlabelled: int) -> "PostStratum":
+        """A pseudo-count of a quarter a side keeps a clean pilot from being taken as perfect."""
         labelled = passes + fails
         return cls(passes, fails, unlabelled, (passes + 1 / 4) / (labelled + 1 / 2), labelled)
 
@@ -44,19 +45,19 @@ class Pile(NamedTuple):
         return self.passes + self.rate * self.unlabelled
 
 
-Piles = tuple[Pile, Pile]
+PostStrata = tuple[PostStratum, PostStratum]
 """The judge's passes, then its fails."""
 
 
-class Future(NamedTuple):
-    """One way to go on: at each total of labels, how many are added to each pile."""
+class Scenario(NamedTuple):
+    """One way to go on: at each total of labels, how many are added to each stratum."""
 
-    piles: Piles
+    strata: PostStrata
     added: tuple[Floats, Floats]
     cautious: bool = False
 
 
-class Outlook(NamedTuple):
+class MarginCurve(NamedTuple):
     """The margin at each total of labels. Between totals it is straight on logarithmic axes."""
 
     totals: Floats
@@ -84,21 +85,21 @@ def outcome_shares(rate: float, sensitivity: float, specificity: float) -> tuple
     return rate * sensitivity, bad * (1 - specificity), rate * (1 - sensitivity), bad * specificity
 
 
-def guessed_piles(items: int, rate: float, sensitivity: float, specificity: float) -> Piles:
-    def pile(good: float, bad: float) -> Pile:
-        return Pile(0, 0, items * (good + bad), good / (good + bad + _TINY))
+def guessed_strata(items: int, rate: float, sensitivity: float, specificity: float) -> PostStrata:
+    def stratum(good: float, bad: float) -> PostStratum:
+        return PostStratum(0, 0, items * (good + bad), good / (good + bad + _TINY))
 
     tp, fp, fn, tn = outcome_shares(rate, sensitivity, specificity)
-    return pile(tp, fp), pile(fn, tn)
+    return stratum(tp, fp), stratum(fn, tn)
 
 
-def without_judge(piles: Piles) -> Piles:
-    """One pile of everything, as if the labels so far had been a uniform draw."""
-    a, b = piles
+def without_judge(strata: PostStrata) -> PostStrata:
+    """One stratum of everything, as if the labels so far had been a uniform draw."""
+    a, b = strata
     rate, labelled = (a.good + b.good) / (a.size + b.size), a.labelled + b.labelled
     passes, unlabelled = rate * labelled, a.unlabelled + b.unlabelled
-    everything = Pile(passes, labelled - passes, unlabelled, rate, a.evidence + b.evidence)
-    return everything, Pile(0, 0, 0, 0)
+    everything = PostStratum(passes, labelled - passes, unlabelled, rate, a.evidence + b.evidence)
+    return everything, PostStratum(0, 0, 0, 0)
 
 
 def round_totals(first: int, last: int) -> Floats:
@@ -106,37 +107,34 @@ def round_totals(first: int, last: int) -> Floats:
     return np.array(sorted({first, last, *(n for n in between if first < n < last)}), np.float64)
 
 
-def at_random(piles: Piles, totals: Floats) -> Future:
-    a, b = piles
+def at_random(strata: PostStrata, totals: Floats) -> Scenario:
+    a, b = strata
     share = (totals - a.labelled - b.labelled) / (a.unlabelled + b.unlabelled + _TINY)
     share = np.clip(share, 0, 1)
-    return Future(piles, (share * a.unlabelled, share * b.unlabelled))
+    return Scenario(strata, (share * a.unlabelled, share * b.unlabelled))
 
 
-def allocated(piles: Piles, totals: Floats) -> Future:
-    """Where `allocation.allocate` puts the labels, in closed form for two piles.
+def allocated(strata: PostStrata, totals: Floats) -> Scenario:
+    """Where `allocation.allocate` puts the labels, in closed form for two strata.
 
     Without a pilot, it goes by what a random draw of the same size is expected to show.
     """
-    a, b = piles
-    seen = [Stratum(pile.passes, pile.fails, 0) for pile in piles]
+    a, b = strata
+    seen = [Stratum(stratum.passes, stratum.fails, 0) for stratum in strata]
     if not a.labelled + b.labelled:
-        seen = _strata(at_random(piles, totals))
-    claim_a, claim_b = (
-        pile.size * ((k + 1) * (f + 1)) ** 0.5 / (k + f + 2)
-        for pile, (k, f, _) in zip(piles, seen, strict=True)
-    )
+        seen = _expected_counts(at_random(strata, totals))
+    weight_a, weight_b = neyman_weight(a.size, *seen[0][:2]), neyman_weight(b.size, *seen[1][:2])
     further = np.maximum(totals - a.labelled - b.labelled, 0)
-    wanted = totals * claim_a / (claim_a + claim_b) - a.labelled
+    wanted = totals * weight_a / (weight_a + weight_b) - a.labelled
     to_a = np.clip(wanted, np.maximum(further - b.unlabelled, 0), np.minimum(further, a.unlabelled))
-    return Future(piles, (to_a, np.minimum(further - to_a, b.unlabelled)))
+    return Scenario(strata, (to_a, np.minimum(further - to_a, b.unlabelled)))
 
 
-def outlooks(
-    futures: Sequence[Future], totals: Floats, unsure: float, confidence: float
-) -> list[Outlook]:
+def margin_curves(
+    scenarios: Sequence[Scenario], totals: Floats, unsure: float, confidence: float
+) -> list[MarginCurve]:
     """All in one broadcast. A share `unsure` of labels counts as fails below and passes above."""
-    counts = np.array([_strata(future) for future in futures]).transpose(1, 2, 0, 3)
+    counts = np.array([_expected_counts(scenario) for scenario in scenarios]).transpose(1, 2, 0, 3)
     as_passes = np.array([0.0, unsure] if unsure else [0.0])[:, None, None]
     strata = [
         Stratum(
@@ -147,25 +145,25 @@ def outlooks(
         for k, f, unlabelled in counts
     ]
     _, low, high = stratified_rate(strata, confidence)
-    return [Outlook(totals, margins) for margins in (high[-1] - low[0]) / 2]
+    return [MarginCurve(totals, margins) for margins in (high[-1] - low[0]) / 2]
 
 
-def _strata(future: Future) -> list[Stratum]:
-    strata = []
-    for pile, added in zip(future.piles, future.added, strict=True):
-        rate = _unlucky_rate(pile, added) if future.cautious else pile.rate
-        passes, fails = pile.passes + rate * added, pile.fails + (1 - rate) * added
-        strata.append(Stratum(passes, fails, pile.unlabelled - added))
-    return strata
+def _expected_counts(scenario: Scenario) -> list[Stratum]:
+    counts = []
+    for stratum, added in zip(scenario.strata, scenario.added, strict=True):
+        rate = _cautious_rate(stratum, added) if scenario.cautious else stratum.rate
+        passes, fails = stratum.passes + rate * added, stratum.fails + (1 - rate) * added
+        counts.append(Stratum(passes, fails, stratum.unlabelled - added))
+    return counts
 
 
-def _unlucky_rate(pile: Pile, added: Floats) -> Floats:
+def _cautious_rate(stratum: PostStratum, added: Floats) -> Floats:
     """Wilson's bound on the side of one half, for the luck of the pilot and of the draw to come."""
-    doubt = z_value(2 * CAUTION - 1) ** 2 * (1 / (pile.evidence + _TINY) + 1 / (added + _TINY))
-    rarer = min(pile.rate, 1 - pile.rate)
+    doubt = z_value(2 * CAUTION - 1) ** 2 * (1 / (stratum.evidence + _TINY) + 1 / (added + _TINY))
+    rarer = min(stratum.rate, 1 - stratum.rate)
     bound = (rarer + doubt / 2 + np.sqrt(doubt * (rarer * (1 - rarer) + doubt / 4))) / (1 + doubt)
     unlucky: Floats = np.minimum(bound, 0.5)
-    return unlucky if pile.rate < 0.5 else 1 - unlucky
+    return unlucky if stratum.rate < 0.5 else 1 - unlucky
 
 
 def margin_for_gap(gap: float, unsure: float, confidence: float) -> float:

@@ -1,4 +1,4 @@
-"""Corrections tried out of sample: calibrate on half of the labels, and correct the other half."""
+"""Repeated split-half validation: calibrate on half of the labels, and correct the other half."""
 
 import random
 from dataclasses import replace
@@ -8,14 +8,15 @@ import numpy as np
 
 from judge_calibrator.stats.binomial import Floats
 from judge_calibrator.stats.clusters import renumber, totals
+from judge_calibrator.stats.corrections import rogan_gladen
 from judge_calibrator.stats.design import Codes, Design
 
 SPLITS = 400
-_PACKETS = 512
-"""More clusters or items than this are dealt at random into packets, which are split instead."""
+_BLOCKS = 512
+"""More clusters or items than this are dealt at random into blocks, which are split instead."""
 
 
-class Misses(NamedTuple):
+class Errors(NamedTuple):
     """Each method's rate less the humans', on the other half of each split that it answers."""
 
     judge_rate: Floats
@@ -23,7 +24,7 @@ class Misses(NamedTuple):
     rogan_gladen: Floats
 
 
-class Halves:
+class SplitHalf:
     """The same splits for every judge. Python's generator gives them on every platform."""
 
     def __init__(self, design: Design, passed: Codes) -> None:
@@ -31,19 +32,19 @@ class Halves:
         self._at = at = design.label_positions
         labels = design.take(passed)[at].astype(np.intp)
         self._outcome = np.where(labels < 0, 2, labels)
-        packet, count = np.arange(len(labels)), len(labels)
+        block, count = np.arange(len(labels)), len(labels)
         if design.cluster is not None:
-            packet, kept = renumber(design.cluster[at], len(design.cluster))
+            block, kept = renumber(design.cluster[at], len(design.cluster))
             count = len(kept)
         draws = random.Random(0)
-        if count > _PACKETS:
-            dealt = np.frombuffer(draws.randbytes(2 * count), "<u2") % _PACKETS
-            packet, count = dealt.astype(np.intp)[packet], _PACKETS
+        if count > _BLOCKS:
+            dealt = np.frombuffer(draws.randbytes(2 * count), "<u2") % _BLOCKS
+            block, count = dealt.astype(np.intp)[block], _BLOCKS
         keys = np.frombuffer(draws.randbytes(SPLITS * count), "<u2").reshape(-1, count)
-        self._packet = packet
+        self._block = block
         self._chosen = (keys.argsort(axis=1, kind="stable") < count // 2).astype(np.float64)
 
-    def misses(self, design: Design, judge_passed: Codes) -> Misses:
+    def errors(self, design: Design, judge_passed: Codes) -> Errors:
         """`design` has the same labelled items, in this judge's strata."""
         cell = design.cell[self._at]
         weight = design.strata.label_weight[cell] if design.reweighted else None
@@ -59,24 +60,21 @@ class Halves:
         good, size = self._split(design.take(judge_passed)[self._at] + 1, 3, weight)
         (_, fn, tp), (_, tn, fp), (_, fails, passes) = good.T, (size - good).T, _other(size).T
         scored = fails + passes
-        # Rogan–Gladen as one fraction of counts, so that its limits do not hang on rounding.
-        top = (passes * (tn + fp) - fp * scored) * (tp + fn)
-        bottom = (tp * tn - fp * fn) * scored
-        answered, judged = (bottom > 0) & (top >= 0) & (top <= bottom), scored > 0
-        return Misses(
+        judged = scored > 0
+        usable = judged & (tp * tn > fp * fn)
+        textbook = rogan_gladen(*np.array([tp, fp, fn, tn, scored, passes])[:, usable]).value
+        return Errors(
             passes[judged] / scored[judged] - truth[judged],
             corrected - truth,
-            top[answered] / bottom[answered] - truth[answered],
+            (textbook - truth[usable])[(textbook >= 0) & (textbook <= 1)],
         )
 
     def _split(self, kind: Codes, kinds: int, weight: Floats | None) -> tuple[Floats, Floats]:
         """Splits × kinds: the human passes and the labels in the half that calibrates."""
-        packets = self._chosen.shape[1]
-        keys = (self._packet * kinds + kind) * 3 + self._outcome
-        bad, good, unsure = totals(keys, weight, packets * kinds * 3).reshape(-1, 3).T
-        table = np.hstack(
-            [x.reshape(packets, -1) for x in (good + unsure / 2, bad + good + unsure)]
-        )
+        blocks = self._chosen.shape[1]
+        keys = (self._block * kinds + kind) * 3 + self._outcome
+        bad, good, unsure = totals(keys, weight, blocks * kinds * 3).reshape(-1, 3).T
+        table = np.hstack([x.reshape(blocks, -1) for x in (good + unsure / 2, bad + good + unsure)])
         first = self._chosen @ table
         second = table.sum(axis=0) - first
         # Subtraction must leave an empty cell empty.

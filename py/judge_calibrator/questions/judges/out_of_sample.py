@@ -9,7 +9,7 @@ from judge_calibrator.document.numbers import POINTS, counted, out_of, points
 from judge_calibrator.figures import Estimate, Figure, Refusal
 from judge_calibrator.questions.judges import lineup
 from judge_calibrator.stats.binomial import Floats
-from judge_calibrator.stats.split_half import SPLITS, Halves
+from judge_calibrator.stats.split_half import SPLITS, SplitHalf
 from judge_calibrator.study.study import Study
 
 TITLE = "Does the correction work here?"
@@ -111,10 +111,10 @@ def applies(study: Study) -> bool:
 
 def analyse(study: Study) -> Trials:
     assert study.passing
-    halves, trials = Halves(study.design, study.passing[0]), Trials()
+    halves, trials = SplitHalf(study.design, study.passing[0]), Trials()
     for name, own in lineup.singles(study).items():
         if own.passing:
-            misses = halves.misses(own.piles, own.passing[1])
+            misses = halves.errors(own.piles, own.passing[1])
             raw, corrected, textbook = (_tried(one, study.confidence) for one in misses)
             if study.design.reweighted:
                 textbook = Tried(_WEIGHTED, _WEIGHTED, 1.0)

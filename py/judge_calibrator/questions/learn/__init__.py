@@ -5,7 +5,7 @@ from typing import NamedTuple
 CONFIDENCE = 0.95
 
 
-class World(NamedTuple):
+class Scenario(NamedTuple):
     """A system and a judge whose truth is known, and how much of it gets looked at."""
 
     pass_rate: float

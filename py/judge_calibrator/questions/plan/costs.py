@@ -3,19 +3,19 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from judge_calibrator.document.blocks import Block, Section, Sentence, Strong, Table
-from judge_calibrator.document.numbers import counted, decimal, level
-
-_NAMES = {"median": "The plan", "cautious": "The cautious plan", "budget": "Your budget"}
-
 
 @dataclass(frozen=True)
 class Labour:
     raters: int
+    """How many people label each item."""
     minutes: float
+    """For one rater to label one item."""
     disputed: float
+    """The share of items that go to adjudication."""
     adjudication_minutes: float
+    """To settle one of those."""
     hourly_rate: float | None
+    """The cost of an hour's labelling."""
 
     def effort(self, labels: int) -> "Effort":
         each = self.raters * self.minutes + self.disputed * self.adjudication_minutes
@@ -26,41 +26,18 @@ class Labour:
 @dataclass(frozen=True)
 class Effort:
     further_labels: int
+    """Beyond the labels so far."""
     hours: float
+    """Of all raters together, with adjudication."""
     money: float | None
+    """None without an hourly rate."""
 
 
 @dataclass(frozen=True)
 class Costs:
     labour: Labour | None
+    """What the hours assume. None without the minutes per label."""
     labelling: Mapping[str, Effort]
+    """For the "median" plan, the "cautious" one and the "budget"."""
     judging: float | None
     """The judge's tokens for every item of the run, labelled or not."""
-
-
-def describe(costs: Costs, items: int) -> Section:
-    blocks: list[Block] = []
-    if (labour := costs.labour) and costs.labelling:
-        head = ("Plan", "Further labels", "Hours", "Cost")[: 3 + (labour.hourly_rate is not None)]
-        rows = [
-            (
-                _NAMES[name],
-                f"{effort.further_labels:,}",
-                decimal(effort.hours, 1),
-                decimal(effort.money or 0, 2),
-            )[: len(head)]
-            for name, effort in costs.labelling.items()
-        ]
-        blocks.append(Table(_assumptions(labour), head, rows))
-    if costs.judging is not None:
-        money = decimal(costs.judging, 2 if costs.judging >= 0.1 else 4)
-        opening = f"Judging all {counted(items, 'item')} once costs "
-        blocks.append(Sentence((opening, Strong(money, "judging"), ", in your prices' currency.")))
-    return Section("Hours and money", blocks, "costs")
-
-
-def _assumptions(labour: Labour) -> str:
-    words = f"With {counted(labour.raters, 'rater')} an item and {labour.minutes:g} min a label"
-    if not labour.disputed:
-        return words
-    return f"{words}, and {labour.adjudication_minutes:g} min to settle {level(labour.disputed)}"

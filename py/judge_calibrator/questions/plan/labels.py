@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from judge_calibrator.document.numbers import counted, percent, points, roughly
 from judge_calibrator.figures import PROSE_ONLY, Refusal
+from judge_calibrator.questions.plan import refusals
 from judge_calibrator.questions.plan.start import Start
 from judge_calibrator.stats import planning
 from judge_calibrator.stats.binomial import wilson_trials
-from judge_calibrator.stats.planning import Outlook
+from judge_calibrator.stats.planning import MarginCurve
 
 GOOD_RECALL = 0.95
 
@@ -22,11 +22,17 @@ Labels = int | Refusal
 @dataclass(frozen=True)
 class Goal:
     margin: float
+    """Half the width wanted of the pass rate's interval."""
     budget: int | None
+    """A total of labels whose margin is wanted."""
     recall_margin: float
+    """The margin wanted on sensitivity and on specificity."""
     min_change: float | None
+    """The gap between two systems that is to be detected."""
     unsure: float
+    """The share of labels that will stay unsure or disputed."""
     confidence: float
+    """The level of every interval."""
 
 
 @dataclass(frozen=True)
@@ -34,18 +40,24 @@ class Draw:
     """One way of drawing the further labels."""
 
     labels: Labels
+    """The total that reaches the margin about half the time."""
     cautious_labels: Labels
+    """The total that reaches it at least nine times in ten."""
     budget_margin: float | None
+    """The median margin at the budget."""
     cautious_budget_margin: float | None
-    outlook: Outlook = field(metadata=PROSE_ONLY, repr=False, compare=False)
+    """The margin that the budget reaches at least nine times in ten."""
+    curve: MarginCurve = field(metadata=PROSE_ONLY, repr=False, compare=False)
 
 
 @dataclass(frozen=True)
 class Split:
-    """Where the allocated draw puts its further labels."""
+    """Where Neyman allocation puts the further labels."""
 
     judge_passes: int
+    """How many to draw from the judge's passes."""
     judge_fails: int
+    """How many to draw from its fails."""
 
 
 @dataclass(frozen=True)
@@ -53,51 +65,59 @@ class BetterJudge:
     """The same run under a judge with both recalls at least `GOOD_RECALL`."""
 
     labels: Labels
+    """The total that it would need."""
     margin: float
     """Its margin at the labels planned for this judge."""
     doubled_margin: float
     """This judge's margin at twice those labels, or with the whole run labelled."""
     beats_more_labels: bool
+    """Whether `margin` is the narrower of the two."""
 
 
 @dataclass(frozen=True)
 class Forecast:
     draws: Mapping[str, Draw]
+    """By the way of drawing: "random", "allocated" and "humans_alone"."""
     split: Split | None
+    """None where the allocated draw cannot reach the margin."""
     current_margin: float | None
+    """What the labels so far give. None without any."""
     narrowest_margin: float
+    """What labelling the whole run would give."""
     gap_labels: Labels | None
+    """The total for each of two systems that detects `min_change` with 80% power."""
     better_judge: BetterJudge | None
+    """None where no further labels are planned."""
 
 
 def forecast(start: Start, goal: Goal) -> Forecast:
     totals = planning.round_totals(max(start.labelled, 1), start.items)
     ways = {
-        "random": planning.at_random(start.piles, totals),
-        "allocated": planning.allocated(start.piles, totals),
-        "humans_alone": planning.at_random(planning.without_judge(start.piles), totals),
+        "random": planning.at_random(start.strata, totals),
+        "allocated": planning.allocated(start.strata, totals),
+        "humans_alone": planning.at_random(planning.without_judge(start.strata), totals),
     }
-    futures = [way._replace(cautious=wary) for way in ways.values() for wary in (False, True)]
-    futures.append(planning.at_random(_with_better_judge(start), totals))
-    *outlooks, better = planning.outlooks(futures, totals, goal.unsure, goal.confidence)
+    scenarios = [way._replace(cautious=wary) for way in ways.values() for wary in (False, True)]
+    scenarios.append(planning.at_random(_with_better_judge(start), totals))
+    *curves, better = planning.margin_curves(scenarios, totals, goal.unsure, goal.confidence)
     draws = {
         name: _draw(median, cautious, start, goal)
-        for name, median, cautious in zip(ways, outlooks[::2], outlooks[1::2], strict=True)
+        for name, median, cautious in zip(ways, curves[::2], curves[1::2], strict=True)
     }
     random = draws["random"]
     return Forecast(
         draws,
         _split(start, draws["allocated"].labels),
-        float(random.outlook.margins[0]) if start.labelled else None,
-        float(random.outlook.margins[-1]),
-        _gap_labels(random.outlook, start, goal),
+        float(random.curve.margins[0]) if start.labelled else None,
+        float(random.curve.margins[-1]),
+        _gap_labels(random.curve, start, goal),
         _better_judge(random, better, start, goal),
     )
 
 
-def _draw(median: Outlook, cautious: Outlook, start: Start, goal: Goal) -> Draw:
+def _draw(median: MarginCurve, cautious: MarginCurve, start: Start, goal: Goal) -> Draw:
     # At small counts an unlucky draw can have the narrower interval, which is nothing to plan on.
-    cautious = Outlook(median.totals, np.maximum(median.margins, cautious.margins))
+    cautious = MarginCurve(median.totals, np.maximum(median.margins, cautious.margins))
     return Draw(
         _labels(median, goal.margin, start, goal),
         _labels(cautious, goal.margin, start, goal),
@@ -107,45 +127,35 @@ def _draw(median: Outlook, cautious: Outlook, start: Start, goal: Goal) -> Draw:
     )
 
 
-def _labels(outlook: Outlook, margin: float, start: Start, goal: Goal) -> Labels:
-    if labels := outlook.labels_for(margin):
+def _labels(curve: MarginCurve, margin: float, start: Start, goal: Goal) -> Labels:
+    if labels := curve.labels_for(margin):
         return labels
-    narrowest = outlook.margins[-1]
-    limit = f"Even labelling all {counted(start.items, 'item')} gives ±{points(narrowest)}."
+    narrowest = curve.margins[-1]
     if margin <= goal.unsure / 2 or margin >= narrowest - goal.unsure / 2:
-        return Refusal(
-            "unsettled_labels",
-            f"{limit} The {percent(goal.unsure)} of labels that stay unsettled add "
-            f"±{points(goal.unsure / 2)} however many you have, so adjudicate those first.",
-        )
-    rate = planning.without_judge(start.piles)[0].rate
+        return refusals.unsettled_labels(start.items, narrowest, goal.unsure)
+    rate = planning.without_judge(start.strata)[0].rate
     enough = wilson_trials(rate, 2 * margin - goal.unsure, goal.confidence)
-    larger = f" of over {roughly(enough)} items" if enough > start.items else ""
-    return Refusal(
-        "run_too_small",
-        f"{limit} The run is itself only a sample of what the system does, so this takes a "
-        f"larger run{larger}.",
-    )
+    return refusals.run_too_small(start.items, narrowest, enough)
 
 
 def _split(start: Start, labels: Labels) -> Split | None:
     if isinstance(labels, Refusal):
         return None
-    to_passes = round(planning.allocated(start.piles, np.array([float(labels)])).added[0].item())
+    to_passes = round(planning.allocated(start.strata, np.array([float(labels)])).added[0].item())
     return Split(to_passes, labels - start.labelled - to_passes)
 
 
-def _gap_labels(outlook: Outlook, start: Start, goal: Goal) -> Labels | None:
+def _gap_labels(curve: MarginCurve, start: Start, goal: Goal) -> Labels | None:
     if goal.min_change is None:
         return None
     margin = planning.margin_for_gap(goal.min_change, goal.unsure, goal.confidence)
-    return _labels(outlook, margin, start, goal)
+    return _labels(curve, margin, start, goal)
 
 
-def _with_better_judge(start: Start) -> planning.Piles:
-    passed, failed = start.piles
+def _with_better_judge(start: Start) -> planning.PostStrata:
+    passed, failed = start.strata
     good, caught = passed.good + failed.good, failed.size - failed.good
-    return planning.guessed_piles(
+    return planning.guessed_strata(
         start.items,
         good / start.items,
         min(1, max(GOOD_RECALL, passed.good / (good or math.inf))),
@@ -153,8 +163,10 @@ def _with_better_judge(start: Start) -> planning.Piles:
     )
 
 
-def _better_judge(random: Draw, better: Outlook, start: Start, goal: Goal) -> BetterJudge | None:
+def _better_judge(
+    random: Draw, better: MarginCurve, start: Start, goal: Goal
+) -> BetterJudge | None:
     if isinstance(random.labels, Refusal) or random.labels == start.labelled:
         return None
-    margin, doubled = better.margin_at(random.labels), random.outlook.margin_at(2 * random.labels)
+    margin, doubled = better.margin_at(random.labels), random.curve.margin_at(2 * random.labels)
     return BetterJudge(_labels(better, goal.margin, start, goal), margin, doubled, margin < doubled)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from judge_calibrator.figures import Refusal
 from judge_calibrator.questions.rate import run_passes
-from judge_calibrator.stats.planning import Pile, Piles, guessed_piles, outcome_shares
+from judge_calibrator.stats.planning import PostStrata, PostStratum, guessed_strata, outcome_shares
 from judge_calibrator.study import sampling
 from judge_calibrator.study.counts import Counts
 
@@ -18,31 +18,31 @@ _BY_LABEL = Refusal(
 class Start:
     items: int
     labelled: int
-    piles: Piles
+    strata: PostStrata
     outcomes: tuple[float, ...]
     """In proportion to the run's tp, fp, fn and tn."""
-    closed: Refusal | None = None
+    refusal: Refusal | None = None
     """Why the labels so far cannot be built on, if they cannot."""
 
 
 def from_guesses(items: int, rate: float, sensitivity: float, specificity: float) -> Start:
     guesses = rate, sensitivity, specificity
-    return Start(items, 0, guessed_piles(items, *guesses), outcome_shares(*guesses))
+    return Start(items, 0, guessed_strata(items, *guesses), outcome_shares(*guesses))
 
 
 def from_counts(counts: Counts, method: str | None, confirm: Sequence[str]) -> Start:
     draw = sampling.check_draw(counts) if method == "random" else None
     asked = run_passes.question(counts, counts, method, confirm)
-    closed = asked or sampling.gate(method, counts.labels, counts.run_size > 0, draw)
-    piles = (
-        Pile.from_labels(counts.tp, counts.fp, counts.run_passes),
-        Pile.from_labels(counts.fn, counts.tn, counts.run_fails),
+    refusal = asked or sampling.gate(method, counts.labels, counts.run_size > 0, draw)
+    strata = (
+        PostStratum.from_labels(counts.tp, counts.fp, counts.run_passes),
+        PostStratum.from_labels(counts.fn, counts.tn, counts.run_fails),
     )
-    weights = [1.0 if method == "random" else pile.size / max(pile.labelled, 1) for pile in piles]
+    weights = [1.0 if method == "random" else one.size / max(one.labelled, 1) for one in strata]
     return Start(
         counts.labels + counts.run_size,
         counts.labels,
-        piles,
+        strata,
         tuple(count * weights[cell // 2] for cell, count in enumerate(counts.cells)),
-        closed or {"by-label": _BY_LABEL, "stratified": sampling.NEEDS_FILES}.get(method or ""),
+        refusal or {"by-label": _BY_LABEL, "stratified": sampling.NEEDS_FILES}.get(method or ""),
     )

@@ -1,5 +1,8 @@
 """The plan in words: one sentence, the curves, and what to do next."""
 
+from bisect import bisect_left, bisect_right
+from collections.abc import Mapping
+
 from judge_calibrator.document.blocks import (
     Block,
     Bullets,
@@ -14,12 +17,25 @@ from judge_calibrator.document.blocks import (
     Table,
     Text,
 )
-from judge_calibrator.document.numbers import COUNT, PERCENT, Unit, counted, level, points
+from judge_calibrator.document.numbers import (
+    COUNT,
+    PERCENT,
+    Unit,
+    counted,
+    decimal,
+    level,
+    percent,
+    points,
+)
 from judge_calibrator.figures import Question, Refusal
+from judge_calibrator.questions.plan.costs import Costs, Labour
 from judge_calibrator.questions.plan.labels import GOOD_RECALL, Draw, Forecast, Goal, Labels
+from judge_calibrator.questions.plan.recalls import Recall
 
 _MARGIN = Unit(lambda margin: f"±{PERCENT.bare(margin)}", scale=100)
 _NAMES = {"random": "At random", "allocated": "Best allocation", "humans_alone": "Humans alone"}
+_TOTALS = {"median": "The plan", "cautious": "The cautious plan", "budget": "Your budget"}
+_RECALLS = {"sensitivity": "Good responses passed", "specificity": "Bad responses caught"}
 _WORTH_THE_TROUBLE = 0.95
 
 
@@ -38,7 +54,7 @@ def refused(refusal: Refusal) -> Section:
 
 def describe(found: Forecast, labelled: int, items: int, goal: Goal) -> Section:
     random = found.draws["random"]
-    blocks: list[Block] = [Sentence(headline(found, labelled, goal), "lead")]
+    blocks: list[Block] = [Sentence(_headline(found, labelled, goal), "lead")]
     if isinstance(random.labels, Refusal):
         blocks.append(Sentence(random.labels.reason, "notice"))
     elif random.labels > labelled:
@@ -55,7 +71,7 @@ def describe(found: Forecast, labelled: int, items: int, goal: Goal) -> Section:
     return Section("The plan", blocks, "answer")
 
 
-def headline(found: Forecast, labelled: int, goal: Goal) -> Text:
+def _headline(found: Forecast, labelled: int, goal: Goal) -> Text:
     labels, asked = found.draws["random"].labels, _asked(goal.margin)
     if isinstance(labels, Refusal):
         return Strong(f"±{asked} is out of reach.", "labels")
@@ -133,17 +149,18 @@ def _chart(found: Forecast, labelled: int, items: int, goal: Goal) -> LineChart:
         marks.append(Mark("Budget", min(goal.budget, items), random.budget_margin))
     places = [mark.x for mark in marks] or [items]
     alone = found.draws["humans_alone"].labels
-    totals = random.outlook.totals
+    totals = random.curve.totals.tolist()
     last = max(2 * max(places), items if isinstance(alone, Refusal) else alone)
     # Ending on 1, 2 or 5 times a power of ten lets the curves fill their axis.
     ticks = [step * 10**power for power in range(14) for step in (1, 2, 5)]
     first = max(tick for tick in ticks if tick <= max(1, min(places) / 2))
-    shown = (totals >= first) & (totals <= next(tick for tick in ticks if tick >= last))
+    end = next(tick for tick in ticks if tick >= last)
+    shown = slice(bisect_left(totals, first), bisect_right(totals, end))
     curves = [
         Curve(
             _NAMES[name],
-            totals[shown].tolist(),
-            draw.outlook.margins[shown].tolist(),
+            totals[shown],
+            draw.curve.margins[shown].tolist(),
             "main" if draw is random else "faint" if name == "humans_alone" else "plain",
         )
         for name, draw in found.draws.items()
@@ -185,3 +202,61 @@ def _next_steps(found: Forecast, labelled: int, goal: Goal) -> list[Text]:
         else:
             steps.append("Spend on labels: a better judge would save few of them.")
     return steps
+
+
+def hours_and_money(costs: Costs, items: int) -> Section:
+    blocks: list[Block] = []
+    if (labour := costs.labour) and costs.labelling:
+        head = ("Plan", "Further labels", "Hours", "Cost")[: 3 + (labour.hourly_rate is not None)]
+        rows = [
+            (
+                _TOTALS[name],
+                f"{effort.further_labels:,}",
+                decimal(effort.hours, 1),
+                decimal(effort.money or 0, 2),
+            )[: len(head)]
+            for name, effort in costs.labelling.items()
+        ]
+        blocks.append(Table(_assumptions(labour), head, rows))
+    if costs.judging is not None:
+        money = decimal(costs.judging, 2 if costs.judging >= 0.1 else 4)
+        opening = f"Judging all {counted(items, 'item')} once costs "
+        blocks.append(Sentence((opening, Strong(money, "judging"), ", in your prices' currency.")))
+    return Section("Hours and money", blocks, "costs")
+
+
+def _assumptions(labour: Labour) -> str:
+    words = f"With {counted(labour.raters, 'rater')} an item and {labour.minutes:g} min a label"
+    if not labour.disputed:
+        return words
+    return f"{words}, and {labour.adjudication_minutes:g} min to settle {level(labour.disputed)}"
+
+
+def for_recalls(recalls: Mapping[str, Recall | Refusal], items: int, goal: Goal) -> Section:
+    rows = [
+        (
+            _RECALLS[name],
+            percent(recall.expected),
+            f"{recall.class_items:,} ({recall.textbook_class_items:,})",
+            f"{recall.items_to_draw:,}"
+            + ", more than the run has" * (recall.items_to_draw > items),
+        )
+        for name, recall in recalls.items()
+        if isinstance(recall, Recall)
+    ]
+    head = ("Recall", "Expected", "Items of that class", "Items to draw at random")
+    blocks: list[Block] = [
+        Table(f"Labels to know each recall to ±{points(goal.recall_margin)}", head, rows),
+        *(
+            Sentence(f"{_RECALLS[name]}: with no such response expected, this cannot be planned.")
+            for name, recall in recalls.items()
+            if isinstance(recall, Refusal)
+        ),
+        Sentence(
+            "Only bad responses test whether the judge catches them, so the rarer class sets the "
+            "size of the draw. In brackets is the textbook z²·p(1 − p)/m², which is too hopeful "
+            "near 100%.",
+            "note",
+        ),
+    ]
+    return Section("To measure the judge itself", blocks, "recalls")

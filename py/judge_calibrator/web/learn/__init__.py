@@ -6,7 +6,7 @@ from judge_calibrator.api import typed
 from judge_calibrator.document.blocks import Block, Section, Sentence, plain
 from judge_calibrator.document.numbers import percent
 from judge_calibrator.errors import InputError
-from judge_calibrator.questions.learn import World, coverage, intervals, judge
+from judge_calibrator.questions.learn import Scenario, coverage, intervals, judge, wording
 from judge_calibrator.render import html
 from judge_calibrator.render.markup import Markup, join, tag
 from judge_calibrator.study.counts import fraction
@@ -50,7 +50,7 @@ def page_parts() -> dict[str, str]:
         fields.group(
             "Or try a real judge",
             tag("div.presets", presets),
-            html.fragment([judge.CREDIT]),
+            html.fragment([wording.CREDIT]),
             kind="world",
         ),
         fields.group("What you counted", boxes("k", "n"), kind="tally"),
@@ -97,8 +97,10 @@ def _lesson(lesson: str, entries: Mapping[str, str], slid: Mapping[str, float]) 
 
     if lesson == "intervals":
         trials = count("n", 1, _MOST_LABELS)
-        return intervals.describe(count("k", 0, trials), trials)
-    world = World(
+        return wording.intervals(intervals.compare(count("k", 0, trials), trials))
+    scenario = Scenario(
         **slid, labels=count("labels", 2, _MOST_LABELS), run_size=count("run_size", 2, _LARGEST_RUN)
     )
-    return coverage.describe(world) if lesson == "promise" else judge.describe(world)
+    if lesson == "promise":
+        return wording.coverage(coverage.simulate(scenario), scenario)
+    return wording.judge(judge.expect(scenario), scenario)
