@@ -17,6 +17,7 @@ from judge_calibrator.questions.sections import (
     applies,
     check_options,
     finding,
+    wording,
 )
 from judge_calibrator.study.study import Study
 
@@ -24,7 +25,7 @@ ANSWER, INSTRUMENT = "answer", "instrument"
 
 
 def topic(key: str) -> str:
-    return {ANSWER: "Answer", INSTRUMENT: "Errors"}.get(key) or analysis(key).TOPIC
+    return {ANSWER: "Answer", INSTRUMENT: "Errors"}.get(key) or wording(key).TOPIC
 
 
 class Findings:
@@ -72,7 +73,8 @@ class Findings:
         if key == INSTRUMENT:
             blocks = judge_agreement.describe(self.study, self.calibration.agreement)
             return Section("The judge as an instrument", blocks, key)
-        return Section(analysis(key).TITLE, getattr(self, key).describe(self.study), key)
+        words = wording(key)
+        return Section(words.TITLE, words.describe(getattr(self, key), self.study), key)
 
     def sections(self) -> list[Section]:
         def with_items(section: Section) -> Section:

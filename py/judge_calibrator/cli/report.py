@@ -10,7 +10,7 @@ from judge_calibrator.api import typed
 from judge_calibrator.api.formats import Presentable
 from judge_calibrator.api.keywords import COLUMNS, VALUES
 from judge_calibrator.cli.options import Commands, add_command, add_keywords
-from judge_calibrator.questions.sections import SECTION_KEYS, all_options, analysis, options_of
+from judge_calibrator.questions.sections import SECTION_KEYS, all_options, options_of, wording
 
 _DESCRIPTION = """\
 Report on a judge from rows of its verdicts and some human labels: the true
@@ -49,7 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser, without: Container[str] = ())
     add_keywords(parser, "values and weights", VALUES)
     for key in SECTION_KEYS:
         own = {name: option for name, option in options_of(key).items() if name not in without}
-        add_keywords(parser, analysis(key).TITLE.rstrip("?"), own)
+        add_keywords(parser, wording(key).TITLE.rstrip("?"), own)
 
 
 def keywords(options: argparse.Namespace) -> dict[str, Any]:

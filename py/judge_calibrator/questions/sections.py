@@ -1,61 +1,65 @@
 """The sections of a report on files.
 
-Each key names a module here that is an `Analysis`, and is also the section's key in JSON and its
-attribute in Python. A finding with a `listing` has items to read, which follow its blocks. A module
-with `OPTIONS` gets those keywords in the library, the command and the page, and with `check(study)`
-it raises at once for those that do not fit the items. To add an analysis, write such a module and
-list it here.
+Each key is a section's key in JSON and its attribute in Python. It names a module that computes the
+finding (an `Analysis`) and one that puts it into words (a `Wording`). A finding with a `listing`
+has items to read, which follow its blocks. An analysis with `OPTIONS` gets those keywords in the
+library, the command and the page, and with `check(study)` it raises at once for those that do not
+fit the items.
 """
 
 from collections.abc import Mapping
 from importlib import import_module
-from typing import Protocol, cast
+from typing import Any, Protocol, cast
 
 from judge_calibrator.document.blocks import Block
 from judge_calibrator.study.keyword import Option
 from judge_calibrator.study.study import Study, once_per_study
 
 _MODULES = {
-    "mean_score": "questions.rate.mean_score",
-    "win_rate": "questions.rate.win_rate",
-    "classes": "questions.agreement.classes",
-    "abstention": "questions.agreement.abstention",
-    "raters": "questions.raters.raters",
-    "slices": "questions.slices",
-    "systems": "questions.systems.systems",
-    "gaps": "questions.systems.gaps",
-    "judges": "questions.judges.judges",
-    "judge_pairs": "questions.judges.judge_pairs",
-    "judge_costs": "questions.judges.judge_costs",
-    "as_a_rater": "questions.raters.as_a_rater",
-    "out_of_sample": "questions.judges.out_of_sample",
-    "bias": "questions.bias",
-    "threshold": "questions.threshold",
-    "disagreements": "questions.agreement.disagreements",
-    "readiness": "release.readiness",
+    "mean_score": ("questions.rate.mean_score", "questions.rate.mean_score"),
+    "win_rate": ("questions.rate.win_rate", "questions.rate.win_rate"),
+    "classes": ("questions.agreement.classes", "questions.agreement.classes"),
+    "abstention": ("questions.agreement.abstention", "questions.agreement.abstention"),
+    "raters": ("questions.raters.raters", "questions.raters.raters"),
+    "slices": ("questions.slices", "questions.slices"),
+    "systems": ("questions.systems.systems", "questions.systems.systems"),
+    "gaps": ("questions.systems.gaps", "questions.systems.gaps"),
+    "judges": ("questions.judges.judges", "questions.judges.judges"),
+    "judge_pairs": ("questions.judges.judge_pairs", "questions.judges.judge_pairs"),
+    "judge_costs": ("questions.judges.judge_costs", "questions.judges.judge_costs"),
+    "as_a_rater": ("questions.raters.as_a_rater", "questions.raters.as_a_rater"),
+    "out_of_sample": ("questions.judges.out_of_sample", "questions.judges.out_of_sample"),
+    "bias": ("questions.bias", "questions.bias"),
+    "threshold": ("questions.threshold", "questions.threshold"),
+    "disagreements": ("questions.agreement.disagreements", "questions.agreement.disagreements"),
+    "readiness": ("release.readiness", "release.readiness"),
 }
 SECTION_KEYS = tuple(_MODULES)
 _NEED_A_CLEAN_HOLDOUT = ("classes", "abstention", "slices", "judge_pairs", "as_a_rater", "bias")
 
 
-class Finding(Protocol):
-    def describe(self, study: Study) -> list[Block]: ...
-
-
 class Analysis(Protocol):
+    def applies(self, study: Study) -> bool: ...
+
+    def analyse(self, study: Study) -> Any: ...
+
+
+class Wording(Protocol):
     TITLE: str
     TOPIC: str
     """The tab of the page that it stands under."""
     HINT: str
     """Which columns would unlock it, if any."""
 
-    def applies(self, study: Study) -> bool: ...
-
-    def analyse(self, study: Study) -> Finding: ...
+    def describe(self, finding: Any, study: Study) -> list[Block]: ...
 
 
 def analysis(key: str) -> Analysis:
-    return cast(Analysis, import_module(f"judge_calibrator.{_MODULES[key]}"))
+    return cast(Analysis, import_module(f"judge_calibrator.{_MODULES[key][0]}"))
+
+
+def wording(key: str) -> Wording:
+    return cast(Wording, import_module(f"judge_calibrator.{_MODULES[key][1]}"))
 
 
 def applies(study: Study, key: str) -> bool:
@@ -65,7 +69,7 @@ def applies(study: Study, key: str) -> bool:
 
 
 @once_per_study
-def finding(study: Study, key: str) -> Finding | None:
+def finding(study: Study, key: str) -> Any:
     """Computed when first asked for. None where the data cannot support the section."""
     return analysis(key).analyse(study) if applies(study, key) else None
 

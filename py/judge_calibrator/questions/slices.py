@@ -165,3 +165,6 @@ def _figures(slices: list[Slice], key: str) -> SliceFigures:
         [getattr(one, "items" if key == "pass_rate" else basis) for one in slices],
         lowest,
     )
+
+
+describe = Slices.describe

@@ -141,3 +141,6 @@ def _checks(study: Study) -> Iterator[tuple[str, str | None, str]]:
         "Choose it on the development split, then give its version.",
     )
     yield "An owner", options.get("owner"), "Name who answers for this judge."
+
+
+describe = Readiness.describe

@@ -59,3 +59,6 @@ def analyse(study: Study) -> Abstention:
         figure(rates.proportion(study.design, scored, study.confidence), NO_VERDICTS),
         found if isinstance(found, Refusal) else figure(found.raw(), judge_agreement.NO_PAIRS),
     )
+
+
+describe = Abstention.describe

@@ -79,3 +79,6 @@ def analyse(study: Study) -> ByClass:
         },
         [names[level] for level in shown if table[level].any() and level not in ever_right],
     )
+
+
+describe = ByClass.describe

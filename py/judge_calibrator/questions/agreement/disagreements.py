@@ -62,3 +62,6 @@ def analyse(study: Study) -> Disagreements:
     positions = positions[np.lexsort((-gap[positions].round(9), kind[positions]))]
     listing = Listing(study, positions, columns, "Items to read")
     return Disagreements(len(listing), listing.records(), listing)
+
+
+describe = Disagreements.describe

@@ -73,3 +73,6 @@ def analyse(study: Study) -> Bias:
             for k, check in _CHECKS.items()
         }
     )
+
+
+describe = Bias.describe

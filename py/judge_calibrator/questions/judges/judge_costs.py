@@ -156,3 +156,6 @@ def _cheapest(costs: Mapping[str, Cost]) -> str | Refusal:
         )
         return Refusal("no_price", f"{said} and prices of {judges.named(unpriced)}.")
     return min(contenders, key=prices.__getitem__)
+
+
+describe = JudgeCosts.describe

@@ -105,3 +105,6 @@ def analyse(study: Study) -> JudgePairs:
             pairs, counts, contests, adjusted, strict=True
         )
     )
+
+
+describe = JudgePairs.describe

@@ -166,3 +166,6 @@ def _measure(study: Study) -> Judge:
         int(np.count_nonzero(disputes.has_label(study))) - items,
         disputes.counts(study),
     )
+
+
+describe = Judges.describe

@@ -131,3 +131,6 @@ def _tried(misses: Floats, confidence: float) -> Tried:
     low, high = min(mean, float(ordered[tail])), max(mean, float(ordered[-1 - tail]))
     miss = Estimate(mean, low, high) if low < high else Estimate(mean, note="Alike in every split.")
     return Tried(Estimate(size), miss, (SPLITS - len(misses)) / SPLITS)
+
+
+describe = Trials.describe

@@ -78,3 +78,6 @@ def _bands(study: Study) -> Codes:
         of_level.append(band)
         filled += labels
     return np.where(level < 0, MISSING, np.array(of_level)[np.maximum(level, 0)])
+
+
+describe = MeanScore.describe

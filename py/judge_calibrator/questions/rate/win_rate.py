@@ -152,3 +152,6 @@ def _many_systems(columns: tuple[str, str]) -> Refusal:
         "a share of wins for A would say nothing about any system. To compare two, keep their "
         "battles, with the same one as A in every row. The judge's agreement and bias still hold.",
     )
+
+
+describe = WinRate.describe

@@ -119,3 +119,6 @@ def _measure(found: StandIn | None, confidence: float, judges: int) -> AsRater:
     verdict = BETTER if strict.low > 0 else WORSE if strict.high < 0 else UNDECIDED
     rates = Estimate(found.judge), Estimate(found.raters)
     return AsRater(found.items, *rates, figure(shown, _NO_OVERLAP), verdict)
+
+
+describe = AsRaters.describe

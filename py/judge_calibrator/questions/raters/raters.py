@@ -169,3 +169,6 @@ def _to_adjudicate(study: Study, disputed: Flags) -> Listing:
     unsettled = study.items.human.level == UNSURE
     positions = positions_of(disputed | unsettled, 1 - unsettled.astype(np.int8))
     return Listing(study, positions, columns, "Items on which raters differ, unsettled first")
+
+
+describe = Raters.describe

@@ -18,3 +18,6 @@ class Gaps(list[Gap | RefusedGap]):
 
 def analyse(study: Study) -> Gaps:
     return Gaps(by_system.ranking(study).gaps)
+
+
+describe = Gaps.describe

@@ -18,3 +18,6 @@ class Systems(dict[str, System]):
 
 def analyse(study: Study) -> Systems:
     return Systems(by_system.ranking(study).systems)
+
+
+describe = Systems.describe

@@ -178,3 +178,6 @@ def _share_of_run(study: Study, hits: Flags, among: Flags) -> Figure:
     design = everything.subset(among)
     found = rates.corrected_rate(design, hits.astype(np.int8), study.confidence)
     return study.leak or figure(found.interval if found else None, NO_VERDICTS)
+
+
+describe = Threshold.describe

@@ -13,8 +13,9 @@ from judge_calibrator.data.spellings import shorten
 from judge_calibrator.document import blocks as b
 from judge_calibrator.document.numbers import counted
 from judge_calibrator.errors import InputError
+from judge_calibrator.questions import sections
 from judge_calibrator.questions.listing import SHOWN, Listing
-from judge_calibrator.questions.sections import SECTION_KEYS, analysis
+from judge_calibrator.questions.sections import SECTION_KEYS
 from judge_calibrator.read import Table
 from judge_calibrator.render import html
 from judge_calibrator.render.markup import Markup, join, tag
@@ -133,7 +134,7 @@ class Screen:
         hints = [
             hint
             for key in SECTION_KEYS
-            if key not in self.findings.keys and (hint := analysis(key).HINT)
+            if key not in self.findings.keys and (hint := sections.wording(key).HINT)
         ]
         more = [b.Section("What more columns would show", [b.Bullets(hints)], folded=True)]
         return html.fragment(

@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from judge_calibrator.api.keywords import COLUMNS, VALUES
 from judge_calibrator.data.spellings import listing
 from judge_calibrator.errors import InputError
-from judge_calibrator.questions.sections import SECTION_KEYS, all_options, analysis, options_of
+from judge_calibrator.questions.sections import SECTION_KEYS, all_options, options_of, wording
 from judge_calibrator.read import Table
 from judge_calibrator.render.markup import Markup, join, tag
 from judge_calibrator.study.keyword import Keyword
@@ -27,7 +27,7 @@ def options() -> Markup:
     return join(
         tag(
             "details.options",
-            tag("summary", f"Settings for “{analysis(key).TITLE}”"),
+            tag("summary", f"Settings for “{wording(key).TITLE}”"),
             tag("div.fields", [typed_field(name, one, one.choices) for name, one in own.items()]),
             tag("i", data_region=f"options-{key}", hidden=True),
             open=any(one.common for one in own.values()),
