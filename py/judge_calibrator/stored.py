@@ -3,16 +3,22 @@
 import json
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict, TypeVar
 
 from judge_calibrator.errors import InputError
 
 VERSION = 1
 _MARK = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"judge_calibrator"\s*:\s*"(\w+)"')
 _LARGEST = 20_000_000
+_T = TypeVar("_T")
+
+
+class _Stamp(TypedDict):
+    judge_calibrator: str
+    format_version: int
 
 
 def dump(kind: str, content: Mapping[str, Any]) -> str:
@@ -42,22 +48,28 @@ def among(data: object, kind: str) -> tuple[list[Any], list[Any]]:
     return saved, others
 
 
-def read(kind: str, path: str | PathLike[str]) -> dict[str, Any]:
+def read(path: str | PathLike[str]) -> bytes:
     with Path(path).open("rb") as file:
-        return parse(kind, file.read(_LARGEST))
+        return file.read(_LARGEST)
 
 
-def parse(kind: str, text: str | bytes) -> dict[str, Any]:
+def load(
+    kind: str, text: str | bytes, shape: type[_T], hook: Callable[[Any, Any], Any] | None = None
+) -> _T:
+    """The content as a `shape`, whose types say what is valid. So does its `__post_init__`."""
+    import msgspec
+
     try:
+        # Not msgspec's own parser, which refuses a name that ends in half an emoji.
         content = json.loads(text, parse_float=_finite, parse_constant=_finite)
-        found, version = content.pop("judge_calibrator"), content.pop("format_version")
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        stamp = msgspec.convert(content, _Stamp)
+        if stamp["judge_calibrator"] != kind:
+            raise damaged(kind)
+        if stamp["format_version"] == VERSION:
+            return msgspec.convert(content, shape, dec_hook=hook)
+    except (ValueError, RecursionError):
         raise damaged(kind) from None
-    if found != kind:
-        raise damaged(kind)
-    if version != VERSION:
-        raise InputError(f"This {kind} file was saved by a newer version. Update, and try again.")
-    return dict(content)
+    raise InputError(f"This {kind} file was saved by a newer version. Update, and try again.")
 
 
 def _finite(text: str) -> float:

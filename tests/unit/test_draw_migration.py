@@ -5,6 +5,7 @@ import io
 import json
 from pathlib import Path
 
+import msgspec
 import pytest
 
 import judge_calibrator as jc
@@ -26,7 +27,7 @@ def folder(tmp_path):
 @pytest.mark.parametrize("name", SAVED)
 def test_a_draw_of_the_first_release_opens_with_its_strata(folder, name):
     export = folder.write("export", EXPORTS[name.rpartition(" ")[0]])
-    record = DrawRecord.of(SAVED[name]["record"])
+    record = msgspec.convert(SAVED[name]["record"], DrawRecord)
     found = jc.Sample(run_of(read_file(export), record), record).to_dict()["strata"]
     assert {stratum: one["items"] for stratum, one in found.items()} == SAVED[name]["strata"]
     items = list(record.rows)

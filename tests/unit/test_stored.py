@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 
 import judge_calibrator as jc
-from judge_calibrator import stored
+from judge_calibrator.labelling.record import DrawRecord
 from judge_calibrator.release.record import Record
+from judge_calibrator.web.label.progress import Progress
 from viewing import View
 
 SAVED = Path(__file__).with_name("saved_v1")
@@ -31,7 +32,7 @@ def test_labelling_progress(tmp_path):
 
 def test_a_record_opens_whole():
     text = (SAVED / "record.json").read_text()
-    assert Record.of(stored.parse("record", text)).to_json() == text
+    assert Record.from_json(text.encode()).to_json() == text
     assert "Kappa" in jc.gate(SAVED / "record.json", SAVED / "policy.toml").to_text()
 
 
@@ -67,3 +68,46 @@ def test_a_draw_keeps_its_strata_though_its_run_is_now_read_otherwise(
         passes,
         120 - passes,
     )
+
+
+FIGURE = ("criteria", "", "figures", "kappa")
+
+
+@pytest.mark.parametrize(
+    ("name", "path", "value"),
+    [
+        ("record.json", ("criteria",), {}),
+        ("record.json", ("criteria", "", "verdicts"), None),
+        ("record.json", ("criteria", "", "labels"), "many"),
+        ("record.json", ("confidence",), 2),
+        ("record.json", ("outcome",), "maybe"),
+        ("record.json", (*FIGURE, "low"), 0.99),
+        ("record.json", (*FIGURE, "high"), None),
+        ("record.json", (*FIGURE, "value"), float("nan")),
+        ("record.json", FIGURE, 0.5),
+        ("draw.json", ("allocation",), None),
+        ("draw.json", ("allocation",), "by eye"),
+        ("draw.json", ("batches",), []),
+        ("draw.json", ("batches", 0, "rows", 0), 1.5),
+        ("progress.json", ("labels",), {}),
+        ("progress.json", ("history", 0, 1), "note"),
+        ("progress.json", ("record", "batches"), []),
+        ("progress.json", ("judge_calibrator",), "draw"),
+    ],
+)
+def test_a_wrong_or_missing_part_is_named_as_damage(tmp_path, name, path, value):
+    part = content = json.loads((SAVED / name).read_text())
+    for key in path[:-1]:
+        part = part[key]
+    part[path[-1]] = value
+    if value is None:
+        del part[path[-1]]
+    (tmp_path / name).write_text(json.dumps(content))
+    readers = {"record.json": jc.history, "draw.json": DrawRecord.read}
+    with pytest.raises(jc.InputError, match="may have been edited or cut"):
+        readers.get(name, lambda file: Progress.load(file.read_text()))(tmp_path / name)
+
+
+def test_half_an_emoji_in_a_name_survives():
+    text = (SAVED / "record.json").read_text().replace("topic=a", "topic=\\ud83d")
+    assert Record.from_json(text.encode()).to_json() == text

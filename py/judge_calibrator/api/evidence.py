@@ -63,7 +63,7 @@ def gather(data: object, keywords: Mapping[str, Any]) -> Evidence:
 
 def read(path: str | PathLike[str]) -> Record:
     try:
-        return Record.of(stored.read(KIND, path), str(path))
+        return Record.from_json(stored.read(path), str(path))
     except InputError as error:
         raise InputError(f"{path}: {error.problem}") from None
 

@@ -175,7 +175,8 @@ def new_record(
         raise InputError("A draw takes no such setting.", unknown[0])
     roles = vars(Roles.parse(**columns))
     given = json.loads(json.dumps({n: roles[n] for n in columns if roles[n] not in (None, (), {})}))
-    return DrawRecord(given, [show] if isinstance(show, str) else [*show], only_criterion, rubric)
+    shown = [show] if isinstance(show, str) else [*show]
+    return DrawRecord(given, shown, only_criterion, rubric, "uniform", cuts=[], batches=[])
 
 
 def next_batch(

@@ -1,7 +1,7 @@
 """The record of a draw: enough to rebuild its sheet and its design, and no item's text."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from os import PathLike
 from typing import Any
 
@@ -34,14 +34,18 @@ class DrawRecord:
     columns: Mapping[str, Any]
     """The keywords of a report that say how to read the run."""
     show: list[str]
-    only_criterion: str | None = None
-    rubric: str = ""
-    allocation: str = "uniform"
-    cuts: list[float] = field(default_factory=list)
+    only_criterion: str | None
+    rubric: str | None
+    allocation: str
+    cuts: list[float]
     """Where the bands of a score begin. Like the allocation, they are frozen once used."""
-    batches: list[Batch] = field(default_factory=list)
+    batches: list[Batch]
     largest_whole: int | None = None
     """Larger clusters are drawn from item by item. Frozen with the first batch."""
+
+    def __post_init__(self) -> None:
+        if self.allocation not in ALLOCATIONS:
+            raise ValueError(self.allocation)
 
     @property
     def rows(self) -> dict[str, int]:
@@ -57,27 +61,7 @@ class DrawRecord:
 
     @staticmethod
     def read(path: str | PathLike[str]) -> "DrawRecord":
-        return DrawRecord.of(stored.read(KIND, path))
-
-    @staticmethod
-    def of(content: Mapping[str, Any]) -> "DrawRecord":
-        try:
-            batches = [
-                Batch(str(b["code"]), int(b["seed"]), [int(row) for row in b["rows"]])
-                for b in content["batches"]
-            ]
-            record = DrawRecord(
-                dict(content["columns"]),
-                [str(column) for column in content["show"]],
-                content["only_criterion"] and str(content["only_criterion"]),
-                str(content["rubric"]),
-                str(content["allocation"]),
-                [float(cut) for cut in content["cuts"]],
-                batches,
-                int(content.get("largest_whole") or 0) or None,
-            )
-        except (KeyError, TypeError, ValueError, OverflowError):
-            raise stored.damaged(KIND) from None
-        if record.allocation not in ALLOCATIONS or not batches:
+        record = stored.load(KIND, stored.read(path), DrawRecord)
+        if not record.batches:
             raise stored.damaged(KIND)
         return record

@@ -9,7 +9,7 @@ from judge_calibrator.figures import Figure, Refusal
 from judge_calibrator.release.policy import Policy
 from judge_calibrator.release.readiness import VERSIONS
 from judge_calibrator.release.record import A_DAY, Figures, Measures, Record, bounds
-from judge_calibrator.release.wording import kept_as
+from judge_calibrator.release.redaction import kept_as
 from judge_calibrator.stats.binomial import Interval
 from judge_calibrator.stats.slices import SliceFigures, differing_slices
 

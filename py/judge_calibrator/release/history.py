@@ -21,7 +21,7 @@ from judge_calibrator.errors import InputError
 from judge_calibrator.figures import PROSE_ONLY, Estimate, Figure
 from judge_calibrator.release import expiry, rules, sameness, standing, vouching
 from judge_calibrator.release.policy import Policy, spelled
-from judge_calibrator.release.readiness import VERSIONS
+from judge_calibrator.release.readiness import VERSIONS, Readiness
 from judge_calibrator.release.record import NOT_MEASURED, Measures, Outcome, Record
 from judge_calibrator.release.selection import Evidence
 from judge_calibrator.release.verdict import outcome_of
@@ -150,7 +150,9 @@ def _reopened(record: Record, expired: Sequence[str]) -> Section:
         if found.readiness:
             blocks.append(
                 Section(
-                    f"Readiness then {criterion}".strip(), found.readiness.describe(), folded=True
+                    f"Readiness then {criterion}".strip(),
+                    Readiness(found.readiness).describe(),
+                    folded=True,
                 )
             )
     when = f"of {record.date}" if record.date else f"saved on {record.saved_on}"

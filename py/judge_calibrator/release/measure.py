@@ -15,9 +15,9 @@ from judge_calibrator.data.spellings import TIES, fold, number_in
 from judge_calibrator.figures import Estimate, Figure, Question, Refusal, to_plain
 from judge_calibrator.questions.rate.calibration import NO_VERDICTS, Calibration
 from judge_calibrator.questions.sections import finding
-from judge_calibrator.release import sketch, wording
+from judge_calibrator.release import redaction, sketch
 from judge_calibrator.release.readiness import VERSIONS
-from judge_calibrator.release.record import Measures, Record
+from judge_calibrator.release.record import Measures, Record, SavedQuestion
 from judge_calibrator.stats import rates
 from judge_calibrator.stats.design import Flags
 from judge_calibrator.study.settings import Settings
@@ -64,7 +64,6 @@ def of_report(
 def of_estimate(found: Calibration) -> Record:
     digest = _digest([to_plain(found.counts)])
     return Record(
-        date=None,
         saved_at=_now(),
         confidence=found.confidence,
         sampling=found.sampling,
@@ -95,13 +94,18 @@ def of_counts(found: Calibration) -> Measures:
         },
         only_this_set=_ONLY_THIS_SET.get(found.agreement_scope, ()),
         classes={"pass": agreement.sensitivity, "fail": agreement.specificity},
+        slices={},
+        gaps={},
+        verdicts={},
+        readiness=[],
     )
 
 
 def of_study(study: Study, found: Calibration) -> Measures:
     basic = replace(of_counts(found), items=study.size, judge=next(iter(study.items.judges), None))
     if isinstance(study.closed, Question):
-        question = wording.question_without_text(study.closed)
+        asked = redaction.question_without_text(study.closed)
+        question = SavedQuestion(**vars(asked), labels=[one.label for one in asked.answers])
         unanswered = basic.withholding(Refusal(question.refused, question.reason), but=())
         return replace(unanswered, question=question, withheld=study.closed)
     sections: dict[str, Any] = {
@@ -161,7 +165,7 @@ def _usable(study: Study) -> Flags:
     usable: Flags = judge.level >= 0
     if not study.labels and judge.score is None:
         for level, name in enumerate(study.items.classes.names):
-            if wording.is_text(name):
+            if redaction.is_text(name):
                 usable &= (judge.level != level) | (judge.passed == 1)
     return usable
 
@@ -202,11 +206,11 @@ def _values(study: Study, usable: Flags) -> list[str]:
     return [name for at, name in classes.items() if are_codes or at in sides or fold(name) in TIES]
 
 
-def _scores(study: Study) -> list[float] | None:
+def _scores(study: Study) -> tuple[float, float] | None:
     score = study.judge.score
     if score is None or np.isnan(score).all():
         return None
-    return [float(np.nanmin(score)), float(np.nanmax(score))]
+    return float(np.nanmin(score)), float(np.nanmax(score))
 
 
 def data_hash(studies: Iterable[Study]) -> str:

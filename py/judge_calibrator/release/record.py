@@ -1,30 +1,56 @@
 """A calibration as it is kept: its figures and what they were measured on, and no item's text."""
 
 import datetime
-from collections.abc import Callable, Mapping, Sequence
+import re
+from abc import ABC
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, TypeVar, get_args
+from typing import TYPE_CHECKING, Any, Literal
 
 from judge_calibrator import stored
 from judge_calibrator.answers import Answer
 from judge_calibrator.figures import PROSE_ONLY, Estimate, Figure, Question, Refusal, to_plain
-from judge_calibrator.release.readiness import Check, Readiness
+from judge_calibrator.release.readiness import Check
+from judge_calibrator.release.redaction import measures_without_text
 from judge_calibrator.release.sketch import Sketch
-from judge_calibrator.release.wording import measures_without_text
+from judge_calibrator.study.counts import CONFIDENCE_RANGE
+
+if TYPE_CHECKING:
+    SavedFigure = Figure
+else:
+
+    class SavedFigure(ABC):  # noqa: B024
+        """A `Figure`. msgspec cannot choose between classes that have no tag, so `_decode` does."""
+
+    SavedFigure.register(Estimate)
+    SavedFigure.register(Refusal)
 
 KIND = "record"
-Figures = Mapping[str, Figure]
+Figures = Mapping[str, SavedFigure]
 Outcome = Literal["pass", "fail", "inconclusive"]
 OF_VERDICTS = ("judge_rate", "decided", "flip_rate")
 """The figures that need no labels."""
 A_DAY = datetime.timedelta(1)
 """By which the calendars of two machines may differ."""
-_T = TypeVar("_T")
+_LARGEST_FIGURE = 2
+_DATE_OF_SAVING = re.compile(rb'"date"\s*:\s*"[\d-]+"\s*\}\s*$')
+"""Given no date, the first release added the day of saving, as the last key."""
 
 
 @dataclass(frozen=True)
+class SavedQuestion(Question):
+    """With its answers' labels beside them, since JSON holds only their keywords."""
+
+    labels: Sequence[str] = field(metadata=PROSE_ONLY, hash=False, repr=False)
+
+    def __post_init__(self) -> None:
+        for answer, label in zip(self.answers, self.labels, strict=True):
+            answer.label = label
+
+
+@dataclass(frozen=True, kw_only=True)
 class Measures:
-    """The figures of one criterion."""
+    """The figures of one criterion. A saved file must have each field that has no default."""
 
     labels: int
     items: int
@@ -33,22 +59,22 @@ class Measures:
     only_this_set: Sequence[str]
     """The keys of the figures, and "classes", that say nothing of the run."""
     classes: Figures
-    slices: Mapping[str, Figures] = field(default_factory=dict)
-    gaps: Mapping[str, Figures] = field(default_factory=dict)
+    slices: Mapping[str, Figures]
+    gaps: Mapping[str, Figures]
     """By baseline system: each other system's pass rate minus that one's."""
-    verdicts: Figures = field(default_factory=dict)
+    verdicts: Figures
     """The share of items that got each verdict, to tell when the judge has drifted."""
-    readiness: Readiness = field(default_factory=Readiness)
+    readiness: Sequence[Check]
     # Early records lack what follows.
     judge: str | None = None
     """Its column, or in long form its name."""
     values: Sequence[str] | None = None
     """The classes that something shows to be verdicts: the labels, a pass rule or a scale."""
-    scores: Sequence[float] | None = None
+    scores: tuple[float, float] | None = None
     """The judge's lowest and highest, if it gives scores."""
     systems: Figures | None = None
     """The pass rate of each."""
-    question: Question | None = None
+    question: SavedQuestion | None = None
     """What had to be settled before any figure could be trusted."""
     withheld: Refusal | None = field(default=None, metadata=PROSE_ONLY)
     """Why the labels say nothing of what is being judged."""
@@ -84,13 +110,13 @@ class Measures:
         )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Record:
-    date: datetime.date | None
+    date: datetime.date | None = None
     """When the labels were made, if the user said."""
     saved_at: str
     confidence: float
-    sampling: str | None
+    sampling: str | None = None
     versions: Mapping[str, str]
     columns: Mapping[str, Any]
     data_hash: str
@@ -109,6 +135,10 @@ class Record:
     """The record that its gate went by, so that the verdict can be reached again."""
     name: str = field(default="", compare=False, metadata=PROSE_ONLY)
     """The file or files that it came from."""
+
+    def __post_init__(self) -> None:
+        if not (self.criteria and CONFIDENCE_RANGE[0] <= self.confidence <= CONFIDENCE_RANGE[1]):
+            raise ValueError("A record has a criterion, and a level of confidence.")
 
     @property
     def labels(self) -> int:
@@ -138,113 +168,31 @@ class Record:
                 part["withheld"] = to_plain(found.withheld)
             content["criteria"][name] = part = measures_without_text(part)
             if found.question:
-                labels = [answer.label for answer in found.question.answers]
-                part["question"] = to_plain(found.question) | {"labels": labels}
+                part["question"] = to_plain(found.question) | {"labels": found.question.labels}
         if self.against:
             content["against"] = {"name": self.against.name, **self.against._content()}
         return content
 
     @staticmethod
-    def of(content: Mapping[str, Any], name: str = "") -> "Record":
-        try:
-            record = _record(content, name)
-            if against := content.get("against"):
-                record = replace(record, against=_record(against, str(against["name"])))
-        except (KeyError, TypeError, ValueError, AttributeError, OverflowError):
-            raise stored.damaged(KIND) from None
+    def from_json(text: bytes, name: str = "") -> "Record":
+        record = replace(stored.load(KIND, text, Record, _decode), name=name)
+        if record.date and record.saved_on and abs(record.date - record.saved_on) <= A_DAY:
+            return replace(record, date=None) if _DATE_OF_SAVING.search(text) else record
         return record
 
 
-def _record(content: Mapping[str, Any], name: str) -> Record:
-    record = Record(
-        _optional(content, "date", datetime.date.fromisoformat),
-        str(content["saved_at"]),
-        _number(content["confidence"], 0.5, 0.999),
-        _optional(content, "sampling", str),
-        {str(name): str(version) for name, version in content["versions"].items()},
-        dict(content["columns"]),
-        str(content["data_hash"]),
-        str(content["labels_hash"]),
-        {str(name): _measures(part) for name, part in content["criteria"].items()},
-        _optional(content, "order_hash", str),
-        _optional(content, "shares", lambda shares: {n: float(s) for n, s in shares.items()}),
-        _optional(content, "lone_criterion", str),
-        _optional(content, "caveats", lambda caveats: [str(caveat) for caveat in caveats]),
-        _optional(content, "policy", dict),
-        content.get("outcome"),
-        name=name,
-    )
-    if not record.criteria or record.outcome not in (None, *get_args(Outcome)):
-        raise ValueError(name)
-    # Given no date, the first release added the day of saving, as the last key.
-    if list(content)[-1] == "date" and record.date and record.saved_on:
-        return replace(record, date=None) if abs(record.date - record.saved_on) <= A_DAY else record
-    return record
+def _decode(shape: type, content: Any) -> Answer | Figure:
+    import msgspec
 
-
-def _optional(content: Mapping[str, Any], key: str, read: Callable[[Any], _T]) -> _T | None:
-    return None if content.get(key) is None else read(content[key])
-
-
-def _measures(content: Mapping[str, Any]) -> Measures:
-    return Measures(
-        int(content["labels"]),
-        int(content["items"]),
-        {name: int(count) for name, count in content["counts"].items()},
-        _figures(content["figures"]),
-        [str(key) for key in content["only_this_set"]],
-        _figures(content["classes"]),
-        {name: _figures(part) for name, part in content["slices"].items()},
-        {name: _figures(part) for name, part in content["gaps"].items()},
-        _figures(content["verdicts"]),
-        Readiness(
-            Check(str(c["check"]), bool(c["met"]), str(c["evidence"])) for c in content["readiness"]
-        ),
-        _optional(content, "judge", str),
-        _optional(content, "values", lambda names: [str(name) for name in names]),
-        _optional(content, "scores", lambda ends: [float(ends[0]), float(ends[1])]),
-        _optional(content, "systems", _figures),
-        _optional(content, "question", _question),
-        _optional(content, "withheld", _refusal),
-        _optional(content, "lone_system", str),
-        _optional(content, "judge_setup", lambda of: {k: list(map(str, of[k])) for k in of}),
-        _optional(content, "sketches", lambda of: {name: _sketch(of[name]) for name in of}),
-        _optional(content, "either_verdict", _figures),
-    )
-
-
-def _sketch(content: Mapping[str, Any]) -> Sketch:
-    return Sketch(int(content["labels"]), str(content["marks"]))
-
-
-def _question(content: Mapping[str, Any]) -> Question:
-    answers = zip(content["labels"], content["answers"], strict=True)
-    return Question(
-        str(content["refused"]),
-        str(content["reason"]),
-        tuple(Answer(str(label), **keywords) for label, keywords in answers),
-    )
-
-
-def _refusal(content: Mapping[str, Any]) -> Refusal:
-    return Refusal(str(content["refused"]), str(content["reason"]))
-
-
-def _figures(content: Mapping[str, Mapping[str, Any]]) -> dict[str, Figure]:
-    return {name: _figure(found) for name, found in content.items()}
-
-
-def _figure(found: Mapping[str, Any]) -> Figure:
-    if "refused" in found:
-        return _refusal(found)
-    value = _number(found["value"], -2, 2)
-    return Estimate(value, _number(found["low"], -2, value), _number(found["high"], value, 2))
-
-
-def _number(given: Any, low: float, high: float) -> float:
-    if not low <= float(given) <= high:
-        raise ValueError(given)
-    return float(given)
+    if shape is Answer:
+        return Answer("", **content)
+    if "refused" in content:
+        return msgspec.convert(content, Refusal)
+    figure = msgspec.convert(content, Estimate)
+    ends = bounds(figure)
+    if not (ends and -_LARGEST_FIGURE <= ends[1] <= ends[0] <= ends[2] <= _LARGEST_FIGURE):
+        raise ValueError("A saved estimate lies within its interval.")
+    return figure
 
 
 NOT_MEASURED = Refusal("not_measured", "The data does not hold what this needs.")

@@ -21,7 +21,7 @@ from judge_calibrator.release.record import (
     bounds,
     is_unused,
 )
-from judge_calibrator.release.wording import kept_as
+from judge_calibrator.release.redaction import kept_as
 from judge_calibrator.study.sampling import NO_LABELS
 
 _T = TypeVar("_T")

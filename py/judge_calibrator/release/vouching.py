@@ -11,7 +11,7 @@ from judge_calibrator.release import expiry, meanings
 from judge_calibrator.release.policy import Policy
 from judge_calibrator.release.readiness import VERSIONS
 from judge_calibrator.release.record import OF_VERDICTS, Measures, Record, bounds
-from judge_calibrator.release.wording import kept_as
+from judge_calibrator.release.redaction import kept_as
 
 _OLD_LABELS = Refusal(
     "other_run", "A record's labels are no sample of this run. Label some of its items."

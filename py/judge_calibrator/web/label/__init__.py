@@ -169,7 +169,7 @@ class _Turn:
                     "Labels of another draw are kept here. Download and erase them first."
                 ) from None
         else:
-            self.progress = Progress(record)
+            self.progress = Progress(record, {}, [])
 
     def _draw(self, table: Table) -> None:
         form, chosen, progress = self.form, self.chosen.form, self.progress
@@ -191,7 +191,7 @@ class _Turn:
         entries = progress.entries if progress else []
         run = desk.run(table, record)
         drawn = drawing.next_batch(run, record, entries, size, seed, allocation, drawing.FLOOR)
-        self.progress = progress or Progress(record)
+        self.progress = progress or Progress(drawn.record, {}, [])
         self.progress.record, self.reply.state["labelling"] = drawn.record, False
 
     def _enter(self, progress: Progress, action: str, value: str) -> None:

@@ -1,6 +1,6 @@
 """What the browser keeps while someone labels: the record, labels and notes. No item text."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 
 from judge_calibrator import stored
 from judge_calibrator.data.spellings import value_of
@@ -17,24 +17,18 @@ _REMARKS = {"label": "note", "final_label": "reason"}
 @dataclass
 class Progress:
     record: DrawRecord
-    labels: dict[str, dict[str, str]] = field(default_factory=dict)
-    history: list[list[str]] = field(default_factory=list)
+    labels: dict[str, dict[str, str]]
+    history: list[tuple[str, str]]
     """The item and the field of each entry made in the page, for undoing."""
+
+    def __post_init__(self) -> None:
+        can_undo = (k in _REMARKS and k in self.labels.get(name, ()) for name, k in self.history)
+        if not (self.record.batches and all(can_undo)):
+            raise ValueError("Progress is of a drawn batch, and its history is of its labels.")
 
     @staticmethod
     def load(text: str) -> "Progress":
-        content = stored.parse(_KIND, text)
-        try:
-            labels = {
-                name: {kind: str(text) for kind, text in said.items()}
-                for name, said in content["labels"].items()
-            }
-            history = [[name, kind] for name, kind in content["history"]]
-            if all(kind in _REMARKS and kind in labels[name] for name, kind in history):
-                return Progress(DrawRecord.of(content["record"]), labels, history)
-        except (KeyError, TypeError, ValueError, AttributeError):
-            pass
-        raise stored.damaged(_KIND)
+        return stored.load(_KIND, text, Progress)
 
     def dump(self) -> str:
         return stored.dump(_KIND, {**vars(self), "record": asdict(self.record)})
@@ -63,7 +57,7 @@ class Progress:
         said = self.labels.setdefault(name, {})
         if kind not in said:
             said |= {kind: label} | ({_REMARKS[kind]: remark} if remark else {})
-            self.history.append([name, kind])
+            self.history.append((name, kind))
 
     def undo(self) -> str:
         """Takes back the last entry, and returns its remark."""
