@@ -7,7 +7,8 @@ import pytest
 
 import judge_calibrator as jc
 from judge_calibrator.cli import main
-from judge_calibrator.stats.allocation import allocate, seeded_order
+from judge_calibrator.stats.allocation import allocate
+from judge_calibrator.stats.randomness import permutation
 
 
 def write_run(path, size=1000, seed=0):
@@ -55,7 +56,7 @@ def fill(drawn, folder, label=truthful, name="sheet"):
 
 def test_the_order_is_splitmix64s():
     # The generator's first five outputs from state 0 start e220, 6e78, 06c4, f88b and 1b39.
-    assert seeded_order(5, 0).tolist() == [2, 4, 1, 0, 3]
+    assert permutation(5, 0).tolist() == [2, 4, 1, 0, 3]
 
 
 def test_allocation_is_neymans_after_the_floor():

@@ -4,13 +4,14 @@ import numpy as np
 import pytest
 
 from judge_calibrator.release import sketch
+from judge_calibrator.stats.randomness import sketch_hashes
 
 LABELS, RUN, RATE = 400, 5000, 0.75
 
 
 def sketch_of(ids, passed):
-    keys = sketch.hashed([f"item-{number}" for number in ids])
-    said = sketch.hashed(["fail", "pass"])[passed.astype(np.intp)]
+    keys = sketch_hashes([f"item-{number}" for number in ids])
+    said = sketch_hashes(["fail", "pass"])[passed.astype(np.intp)]
     return sketch.Sketch.of(keys, said, passed.astype(np.int8), sketch.BUCKETS)
 
 

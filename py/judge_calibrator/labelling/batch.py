@@ -7,8 +7,9 @@ import numpy as np
 from judge_calibrator.errors import InputError
 from judge_calibrator.labelling.record import Batch, DrawRecord
 from judge_calibrator.labelling.run import Run
-from judge_calibrator.stats.allocation import allocate, seeded_order
+from judge_calibrator.stats.allocation import allocate
 from judge_calibrator.stats.design import Codes
+from judge_calibrator.stats.randomness import permutation
 
 MAX_BATCH = 100_000
 
@@ -47,7 +48,7 @@ def draw_batch(
     outcomes = list(zip(per_stratum(known == 1), per_stratum(known == 0), strict=True))
     quotas = allocate(size, per_stratum(is_drawn | True), per_stratum(is_drawn), outcomes, floor)
 
-    order = seeded_order(len(run.unit_sizes), seed)
+    order = permutation(len(run.unit_sizes), seed)
     order = order[~np.isin(order, run.unit[is_drawn])]
     chosen = []
     for stratum, quota in enumerate(quotas):
@@ -56,6 +57,6 @@ def draw_batch(
         typical = run.unit_sizes[waiting].mean() if len(waiting) else 1
         chosen.append(waiting[: max(min(quota, 1), round(quota / typical))])
     rows = run.rows[np.isin(run.unit, np.concatenate(chosen))]
-    shuffled = rows[seeded_order(len(rows), seed + 1)].tolist()
+    shuffled = rows[permutation(len(rows), seed + 1)].tolist()
     batches = [*record.batches, Batch(run.code(shuffled), seed, shuffled)]
     return replace(record, batches=batches, largest_whole=run.largest_whole)

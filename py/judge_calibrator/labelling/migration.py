@@ -26,7 +26,7 @@ from judge_calibrator.labelling.record import DrawRecord
 from judge_calibrator.labelling.run import Run
 from judge_calibrator.read import Table
 from judge_calibrator.read.cells import merge_spellings
-from judge_calibrator.stats.allocation import seeded_order
+from judge_calibrator.stats.randomness import permutation
 
 _MOST_KINDS_OF_ERROR = 5
 _TESTS_DIGEST = re.compile(r"-[0-9a-f]{16}$")
@@ -122,7 +122,7 @@ def _sheets_prove(run: Run, record: DrawRecord, filled: Sequence[Table]) -> bool
     if not np.isin(list(record.rows.values()), run.rows).all() or "text" not in record.columns:
         return False
     units = np.unique(run.unit[np.isin(run.rows, first.rows)])
-    leading = seeded_order(len(run.unit_sizes), first.seed)[: len(units)]
+    leading = permutation(len(run.unit_sizes), first.seed)[: len(units)]
     has_strata = record.allocation == "uniform" or run.drew(record.batches[-1])
     return has_strata and set(units) == set(leading) and sheets.show_run(filled, run, record)
 

@@ -20,6 +20,7 @@ from judge_calibrator.release.readiness import VERSIONS
 from judge_calibrator.release.record import Measures, Record, SavedQuestion
 from judge_calibrator.stats import rates
 from judge_calibrator.stats.design import Flags
+from judge_calibrator.stats.randomness import sketch_hashes
 from judge_calibrator.study.settings import Settings
 from judge_calibrator.study.study import Study, figure
 
@@ -250,11 +251,11 @@ def _sketches(study: Study) -> dict[str, sketch.Sketch]:
     if not len(at) or not (items.ids or _changes(study) >= _TELLING_CHANGES):
         return {}
     if items.ids:
-        keys = sketch.hashed([items.ids.names[code] for code in items.ids.codes[at].tolist()])
+        keys = sketch_hashes([items.ids.names[code] for code in items.ids.codes[at].tolist()])
     else:
-        keys = sketch.hashed([f"#{place}" for place in range(len(at))])
+        keys = sketch_hashes([f"#{place}" for place in range(len(at))])
     passed = np.full(len(at), -1, np.int8) if human.passed is None else human.passed[at]
-    said = sketch.hashed(_class_names(study))[human.level[at]]
+    said = sketch_hashes(_class_names(study))[human.level[at]]
     if items.reviewed and study.judge.passed is not None:
         said = (passed == study.judge.passed[at]).astype(np.uint64)
     system = items.system.codes[at] if items.system else np.zeros(len(at), np.int32)

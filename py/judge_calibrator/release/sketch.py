@@ -5,7 +5,6 @@ sets keep the same items as far as they have them.
 """
 
 import base64
-import zlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -33,7 +32,7 @@ class Sketch:
     def of(
         keys: NDArray[np.uint64], said: NDArray[np.uint64], passed: NDArray[np.int8], kept: int
     ) -> "Sketch":
-        """`keys` and `said` are from `hashed`. Only the first `kept` buckets are stored."""
+        """`keys` and `said` are from `sketch_hashes`. Only the first `kept` buckets are stored."""
         marks = (keys >> 8 << 16) | (said & 0xFF) << 8 | passed.astype(np.uint8)
         least = np.full(BUCKETS, 2**64 - 1, np.uint64)
         np.minimum.at(least, (keys % BUCKETS).astype(np.intp), marks)
@@ -42,13 +41,6 @@ class Sketch:
     def buckets(self) -> list[int]:
         marks: list[int] = np.frombuffer(base64.b64decode(self.marks), ">u4").tolist()
         return marks
-
-
-def hashed(texts: Sequence[str]) -> NDArray[np.uint64]:
-    """Of 32 bits. A checksum of numbered ids is too regular until it is mixed."""
-    sums = np.array([zlib.crc32(text.encode(errors="replace")) for text in texts], np.uint64)
-    mixed = sums * np.uint64(0x9E3779B97F4A7C15)
-    return ((mixed ^ mixed >> 29) * np.uint64(0xBF58476D1CE4E5B9) >> 32).astype(np.uint64)
 
 
 def are_alike(one: Sketch, other: Sketch) -> bool:

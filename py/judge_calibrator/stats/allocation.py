@@ -1,26 +1,11 @@
-"""Who gets drawn: a seeded order, and the split of a batch over strata."""
+"""The allocation of a batch of labels over strata."""
 
 import heapq
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from judge_calibrator.stats.binomial import Number
-from judge_calibrator.stats.clusters import Indexes
-
-
-def seeded_keys(count: int, seed: int) -> NDArray[np.uint64]:
-    """Distinct random numbers by SplitMix64, the same on every platform and NumPy version."""
-    keys = (np.arange(count, dtype=np.uint64) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
-    keys += np.uint64(seed * 0xD1342543DE82EF95 % 2**64)
-    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
-        keys = (keys ^ keys >> np.uint64(shift)) * np.uint64(factor)
-    return keys
-
-
-def seeded_order(count: int, seed: int) -> Indexes:
-    return seeded_keys(count, seed).argsort()  # No sorting method can differ on distinct keys.
 
 
 def neyman_weight(size: Number, passes: Number, fails: Number) -> Number:

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from judge_calibrator.stats.allocation import seeded_keys
 from judge_calibrator.stats.binomial import Floats
 from judge_calibrator.stats.clusters import Indexes, renumber, totals
 from judge_calibrator.stats.design import Codes, Design, Flags
+from judge_calibrator.stats.randomness import random_keys
 from judge_calibrator.stats.uniformity import pooled_p_value
 
 _SEED = 7_919_017
@@ -30,7 +30,7 @@ def some_of_each(labelled: Flags, among: Indexes, labels: int, others: int) -> I
     for side, most in ((among[labelled[among]], labels), (among[~labelled[among]], others)):
         fits = len(side) <= most
         chosen.append(
-            side if fits else side[seeded_keys(len(side), _SEED).argpartition(most)[:most]]
+            side if fits else side[random_keys(len(side), _SEED).argpartition(most)[:most]]
         )
     return np.sort(np.concatenate(chosen))
 
@@ -51,7 +51,7 @@ def may_be_by_cluster(labelled: Flags, cluster: Indexes) -> bool:
 
 def one_per_cluster(labelled: Flags, cluster: Indexes, among: Indexes) -> Indexes:
     """An item of each cluster, by chance alone but labelled if any is."""
-    keys = seeded_keys(len(among), _SEED + 1) >> np.uint64(1)
+    keys = random_keys(len(among), _SEED + 1) >> np.uint64(1)
     keys[labelled[among]] |= np.uint64(1 << 63)
     best = np.zeros(int(cluster.max()) + 1, np.uint64)
     np.maximum.at(best, cluster[among], keys)

@@ -5,7 +5,6 @@ hurts the statistic most in half of the draws and in the one that helps most in 
 proportion that is exactly the mid-p interval, and it never collapses on an empty cell.
 """
 
-import random
 from collections.abc import Callable
 from functools import lru_cache
 from statistics import NormalDist
@@ -13,6 +12,7 @@ from statistics import NormalDist
 import numpy as np
 
 from judge_calibrator.stats.binomial import Floats, Interval
+from judge_calibrator.stats.randomness import mersenne_twister
 
 Statistic = Callable[[Floats], Floats]
 """Maps cell shares, along the last axis, to a number."""
@@ -74,8 +74,8 @@ def _gammas(shapes: Floats) -> Floats:
 
 @lru_cache(maxsize=4)
 def _normals(columns: int) -> Floats:
-    """A fixed Latin hypercube. NumPy's generators may change between versions; Python's do not."""
-    keys = np.frombuffer(random.Random(0).randbytes(4 * _DRAWS * columns), dtype="<u4")
+    """A fixed Latin hypercube."""
+    keys = np.frombuffer(mersenne_twister(0).randbytes(4 * _DRAWS * columns), dtype="<u4")
     return _normal_quantiles()[keys.reshape(columns, _DRAWS).argsort(axis=1, kind="stable").T]
 
 

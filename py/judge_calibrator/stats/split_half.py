@@ -1,6 +1,5 @@
 """Repeated split-half validation: calibrate on half of the labels, and correct the other half."""
 
-import random
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ from judge_calibrator.stats.binomial import Floats
 from judge_calibrator.stats.clusters import renumber, totals
 from judge_calibrator.stats.corrections import rogan_gladen
 from judge_calibrator.stats.design import Codes, Design
+from judge_calibrator.stats.randomness import mersenne_twister
 
 SPLITS = 400
 _BLOCKS = 512
@@ -25,7 +25,7 @@ class Errors(NamedTuple):
 
 
 class SplitHalf:
-    """The same splits for every judge. Python's generator gives them on every platform."""
+    """The same splits for every judge."""
 
     def __init__(self, design: Design, passed: Codes) -> None:
         """A negative label in `passed` is unsure, and counts half."""
@@ -36,7 +36,7 @@ class SplitHalf:
         if design.cluster is not None:
             block, kept = renumber(design.cluster[at], len(design.cluster))
             count = len(kept)
-        draws = random.Random(0)
+        draws = mersenne_twister(0)
         if count > _BLOCKS:
             dealt = np.frombuffer(draws.randbytes(2 * count), "<u2") % _BLOCKS
             block, count = dealt.astype(np.intp)[block], _BLOCKS

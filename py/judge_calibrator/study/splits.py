@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from zlib import crc32
 
 import numpy as np
 
@@ -16,6 +15,7 @@ from judge_calibrator.document.numbers import counted
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Refusal
 from judge_calibrator.stats.design import Codes, Flags
+from judge_calibrator.stats.randomness import split_hashes
 from judge_calibrator.study.keyword import Option
 
 _SPELLINGS = {
@@ -145,12 +145,8 @@ def development_half(items: Items, among: Flags) -> Flags:
         same = np.array([first.setdefault(text, len(first)) for text in texts], np.intp)
         unit = connect(unit, set_apart(same, same == 0))
     keys = (name or text or str(at) for at, (name, text) in enumerate(zip(ids, texts, strict=True)))
-    hashes = np.fromiter((crc32(key.encode(errors="replace")) for key in keys), np.uint32, count)
-    # A checksum follows the patterns in serial ids. MurmurHash3's last step breaks them.
-    for shift, factor in ((16, 0x85EBCA6B), (13, 0xC2B2AE35), (16, 1)):
-        hashes = (hashes ^ hashes >> shift) * np.uint32(factor)
     least = np.full(count, 0xFFFFFFFF, np.uint32)
-    np.minimum.at(least, unit, hashes)
+    np.minimum.at(least, unit, split_hashes(keys))
     chosen = np.zeros(len(among), np.bool_)
     chosen[among] = least[unit] % 2 == 0
     return chosen

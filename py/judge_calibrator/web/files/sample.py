@@ -1,9 +1,9 @@
 """A made-up file: a simulated support bot, judge and raters. No person wrote or labelled it."""
 
-import random
 from collections.abc import Callable
 
 from judge_calibrator.render.spreadsheet import spreadsheet
+from judge_calibrator.stats.randomness import mersenne_twister
 
 NAME = "made-up-sample.csv"
 KEYWORDS = {
@@ -33,7 +33,7 @@ _COLUMNS = "reply_id ticket topic criterion reply judge_score rater_a rater_b fi
 
 
 def csv() -> str:
-    chance = random.Random(7).random  # The one method whose stream Python keeps fixed.
+    chance = mersenne_twister(7).random
     rows = []
     for ticket in range(1, _TICKETS + 1):
         topic, ease, labelled = _topic(chance()), _noise(chance), chance() < _LABELLED_SHARE
@@ -88,7 +88,7 @@ RUN_KEYWORDS = {
 
 def run_csv() -> str:
     """Sums that anyone can check, and a judge that misses over half of the wrong ones."""
-    chance = random.Random(8).random
+    chance = mersenne_twister(8).random
     rows = []
     for _ in range(2000):
         a, b, is_right = 2 + int(18 * chance()), 2 + int(8 * chance()), chance() < 0.75
