@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, is_dataclass
+from enum import StrEnum
 from functools import cached_property, partial
 from typing import Any, TypeVar, cast
 
@@ -65,12 +66,13 @@ class Lazy:
 def to_plain(value: Any) -> Any:
     """A finding as the dicts, lists and numbers of its JSON. Absent parts are left out."""
     if is_dataclass(value):
+        names = (part.name for part in fields(value) if part.metadata.get("json", True))
+        parts = {name: to_plain(getattr(value, name)) for name in names}
         return {
-            part.name: to_plain(content)
-            for part in fields(value)
-            if part.metadata.get("json", True)
-            and ((content := getattr(value, part.name)) is not None or isinstance(value, Estimate))
+            k: part for k, part in parts.items() if part is not None or isinstance(value, Estimate)
         }
+    if isinstance(value, StrEnum):
+        return value.value or None
     if isinstance(value, Mapping):
         return {name: to_plain(content) for name, content in value.items()}
     if isinstance(value, tuple | list):

@@ -90,7 +90,11 @@ class Findings:
         if headline.is_plain(self.study) and len(self.study.items.classes.names) == 2:
             return [working.describe(self.calibration)]
         has_rate = isinstance(self.calibration.pass_rate, Estimate)
-        return [piles.describe(self.study)] if has_rate and self.study.method != "by-label" else []
+        return (
+            [piles.describe(self.study)]
+            if has_rate and not self.study.method.is_case_control
+            else []
+        )
 
     def to_dict(self) -> dict[str, Any]:
         found: dict[str, Any] = {**to_plain(self.calibration), "gaps": []}

@@ -17,6 +17,7 @@ from judge_calibrator.stats.binomial import Interval
 from judge_calibrator.stats.design import Design
 from judge_calibrator.stats.slices import SliceFigures, differing_slices
 from judge_calibrator.study import disputes, draw_checks
+from judge_calibrator.study.sampling import Scope
 from judge_calibrator.study.study import Study, figure
 
 TITLE = "Slices"
@@ -125,7 +126,7 @@ def _measure_all(study: Study, groups: Groups) -> dict[str, Slice]:
     designs = study.design.split(groups.codes, len(groups.names))
     named = sorted(zip(groups.names, designs, strict=True), key=lambda pair: pair[0].casefold())
     found = {name: _measure(study, design) for name, design in named if len(design.labelled)}
-    blank = draw_checks.blanks(groups) if study.scope == "reweighted" else None
+    blank = draw_checks.blanks(groups) if study.scope is Scope.REWEIGHTED else None
     if blank is not None and draw_checks.is_uneven_within_cells(study.design, blank):
         refused: dict[str, Any] = dict.fromkeys(_MEASURES, _RUN_UNSLICED)
         return {name: replace(one, **refused) for name, one in found.items()}

@@ -45,7 +45,7 @@ def of_report(
         date=options.get("date"),
         saved_at=_now(),
         confidence=settings.confidence,
-        sampling=studies[0].sampling,
+        sampling=studies[0].sampling.value or None,
         versions={name: options[name] for name in VERSIONS if name in options},
         columns={k: v for k, v in vars(dataset.roles).items() if v not in (None, (), {})},
         data_hash=data_hash(studies),
@@ -67,7 +67,7 @@ def of_estimate(found: Calibration) -> Record:
     return Record(
         saved_at=_now(),
         confidence=found.confidence,
-        sampling=found.sampling,
+        sampling=found.sampling.value or None,
         versions={},
         columns={},
         data_hash=digest,

@@ -1,6 +1,7 @@
 """How the labels were chosen decides what may be said."""
 
 from dataclasses import dataclass, field
+from enum import StrEnum
 
 from judge_calibrator.document.numbers import percent
 from judge_calibrator.errors import InputError
@@ -12,6 +13,65 @@ REFUSE_BELOW = 0.0001
 MENTION_BELOW = 0.01
 
 
+class Sampling(StrEnum):
+    """The design by which items were chosen for labelling."""
+
+    RANDOM = "random"
+    BY_VERDICT = "by-verdict"
+    STRATIFIED = "stratified"
+    BY_LABEL = "by-label"
+    OTHER_RUN = "other-run"
+    HAND_PICKED = "hand-picked"
+    UNKNOWN = "unknown"
+    NOT_GIVEN = ""
+
+    @property
+    def is_uniform(self) -> bool:
+        """Every item had the same inclusion probability."""
+        return self is Sampling.RANDOM
+
+    @property
+    def is_stratified(self) -> bool:
+        """Uniform within strata that are known for every item."""
+        return self in (Sampling.BY_VERDICT, Sampling.STRATIFIED)
+
+    @property
+    def is_case_control(self) -> bool:
+        """Uniform within each human label, so that only the two recalls are identified."""
+        return self is Sampling.BY_LABEL
+
+    @property
+    def is_weighted(self) -> bool:
+        """The labels stand for the run only once they are weighted back to it."""
+        return self.is_stratified or self.is_case_control
+
+    @property
+    def lends_recalls(self) -> bool:
+        """Rogan–Gladen applies, though the labels' own pass rate means nothing."""
+        return self in (Sampling.BY_LABEL, Sampling.OTHER_RUN)
+
+
+class Scope(StrEnum):
+    """What the figures of agreement describe."""
+
+    RUN = "run"
+    REWEIGHTED = "reweighted"
+    RECALLS_ONLY = "recalls-only"
+    THIS_SET = "this-set"
+
+    @staticmethod
+    def of(sampling: Sampling, refusal: Refusal | None) -> "Scope":
+        if sampling.is_case_control:
+            return Scope.RECALLS_ONLY
+        if refusal:
+            return Scope.THIS_SET
+        return Scope.RUN if sampling.is_uniform else Scope.REWEIGHTED
+
+    @property
+    def is_the_run(self) -> bool:
+        return self in (Scope.RUN, Scope.REWEIGHTED)
+
+
 @dataclass(frozen=True)
 class Method:
     label: str
@@ -19,49 +79,48 @@ class Method:
 
 
 METHODS = {
-    "random": Method(
+    Sampling.RANDOM: Method(
         "At random from this run",
         "Every item of this run had the same chance of being labelled.",
     ),
-    "by-verdict": Method(
+    Sampling.BY_VERDICT: Method(
         "At random within each judge verdict",
         "Some of the judge's passes and some of its fails, each drawn at random.",
     ),
-    "stratified": Method(
+    Sampling.STRATIFIED: Method(
         "At random within known groups",
         "Some from each group, such as a language or a topic, drawn at random. Needs files.",
     ),
-    "by-label": Method(
+    Sampling.BY_LABEL: Method(
         "At random within each human label",
         "Some of this run's good responses and some of its bad ones, each drawn at random.",
     ),
-    "other-run": Method(
+    Sampling.OTHER_RUN: Method(
         "From another system or period",
         "The labelled responses are not from the run that you want to correct.",
     ),
-    "hand-picked": Method(
+    Sampling.HAND_PICKED: Method(
         "By hand, or used to tune the judge",
         "Hard cases, complaints, a golden set, or any items that shaped the judge's prompt.",
     ),
-    "unknown": Method("I don't know", "Nobody can say how these items came to be labelled."),
+    Sampling.UNKNOWN: Method("I don't know", "Nobody can say how these items came to be labelled."),
 }
-WEIGHTED = ("by-verdict", "stratified", "by-label")
 
 _UNUSABLE = {
-    None: Refusal(
+    Sampling.NOT_GIVEN: Refusal(
         "sampling_not_given",
         "It depends on how the labelled items were chosen, which is not given.",
     ),
-    "unknown": Refusal(
+    Sampling.UNKNOWN: Refusal(
         "sampling_unknown",
         "Without knowing how the labelled items were chosen, they cannot stand for the run.",
     ),
-    "hand-picked": Refusal(
+    Sampling.HAND_PICKED: Refusal(
         "hand_picked",
         "Items that were picked by hand, or used to tune the judge, are harder or easier than "
         "the run by an unknown amount, and no formula can undo that.",
     ),
-    "other-run": Refusal(
+    Sampling.OTHER_RUN: Refusal(
         "other_run",
         "The labels come from another system or period, and a judge errs differently on "
         "different output.",
@@ -95,13 +154,13 @@ class DrawCheck:
         )
 
 
-def sampling_method(name: str | None) -> str | None:
-    if name is None:
-        return None
+def sampling_method(name: str | None) -> Sampling:
+    if not name:
+        return Sampling.NOT_GIVEN
     spelled = str(name).strip().lower().replace("_", "-")
     if spelled not in METHODS:
         raise InputError(f"Choose one of {', '.join(METHODS)}.", "sampling")
-    return spelled
+    return Sampling(spelled)
 
 
 def check_draw(counts: Counts) -> DrawCheck | None:
@@ -116,15 +175,13 @@ def check_draw(counts: Counts) -> DrawCheck | None:
     )
 
 
-def gate(
-    sampling: str | None, labels: int, has_run: bool, draw: DrawCheck | None
-) -> Refusal | None:
+def gate(sampling: Sampling, labels: int, has_run: bool, draw: DrawCheck | None) -> Refusal | None:
     """Why these labels cannot stand for the run, if they cannot."""
     if not labels:
         return NO_LABELS
     if sampling in _UNUSABLE:
         return _UNUSABLE[sampling]
-    if sampling in WEIGHTED and not has_run:
+    if sampling.is_weighted and not has_run:
         return NOTHING_TO_WEIGHT_BY
     if draw and draw.p_value < REFUSE_BELOW:
         return not_uniform(draw.contrast)
@@ -137,11 +194,3 @@ def not_uniform(contrast: str) -> Refusal:
         f"These labels are not a uniform draw: {contrast}, and chance would give such a gap less "
         "than once in 10,000 draws.",
     )
-
-
-def agreement_scope(method: str | None, closed: Refusal | None) -> str:
-    if method == "by-label":
-        return "recalls-only"
-    if closed:
-        return "this-set"
-    return "run" if method == "random" else "reweighted"

@@ -9,7 +9,7 @@ from typing import Any
 from judge_calibrator.data.spellings import fold, number_in, quote
 from judge_calibrator.errors import InputError
 from judge_calibrator.study.counts import confidence_level
-from judge_calibrator.study.sampling import sampling_method
+from judge_calibrator.study.sampling import Sampling, sampling_method
 
 _SHARE = re.compile(r"\s*([^=]+?)\s*=\s*(\d*[.,]?\d+)\s*%?\s*(?:[,;]|$)")
 _ROUNDING = 0.015
@@ -17,7 +17,7 @@ _ROUNDING = 0.015
 
 @dataclass(frozen=True)
 class Settings:
-    sampling: str | None = None
+    sampling: Sampling = Sampling.NOT_GIVEN
     confidence: float = 0.95
     shares: Mapping[str, float] | None = None
     include_text: bool = False

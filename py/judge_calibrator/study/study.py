@@ -17,7 +17,7 @@ from judge_calibrator.stats.post_strata import Grades, Opinions, cut_by_grade, g
 from judge_calibrator.study import draw_checks, draw_question, sampling
 from judge_calibrator.study.counts import Counts
 from judge_calibrator.study.draw_balance import Balance, Draw
-from judge_calibrator.study.sampling import DrawCheck
+from judge_calibrator.study.sampling import DrawCheck, Sampling, Scope
 from judge_calibrator.study.settings import Settings
 from judge_calibrator.study.splits import ONLY_SET_ASIDE, Splits
 
@@ -67,7 +67,7 @@ class Study:
         splits = Splits.of(items, settings.options.get("split_map", {}))
         if splits:
             drawn = Study(splits.run, settings).method
-            items = splits.trusted(drawn in sampling.WEIGHTED)
+            items = splits.trusted(drawn.is_weighted)
         study = Study(items, settings, splits=splits, is_whole=True)
         study.groups, study._group_shares  # noqa: B018
         return study
@@ -77,8 +77,8 @@ class Study:
         return self.settings.confidence
 
     @property
-    def sampling(self) -> str | None:
-        return "hand-picked" if self.settings.overridden else self.settings.sampling
+    def sampling(self) -> Sampling:
+        return Sampling.HAND_PICKED if self.settings.overridden else self.settings.sampling
 
     @property
     def size(self) -> int:
@@ -135,12 +135,12 @@ class Study:
         return Groups(system.codes * np.int32(len(stratum.names)) + stratum.codes, names)
 
     @cached_property
-    def method(self) -> str | None:
+    def method(self) -> Sampling:
         """The sampling. Random draws at another rate in each group are a stratified draw."""
         method = self.sampling
-        if method == "random" and self.groups:
+        if method.is_uniform and self.groups:
             weighted = self.settings.shares or self._drawn_unevenly(self.groups.codes)
-            return "stratified" if weighted else method
+            return Sampling.STRATIFIED if weighted else method
         return method
 
     @cached_property
@@ -148,7 +148,7 @@ class Study:
         judge = self.judge
         if judge.passed is None:
             return judge.level
-        if self.method == "by-verdict" and len(self.items.classes.names) > 2:
+        if self.method is Sampling.BY_VERDICT and len(self.items.classes.names) > 2:
             # A draw within each grade must not be pooled into passes and fails.
             sides = (judge.passed == 0, judge.passed == 1)
             if any(self._drawn_unevenly(judge.level[side], side) for side in sides):
@@ -162,12 +162,12 @@ class Study:
             group=self.groups.codes if self.groups else None,
             cluster=self.items.cluster,
             shares=self._group_shares,
-            by_verdict=self.method == "by-verdict",
+            by_verdict=self.method is Sampling.BY_VERDICT,
         )
 
     @cached_property
     def design(self) -> Design:
-        return replace(self._drawn, reweighted=self.scope == "reweighted")
+        return replace(self._drawn, reweighted=self.scope is Scope.REWEIGHTED)
 
     @cached_property
     def piles(self) -> Design:
@@ -184,7 +184,7 @@ class Study:
 
     @cached_property
     def draw_check(self) -> DrawCheck | None:
-        if self.sampling != "random" or self.settings.drawn_here:
+        if not self.sampling.is_uniform or self.settings.drawn_here:
             return None
         return draw_checks.of_uniform_draw(self._drawn, self.items, self.judge, self.groups)
 
@@ -217,11 +217,13 @@ class Study:
     def _fits_by_verdict(self) -> bool:
         if not (self.draw_check and self.draw_check.p_value < sampling.MENTION_BELOW):
             return False
-        return not replace(self, settings=replace(self.settings, sampling="by-verdict"))._refusal
+        return not replace(
+            self, settings=replace(self.settings, sampling=Sampling.BY_VERDICT)
+        )._refusal
 
     @cached_property
     def _balance(self) -> Balance:
-        is_tested = self.is_whole and self.sampling == "random" and not self.settings.drawn_here
+        is_tested = self.is_whole and self.sampling.is_uniform and not self.settings.drawn_here
         if not (is_tested and 0 < self.labels < self.size):
             return Balance()
         return self._balance_within(
@@ -248,19 +250,19 @@ class Study:
         if self.splits and not self.labels and self.splits.set_aside:
             return ONLY_SET_ASIDE
         is_the_run = self.settings.drawn_here or (
-            self.sampling == "random" and self.labels < self.size
+            self.sampling.is_uniform and self.labels < self.size
         )
         can_weigh = self.has_run or is_the_run or self._shares_replace_run
         if refusal := sampling.gate(self.method, self.labels, can_weigh, self.draw_check):
             return refusal
-        if self.method == "stratified" and not self.groups:
+        if self.method is Sampling.STRATIFIED and not self.groups:
             return NO_STRATA
         blanks = map(draw_checks.blanks, (self.items.system, self.items.stratum))
         if any(blank is not None and (blank != self.labelled).all() for blank in blanks):
             return RUN_UNGROUPED
         if self._is_refused(self._balance):
             return sampling.not_uniform(self._balance.leans[0].contrast)
-        is_tested = self.sampling in ("by-verdict", "stratified") and not self.settings.drawn_here
+        is_tested = self.sampling.is_stratified and not self.settings.drawn_here
         return self._unevenness() if is_tested else None
 
     def _unevenness(self) -> Refusal | None:
@@ -277,8 +279,8 @@ class Study:
         return replace(NOT_AS_DRAWN, reason=f"{said}: {balance.leans[0].contrast}.")
 
     @cached_property
-    def scope(self) -> str:
-        return sampling.agreement_scope(self.method, self.closed)
+    def scope(self) -> Scope:
+        return Scope.of(self.method, self.closed)
 
     @cached_property
     def _drawn(self) -> Design:
@@ -288,7 +290,7 @@ class Study:
     def _grades(self) -> Grades | None:
         judges = list(self.items.judges.values())
         only_verdicts = self.judge.score is None and len(self.items.classes.names) <= 2
-        if self.method == "by-label" or (only_verdicts and len(judges) < 2):
+        if self.method.is_case_control or (only_verdicts and len(judges) < 2):
             return None
         return grades(map(self._opinion, judges), self.labelled)
 
@@ -304,10 +306,10 @@ class Study:
 
     @property
     def _shares_replace_run(self) -> bool:
-        if self._group_shares is None or self.method == "by-label":
+        if self._group_shares is None or self.method.is_case_control:
             return False
         verdicts_by_group = self._drawn.cell_items.reshape(-1, self._drawn.verdicts) > 0
-        return self.method != "by-verdict" or verdicts_by_group.sum(axis=1).max() == 1
+        return self.method is not Sampling.BY_VERDICT or verdicts_by_group.sum(axis=1).max() == 1
 
     @cached_property
     def _group_shares(self) -> Floats | None:

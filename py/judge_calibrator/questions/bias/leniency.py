@@ -95,7 +95,7 @@ def analyse(study: Study) -> Leniency:
         items = int(np.count_nonzero(judge_agreement.compared(study)))
         return Leniency(items, None, False, None, False, unused)
     sample, labels, verdicts = compared(study, scale)
-    by_label = study.method == "by-label"
+    by_label = study.method.is_case_control
     gap = _CHOSEN_MIX if by_label else scale.gap(sample.mean(verdicts - labels, scale.step))
     spread, clings = None, False
     if points := study.items.classes.points:

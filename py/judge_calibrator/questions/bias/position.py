@@ -15,6 +15,7 @@ from judge_calibrator.stats.agreement import agreement
 from judge_calibrator.stats.binomial import Interval
 from judge_calibrator.stats.design import Codes, Design, Flags
 from judge_calibrator.stats.effects import Sample
+from judge_calibrator.study.sampling import Scope
 from judge_calibrator.study.study import Study, figure
 
 TITLE = "Position"
@@ -126,7 +127,7 @@ def analyse(study: Study) -> Position:
 
 def _swapped_design(study: Study, both: Flags) -> Design:
     """The swapped pairs may be just those drawn for labels, and then they too need weights."""
-    if study.scope != "reweighted":
+    if study.scope is not Scope.REWEIGHTED:
         return replace(study.design, labelled=both)
     drawn = Ratings(np.where(both, 0, MISSING).astype(np.int16), None, None)
     as_labels = Study(replace(study.items, human=drawn), study.settings)

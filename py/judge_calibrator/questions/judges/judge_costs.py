@@ -62,7 +62,7 @@ class JudgeCosts:
         if isinstance(self.cheapest, Refusal):
             return self.cheapest.reason
         prices, chosen = _prices(self.judges), judges.analyse(study)[self.cheapest]
-        where = " on this set" * (study.scope in ("this-set", "recalls-only"))
+        where = " on this set" * (not study.scope.is_the_run)
         said = (
             f"The cheapest that clears your bar{where} is {self.cheapest}, at "
             f"{_money(self.judges[self.cheapest].per_thousand)} per 1,000 verdicts."

@@ -10,6 +10,7 @@ from judge_calibrator.figures import Refusal
 from judge_calibrator.stats.design import Codes, Design
 from judge_calibrator.stats.panel import majority
 from judge_calibrator.stats.post_strata import cut_by_grade, grades
+from judge_calibrator.study.sampling import Sampling
 from judge_calibrator.study.study import Study, once_per_study
 
 
@@ -19,12 +20,12 @@ class _OneJudge(Study):
     """With every judge. The draw may have used the first one's verdicts."""
 
     @cached_property
-    def method(self) -> str | None:
+    def method(self) -> Sampling:
         return self.whole.method
 
     @cached_property
     def closed(self) -> Refusal | None:
-        if self.whole.closed or self.method != "random" or self.judge is self.whole.judge:
+        if self.whole.closed or not self.method.is_uniform or self.judge is self.whole.judge:
             return self.whole.closed
         return super().closed
 
@@ -32,12 +33,16 @@ class _OneJudge(Study):
     def design(self) -> Design:
         if self.judge is self.whole.judge:
             return self.whole.design
-        return weights_only(self.whole.design) if self.method == "by-verdict" else super().design
+        return (
+            weights_only(self.whole.design)
+            if self.method is Sampling.BY_VERDICT
+            else super().design
+        )
 
     @cached_property
     def piles(self) -> Design:
         """The strata of a draw by verdict are cut by this judge's opinion, never replaced."""
-        if self.method != "by-verdict" or self.judge is self.whole.judge:
+        if self.method is not Sampling.BY_VERDICT or self.judge is self.whole.judge:
             return super().piles
         graded = grades([self._opinion(self.judge)], self.labelled)
         return self.whole.design if graded is None else cut_by_grade(self.whole.design, graded)
@@ -49,7 +54,7 @@ def weights_only(design: Design) -> Design:
 
 
 def _with_judge(study: Study, name: str, said: Ratings) -> Study:
-    if study.method == "by-verdict" and said is not study.judge:
+    if study.method is Sampling.BY_VERDICT and said is not study.judge:
         # Where the first judge gave no verdict, the draw may have passed the items by.
         design = study.design
         unseen = (design.strata.labels[design.strata.of_cell] == 0)[design.cell]

@@ -105,7 +105,7 @@ def _verdict(name: str, trial: Trial) -> str:
 def applies(study: Study) -> bool:
     if not study.items.judges or study.passing is None:
         return False
-    stands_for_run = study.scope in ("run", "reweighted")
+    stands_for_run = study.scope.is_the_run
     return stands_for_run and study.design.labelled_clusters >= _FEWEST_UNITS
 
 

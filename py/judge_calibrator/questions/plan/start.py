@@ -8,6 +8,7 @@ from judge_calibrator.questions.rate import run_passes
 from judge_calibrator.stats.planning import PostStrata, PostStratum, guessed_strata, outcome_shares
 from judge_calibrator.study import sampling
 from judge_calibrator.study.counts import Counts
+from judge_calibrator.study.sampling import Sampling
 
 _BY_LABEL = Refusal(
     "by_label", "Labels drawn within each human label cannot be joined with a further random draw."
@@ -30,19 +31,20 @@ def from_guesses(items: int, rate: float, sensitivity: float, specificity: float
     return Start(items, 0, guessed_strata(items, *guesses), outcome_shares(*guesses))
 
 
-def from_counts(counts: Counts, method: str | None, confirm: Sequence[str]) -> Start:
-    draw = sampling.check_draw(counts) if method == "random" else None
+def from_counts(counts: Counts, method: Sampling, confirm: Sequence[str]) -> Start:
+    draw = sampling.check_draw(counts) if method.is_uniform else None
     asked = run_passes.question(counts, counts, method, confirm)
     refusal = asked or sampling.gate(method, counts.labels, counts.run_size > 0, draw)
     strata = (
         PostStratum.from_labels(counts.tp, counts.fp, counts.run_passes),
         PostStratum.from_labels(counts.fn, counts.tn, counts.run_fails),
     )
-    weights = [1.0 if method == "random" else one.size / max(one.labelled, 1) for one in strata]
+    weights = [1.0 if method.is_uniform else one.size / max(one.labelled, 1) for one in strata]
     return Start(
         counts.labels + counts.run_size,
         counts.labels,
         strata,
         tuple(count * weights[cell // 2] for cell, count in enumerate(counts.cells)),
-        refusal or {"by-label": _BY_LABEL, "stratified": sampling.NEEDS_FILES}.get(method or ""),
+        refusal
+        or {Sampling.BY_LABEL: _BY_LABEL, Sampling.STRATIFIED: sampling.NEEDS_FILES}.get(method),
     )

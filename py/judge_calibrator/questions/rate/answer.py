@@ -27,6 +27,7 @@ from judge_calibrator.figures import Estimate, Question, Refusal
 from judge_calibrator.questions.rate import comparison
 from judge_calibrator.questions.rate.calibration import Calibration
 from judge_calibrator.study import sampling
+from judge_calibrator.study.sampling import Sampling, Scope
 
 _WORTHWHILE_SAVING = 1.1
 _TOO_WIDE_TO_QUOTE = 0.25
@@ -98,7 +99,7 @@ def headline(result: Calibration) -> Text:
             f"{percent(rate.high)}. The estimate is too rough to quote: "
         )
     parts += [lead, Strong(f"{percent(rate.value)} ({interval})", "pass_rate"), "."]
-    if result.agreement_scope == "reweighted":
+    if result.agreement_scope is Scope.REWEIGHTED:
         return tuple(parts)
     if _rejects_more(result, rate):
         parts.append(f" The judge fails {out_of(counts.fn, counts.good)} good responses.")
@@ -123,7 +124,7 @@ def _cautions(result: Calibration) -> list[Block]:
 
 def _chart(result: Calibration) -> IntervalChart:
     basis, rate = result.basis, result.pass_rate
-    what_if = "what-if" if result.sampling == "other-run" else ""
+    what_if = "what-if" if result.sampling is Sampling.OTHER_RUN else ""
     rows = [
         Row(
             "What the judge reports",
@@ -185,7 +186,7 @@ def _next_steps(result: Calibration) -> list[Text]:
             if _rejects_more(result, rate)
             else counted(counts.fp, "bad response") + " that it passed"
         )
-        if counts.fp and counts.fn and result.agreement_scope != "run":
+        if counts.fp and counts.fn and result.agreement_scope is not Scope.RUN:
             errors += ", as that is its commoner error in the run"
         steps.append(
             f"To improve the judge, read the {errors}. Then measure it on fresh labels: the "
@@ -199,16 +200,18 @@ def _rejects_more(result: Calibration, rate: Estimate) -> bool:
     counts = result.counts
     if not (counts.fp and counts.fn):
         return counts.fn > counts.fp
-    if result.agreement_scope == "recalls-only":
+    if result.agreement_scope is Scope.RECALLS_ONLY:
         return rate.value * counts.fn / counts.good > (1 - rate.value) * counts.fp / counts.bad
-    if result.agreement_scope == "reweighted" and result.agreement.shares:
+    if result.agreement_scope is Scope.REWEIGHTED and result.agreement.shares:
         _, false_passes, false_fails, _ = result.agreement.shares
         return false_fails > false_passes
     return counts.fn > counts.fp
 
 
 def _is_inverted(result: Calibration) -> bool:
-    if result.agreement_scope == "reweighted" and isinstance(result.agreement.youden_j, Estimate):
+    if result.agreement_scope is Scope.REWEIGHTED and isinstance(
+        result.agreement.youden_j, Estimate
+    ):
         return round(result.agreement.youden_j.value, 9) < 0
     return comparison.uninformative(result.counts) == comparison.J_NEGATIVE
 

@@ -11,7 +11,7 @@ from judge_calibrator.stats.corrections import by_label_rate
 from judge_calibrator.stats.stratified import two_by_two_rate
 from judge_calibrator.study import sampling
 from judge_calibrator.study.counts import Counts
-from judge_calibrator.study.sampling import DrawCheck
+from judge_calibrator.study.sampling import DrawCheck, Sampling, Scope
 
 ROWS = {
     "human_only": comparison.human_only,
@@ -42,7 +42,7 @@ class Basis(Lazy):
 
 @dataclass(frozen=True)
 class Calibration(Lazy):
-    sampling: str | None
+    sampling: Sampling
     confidence: float
     counts: Counts
     pass_rate: Figure
@@ -53,28 +53,28 @@ class Calibration(Lazy):
     equivalent_labels: Figure
     """How many random labels would be as precise as the headline with no judge at all."""
     agreement: Agreement
-    agreement_scope: str
+    agreement_scope: Scope
     draw_check: DrawCheck | None
     basis: Basis = field(metadata=PROSE_ONLY, repr=False)
 
 
 def calibrate(
-    counts: Counts, method: str | None, confidence: float, about_run: Question | None = None
+    counts: Counts, method: Sampling, confidence: float, about_run: Question | None = None
 ) -> Calibration:
     """A question `about_run` holds back every figure that uses the run."""
-    draw = sampling.check_draw(counts) if method == "random" and not about_run else None
+    draw = sampling.check_draw(counts) if method.is_uniform and not about_run else None
     closed = about_run or sampling.gate(method, counts.labels, counts.run_size > 0, draw)
-    if method == "stratified":
+    if method is Sampling.STRATIFIED:
         closed = closed or sampling.NEEDS_FILES
     headline = closed or headline_from_counts(counts, method, confidence)
-    scope = sampling.agreement_scope(method, closed)
-    measure = pass_fail.reweighted if scope == "reweighted" else pass_fail.as_counted
+    scope = Scope.of(method, closed)
+    measure = pass_fail.reweighted if scope is Scope.REWEIGHTED else pass_fail.as_counted
     judged = (counts.run_passes, counts.run_size)
     if not counts.run_size:
         judged = (counts.labelled_passes, counts.labels)
     unseen = counts.run_passes * (not counts.labelled_passes)
     unseen += counts.run_fails * (not counts.labelled_fails)
-    can_grow = not closed and method != "by-label"
+    can_grow = not closed and not method.is_case_control
     return Calibration(
         sampling=method,
         confidence=confidence,
@@ -98,8 +98,8 @@ def calibrate(
     )
 
 
-def headline_from_counts(counts: Counts, method: str | None, confidence: float) -> Figure:
-    if method != "by-label":
+def headline_from_counts(counts: Counts, method: Sampling, confidence: float) -> Figure:
+    if not method.is_case_control:
         return Estimate(*two_by_two_rate(*counts.cells, *counts.run, confidence))
     corrected = comparison.rogan_gladen(counts, confidence)
     if isinstance(corrected, Refusal):
@@ -112,10 +112,10 @@ def headline_from_counts(counts: Counts, method: str | None, confidence: float) 
 
 
 def comparison_row(
-    key: str, counts: Counts, method: str | None, closed: Refusal | None, confidence: float
+    key: str, counts: Counts, method: Sampling, closed: Refusal | None, confidence: float
 ) -> Figure:
-    recalls_hold = key == "rogan_gladen" and method in ("by-label", "other-run")
-    if not recalls_hold and (closed or method != "random"):
+    recalls_hold = key == "rogan_gladen" and method.lends_recalls
+    if not recalls_hold and (closed or not method.is_uniform):
         return closed or NEEDS_UNIFORM
     return ROWS[key](counts, confidence)
 

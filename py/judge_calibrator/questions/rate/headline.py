@@ -55,7 +55,7 @@ def calibrate(study: Study) -> Calibration:
     rate, settled_width = _corrected(study, study.design)
     judge_passes, judged, judge_rate = _judge_rate(study)
     rows = _comparison_rows(study)
-    can_grow = is_plain(study) and isinstance(rate, Estimate) and study.method != "by-label"
+    can_grow = is_plain(study) and isinstance(rate, Estimate) and not study.method.is_case_control
     return Calibration(
         sampling=study.sampling,
         confidence=study.confidence,
@@ -105,10 +105,10 @@ def _corrected(study: Study, design: Design) -> tuple[Figure, float | None]:
         return judge_agreement.why_no_passing(study), None
     if study.closed:
         return study.closed, None
-    if study.method == "by-label":
+    if study.method.is_case_control:
         if design is not study.design or not is_plain(study):
             return BY_LABEL_ONLY_PLAIN, None
-        return calibration.headline_from_counts(study.counts, "by-label", study.confidence), None
+        return calibration.headline_from_counts(study.counts, study.method, study.confidence), None
     if not design.labelled.any():
         return sampling.NO_LABELS, None
     piles = study.piles if design is study.design else study.piles_of(design)
@@ -133,7 +133,7 @@ def _judge_rate(study: Study) -> tuple[int, int, Figure]:
         found = rates.corrected_rate(everything.subset(among), passed, study.confidence)
         weighted = figure(found.interval if found else None, NO_VERDICTS)
         return int(np.count_nonzero(passed == 1)), int(np.count_nonzero(among)), weighted
-    most_labelled = 0.5 if study.method == "random" else 0.1
+    most_labelled = 0.5 if study.method.is_uniform else 0.1
     if study.labels <= most_labelled * study.size and (among & ~study.labelled).any():
         among &= ~study.labelled
     rate = rates.proportion(study.design.subset(among), passed == 1, study.confidence)
@@ -152,7 +152,7 @@ def _comparison_rows(study: Study) -> dict[str, Figure]:
         )
         for key in _ROWS
     }
-    if not study.closed and study.method == "random":
+    if not study.closed and study.method.is_uniform:
         rows["human_only"] = _human_only(study, study.passing[0])
     if study.counts.run_size and not (study.has_run or study.closed):
         return rows | dict.fromkeys(_ROWS[1:], _HARDLY_A_RUN)

@@ -12,6 +12,7 @@ from judge_calibrator.questions.rate.calibration import NO_VERDICTS
 from judge_calibrator.questions.rate.headline import ALL_UNSURE, BY_LABEL_ONLY_PLAIN
 from judge_calibrator.stats import rates
 from judge_calibrator.stats.design import Codes
+from judge_calibrator.study.sampling import Sampling
 from judge_calibrator.study.study import Study, figure
 
 TITLE = "The mean score"
@@ -58,9 +59,9 @@ def analyse(study: Study) -> MeanScore:
     if study.judge.score is not None and (scored := study.judge.level >= 0).any():
         weights = study.design.item_weight[study.design.cell[scored]]
         judged = Estimate(float(np.average(study.judge.score[scored], weights=weights)))
-    if study.closed or study.method == "by-label":
+    if study.closed or study.method.is_case_control:
         return MeanScore(study.closed or BY_LABEL_ONLY_PLAIN, judged)
-    frozen = study.method == "by-verdict"
+    frozen = study.method is Sampling.BY_VERDICT
     design = study.piles if frozen else study.piles_of(study.design_on(_bands(study)))
     found = rates.corrected_mean(design, scores, points[0], points[-1], study.confidence)
     return MeanScore(figure(found.interval if found else None, ALL_UNSURE), judged)

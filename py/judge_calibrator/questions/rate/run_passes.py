@@ -7,7 +7,7 @@ from judge_calibrator.document.numbers import counted, out_of, percent
 from judge_calibrator.figures import Question
 from judge_calibrator.stats.binomial import same_rate_p_value
 from judge_calibrator.study.counts import Counts
-from judge_calibrator.study.sampling import REFUSE_BELOW
+from judge_calibrator.study.sampling import REFUSE_BELOW, Sampling
 
 CODE = "percent_or_count"
 """With "_b" after it for a second system."""
@@ -15,7 +15,7 @@ _RARE = 0.1
 
 
 def question(
-    counts: Counts, labelled: Counts, method: str | None, confirm: Sequence[str], suffix: str = ""
+    counts: Counts, labelled: Counts, method: Sampling, confirm: Sequence[str], suffix: str = ""
 ) -> Question | None:
     """`labelled` has the labels that show how often this judge passes."""
     size, passes = counts.run
@@ -23,7 +23,7 @@ def question(
         return None
     seen, as_count = labelled.labelled_passes / labelled.labels, passes / size
     likelier = 2 * abs(passes / 100 - seen) < abs(as_count - seen)
-    if method != "random":
+    if not method.is_uniform:
         # Labels chosen otherwise may well differ from the run, so it takes an extreme rate too.
         likelier = as_count < _RARE and (likelier or passes >= 50)
     if not likelier:

@@ -116,7 +116,7 @@ def analyse(study: Study) -> WinRate:
         key: figure(rates.proportion(scored, classes[verdicts], study.confidence), NO_VERDICTS)
         for key, classes in outcomes.items()
     }
-    if study.closed or study.method == "by-label":
+    if study.closed or study.method.is_case_control:
         closed = study.closed or _BY_LABEL
         return WinRate(closed, closed, closed if "ties" in outcomes else None, closed, judged)
     labels, votes = study.items.human.level, disputes.on_classes(study)

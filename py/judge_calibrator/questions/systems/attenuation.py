@@ -9,6 +9,7 @@ from judge_calibrator.document.numbers import PERCENT, POINTS, decimal, out_of, 
 from judge_calibrator.figures import PROSE_ONLY, Estimate, Figure, Refusal
 from judge_calibrator.questions.rate import comparison
 from judge_calibrator.questions.rate.calibration import Calibration
+from judge_calibrator.study.sampling import Sampling, Scope
 
 NO_SECOND_RATE = Refusal("no_second_rate", "The second system's judged rate is not given.")
 _NOT_BOUNDS = (
@@ -58,7 +59,9 @@ def attenuate(
 def _ceiling(result: Calibration, gap: Figure) -> Figure:
     j = result.agreement.youden_j
     # The identity already assumes that error rates carry over, so another run's will serve.
-    carries_over = result.agreement_scope != "this-set" or result.sampling == "other-run"
+    carries_over = (
+        result.agreement_scope is not Scope.THIS_SET or result.sampling is Sampling.OTHER_RUN
+    )
     if isinstance(gap, Refusal):
         return gap
     if isinstance(result.pass_rate, Refusal) and not carries_over:
@@ -105,7 +108,7 @@ def _errors(result: Calibration) -> tuple[str, str]:
     """Bad responses passed and good ones failed. Counts mislead where labels need weights."""
     counts, agreement = result.counts, result.agreement
     passed, kept = agreement.false_acceptance, agreement.sensitivity
-    weighted = result.agreement_scope == "reweighted"
+    weighted = result.agreement_scope is Scope.REWEIGHTED
     if weighted and isinstance(passed, Estimate) and isinstance(kept, Estimate):
         return f"{percent(passed.value)} of", f"{percent(1 - kept.value)} of"
     return out_of(counts.fp, counts.bad), out_of(counts.fn, counts.good)
@@ -131,7 +134,7 @@ def _gap_blocks(finding: Attenuation, result: Calibration) -> list[Block]:
     assert isinstance(agreement.youden_j, Estimate)
     assert isinstance(agreement.false_acceptance, Estimate)
     assert isinstance(agreement.sensitivity, Estimate)
-    weighted = ", reweighted to the run" * (result.agreement_scope == "reweighted")
+    weighted = ", reweighted to the run" * (result.agreement_scope is Scope.REWEIGHTED)
     rows: list[tuple[Text, ...]] = [
         ("Gap that the judge measures", POINTS.write(gap.value), f"{finding.a} minus {finding.b}"),
         (

@@ -16,6 +16,7 @@ from judge_calibrator.stats.design import Design
 from judge_calibrator.stats.gaps import Extremes, Pairing
 from judge_calibrator.stats.pairing import Sample, pairing
 from judge_calibrator.study import disputes
+from judge_calibrator.study.sampling import Sampling
 from judge_calibrator.study.study import Study, once_per_study
 
 
@@ -32,7 +33,7 @@ def ranking(study: Study) -> Ranking:
     places = {name: design for name, design in designs if len(design.cell)}
     parts = {name: _own_study(study, design) for name, design in places.items()}
     paired = False
-    if cluster is not None and study.method != "by-label":
+    if cluster is not None and not study.method.is_case_control:
         # Each cluster keeps one of its systems, so any other in it shows as a difference.
         owner = np.zeros(len(cluster), system.codes.dtype)
         owner[cluster] = system.codes
@@ -57,7 +58,7 @@ def ranking(study: Study) -> Ranking:
     return rank(
         {name: _calibrate(study, part) for name, part in parts.items()},
         {name: part.size for name, part in parts.items()},
-        None if study.method == "by-label" else measure,
+        None if study.method.is_case_control else measure,
         paired,
     )
 
@@ -71,7 +72,7 @@ def _own_study(study: Study, design: Design) -> Study:
     sampling, shares = study.sampling, None
     if not items.stratum:
         # The systems were the only groups, so within one the draw is plain.
-        sampling = "random" if sampling == "stratified" else sampling
+        sampling = Sampling.RANDOM if sampling is Sampling.STRATIFIED else sampling
     elif given := study.settings.shares:
         present = {fold(items.stratum.names[code]) for code in np.unique(items.stratum.codes)}
         shares = {name: share for name, share in given.items() if fold(name) in present}

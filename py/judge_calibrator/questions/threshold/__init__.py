@@ -20,6 +20,7 @@ from judge_calibrator.stats.binomial import Floats
 from judge_calibrator.stats.design import Codes, Design, Flags
 from judge_calibrator.stats.thresholds import Goal, Sweep
 from judge_calibrator.study import disputes
+from judge_calibrator.study.sampling import Scope
 from judge_calibrator.study.splits import development_half
 from judge_calibrator.study.study import Study, figure
 
@@ -102,7 +103,7 @@ def _scored_labels(study: Study) -> tuple[Floats, Codes]:
 def _design(study: Study, labelled: Flags) -> Design:
     """Either side of the split, in the strata of the draw, whatever the threshold becomes."""
     design = study.design_on(study.verdict_strata, labelled)
-    return replace(design, reweighted=study.scope == "reweighted")
+    return replace(design, reweighted=study.scope is Scope.REWEIGHTED)
 
 
 def _sweep(study: Study, tuning: Flags) -> Sweep | None:
@@ -112,7 +113,7 @@ def _sweep(study: Study, tuning: Flags) -> Sweep | None:
     if good.all() or not good.any():
         return None
     weight = np.ones(len(good))
-    if study.method in ("by-verdict", "stratified"):
+    if study.method.is_stratified:
         design = _design(study, tuning)
         weight = design.strata.label_weight[design.cell[usable]]
     return Sweep.of(score[usable], good, weight)
@@ -122,7 +123,7 @@ def _choose(study: Study, sweep: Sweep, goal: Goal | Refusal) -> tuple[float, fl
     """The scores from which items go to review, and pass."""
     if isinstance(goal, Refusal):
         return goal
-    if goal.false_pass_cost and study.method == "by-label":
+    if goal.false_pass_cost and study.method.is_case_control:
         return _MIX_UNKNOWN
     entries = sweep.choose(goal)
     if entries is None:

@@ -26,6 +26,7 @@ from judge_calibrator.questions.agreement import pass_fail
 from judge_calibrator.questions.threshold.probabilities import Probabilities
 from judge_calibrator.stats.binomial import Floats
 from judge_calibrator.stats.design import Codes, Flags
+from judge_calibrator.study.sampling import Sampling
 from judge_calibrator.study.study import Study
 
 _BAR = Unit(spell)
@@ -193,7 +194,7 @@ class Threshold:
 
     def _next_steps(self, study: Study, bar: str) -> list[str]:
         steps = [f"From the next run on, let the judge pass {self._wording.reach} {bar}."]
-        if study.method == "by-verdict":
+        if study.method is Sampling.BY_VERDICT:
             steps[0] += (
                 " These labels were drawn within the old verdicts. To use them with it, name a "
                 "column of those verdicts as the stratum, with the sampling “stratified”."

@@ -80,7 +80,7 @@ def measure(study: Study, score: Floats) -> Probabilities | Refusal | None:
     if study.leak or not (scored & (human >= 0)).any():
         return study.leak or NO_PAIRS
     design = study.design.subset(scored)
-    if study.scope not in ("run", "reweighted"):
+    if not study.scope.is_the_run:
         counted_alike = Design.of(study.labelled, np.zeros_like(human), cluster=study.items.cluster)
         design = counted_alike.subset(scored & study.labelled)
     squares = np.where(human < 0, np.nan, (chance - human) ** 2)
