@@ -4,15 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from judge_calibrator.answers import Answer
-from judge_calibrator.api.counts import Result, estimate, pass_rate
-from judge_calibrator.errors import InputError
+from judge_calibrator.errors import InputError, did_you_mean
 from judge_calibrator.figures import Estimate, Figure, Question, Refusal
-
-if TYPE_CHECKING:
-    from judge_calibrator.api.files import Report, report
-    from judge_calibrator.api.plan import Plan, plan
-    from judge_calibrator.api.release import Gate, History, gate, history
-    from judge_calibrator.api.sample import Sample, sample
 
 __all__ = [
     "Answer",
@@ -36,17 +29,29 @@ __all__ = [
     "sample",
 ]
 
-_LOADED_LATER = {
-    "report": "files",
-    "plan": "plan",
-    "sample": "sample",
-    "gate": "release",
-    "history": "release",
-}
+if TYPE_CHECKING:
+    from judge_calibrator.api.counts import Result, estimate, pass_rate
+    from judge_calibrator.api.files import Report, report
+    from judge_calibrator.api.plan import Plan, plan
+    from judge_calibrator.api.release import Gate, History, gate, history
+    from judge_calibrator.api.sample import Sample, sample
+else:
+    # Hidden from type checkers, which would otherwise take any name to exist.
+    _MODULES = {
+        **dict.fromkeys(("Result", "estimate", "pass_rate"), "counts"),
+        **dict.fromkeys(("Report", "report"), "files"),
+        **dict.fromkeys(("Plan", "plan"), "plan"),
+        **dict.fromkeys(("Gate", "History", "gate", "history"), "release"),
+        **dict.fromkeys(("Sample", "sample"), "sample"),
+    }
 
+    def __getattr__(name: str) -> object:
+        """Loads each function on first use, so that nothing waits for what it does not need."""
+        if name not in _MODULES:
+            hint = did_you_mean(name, __all__) if name[:1] != "_" else ""
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}.{hint}")
+        globals()[name] = getattr(import_module(f"{__name__}.api.{_MODULES[name]}"), name)
+        return globals()[name]
 
-def __getattr__(name: str) -> object:
-    """Loads the rest on first use, so that the calculator starts without it."""
-    if name in __all__:
-        return getattr(import_module(f"{__name__}.api.{_LOADED_LATER[name.lower()]}"), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    def __dir__() -> list[str]:
+        return [*__all__, *(name for name in globals() if name.startswith("__"))]

@@ -1,6 +1,6 @@
 """The one exception that the package raises on purpose."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from judge_calibrator.answers import Answer
 
@@ -19,3 +19,12 @@ class InputError(ValueError):
         self.problem = problem
         self.field = field
         self.answers = tuple(answers)
+
+
+def did_you_mean(given: object, known: Iterable[str]) -> str:
+    """A sentence that names the nearest of `known`, after a space. Empty if none is near."""
+    from difflib import get_close_matches
+
+    spelled = {name.replace("-", "_"): name for name in known}
+    near = get_close_matches(str(given)[:100].lower().replace("-", "_"), spelled, 1)
+    return f" Did you mean {spelled[near[0]]}?" if near else ""

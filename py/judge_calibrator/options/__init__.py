@@ -1,0 +1,94 @@
+"""The options by group and by function, and their parsing. Nothing here imports NumPy."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from judge_calibrator.errors import InputError, did_you_mean
+from judge_calibrator.options import declared
+from judge_calibrator.options.numbers import Passes
+from judge_calibrator.options.option import OPTIONS, TITLES, Option
+
+__all__ = ["OPTIONS", "TITLES", "Option"]
+
+Table = dict[str, Option]
+PERCENT_OR_COUNT = "percent_or_count"
+"""The question that a run's passes settle by having a unit. With "_b" for a second system."""
+
+
+def among(*classes: type) -> Table:
+    """The options of these classes of keywords, in the order of the declarations."""
+    names = {name for one in classes for name in one.__annotations__}
+    return {name: option for name, option in OPTIONS.items() if name in names}
+
+
+def group(key: str) -> Table:
+    return {name: option for name, option in OPTIONS.items() if option.group == key}
+
+
+KEYWORDS = {
+    "estimate": among(declared.Counts, declared.EstimateKeywords),
+    "report": among(declared.ReportKeywords),
+    "plan": among(declared.Counts, declared.PlanKeywords),
+    "sample": among(declared.SampleKeywords),
+    **dict.fromkeys(("gate", "history"), among(declared.Policy, declared.GateKeywords)),
+}
+"""What each function takes."""
+COLUMNS = group("columns")
+VALUES = group("values") | {"confirm": OPTIONS["confirm"]}
+SECTIONS = among(declared.Sections)
+RULES = among(declared.Rules)
+ROLES = among(declared.Rows) | {"confirm": OPTIONS["confirm"]}
+RUN_COLUMNS = tuple(among(declared.JudgeColumns, declared.ItemColumns))
+RUN_VALUES = (*among(declared.Passing), "confirm")
+
+
+def check_names(names: Iterable[str], known: Iterable[str], what: str = "keyword") -> None:
+    known = list(known)
+    for name in names:
+        if name not in known:
+            takers = [function for function, table in KEYWORDS.items() if name in table]
+            hint = f" It is for {' and '.join(takers)}." if takers else did_you_mean(name, known)
+            raise InputError(f"There is no such {what} here.{hint}", str(name))
+
+
+def parse(given: Mapping[str, Any], known: Mapping[str, Option] = OPTIONS) -> dict[str, Any]:
+    """The value of each keyword that is not blank. Raises `InputError` for the first fault."""
+    check_names(given, known)
+    found, problems = _parse_each(given, lambda option, value: value)
+    if problems:
+        raise problems[0]
+    return found
+
+
+def from_form(
+    entries: Mapping[str, object], names: Iterable[str]
+) -> tuple[dict[str, Any], list[InputError]]:
+    """Keywords from what the page's controls of these names hold, and every fault in them."""
+    return _parse_each({n: entries[n] for n in names if n in entries}, Option.from_boxes)
+
+
+def defaults(known: Mapping[str, Option]) -> dict[str, Any]:
+    return {name: option.parse(option.default) for name, option in known.items()}
+
+
+def _parse_each(
+    given: Mapping[str, Any], prepare: Callable[[Option, Any], object]
+) -> tuple[dict[str, Any], list[InputError]]:
+    found: dict[str, Any] = {}
+    problems = []
+    # A run's passes come last, as they may be a share of its size.
+    for name in sorted(given, key=lambda name: isinstance(OPTIONS[name].unit, Passes)):
+        option, value = OPTIONS[name], given[name]
+        try:
+            if isinstance(option.unit, Passes):
+                value = option.parse(value, found.get(name.replace("passes", "size"), 0))
+                if option.unit.has_unit(given[name]):
+                    code = name.replace("run_passes", PERCENT_OR_COUNT)
+                    found["confirm"] = (*found.get("confirm", ()), code)
+            else:
+                value = option.parse(prepare(option, value))
+        except InputError as problem:
+            problems.append(problem)
+        else:
+            found |= {} if value is None else {name: value}
+    return found, problems

@@ -1,0 +1,143 @@
+"""Settings: any of the keywords, saved as TOML.
+
+Each function takes the keys that are its own. Those in a table such as `[report]` hold for that
+function alone, and `[policy]` holds a policy's rules.
+"""
+
+import json
+import re
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from judge_calibrator import options
+from judge_calibrator.errors import InputError
+from judge_calibrator.options import KEYWORDS, OPTIONS, RULES, declared
+from judge_calibrator.options.compound import EVERY_JUDGE
+
+VERSION = 1
+_LONGEST = 1_000_000
+_OPENING = """\
+# Settings for LLM Judge Calibrator: --settings in the command, settings= in Python.
+# Confirmations, counts and dates hold of one set of data, and are not saved.
+"""
+_RIVALS = (
+    (("human", "rater"), ("reviewed",)),
+    (("pass_from",), ("pass_to",)),
+    (("judge_pass_from",), ("judge_pass_to",)),
+    (("tp", "fp", "fn", "tn", "run_passes"), tuple(options.among(declared.Guesses))),
+)
+"""Keywords that cannot go together. Giving one side displaces the other from the settings."""
+
+
+def dumps(keywords: Mapping[str, Any]) -> str:
+    """The text of a settings file, from keywords as any function takes them.
+
+    `policy` holds the gate's rules. What holds of one set of data only is left out: a
+    confirmation, above all, would silence a question that next week's data deserves.
+    """
+    options.check_names(keywords, _KNOWN)
+    given = options.parse({n: value for n, value in keywords.items() if OPTIONS[n].saved})
+    tables = {}
+    if isinstance(given.get("policy"), Mapping):
+        tables["policy"] = options.parse(given.pop("policy"), RULES)
+    # To the gate this would be a rule, and the planner knows no judge by name.
+    own = [n for n in ("tokens", "prices") if {*given.get(n, ())} - {EVERY_JUDGE}]
+    tables["report"] = {n: given.pop(n) for n in ("max_false_acceptance", *own) if n in given}
+    written = [f"\n[{name}]\n{toml(table)}" for name, table in tables.items() if table]
+    return "".join([_OPENING, toml({"format_version": VERSION} | given), *written])
+
+
+def toml(keywords: Mapping[str, Any]) -> str:
+    """A line for each keyword."""
+    return "".join(f"{name} = {_value(value)}\n" for name, value in keywords.items())
+
+
+def _value(value: object) -> str:
+    if isinstance(value, Mapping):
+        if list(value) == [EVERY_JUDGE] and isinstance(value[EVERY_JUDGE], tuple):
+            return _value(value[EVERY_JUDGE])
+        return "{ " + ", ".join(f"{_value(k)} = {_value(v)}" for k, v in value.items()) + " }"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_value, value))}]"
+    if isinstance(value, bool | int | float):
+        return json.dumps(value)
+    if re.search("[\ud800-\udfff]", text := str(value)):
+        raise InputError("Some text is not valid Unicode, and cannot be saved.", "settings")
+    # JSON's escapes are TOML's, which also forbids a bare DEL.
+    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
+
+
+def loads(text: str | bytes, function: str | None = None) -> dict[str, Any]:
+    """The keywords in a settings file, checked: those that `function` takes, or else all."""
+    return _own(parse_toml(text, "settings"), function)
+
+
+def read(source: object, field: str) -> Mapping[str, Any]:
+    """The keys of a TOML file, or of a mapping that stands in for one."""
+    if isinstance(source, Mapping):
+        return source
+    if not isinstance(source, str | PathLike):
+        raise InputError("Give the path of a TOML file, or a dict of its keys.", field)
+    try:
+        with Path(source).open("rb") as file:
+            return parse_toml(file.read(_LONGEST + 1), field)
+    except OSError as error:
+        raise InputError(f"{source} cannot be read: {error.strerror}.", field) from None
+
+
+def parse_toml(text: str | bytes, field: str) -> dict[str, Any]:
+    import tomllib  # Only those who have a file wait for it.
+
+    if len(text) > _LONGEST:
+        raise InputError(f"This may have at most {_LONGEST:,} characters.", field)
+    try:
+        if isinstance(text, bytes):
+            # PowerShell's > writes UTF-16.
+            text = text.decode("utf-16" if text[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8")
+        return tomllib.loads(text.removeprefix("\ufeff"))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"This is not valid TOML: {error}.", field) from None
+
+
+def beneath(function: str, given: Mapping[str, Any]) -> dict[str, Any]:
+    """What `settings` adds to the keywords given. Giving one as None leaves it out."""
+    if given.get("settings") is None:
+        return {}
+    saved = _own(read(given["settings"], "settings"), function)
+    displaced = set(given)
+    for sides in _RIVALS:
+        for side, other in (sides, sides[::-1]):
+            if any(given.get(name) is not None for name in side):
+                displaced |= {*other}
+    return {name: value for name, value in saved.items() if name not in displaced}
+
+
+def resolve(function: str, given: Mapping[str, Any]) -> dict[str, Any]:
+    """The parsed keywords of a call: those given, and beneath them its settings."""
+    rest = {name: value for name, value in given.items() if name != "settings"}
+    return options.parse(beneath(function, given) | rest, KEYWORDS[function])
+
+
+def _own(content: Mapping[str, Any], function: str | None) -> dict[str, Any]:
+    if content.get("format_version", VERSION) != VERSION:
+        raise InputError("These were saved by a newer version. Update, and try again.", "settings")
+    shared = {n: value for n, value in content.items() if n not in ("format_version", *KEYWORDS)}
+    found = dict(shared)
+    try:
+        options.check_names(shared, [*_KNOWN, *KEYWORDS], "setting")
+        options.parse(shared)
+        for name in [name for name in KEYWORDS if name in content]:
+            if not isinstance(content[name], Mapping):
+                raise InputError(f"Write this as a table, under [{name}].", name)
+            options.parse(content[name], {n: o for n, o in KEYWORDS[name].items() if n in _KNOWN})
+            found |= content[name] if function in (name, None) else {}
+        if isinstance(found.get("policy"), Mapping):
+            options.parse(found["policy"], RULES)
+    except InputError as error:
+        raise InputError(str(error), "settings") from None
+    return {n: value for n, value in found.items() if not function or n in KEYWORDS[function]}
+
+
+_KNOWN = {name for table in KEYWORDS.values() for name in table} - {"settings"}
