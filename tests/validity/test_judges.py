@@ -8,7 +8,7 @@ import pytest
 
 from judge_calibrator.questions.judges.lineup import weights_only
 from judge_calibrator.stats.agreement import pass_fail
-from judge_calibrator.stats.leave_one_rater_out import SharedRatings
+from judge_calibrator.stats.leave_one_rater_out import LeaveOneRaterOut
 from judge_calibrator.stats.mcnemar import PairedTest
 from judge_calibrator.stats.post_strata import cut_by_grade
 from judge_calibrator.stats.rates import corrected_rate
@@ -114,8 +114,8 @@ def test_a_better_judge_is_found(make):
     assert power >= 0.8
 
 
-def stand_in(design, rows):
-    return SharedRatings(design, rows.ratings.T[:2]).stand_in(rows.ratings[:, 2])
+def compare(design, rows):
+    return LeaveOneRaterOut(design, rows.ratings.T[:2]).compare(rows.ratings[:, 2])
 
 
 def test_the_judge_in_a_raters_place(full):
@@ -128,7 +128,7 @@ def test_the_judge_in_a_raters_place(full):
         first, second, judge = file.ratings.T
         truth = np.mean([judge == first, judge == second]) - np.mean(first == second)
         intervals = [
-            stand_in(draw(rng, rows, how, count), rows).difference(0.95)
+            compare(draw(rng, rows, how, count), rows).difference(0.95)
             for rows in file.replays(rng, 1200 // size, 600 if full else 150)
         ]
         settings.append(setting(name, truth, intervals))

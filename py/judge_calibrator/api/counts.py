@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike
 
 from judge_calibrator.answers import listed
 from judge_calibrator.api.formats import Presentable
+from judge_calibrator.document import background
 from judge_calibrator.document.blocks import Document, Section, refusal
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import PROSE_ONLY, Question
-from judge_calibrator.questions import background
 from judge_calibrator.questions.agreement import pass_fail
 from judge_calibrator.questions.rate import answer, working
 from judge_calibrator.questions.rate.calibration import Calibration, calibrate

@@ -13,12 +13,13 @@ from judge_calibrator.api.formats import FORMAT_VERSION, Presentable
 from judge_calibrator.api.sources import Sources, load_tables
 from judge_calibrator.data import Dataset, Roles
 from judge_calibrator.data.spellings import fold, listing
+from judge_calibrator.document import background
 from judge_calibrator.document.blocks import Document, Section
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Refusal, to_plain
 from judge_calibrator.labelling.record import KIND as DRAW
 from judge_calibrator.labelling.record import DrawRecord
-from judge_calibrator.questions import account, background
+from judge_calibrator.questions import account, account_wording
 from judge_calibrator.questions.agreement.pass_fail import Agreement
 from judge_calibrator.questions.rate import criteria
 from judge_calibrator.questions.sections import SECTION_KEYS, all_options
@@ -73,7 +74,7 @@ class Report(Presentable):
         return [criteria.describe({k: (f.study, f.calibration) for k, f in self.criteria.items()})]
 
     def document(self) -> Document:
-        sections, appendix = [self.rows.describe(), *self.overview()], []
+        sections, appendix = [account_wording.describe(self.rows), *self.overview()], []
         if len(self.criteria) == 1:
             (only,) = self.criteria.values()
             sections, appendix = sections + only.sections(), only.arithmetic()

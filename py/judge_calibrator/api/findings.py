@@ -4,8 +4,9 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from judge_calibrator.document.blocks import Block, Section
+from judge_calibrator.document.blocks import Section
 from judge_calibrator.figures import Estimate, to_plain
+from judge_calibrator.questions import listing_wording
 from judge_calibrator.questions.agreement import judge_agreement
 from judge_calibrator.questions.listing import Listing
 from judge_calibrator.questions.rate import answer, headline, working
@@ -79,7 +80,8 @@ class Findings:
     def sections(self) -> list[Section]:
         def with_items(section: Section) -> Section:
             listing = self.listing(section.key)
-            items: list[Block] = listing.blocks(self.study.settings.include_text) if listing else []
+            with_text = self.study.settings.include_text
+            items = listing_wording.describe(listing, with_text) if listing else []
             return replace(section, blocks=[*section.blocks, *items])
 
         return [with_items(self.section(key)) for key in self.keys]

@@ -6,45 +6,57 @@ from dataclasses import dataclass
 import numpy as np
 
 from judge_calibrator.data.model import UNSURE, Dataset, RowNote
-from judge_calibrator.data.spellings import listing, quote
-from judge_calibrator.document.blocks import Block, Bullets, Section, Sentence, Table
-from judge_calibrator.document.numbers import counted
 from judge_calibrator.questions.listing import may_be_text
 from judge_calibrator.study.study import Study
 
-_ROW_NUMBERS_SHOWN = 12
 _ROW_NUMBERS_KEPT = 10_000
 _LONGEST_STRAY_VALUE = 20
 
 
 @dataclass(frozen=True)
 class Note:
+    """Some rows of one file that need a word."""
+
     file: str
+    """Its name."""
     reason: str
+    """What is the matter with them."""
     left_out: bool
+    """Whether they stay out of every figure."""
     count: int
+    """How many there are."""
     row_numbers: Sequence[int]
+    """Of the first 10,000."""
     examples: Sequence[str]
+    """Some of their values, without any that may be an item's text unless that was asked for."""
 
 
 @dataclass(frozen=True)
 class RowAccount:
-    """`read` and `left_out` count rows. The rest count items, which may each span several rows.
-
-    Each item is `labelled`, `unlabelled`, `development` (with a label set aside) or `challenge`.
-    """
+    """Each item is `labelled`, `unlabelled`, `development` or `challenge`, and may span rows."""
 
     read: int
+    """Rows in all files."""
     left_out: int
+    """Rows that stay out of every figure."""
     labelled: int
+    """Items with a human label that counts."""
     unlabelled: int
+    """Items without one."""
     unscored: int
+    """Items with no usable verdict."""
     unsure: int
+    """Labelled items with no settled label."""
     files: Mapping[str, int]
+    """The rows read from each."""
     notes: Sequence[Note]
+    """On rows that were left out, or kept despite a fault."""
     readings: Sequence[str]
+    """How the values were understood."""
     development: int
+    """Items whose label serves only to choose a threshold."""
     challenge: int
+    """Items that were made to be hard, and stay out of every figure."""
     judge: str | None
     """The judge reported on."""
     columns: Mapping[str, Sequence[str]]
@@ -53,56 +65,6 @@ class RowAccount:
     """The sheet that was read from each workbook."""
     caveats: Sequence[str]
     """How an export falls short of the whole run."""
-
-    def describe(self) -> Section:
-        used = f"{self.left_out:,} left out" if self.left_out else "none left out"
-        said = (
-            f"{counted(self.read, 'row')} read, {used}: {counted(self.labelled, 'item')} with a "
-            f"human label and {self.unlabelled:,} without."
-        )
-        if self.labelled + self.unlabelled > self.read:
-            said += " A row can hold an item for each criterion."
-        if self.unscored:
-            said += f" {counted(self.unscored, 'has', 'have')} no usable verdict."
-        if self.development:
-            aside = counted(
-                self.development, "development label serves", "development labels serve"
-            )
-            said += f" Another {aside} only to choose a threshold."
-        if self.challenge:
-            aside = counted(self.challenge, "challenge item stays", "challenge items stay")
-            said += f" {aside} out of every figure."
-        details: list[Block] = [
-            Bullets(
-                [
-                    *(f"{file}: {counted(n, 'row')}." for file, n in self.files.items()),
-                    *self.readings,
-                ]
-            )
-        ]
-        if self.notes:
-            head = ("What", "Rows", "Where", "For example")
-            details.append(Table("Rows that need a word", head, [_row(n) for n in self.notes]))
-        fold = Section("How the rows were read", details, "rows-detail", folded=True)
-        summary = Sentence(f"{said} {self._used()}", "note")
-        caveats = [Sentence(" ".join(self.caveats), "notice")] * bool(self.caveats)
-        return Section("The rows", [summary, *caveats, fold], "rows")
-
-    def _used(self) -> str:
-        parts = {role: listing(names, most=3) for role, names in self.columns.items()}
-        if self.judge and (len(self.columns["judge"]) > 1 or "judge_name" in self.columns):
-            parts["judge"] += f", reporting on {quote(self.judge)}"
-        said = [f"{role.replace('_', ' ')} {names}" for role, names in parts.items()]
-        sheets = [f" Sheet {quote(sheet)} of {file}." for file, sheet in self.sheets.items()]
-        return f"Columns: {'; '.join(said)}.{''.join(sheets)}"
-
-
-def _row(note: Note) -> tuple[str, ...]:
-    numbers = ", ".join(map(str, note.row_numbers[:_ROW_NUMBERS_SHOWN]))
-    more = " and more" * (note.count > _ROW_NUMBERS_SHOWN)
-    fate = "Left out" if note.left_out else "Kept"
-    where = f"{note.file}: {numbers}{more}"
-    return f"{fate}: {note.reason}", f"{note.count:,}", where, "; ".join(note.examples)
 
 
 def account(dataset: Dataset, studies: Sequence[Study], with_text: bool) -> RowAccount:

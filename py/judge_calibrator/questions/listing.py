@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
 from judge_calibrator.data.model import UNSURE, Groups, Ratings
 from judge_calibrator.data.spellings import fold, listing, quote, spell
-from judge_calibrator.document.blocks import Block, Table
 from judge_calibrator.errors import InputError
 from judge_calibrator.stats.clusters import Indexes
 from judge_calibrator.stats.design import Codes, Flags
@@ -17,7 +17,6 @@ SHOWN = 25
 _LONGEST_ID = 64
 _LONGEST_UNSPACED = 8
 """Beyond ASCII, since Chinese, Japanese and Thai put no spaces between words."""
-_LONGEST_EXCERPT = 600
 
 Column = Callable[[Indexes], list[str]]
 """The cells of the items at these positions."""
@@ -52,9 +51,13 @@ def _named(groups: Groups) -> Column:
 @dataclass(frozen=True)
 class Listing:
     study: Study
+    """Whose items they are."""
     positions: Indexes
+    """Among those items, in the order for reading."""
     columns: Mapping[str, Column]
-    title: str
+    """What was said of them, by heading."""
+    kind: Literal["disagreements", "disputes"]
+    """Which list it is."""
 
     def __len__(self) -> int:
         return len(self.positions)
@@ -101,16 +104,6 @@ class Listing:
     def records(self, part: slice = slice(SHOWN)) -> list[dict[str, str]]:
         cells = self.cells(self.study.settings.include_text, part)
         return [dict(zip(cells, row, strict=True)) for row in zip(*cells.values(), strict=True)]
-
-    def blocks(self, with_text: bool, start: int = 0) -> list[Block]:
-        cells = self.cells(with_text, slice(start, start + SHOWN))
-        texts = cells.pop("text") if with_text and self.study.items.text else []
-        excerpts = [t if len(t) <= _LONGEST_EXCERPT else f"{t[:_LONGEST_EXCERPT]}…" for t in texts]
-        rows = list(zip(*cells.values(), strict=True))
-        title = self.title
-        if len(self) > SHOWN:
-            title += f": {start + 1:,} to {start + len(rows):,} of {len(self):,}"
-        return [Table(title, list(cells), rows, excerpts)] if rows else []
 
 
 def positions_of(mask: Flags, rank: Codes) -> Indexes:

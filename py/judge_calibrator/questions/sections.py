@@ -18,30 +18,35 @@ from judge_calibrator.study.study import Study, once_per_study
 _MODULES = {
     "mean_score": ("questions.rate.mean_score", "questions.rate.mean_score"),
     "win_rate": ("questions.rate.win_rate", "questions.rate.win_rate"),
-    "classes": ("questions.agreement.classes", "questions.agreement.classes"),
-    "abstention": ("questions.agreement.abstention", "questions.agreement.abstention"),
-    "raters": ("questions.raters.raters", "questions.raters.raters"),
+    "classes": ("questions.agreement.classes", "questions.agreement.classes_wording"),
+    "abstention": ("questions.agreement.abstention", "questions.agreement.abstention_wording"),
+    "raters": ("questions.raters.raters", "questions.raters.raters_wording"),
     "slices": ("questions.slices", "questions.slices"),
     "systems": ("questions.systems.systems", "questions.systems.systems"),
     "gaps": ("questions.systems.gaps", "questions.systems.gaps"),
-    "judges": ("questions.judges.judges", "questions.judges.judges"),
-    "judge_pairs": ("questions.judges.judge_pairs", "questions.judges.judge_pairs"),
-    "judge_costs": ("questions.judges.judge_costs", "questions.judges.judge_costs"),
-    "as_a_rater": ("questions.raters.as_a_rater", "questions.raters.as_a_rater"),
-    "out_of_sample": ("questions.judges.out_of_sample", "questions.judges.out_of_sample"),
-    "bias": ("questions.bias", "questions.bias"),
-    "threshold": ("questions.threshold", "questions.threshold"),
-    "disagreements": ("questions.agreement.disagreements", "questions.agreement.disagreements"),
+    "judges": ("questions.judges.judges", "questions.judges.judges_wording"),
+    "judge_pairs": ("questions.judges.judge_pairs", "questions.judges.judge_pairs_wording"),
+    "judge_costs": ("questions.judges.judge_costs", "questions.judges.judge_costs_wording"),
+    "as_a_rater": ("questions.raters.as_a_rater", "questions.raters.as_a_rater_wording"),
+    "out_of_sample": ("questions.judges.out_of_sample", "questions.judges.out_of_sample_wording"),
+    "bias": ("questions.bias", "questions.bias.wording"),
+    "threshold": ("questions.threshold", "questions.threshold.wording"),
+    "disagreements": (
+        "questions.agreement.disagreements",
+        "questions.agreement.disagreements_wording",
+    ),
     "readiness": ("release.readiness", "release.readiness"),
 }
 SECTION_KEYS = tuple(_MODULES)
+_BUILDS_ON = {"judges": ["judge_pairs"], "judge_costs": ["judges"], "out_of_sample": ["judges"]}
+"""The findings that an analysis takes after the study."""
 _NEED_A_CLEAN_HOLDOUT = ("classes", "abstention", "slices", "judge_pairs", "as_a_rater", "bias")
 
 
 class Analysis(Protocol):
     def applies(self, study: Study) -> bool: ...
 
-    def analyse(self, study: Study) -> Any: ...
+    def analyse(self, study: Study, *findings: Any) -> Any: ...
 
 
 class Wording(Protocol):
@@ -71,7 +76,8 @@ def applies(study: Study, key: str) -> bool:
 @once_per_study
 def finding(study: Study, key: str) -> Any:
     """Computed when first asked for. None where the data cannot support the section."""
-    return analysis(key).analyse(study) if applies(study, key) else None
+    earlier = (finding(study, other) for other in _BUILDS_ON.get(key, ()))
+    return analysis(key).analyse(study, *earlier) if applies(study, key) else None
 
 
 def check_options(study: Study) -> None:

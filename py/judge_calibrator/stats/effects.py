@@ -1,8 +1,8 @@
 """Means, slopes and correlations of a sample, with intervals that respect its weights and clusters.
 
-Each interval comes from the items' parts in the estimate's error (the sandwich), with a few
-imagined errors added as in Bonett and Price (2012), so that a judge that seldom errs is not taken
-to be known exactly. `step` is the size of an imagined error: 1 for pass and fail.
+Each interval is Wald's, from the sandwich variance of the items' influence, with a pseudo-count of
+errors added as in Bonett and Price (2012), so that a judge that seldom errs is not taken to be
+known exactly. `step` is the size of such an error: 1 for pass and fail.
 """
 
 import math
@@ -17,7 +17,7 @@ from judge_calibrator.stats.design import Design, Flags
 
 FEWEST = 10
 """Below this many items, nothing is estimated."""
-_IMAGINED = 1.3
+_PSEUDO_COUNT = 1.3
 """Set by simulation."""
 _MOST_BANDS = 20
 
@@ -85,9 +85,9 @@ class Sample:
         fitted = int(np.count_nonzero(totals(groups))) + 1
         if np.count_nonzero(np.abs(x) > 1e-9) < FEWEST:
             return None
-        pull = self.weight * x / float(self.weight @ x**2)
-        value = float(pull @ y)
-        margin = self._margin(pull, y - value * x, step, fitted)
+        leverage = self.weight * x / float(self.weight @ x**2)
+        value = float(leverage @ y)
+        margin = self._margin(leverage, y - value * x, step, fitted)
         return Interval(value, value - margin, value + margin)
 
     def correlation(self, one: Floats, other: Floats) -> Interval | None:
@@ -109,33 +109,35 @@ class Sample:
             return None
         top, bottom = self.centred(one) ** 2, self.centred(other) ** 2
         ratio = self.average(top) / self.average(bottom)
-        pull = self.weight / float(self.weight @ bottom)
-        margin = self._margin(pull, top - ratio * bottom, step**2, 2)
+        leverage = self.weight / float(self.weight @ bottom)
+        margin = self._margin(leverage, top - ratio * bottom, step**2, 2)
         # Nearly even on the log scale, yet with room above a ratio of 0.
         high = ratio + margin + margin**2 / (2 * (ratio + margin))
         return Interval(math.sqrt(ratio), ratio / math.sqrt(high), math.sqrt(high))
 
-    def _margin(self, pull: Floats, residuals: Floats, step: float, fitted: int) -> float:
-        """For an estimate that each item moves by its `pull` times its residual."""
-        errors, squares = self._less_known_strata(pull * residuals), pull * pull
-        measured = float(errors @ errors)
+    def _margin(self, leverage: Floats, residuals: Floats, step: float, fitted: int) -> float:
+        """Each item's influence on the estimate is its `leverage` times its residual."""
+        influence, squares = self._less_known_strata(leverage * residuals), leverage * leverage
+        sandwich = float(influence @ influence)
         typical = float(squares @ squares / squares.sum())
-        variance = measured * len(self) / max(len(self) - fitted, 1) + _IMAGINED * step**2 * typical
+        variance = (
+            sandwich * len(self) / max(len(self) - fitted, 1) + _PSEUDO_COUNT * step**2 * typical
+        )
         if self.cluster is not None:
-            parts, loads = totals(self.cluster, errors), totals(self.cluster, np.abs(pull))
+            parts, loads = totals(self.cluster, influence), totals(self.cluster, np.abs(leverage))
             worst = ratio_of_squares(loads, float(squares.sum()))
-            effect = ratio_of_squares(parts, measured)
+            effect = ratio_of_squares(parts, sandwich)
             variance *= design_effect(effect, parts, loads, worst, self.confidence)
         return z_value(self.confidence) * math.sqrt(variance)
 
-    def _less_known_strata(self, errors: Floats) -> Floats:
+    def _less_known_strata(self, influence: Floats) -> Floats:
         """Differences between strata count only as far as the run leaves their sizes unsure."""
         if self.stratum is None or self.drawn_share is None:
-            return errors
+            return influence
         labels = totals(self.stratum, size=len(self.drawn_share))
-        means = totals(self.stratum, errors, len(labels)) / np.maximum(labels, 1)
+        means = totals(self.stratum, influence, len(labels)) / np.maximum(labels, 1)
         known = np.where(labels >= FEWEST, 1 - np.sqrt(self.drawn_share), 0)
-        return errors - (means * known)[self.stratum]
+        return influence - (means * known)[self.stratum]
 
 
 def bands(values: Floats) -> Indexes:

@@ -14,7 +14,7 @@ _EXTREMES = (-1.0, 0.5)
 """The judge differs from raters who all agree, or sides with one of two who differ."""
 
 
-class StandIn(NamedTuple):
+class Comparison(NamedTuple):
     """Means over each rater left out in turn, and over the raters who remain."""
 
     items: int
@@ -27,7 +27,7 @@ class StandIn(NamedTuple):
         return self.table.coefficient(1 - self.gaps, np.ones(len(self.gaps)), confidence)
 
 
-class SharedRatings:
+class LeaveOneRaterOut:
     """The labelled items that two or more people rated. Negative codes are no rating."""
 
     def __init__(self, design: Design, raters: Sequence[Codes]) -> None:
@@ -45,7 +45,7 @@ class SharedRatings:
         self._rated = kinds % self._width
         self._agreement = kinds // self._width / (self._rated * (self._rated - 1))
 
-    def stand_in(self, judge: Codes) -> StandIn | None:
+    def compare(self, judge: Codes) -> Comparison | None:
         """None if the judge scored none of these items."""
         said = self._design.take(judge)[self._at]
         scored = np.flatnonzero(said >= 0)
@@ -60,6 +60,6 @@ class SharedRatings:
         anywhere = np.zeros(len(gaps), np.intp) if self._design.reweighted else None
         table = WeightedTable(self._design, self._at[scored], cell, len(gaps), anywhere)
         shares = table.counts[: len(kept)] / table.counts.sum()
-        return StandIn(
+        return Comparison(
             len(scored), float(shares @ by_judge), float(shares @ by_raters), table, gaps
         )

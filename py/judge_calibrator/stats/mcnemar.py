@@ -11,14 +11,14 @@ from judge_calibrator.stats.clusters import totals
 from judge_calibrator.stats.design import Design, Flags
 
 
-class Contest(NamedTuple):
+class McNemar(NamedTuple):
     lead: float
     """The weight of the items that only the first got right, less that of the second's."""
     p_value: float
 
 
 class PairedTest:
-    """McNemar's exact test, on effective counts where labels are clustered or weighted."""
+    """McNemar's (1947) exact test, on effective counts where labels are clustered or weighted."""
 
     def __init__(self, design: Design) -> None:
         at = design.label_positions
@@ -29,7 +29,7 @@ class PairedTest:
         # One heavy cluster or label, missed by chance, could outweigh many light ones.
         self._unseen = max(0.0, float(loads @ loads / loads.sum() - self._weight.min()))
 
-    def __call__(self, first_right: Flags | Floats, second_right: Flags | Floats) -> Contest:
+    def __call__(self, first_right: Flags | Floats, second_right: Flags | Floats) -> McNemar:
         """Both have, for each labelled item, whether that judge is right or for what share."""
         at = np.flatnonzero(first_right != second_right)
         leads: Floats = self._weight[at] * (1.0 * first_right[at] - second_right[at])
@@ -37,12 +37,12 @@ class PairedTest:
             leads = totals(self._cluster[at], leads)
         lead = float(leads.sum())
         if abs(lead) <= self._unseen:
-            return Contest(lead, 1.0)
+            return McNemar(lead, 1.0)
         mass = float(np.abs(leads).sum()) + self._unseen
         # As many equal units as would give the lead the same variance.
         trials = mass**2 / (float(leads @ leads) + self._unseen**2)
         behind = trials * (1 - (abs(lead) - self._unseen) / mass) / 2
-        return Contest(lead, exact_mcnemar(round(behind), round(trials - behind)))
+        return McNemar(lead, exact_mcnemar(round(behind), round(trials - behind)))
 
 
 def exact_mcnemar(only_first: int, only_second: int) -> float:

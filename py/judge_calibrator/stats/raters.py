@@ -1,4 +1,4 @@
-"""Agreement among people, as counted. Each has an array of classes, negative where unrated."""
+"""Inter-rater reliability, as counted. A rater is an array of classes, negative if unrated."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -36,7 +36,7 @@ def rater_pair(
 def krippendorff_alpha(
     design: Design, ratings: Sequence[Codes], classes: int, confidence: float, *, ordinal: bool
 ) -> Interval | None:
-    """Over every item with two or more ratings."""
+    """Over every item with two or more ratings (Krippendorff, Content Analysis, 1980)."""
     columns = np.stack([design.take(rater) for rater in ratings])
     return _coefficient(design, columns, classes, confidence, ordinal=ordinal, unbiased=True)
 
@@ -44,7 +44,7 @@ def krippendorff_alpha(
 def fleiss_kappa(
     design: Design, ratings: Sequence[Codes], classes: int, confidence: float
 ) -> Fleiss | None:
-    """Fleiss' kappa, which needs the same number of ratings of each item.
+    """Fleiss' (1971) kappa, which needs the same number of ratings of each item.
 
     It takes the regular raters if there are two or more, else everyone; the commonest number of
     ratings; and that many, in the raters' order, from each item that has enough. Keeping only

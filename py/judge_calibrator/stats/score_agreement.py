@@ -48,7 +48,7 @@ class ScoreAgreement:
         return self._coefficient(observed + (x - y) ** 2, expected + x * x + y * y)
 
     def weighted_kappa(self) -> Interval | None:
-        """With quadratic weights, which makes it Lin's concordance correlation."""
+        """With quadratic weights, which makes it Lin's (1989) concordance correlation."""
         weight, scores = self._weight, (self._human, self._judge)
         means = [weight @ own for own in scores]
         x, y = _with_extremes(self._human, 1), _with_extremes(self._judge, -1)
@@ -101,7 +101,7 @@ def _below(places: Indexes, weights: Floats) -> Floats:
 
 
 def _with_extremes(values: Floats, side: int) -> Floats:
-    """Adds this side of two imagined pairs: one that agrees at the top, and one far apart."""
+    """This side of two pseudo-observations: a pair that agrees at the top, and one far apart."""
     low, high = np.quantile(values, [0.15, 0.85])
     if low == high:
         low, high = values.min(), values.max()

@@ -64,7 +64,7 @@ class SharedTable:
     def share(self, part: Flags, whole: Flags, confidence: float) -> Interval | None:
         top, bottom = self._widened(part & whole), self._widened(whole)
         bins = np.ceil(top * _STEPS - 1e-9) * (_STEPS + 1) + np.ceil(bottom * _STEPS - 1e-9)
-        # Whole cells stand alone, to hold the imagined item.
+        # Whole cells stand alone, to hold the pseudo-count.
         bins[self._classes**2 :] += (_STEPS + 1) ** 2
         return self._table.ratio(top, bottom, bins.astype(np.intp), confidence)
 

@@ -10,11 +10,11 @@ from urllib.parse import urlencode
 from judge_calibrator.answers import listed
 from judge_calibrator.api import typed
 from judge_calibrator.api.counts import Result, estimate
+from judge_calibrator.document import background
 from judge_calibrator.document.blocks import Sentence, plain
 from judge_calibrator.document.numbers import counted, out_of, percent
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Estimate
-from judge_calibrator.questions import background
 from judge_calibrator.questions.rate import answer, run_passes
 from judge_calibrator.render import html
 from judge_calibrator.render.markup import Markup, join, tag

@@ -5,18 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from judge_calibrator.data.spellings import listing
-from judge_calibrator.document.blocks import Block, HeatMap, IntervalChart, Row, Sentence
-from judge_calibrator.document.numbers import out_of
 from judge_calibrator.figures import Figure, Refusal
 from judge_calibrator.questions.agreement import judge_agreement
-from judge_calibrator.questions.agreement.pass_fail import THIN_CLASS
 from judge_calibrator.study import disputes
 from judge_calibrator.study.study import Study, figure
 
-TITLE = "Class by class"
-TOPIC = "Errors"
-HINT = ""
 _UNUSED = Refusal("class_unused", "No human chose this label.")
 _MOST_UNUSED_SHOWN = 11
 
@@ -24,34 +17,13 @@ _MOST_UNUSED_SHOWN = 11
 @dataclass(frozen=True)
 class ByClass:
     names: Sequence[str]
+    """The classes, in the order of `confusion`."""
     confusion: Sequence[Sequence[int]]
     """As labelled: a row per human label, a column per verdict."""
     agreement: Mapping[str, Figure]
-    """How often the judge agrees, where the humans chose that class."""
+    """Each class's recall: how often the judge agrees where the humans chose it."""
     dead: Sequence[str]
     """Classes that humans use and the judge never once gets right."""
-
-    def describe(self, study: Study) -> list[Block]:
-        rows = [
-            Row(
-                name,
-                self.agreement[name],
-                out_of(counts[index], sum(counts)),
-                flag="dead class" if name in self.dead else "thin" * (0 < sum(counts) < THIN_CLASS),
-            )
-            for index, (name, counts) in enumerate(zip(self.names, self.confusion, strict=True))
-        ]
-        blocks: list[Block] = [
-            HeatMap("Labels against verdicts; the diagonal agrees", self.names, self.confusion),
-            IntervalChart("The judge agrees, by human label", rows, study.confidence, span=(0, 1)),
-        ]
-        if self.dead:
-            warning = (
-                f"The judge never gets {listing(self.dead)} right, which the overall agreement "
-                "hides. Do not rely on it there: give its prompt examples, or merge the class."
-            )
-            blocks.insert(0, Sentence(warning, "notice"))
-        return blocks
 
 
 def applies(study: Study) -> bool:
@@ -79,6 +51,3 @@ def analyse(study: Study) -> ByClass:
         },
         [names[level] for level in shown if table[level].any() and level not in ever_right],
     )
-
-
-describe = ByClass.describe

@@ -5,16 +5,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from judge_calibrator.document.blocks import Block, Sentence
-from judge_calibrator.document.numbers import counted
 from judge_calibrator.figures import PROSE_ONLY
 from judge_calibrator.questions.agreement import judge_agreement
 from judge_calibrator.questions.listing import Listing, positions_of, said_by
 from judge_calibrator.study.study import Study
 
-TITLE = "Disagreements"
-TOPIC = "Disagreements"
-HINT = ""
 _ROUNDING = 1e-6
 _KINDS = ("false pass", "false fail", "other class")
 
@@ -22,22 +17,11 @@ _KINDS = ("false pass", "false fail", "other class")
 @dataclass(frozen=True)
 class Disagreements:
     total: int
+    """How many there are."""
     first: Sequence[Mapping[str, str]]
+    """The first records of `listing`."""
     listing: Listing = field(metadata=PROSE_ONLY, repr=False)
-
-    def describe(self, study: Study) -> list[Block]:
-        said = f"The judge and the humans differ on {counted(self.total, 'item')}"
-        if study.items.disputes and (study.items.disputes.row >= 0).any():
-            said += " on which the raters agree"
-        if study.passing is None or not self.total:
-            return [Sentence(f"{said}.")]
-        false_passes = counted(study.counts.fp, "false pass", "false passes")
-        return [
-            Sentence(
-                f"{said}, with {false_passes} and {counted(study.counts.fn, 'false fail')}. "
-                "A pattern among them points to a gap in the judge's prompt, or in the rubric."
-            )
-        ]
+    """All of them."""
 
 
 def applies(study: Study) -> bool:
@@ -60,8 +44,5 @@ def analyse(study: Study) -> Disagreements:
         columns = {"kind": lambda at: [_KINDS[code] for code in kind[at].tolist()], **columns}
     positions = positions_of(differs | (kind < 2), kind)
     positions = positions[np.lexsort((-gap[positions].round(9), kind[positions]))]
-    listing = Listing(study, positions, columns, "Items to read")
+    listing = Listing(study, positions, columns, "disagreements")
     return Disagreements(len(listing), listing.records(), listing)
-
-
-describe = Disagreements.describe

@@ -4,16 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from judge_calibrator.data.spellings import listing
-from judge_calibrator.document.blocks import Block, IntervalChart, Row, Sentence
-from judge_calibrator.document.numbers import SCORE, counted, percent
-from judge_calibrator.figures import Estimate, Figure, Refusal
+from judge_calibrator.figures import Figure, Refusal
 from judge_calibrator.questions.agreement import judge_agreement
-from judge_calibrator.questions.bias.outcome import compared, not_found, outcome, side, within
+from judge_calibrator.questions.bias.outcome import compared, outcome, side, within
 from judge_calibrator.stats.effects import FEWEST
 from judge_calibrator.study.study import Study
 
-TITLE = "Leniency and range"
 _CHOSEN_MIX = Refusal(
     "by_label", "The gap depends on the mix of good and bad responses, and you chose that mix."
 )
@@ -27,62 +23,17 @@ _MOST_CLASSES = 11
 @dataclass(frozen=True)
 class Leniency:
     items: int
+    """Those with both a label and a verdict."""
     gap: Figure | None
     """The judge's pass rate or mean score less the humans'. None for pairs and plain classes."""
     flagged: bool
+    """Whether the gap's interval excludes zero."""
     spread: Figure | None
     """On a scale, the standard deviation of the judge's scores over that of the humans'."""
     clings_to_middle: bool
+    """Central tendency: clearly less spread than the humans, and nearer the scale's middle."""
     unused_labels: dict[str, int]
     """Those that the humans gave too often for the judge to have missed them by chance."""
-
-    def verdict(self, study: Study) -> str:
-        scale, found = outcome(study), []
-        if scale and isinstance(self.gap, Estimate) and self.flagged:
-            kind = "lenient" if scale.sign * self.gap.value > 0 else "harsh"
-            way = "above" if self.gap.value > 0 else "below"
-            size = scale.size(self.gap.value)
-            found.append(f"it is {kind}, with a {scale.measure} {size} {way} the humans'")
-        if self.clings_to_middle and isinstance(self.spread, Estimate):
-            width = percent(self.spread.value)
-            found.append(f"it clings to the middle, with {width} of the humans' spread")
-        if self.unused_labels:
-            found.append(f"it never says {listing(self.unused_labels)}")
-        if found:
-            return f"{'; '.join(found)}."
-        if scale and self.gap:
-            return not_found("a lenient or harsh judge", self.gap, scale.size)
-        return "no sign that it shuns any of the humans' labels."
-
-    def describe(self, study: Study) -> list[Block]:
-        scale, items = outcome(study), counted(self.items, "item")
-        blocks: list[Block] = []
-        if scale and self.gap:
-            row = Row("Judge minus humans", self.gap, items, "leniency", scale.unit, "main")
-            title = f"Difference in {scale.measure}"
-            blocks.append(IntervalChart(title, [row], study.confidence, scale.unit, (0,), 0))
-        if self.spread:
-            row = Row("Judge against humans", self.spread, f"{items}; 1 is alike", "spread", SCORE)
-            chart = IntervalChart("Spread of scores", [row], study.confidence, SCORE, (0, 1), 1)
-            blocks.append(chart)
-        if self.flagged:
-            remedy = (
-                "Quote the corrected figure, not the judge's own. To close the gap, add examples "
-                "from both sides of the line to the rubric."
-            )
-            blocks.append(Sentence(remedy))
-        if self.clings_to_middle:
-            remedy = "Describe what earns each end of the scale, or ask for pass or fail instead."
-            blocks.append(Sentence(remedy))
-        if self.unused_labels:
-            given = " and ".join(f"“{name}” {n:,} times" for name, n in self.unused_labels.items())
-            remedy = "Check that the judge's prompt offers that label, with an example."
-            blocks.append(Sentence(f"The humans said {given}. {remedy}"))
-        return blocks
-
-
-def needs(study: Study) -> str:
-    return "" if study.labels else "human labels (leniency)"
 
 
 def applies(study: Study) -> bool:

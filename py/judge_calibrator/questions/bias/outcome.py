@@ -1,4 +1,4 @@
-"""What "doing better" means for these labels, and what the checks share in saying so."""
+"""What "doing better" means for these labels, and where an interval lies."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from judge_calibrator.data.model import Ratings
-from judge_calibrator.document.numbers import POINTS, SCORE, Unit, decimal, points
 from judge_calibrator.figures import Estimate, Figure, Refusal
 from judge_calibrator.stats.binomial import Floats, Interval
 from judge_calibrator.stats.design import Codes
@@ -14,13 +13,10 @@ from judge_calibrator.stats.effects import FEWEST, Sample
 from judge_calibrator.study.study import Study, figure
 
 TOO_FEW = Refusal("too_few", f"This takes at least {FEWEST} items that can be compared.")
-_SCORE_GAP = Unit(lambda gap: "+" * (gap >= 0.005) + decimal(gap, 2))
 
 
 @dataclass(frozen=True)
 class Outcome:
-    measure: str
-    """What a mean of the values is: "pass rate", "mean score" or "win rate of A"."""
     of: Callable[[Ratings], Floats]
     """A value for each rating; NaN where there is none."""
     span: float = 1.0
@@ -33,13 +29,6 @@ class Outcome:
         """A typical error."""
         return self.span / 4 if self.graded else 1.0
 
-    @property
-    def unit(self) -> Unit:
-        return _SCORE_GAP if self.graded else POINTS
-
-    def size(self, gap: float) -> str:
-        return SCORE.write(abs(gap)) if self.graded else points(gap)
-
     def gap(self, found: Interval | None) -> Figure:
         return within(found, -self.span, self.span)
 
@@ -48,11 +37,11 @@ def outcome(study: Study) -> Outcome | None:
     """None for classes in no order, with nothing that passes."""
     sides, scale = study.items.sides, study.items.classes.points
     if sides:
-        return Outcome("win rate of A", lambda said: wins(said.level, sides))
+        return Outcome(lambda said: wins(said.level, sides))
     if scale:
         sign = -1 if study.judge.lower_is_better else 1
-        return Outcome("mean score", _scores, scale[-1] - scale[0], True, sign)
-    return Outcome("pass rate", _passes) if study.passing else None
+        return Outcome(_scores, scale[-1] - scale[0], True, sign)
+    return Outcome(_passes) if study.passing else None
 
 
 def wins(level: Codes, sides: tuple[int, int]) -> Floats:
@@ -92,12 +81,3 @@ def side(found: Figure, of: float = 0.0) -> int:
     if not isinstance(found, Estimate) or found.low is None or found.high is None:
         return 0
     return (found.low > of) - (found.high < of)
-
-
-def not_found(what: str, found: Figure, write: Callable[[float], str], of: float = 0.0) -> str:
-    """No sign is not proof of none, so say how much could still be there."""
-    if not isinstance(found, Estimate) or found.low is None or found.high is None:
-        return "cannot tell yet."
-    return (
-        f"no sign of {what}; up to {write(max(found.high - of, of - found.low))} could be missed."
-    )

@@ -5,9 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from judge_calibrator.data.model import MISSING, Ratings
-from judge_calibrator.document.blocks import Block, IntervalChart, Row, Sentence
-from judge_calibrator.document.numbers import counted, out_of, percent
-from judge_calibrator.figures import Estimate, Figure, Refusal
+from judge_calibrator.figures import Figure, Refusal
 from judge_calibrator.questions.agreement.judge_agreement import NO_PAIRS
 from judge_calibrator.questions.bias.outcome import side, wins, within
 from judge_calibrator.stats import rates
@@ -18,80 +16,32 @@ from judge_calibrator.stats.effects import Sample
 from judge_calibrator.study.sampling import Scope
 from judge_calibrator.study.study import Study, figure
 
-TITLE = "Position"
 _NO_SIDES = Refusal("no_sides", "Nothing says which verdicts mean A and B: map them to those.")
 _NO_SWAPS = Refusal("no_swaps", "No pair has a usable verdict in both orders.")
-_MATTERS = 0.05
 
 
 @dataclass(frozen=True)
 class Position:
     pairs: int
+    """Those with a verdict in both orders."""
     flips: int
+    """Those whose verdict changes with the order."""
     flip_rate: Figure
+    """Their share."""
     first_seat_wins: Figure
-    """Over both orders, with ties as half: a half for a judge that favours no seat."""
+    """The first position's win rate over both orders, with ties as half."""
     favoured_seat: str
-    """"first", "second" or "neither"."""
+    """The position that is clearly favoured: "first", "second" or "neither"."""
     flagged: bool
+    """Whether one is."""
     labelled: int
+    """The pairs with both a label and a verdict."""
     agreement: Figure
+    """Raw agreement with the humans on those, in the order given."""
     surviving: int
+    """The labelled pairs whose verdict is the same in both orders."""
     surviving_agreement: Figure
-
-    def verdict(self, study: Study) -> str:
-        if not isinstance(self.flip_rate, Estimate):
-            return "cannot tell yet."
-        flips = f"{percent(self.flip_rate.value)} of verdicts change when the order is swapped"
-        if self.flagged:
-            return f"it favours the response shown {self.favoured_seat}, and {flips}."
-        tested = isinstance(self.first_seat_wins, Estimate)
-        return f"{flips}{', with no seat clearly favoured' * tested}."
-
-    def describe(self, study: Study) -> list[Block]:
-        flips = f"{out_of(self.flips, self.pairs)} pairs · flip rate"
-        rows = [
-            Row("Verdicts that change", self.flip_rate, flips, "flip_rate", emphasis="main"),
-            Row(
-                "Wins for the first seat",
-                self.first_seat_wins,
-                f"{counted(2 * self.pairs, 'verdict')}; 50% is fair",
-                "first_seat_wins",
-            ),
-        ]
-        if self.labelled:
-            rows += [
-                Row(
-                    "Agrees with humans, one order", self.agreement, counted(self.labelled, "pair")
-                ),
-                Row(
-                    "Agrees, if it survives the swap",
-                    self.surviving_agreement,
-                    f"{out_of(self.surviving, self.labelled)} pairs",
-                    "surviving_agreement",
-                ),
-            ]
-        title = "With the order swapped"
-        blocks: list[Block] = [
-            IntervalChart(title, rows, study.confidence, span=(0, 1), reference=0.5)
-        ]
-        if side(self.flip_rate, 0.5) > 0:
-            doubt = (
-                "Most verdicts change. Check what the swapped ones name: if “A” there means "
-                "whichever came first, say that they name the seat."
-            )
-            blocks.append(Sentence(doubt, "notice"))
-        if self.flagged or side(self.flip_rate, _MATTERS) > 0:
-            remedy = (
-                "Judge every pair in both orders. Count a win only where both agree, and call the "
-                "rest ties or send them to a person."
-            )
-            blocks.append(Sentence(remedy))
-        return blocks
-
-
-def needs(study: Study) -> str:
-    return "the verdict with the order swapped (position)" if study.items.sides else ""
+    """Raw agreement on those."""
 
 
 def applies(study: Study) -> bool:
@@ -104,20 +54,20 @@ def analyse(study: Study) -> Position:
     both = (first >= 0) & (second >= 0)
     flipped = both & (first != second)
     design = _swapped_design(study, both)
-    seat: Figure = _NO_SIDES
+    first_wins: Figure = _NO_SIDES
     if sides:
         sample = Sample.of(design, both, study.confidence)
         lean = wins(first[sample.rows], sides) - wins(second[sample.rows], sides)
-        seat = within(sample.mean((1 + lean) / 2, step=0.5), 0, 1)
+        first_wins = within(sample.mean((1 + lean) / 2, step=0.5), 0, 1)
     labelled, agreed = _agreement(study, first)
     surviving, agreed_twice = _agreement(study, np.where(both & ~flipped, first, MISSING))
     return Position(
         pairs=int(np.count_nonzero(both)),
         flips=int(np.count_nonzero(flipped)),
         flip_rate=figure(_flip_rate(study, design, flipped), _NO_SWAPS),
-        first_seat_wins=seat,
-        favoured_seat=("neither", "first", "second")[side(seat, 0.5)],
-        flagged=side(seat, 0.5) != 0,
+        first_seat_wins=first_wins,
+        favoured_seat=("neither", "first", "second")[side(first_wins, 0.5)],
+        flagged=side(first_wins, 0.5) != 0,
         labelled=labelled,
         agreement=agreed,
         surviving=surviving,

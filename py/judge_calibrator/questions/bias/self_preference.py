@@ -6,8 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from judge_calibrator.data.spellings import fold, listing, quote
-from judge_calibrator.document.blocks import Block, IntervalChart, Row, Section, Sentence
-from judge_calibrator.document.numbers import POINTS, out_of, percent, points
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Estimate, Figure, Refusal
 from judge_calibrator.questions.agreement import judge_agreement
@@ -20,16 +18,11 @@ from judge_calibrator.study import disputes
 from judge_calibrator.study.keyword import Option
 from judge_calibrator.study.study import Study, figure
 
-TITLE = "Self-preference"
 _ONE_SIDED = Refusal(
     "no_bad", "This takes bad responses from the judge's own family and from other systems."
 )
 _NO_OVERLAP = Refusal("no_overlap", "Too few bad responses of the two kinds are alike in length.")
 _BANDS = (0.2, 0.4, 0.6, 0.8)
-_REMEDY = (
-    "Whatever the cause, its raw verdicts flatter that family. Compare systems on rates corrected "
-    "with their own labels, or use a judge from another family."
-)
 
 
 def _names(given: object, keyword: str) -> tuple[str, ...]:
@@ -50,77 +43,31 @@ JUDGE_FAMILY = Option(
 @dataclass(frozen=True)
 class Acceptance:
     bad: int
+    """The responses that humans failed and the judge scored."""
     passed: int
+    """How many of them the judge passed."""
     false_acceptance: Figure
-
-    def row(self, label: str, is_own: bool) -> Row:
-        detail = f"{out_of(self.passed, self.bad)} bad responses"
-        return Row(label, self.false_acceptance, detail, emphasis="main" if is_own else "plain")
+    """Their share, with the draw's weights."""
 
 
 @dataclass(frozen=True)
 class SelfPreference:
     family: list[str]
+    """The systems of the judge's own family."""
     own: Acceptance
+    """On their responses."""
     others: Acceptance
+    """On all other responses."""
     gap: Figure
+    """Its false acceptance on its own family, less that on the others."""
     gap_given_length: Figure | None
     """Among bad responses of like length. None without lengths."""
     length_could_explain: bool
+    """Whether a clear gap is no longer clear given length."""
     flagged: bool
+    """Whether the gap is clearly above zero, and length does not explain it."""
     systems: Mapping[str, Acceptance]
-
-    def verdict(self, study: Study) -> str:
-        own, others = self.own.false_acceptance, self.others.false_acceptance
-        if not (isinstance(own, Estimate) and isinstance(others, Estimate)):
-            return "cannot tell yet."
-        said = (
-            f"it passes {percent(own.value)} of its own family's bad responses and "
-            f"{percent(others.value)} of the others'"
-        )
-        if self.length_could_explain:
-            return f"possibly, as {said}, but length could explain that."
-        if self.flagged:
-            return f"yes, {said}."
-        assert isinstance(self.gap, Estimate)
-        missed = f"; up to {points(self.gap.high or 0)} could be missed" * (side(self.gap) == 0)
-        return f"no sign, as {said}{missed}."
-
-    def describe(self, study: Study) -> list[Block]:
-        confidence, title = study.confidence, "Bad responses let through"
-        rates = [self.own.row("Its own family", True), self.others.row("Other systems", False)]
-        gaps = [Row("Own minus others", self.gap, key="self_preference", unit=POINTS)]
-        if self.gap_given_length:
-            gaps.append(Row("Among responses of like length", self.gap_given_length, unit=POINTS))
-        blocks: list[Block] = [
-            IntervalChart(title, rates, confidence, span=(0,)),
-            IntervalChart("The difference", gaps, confidence, POINTS, (0,), 0),
-        ]
-        if side(self.gap) > 0:
-            blocks.append(Sentence(f"{self._on_length()} {_REMEDY}"))
-        rows = [one.row(name, name in self.family) for name, one in self.systems.items()]
-        if len(rows) > 2:
-            chart = IntervalChart(title, rows, confidence, span=(0,))
-            blocks.append(Section("By system", [chart], folded=True))
-        return blocks
-
-    def _on_length(self) -> str:
-        if self.gap_given_length is None:
-            return "Length might be the cause: give a length or text column to check."
-        if self.length_could_explain:
-            return "Among responses of like length, the difference can no longer be shown."
-        return "Length does not explain it, though style or the kind of mistake might."
-
-
-def needs(study: Study) -> str:
-    if study.items.sides or not study.labels:
-        return ""
-    wanted = {
-        "a system column": study.items.system,
-        "what passes": study.passing,
-        "the judge's own family": study.settings.options.get("judge_family"),
-    }
-    return f"{' and '.join(name for name, given in wanted.items() if not given)} (self-preference)"
+    """On each system's responses."""
 
 
 def applies(study: Study) -> bool:

@@ -11,7 +11,7 @@ from judge_calibrator.stats.design import Codes, Design
 from judge_calibrator.stats.panel import majority
 from judge_calibrator.stats.post_strata import cut_by_grade, grades
 from judge_calibrator.study.sampling import Sampling
-from judge_calibrator.study.study import Study, once_per_study
+from judge_calibrator.study.study import Study
 
 
 @dataclass(frozen=True)
@@ -64,14 +64,6 @@ def _with_judge(study: Study, name: str, said: Ratings) -> Study:
     return _OneJudge(replace(study.items, judges={name: said}), study.settings, study)
 
 
-@once_per_study
-def singles(study: Study) -> dict[str, Study]:
-    judges = study.items.judges
-    if len(judges) == 1:
-        return dict.fromkeys(judges, study)
-    return {name: _with_judge(study, name, said) for name, said in judges.items()}
-
-
 def panel_name(study: Study) -> str:
     name = "majority"
     while name in study.items.judges:
@@ -80,16 +72,17 @@ def panel_name(study: Study) -> str:
 
 
 def with_panel(study: Study) -> dict[str, Study]:
-    judges, name = study.items.judges.values(), panel_name(study)
+    judges = study.items.judges.values()
     if len(judges) < 2:
-        return singles(study)
+        return dict.fromkeys(study.items.judges, study)
     votes = [judge.passed for judge in judges if judge.passed is not None]
     passed = majority(votes).astype(np.int8) if len(votes) == len(judges) else None
     ratings = Ratings(majority([judge.level for judge in judges]), passed, None)
-    return singles(study) | {name: _with_judge(study, name, ratings)}
+    everyone = {**study.items.judges, panel_name(study): ratings}
+    return {name: _with_judge(study, name, said) for name, said in everyone.items()}
 
 
-def comparable(*voices: Ratings) -> list[Codes]:
+def comparable(*annotators: Ratings) -> list[Codes]:
     """What each said: pass or fail where all have a notion of passing, else the class."""
-    passed: list[Codes] = [voice.passed for voice in voices if voice.passed is not None]
-    return passed if len(passed) == len(voices) else [voice.level for voice in voices]
+    passed: list[Codes] = [one.passed for one in annotators if one.passed is not None]
+    return passed if len(passed) == len(annotators) else [one.level for one in annotators]

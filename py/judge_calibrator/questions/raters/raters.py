@@ -7,11 +7,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from judge_calibrator.data.model import UNSURE
-from judge_calibrator.document.blocks import Block, IntervalChart, Row, Sentence
-from judge_calibrator.document.numbers import COEFFICIENT, counted, out_of, percent
-from judge_calibrator.figures import PROSE_ONLY, Estimate, Figure, Refusal
+from judge_calibrator.figures import PROSE_ONLY, Figure, Refusal
 from judge_calibrator.questions.agreement import judge_agreement
-from judge_calibrator.questions.agreement.pass_fail import ONE_CLASS, lopsided_note
+from judge_calibrator.questions.agreement.pass_fail import ONE_CLASS
 from judge_calibrator.questions.listing import Listing, positions_of, said_by
 from judge_calibrator.stats import raters as stats
 from judge_calibrator.stats import rates
@@ -19,10 +17,7 @@ from judge_calibrator.stats.clusters import Indexes
 from judge_calibrator.stats.design import Flags
 from judge_calibrator.study.study import Study, figure
 
-TITLE = "The humans"
-TOPIC = "Humans"
-HINT = "Two or more raters: how far the humans agree, and what to adjudicate."
-_MOST_PAIRED = 6
+MOST_PAIRED = 6
 _MOST_VOTE_COLUMNS = 8
 _NO_OVERLAP = Refusal("no_overlap", "No item was labelled by two people.")
 
@@ -30,10 +25,15 @@ _NO_OVERLAP = Refusal("no_overlap", "No item was labelled by two people.")
 @dataclass(frozen=True)
 class Pair:
     a: str
+    """One rater's name."""
     b: str
+    """The other's."""
     items: int
+    """Those that both rated."""
     raw: Figure
+    """The share on which they agree."""
     kappa: Figure
+    """Cohen's kappa."""
 
 
 @dataclass(frozen=True)
@@ -41,70 +41,25 @@ class Raters:
     items: int
     """Those with two or more ratings."""
     unanimous: Figure
+    """The share of those on which all agree."""
     pairs: Sequence[Pair]
+    """Among the busiest raters."""
     fleiss_kappa: Figure
+    """Of the regular raters, with as many ratings of each item."""
     alpha: Figure
+    """Krippendorff's, of all ratings: ordinal on a scale, else nominal."""
     judge_kappa: Figure
+    """Cohen's kappa between the judge and the humans."""
     disputed: int
+    """Items on which raters differ."""
     unsettled: int
     """Items that have no final label, disputed or unsure."""
     first_disputes: Sequence[Mapping[str, str]]
-    fleiss_basis: str = field(metadata=PROSE_ONLY, repr=False)
+    """The first records of `listing`."""
+    fleiss: stats.Fleiss | None = field(metadata=PROSE_ONLY, repr=False)
+    """What `fleiss_kappa` rests on."""
     listing: Listing = field(metadata=PROSE_ONLY, repr=False)
-
-    def describe(self, study: Study) -> list[Block]:
-        def row(label: str, found: Figure, detail: str, key: str = "") -> Row:
-            return Row(label, found, detail, key, COEFFICIENT)
-
-        kind = "ordinal " if study.items.classes.points else ""
-        rows = [
-            row(
-                "All raters",
-                self.alpha,
-                f"{counted(self.items, 'item')} · Krippendorff's {kind}alpha",
-                "rater_alpha",
-            ),
-            row(
-                "All raters, exact matches",
-                self.fleiss_kappa,
-                f"{self.fleiss_basis}Fleiss' kappa",
-                "fleiss_kappa",
-            ),
-            *(row(f"{pair.a} and {pair.b}", pair.kappa, _pair_basis(pair)) for pair in self.pairs),
-        ]
-        if study.items.judges:
-            label = "The judge and the humans"
-            rows.append(Row(label, self.judge_kappa, "Cohen's kappa", "", COEFFICIENT, "main"))
-        chart = IntervalChart(
-            "Agreement beyond chance", rows, study.confidence, COEFFICIENT, (0, 1)
-        )
-        notes = lopsided_note(self.unanimous, self.alpha, "The coefficient")
-        if len(study.items.raters) > _MOST_PAIRED:
-            notes.append(Sentence(f"Pairs are of the {_MOST_PAIRED} busiest raters.", "note"))
-        if any(0 < 2 * pair.items < self.items for pair in self.pairs):
-            few = "Some pairs share few items. A rater who sees only disputes will score low."
-            notes.append(Sentence(few, "note"))
-        return [Sentence(self._summary()), chart, *notes]
-
-    def _summary(self) -> str:
-        if not self.items:
-            return "No item was labelled by two people yet."
-        said = f"Raters differ on {out_of(self.disputed, self.items)} items that they share."
-        if self.unsettled:
-            return (
-                f"{said} {counted(self.unsettled, 'item has', 'items have')} no final label. "
-                "Settle them, and give the result as the human label. Until then, each is shared "
-                "out among its raters' labels."
-            )
-        return (
-            f"{said} Every item has a final label. Do not expect the judge to agree with your "
-            "people much more than they agree with each other."
-        )
-
-
-def _pair_basis(pair: Pair) -> str:
-    raw = f"{percent(pair.raw.value)} of " if isinstance(pair.raw, Estimate) else ""
-    return f"same on {raw}{pair.items:,} · Cohen's kappa"
+    """The items to adjudicate, unsettled first."""
 
 
 def applies(study: Study) -> bool:
@@ -126,7 +81,7 @@ def analyse(study: Study) -> Raters:
     is_disputed, is_shared = disputes(study)
     listing, shared = _to_adjudicate(study, is_disputed), int(np.count_nonzero(is_shared))
     undefined = ONE_CLASS if shared else _NO_OVERLAP
-    busiest = sorted(levels, key=lambda name: -np.count_nonzero(levels[name] >= 0))[:_MOST_PAIRED]
+    busiest = sorted(levels, key=lambda name: -np.count_nonzero(levels[name] >= 0))[:MOST_PAIRED]
     pairs = [
         Pair(a, b, pair.items, figure(pair.raw(), _NO_OVERLAP), figure(pair.kappa(), ONE_CLASS))
         for a, b in itertools.combinations([name for name in levels if name in busiest], 2)
@@ -148,9 +103,7 @@ def analyse(study: Study) -> Raters:
         disputed=int(np.count_nonzero(is_disputed)),
         unsettled=int(np.count_nonzero(study.items.human.level == UNSURE)),
         first_disputes=listing.records(),
-        fleiss_basis=f"{fleiss.ratings_each} ratings of {counted(fleiss.items, 'item')} · "
-        if fleiss
-        else "",
+        fleiss=fleiss,
         listing=listing,
     )
 
@@ -168,7 +121,4 @@ def _to_adjudicate(study: Study, disputed: Flags) -> Listing:
     columns = {**columns, "final": said_by(study, study.items.human)}
     unsettled = study.items.human.level == UNSURE
     positions = positions_of(disputed | unsettled, 1 - unsettled.astype(np.int8))
-    return Listing(study, positions, columns, "Items on which raters differ, unsettled first")
-
-
-describe = Raters.describe
+    return Listing(study, positions, columns, "disputes")

@@ -6,12 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from judge_calibrator.data.model import MISSING
-from judge_calibrator.document.numbers import counted, level
 from judge_calibrator.figures import Estimate, Figure, Refusal
 from judge_calibrator.questions.agreement.pass_fail import UNLABELLED_VERDICT
 from judge_calibrator.questions.rate import comparison
 from judge_calibrator.questions.rate.calibration import NO_VERDICTS
-from judge_calibrator.questions.threshold import probabilities
+from judge_calibrator.questions.threshold import probabilities, refusals
 from judge_calibrator.questions.threshold.finding import Curves, Errors, Labels, Threshold
 from judge_calibrator.questions.threshold.options import OPTIONS as OPTIONS
 from judge_calibrator.questions.threshold.options import goal_of
@@ -24,26 +23,7 @@ from judge_calibrator.study.sampling import Scope
 from judge_calibrator.study.splits import development_half
 from judge_calibrator.study.study import Study, figure
 
-TITLE = "Where should the threshold be?"
-TOPIC = "Threshold"
-HINT = "A judge that gives scores: the score from which an item should pass."
 _CURVE_POINTS = 101
-
-_ONE_KIND = Refusal(
-    "too_few_to_tune",
-    "The development labels must hold both good and bad responses. Label more items for them.",
-)
-_NO_HOLDOUT = Refusal("no_holdout", "No holdout item has both a score and a settled label.")
-_PASS_NOTHING = Refusal(
-    "pass_nothing",
-    "On the development labels, your goal is met best by passing nothing: too many bad responses "
-    "get even the best score. That takes a better judge, or a looser goal.",
-)
-_MIX_UNKNOWN = Refusal(
-    "by_label_unsupported",
-    "Costs depend on how common bad responses are, which labels drawn by human label do not "
-    "show. Set a limit on false acceptance instead.",
-)
 
 
 def applies(study: Study) -> bool:
@@ -65,12 +45,13 @@ def analyse(study: Study) -> Threshold:
     sign = -1 if study.judge.lower_is_better else 1
     sweep = _sweep(whole, tuning)
     goal = goal_of(study.settings.options)
-    choice = _choose(study, sweep, goal) if sweep else _ONE_KIND
+    choice = _choose(study, sweep, goal) if sweep else refusals.ONE_KIND
     bar = choice if isinstance(choice, Refusal) else Estimate(sign * choice[1])
+    tuning_score, tuning_labels = _scored_labels(whole)
     found = Threshold(
         split=source,
-        development=Labels.of(*_scored_labels(whole), tuning),
-        holdout=Labels.shared(*disputes.passes(study), held, scored),
+        development=_count(tuning_labels == 1, tuning_labels != 0, tuning, ~np.isnan(tuning_score)),
+        holdout=_count(*disputes.passes(study), held, scored),
         curves=_curves(sweep, choice, sign) if sweep else None,
         judge_pass_from=bar if sign > 0 else None,
         judge_pass_to=bar if sign < 0 else None,
@@ -100,6 +81,13 @@ def _scored_labels(study: Study) -> tuple[Floats, Codes]:
     return merit, study.passing[0]
 
 
+def _count(good: Floats | Flags, not_bad: Floats | Flags, among: Flags, scored: Flags) -> Labels:
+    """A disputed item may be shared out among its raters' labels."""
+    usable = among & scored
+    passes, fails = round(float(good[usable].sum())), round(float((1 - not_bad[usable]).sum()))
+    return Labels(passes, fails, max(0, int(among.sum()) - passes - fails))
+
+
 def _design(study: Study, labelled: Flags) -> Design:
     """Either side of the split, in the strata of the draw, whatever the threshold becomes."""
     design = study.design_on(study.verdict_strata, labelled)
@@ -124,19 +112,15 @@ def _choose(study: Study, sweep: Sweep, goal: Goal | Refusal) -> tuple[float, fl
     if isinstance(goal, Refusal):
         return goal
     if goal.false_pass_cost and study.method.is_case_control:
-        return _MIX_UNKNOWN
+        return refusals.MIX_UNKNOWN
     entries = sweep.choose(goal)
     if entries is None:
         assert goal.max_false_acceptance
-        needed = counted(math.ceil(1 / goal.max_false_acceptance - 1 - 1e-9), "bad response")
-        return Refusal(
-            "too_few_to_tune",
-            f"A cap of {level(goal.max_false_acceptance)} takes at least {needed} among the "
-            "development labels, and more if they were drawn unevenly. Label more, or loosen it.",
-        )
+        needed = math.ceil(1 / goal.max_false_acceptance - 1 - 1e-9)
+        return refusals.too_few_for(goal.max_false_acceptance, needed)
     low, high = entries
     if high == len(sweep.scores):
-        return _PASS_NOTHING
+        return refusals.PASS_NOTHING
     return sweep.threshold(low), sweep.threshold(high)
 
 
@@ -165,7 +149,9 @@ def _errors(study: Study, design: Design, passed: Codes, kept: Codes) -> Errors:
         for verdict in (passed, kept)
     )
     if study.leak or not (passing and keeping):
-        why = study.leak or (UNLABELLED_VERDICT if (not_bad - good < 1).any() else _NO_HOLDOUT)
+        why = study.leak or (
+            UNLABELLED_VERDICT if (not_bad - good < 1).any() else refusals.NO_HOLDOUT
+        )
         return Errors(why, why, *counts)
     rejected: Figure = comparison.NO_GOOD
     if spared := keeping.sensitivity():
@@ -179,6 +165,3 @@ def _share_of_run(study: Study, hits: Flags, among: Flags) -> Figure:
     design = everything.subset(among)
     found = rates.corrected_rate(design, hits.astype(np.int8), study.confidence)
     return study.leak or figure(found.interval if found else None, NO_VERDICTS)
-
-
-describe = Threshold.describe

@@ -5,19 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from judge_calibrator.document.blocks import (
-    Block,
-    Curve,
-    Dot,
-    IntervalChart,
-    LineChart,
-    Row,
-    Scale,
-    Sentence,
-)
-from judge_calibrator.document.numbers import COEFFICIENT, counted, level, percent
 from judge_calibrator.figures import Estimate, Figure, Refusal
 from judge_calibrator.questions.agreement.judge_agreement import NO_PAIRS
+from judge_calibrator.questions.threshold import refusals
 from judge_calibrator.questions.threshold.options import CERTAINTY
 from judge_calibrator.stats import rates
 from judge_calibrator.stats.binomial import Floats
@@ -31,38 +21,24 @@ _EDGE = 1e-9
 
 @dataclass(frozen=True)
 class Bin:
+    """One point of the reliability diagram."""
+
     claimed: float
+    """The mean of the judge's probabilities in the bin."""
     labels: int
+    """How many of its items are labelled."""
     observed: Estimate
+    """Their pass rate by the humans."""
     differs: bool
-    """Even allowing for the number of bins."""
+    """Whether that contradicts the claim, after Bonferroni's correction for the bins."""
 
 
 @dataclass(frozen=True)
 class Probabilities:
     brier: Figure
+    """The mean squared error of the probabilities (Brier, 1950)."""
     bins: Sequence[Bin]
-
-    def describe(self, study: Study) -> list[Block]:
-        said = "The labels do not clearly contradict the scores as probabilities."
-        if wrong := [one for one in self.bins if one.differs]:
-            worst = max(wrong, key=lambda one: abs(one.claimed - one.observed.value))
-            said = (
-                f"No. Where the judge says about {percent(worst.claimed)}, humans pass "
-                f"{percent(worst.observed.value)}. Use the scores to rank items, not as chances."
-            )
-        diagram = LineChart(
-            f"Claimed against observed, with {level(study.confidence)} intervals",
-            Scale("The judge's chance of a pass", span=(0, 1)),
-            Scale("Humans pass", span=(0, 1)),
-            [Curve("As claimed", (0, 1), (0, 1), "faint")],
-            dots=[Dot(b.claimed, b.observed, counted(b.labels, "label")) for b in self.bins],
-        )
-        detail = f"{counted(sum(one.labels for one in self.bins), 'label')} · Brier score"
-        row = Row("Mean squared error", self.brier, detail, "brier", COEFFICIENT, "main")
-        title = "0 is perfect; always saying 50% scores 0.25"
-        brier = IntervalChart(title, [row], study.confidence, COEFFICIENT, span=(0, 0.25))
-        return [Sentence(said), diagram, brier]
+    """Of equal width, leaving out those with no label."""
 
 
 def measure(study: Study, score: Floats) -> Probabilities | Refusal | None:
@@ -73,8 +49,7 @@ def measure(study: Study, score: Floats) -> Probabilities | Refusal | None:
     chance, human = score / CERTAINTY[claim], study.passing[0]
     scored = ~np.isnan(chance)
     if ((chance < 0) | (chance > 1)).any():
-        outside = f"Some scores lie outside 0 to {CERTAINTY[claim]}, so they are not {claim}."
-        return Refusal("not_probabilities", outside)
+        return refusals.not_probabilities(claim, CERTAINTY[claim])
     if study.judge.lower_is_better:
         chance = 1 - chance
     if study.leak or not (scored & (human >= 0)).any():

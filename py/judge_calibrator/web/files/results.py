@@ -13,7 +13,7 @@ from judge_calibrator.data.spellings import shorten
 from judge_calibrator.document import blocks as b
 from judge_calibrator.document.numbers import counted
 from judge_calibrator.errors import InputError
-from judge_calibrator.questions import sections
+from judge_calibrator.questions import listing_wording, sections
 from judge_calibrator.questions.listing import SHOWN, Listing
 from judge_calibrator.questions.sections import SECTION_KEYS
 from judge_calibrator.read import Table
@@ -122,7 +122,10 @@ class Screen:
                 choosers,
                 button(f"Download these {len(kept):,} as CSV", "items-csv", key),
             ),
-            html.fragment(kept.blocks(True, start) or [b.Sentence("No item fits these filters.")]),
+            html.fragment(
+                listing_wording.describe(kept, True, start)
+                or [b.Sentence("No item fits these filters.")]
+            ),
             tag(
                 "div.actions",
                 start > 0 and button("Previous", "page", str(start - SHOWN)),

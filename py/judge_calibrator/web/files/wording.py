@@ -10,6 +10,7 @@ from judge_calibrator.data.copies import RELATED_ROWS
 from judge_calibrator.data.roles import bar_in
 from judge_calibrator.data.spellings import spell
 from judge_calibrator.document.blocks import Choices, Section
+from judge_calibrator.questions import account_wording
 from judge_calibrator.questions.account import RowAccount
 
 _LABELS = {name: one.label for name, one in (COLUMNS | VALUES).items() if "_" in name}
@@ -40,7 +41,7 @@ def pass_label(label: str) -> str:
 def account(rows: RowAccount, confirmed: Sequence[str]) -> Section:
     """With a button wherever the command would take a confirmation."""
     readings = [with_labels(one.replace(_CONFIRM, "say so below")) for one in rows.readings]
-    section = replace(rows, readings=readings).describe()
+    section = account_wording.describe(replace(rows, readings=readings))
     if not any(_CONFIRM in one for one in rows.readings):
         return section
     *above, fold = section.blocks

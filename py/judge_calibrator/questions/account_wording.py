@@ -1,0 +1,58 @@
+"""The account of all rows, in a sentence with its details folded away."""
+
+from judge_calibrator.data.spellings import listing, quote
+from judge_calibrator.document.blocks import Block, Bullets, Section, Sentence, Table
+from judge_calibrator.document.numbers import counted
+from judge_calibrator.questions.account import Note, RowAccount
+
+_ROW_NUMBERS_SHOWN = 12
+
+
+def describe(finding: RowAccount) -> Section:
+    used = f"{finding.left_out:,} left out" if finding.left_out else "none left out"
+    said = (
+        f"{counted(finding.read, 'row')} read, {used}: {counted(finding.labelled, 'item')} with a "
+        f"human label and {finding.unlabelled:,} without."
+    )
+    if finding.labelled + finding.unlabelled > finding.read:
+        said += " A row can hold an item for each criterion."
+    if finding.unscored:
+        said += f" {counted(finding.unscored, 'has', 'have')} no usable verdict."
+    if finding.development:
+        aside = counted(finding.development, "development label serves", "development labels serve")
+        said += f" Another {aside} only to choose a threshold."
+    if finding.challenge:
+        aside = counted(finding.challenge, "challenge item stays", "challenge items stay")
+        said += f" {aside} out of every figure."
+    details: list[Block] = [
+        Bullets(
+            [
+                *(f"{file}: {counted(n, 'row')}." for file, n in finding.files.items()),
+                *finding.readings,
+            ]
+        )
+    ]
+    if finding.notes:
+        head = ("What", "Rows", "Where", "For example")
+        details.append(Table("Rows that need a word", head, [_row(n) for n in finding.notes]))
+    fold = Section("How the rows were read", details, "rows-detail", folded=True)
+    summary = Sentence(f"{said} {_used(finding)}", "note")
+    caveats = [Sentence(" ".join(finding.caveats), "notice")] * bool(finding.caveats)
+    return Section("The rows", [summary, *caveats, fold], "rows")
+
+
+def _used(finding: RowAccount) -> str:
+    parts = {role: listing(names, most=3) for role, names in finding.columns.items()}
+    if finding.judge and (len(finding.columns["judge"]) > 1 or "judge_name" in finding.columns):
+        parts["judge"] += f", reporting on {quote(finding.judge)}"
+    said = [f"{role.replace('_', ' ')} {names}" for role, names in parts.items()]
+    sheets = [f" Sheet {quote(sheet)} of {file}." for file, sheet in finding.sheets.items()]
+    return f"Columns: {'; '.join(said)}.{''.join(sheets)}"
+
+
+def _row(note: Note) -> tuple[str, ...]:
+    numbers = ", ".join(map(str, note.row_numbers[:_ROW_NUMBERS_SHOWN]))
+    more = " and more" * (note.count > _ROW_NUMBERS_SHOWN)
+    fate = "Left out" if note.left_out else "Kept"
+    where = f"{note.file}: {numbers}{more}"
+    return f"{fate}: {note.reason}", f"{note.count:,}", where, "; ".join(note.examples)

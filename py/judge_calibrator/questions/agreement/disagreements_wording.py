@@ -1,0 +1,25 @@
+"""How many items the judge and the humans differ on."""
+
+from judge_calibrator.document.blocks import Block, Sentence
+from judge_calibrator.document.numbers import counted
+from judge_calibrator.questions.agreement.disagreements import Disagreements
+from judge_calibrator.study.study import Study
+
+TITLE = "Disagreements"
+TOPIC = "Disagreements"
+HINT = ""
+
+
+def describe(finding: Disagreements, study: Study) -> list[Block]:
+    said = f"The judge and the humans differ on {counted(finding.total, 'item')}"
+    if study.items.disputes and (study.items.disputes.row >= 0).any():
+        said += " on which the raters agree"
+    if study.passing is None or not finding.total:
+        return [Sentence(f"{said}.")]
+    false_passes = counted(study.counts.fp, "false pass", "false passes")
+    return [
+        Sentence(
+            f"{said}, with {false_passes} and {counted(study.counts.fn, 'false fail')}. "
+            "A pattern among them points to a gap in the judge's prompt, or in the rubric."
+        )
+    ]
