@@ -16,7 +16,24 @@ FORBIDDEN = {
     "sections.py": r"numpy\b",
     ".py": r".*\.document\b|.*[._]wording\b",
 }
-STILL_MIXED = {'agreement/judge_agreement.py', 'agreement/pass_fail.py', 'rate/answer.py', 'rate/comparison.py', 'rate/criteria.py', 'rate/headline.py', 'rate/mean_score.py', 'rate/run_passes.py', 'rate/strata_working.py', 'rate/win_rate.py', 'rate/working.py', 'slices.py', 'systems/attenuation.py', 'systems/gaps.py', 'systems/standings.py', 'systems/systems.py'}
+STILL_MIXED = {
+    "agreement/judge_agreement.py",
+    "agreement/pass_fail.py",
+    "rate/answer.py",
+    "rate/comparison.py",
+    "rate/criteria.py",
+    "rate/headline.py",
+    "rate/mean_score.py",
+    "rate/run_passes.py",
+    "rate/strata_working.py",
+    "rate/win_rate.py",
+    "rate/working.py",
+    "slices.py",
+    "systems/attenuation.py",
+    "systems/gaps.py",
+    "systems/standings.py",
+    "systems/systems.py",
+}
 
 
 def forbidden_imports(path, source):

@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 Value = str | float
 """A cell, whatever its letter case, spacing or number format. A blank is ""."""
@@ -128,4 +128,9 @@ def listing(values: Iterable[Value], most: int = 6) -> str:
     parts = [quote(value) for value in every[:most]]
     if len(every) > most:
         parts.append(f"{len(every) - most:,} more")
+    return joined(parts)
+
+
+def joined(parts: Sequence[str]) -> str:
+    """For a sentence: a, b and c."""
     return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))

@@ -4,7 +4,8 @@ from statsmodels.stats.contingency_tables import mcnemar
 from statsmodels.stats.multitest import multipletests
 
 import judge_calibrator as jc
-from judge_calibrator.stats.mcnemar import exact_mcnemar, holm
+from judge_calibrator.stats.mcnemar import exact_mcnemar
+from judge_calibrator.stats.multiplicity import holm
 
 
 @pytest.mark.parametrize("split", [(0, 0), (0, 1), (3, 3), (4, 186), (40, 25), (49_000, 50_000)])
@@ -23,19 +24,19 @@ def test_out_of_sample_matches_the_calculator_on_shuffled_rows(labels):
     rng = np.random.default_rng(0)
     human = rng.random(labels) < 0.8
     judge = rng.random(labels) < np.where(human, 0.9, 0.6)
-    misses = {"judge_rate": [], "pass_rate": [], "rogan_gladen": []}
+    errors = {"judge_rate": [], "pass_rate": [], "rogan_gladen": []}
     for _ in range(500):
         seen, unseen = np.split(rng.permutation(labels), 2)
         tn, fn, fp, tp = np.bincount(2 * judge[seen] + human[seen], minlength=4).tolist()
         # A vast run with the unseen half's verdicts leaves the labelled half no weight.
         run = {"run_size": 10**4 * len(unseen), "run_passes": 10**4 * int(judge[unseen].sum())}
         result = jc.estimate(tp=tp, fp=fp, fn=fn, tn=tn, **run, sampling="random")
-        for key, found in misses.items():
+        for key, found in errors.items():
             if hasattr(rate := getattr(result, key), "value"):
                 found.append(abs(rate.value - human[unseen].mean()))
     data = {"human": human.astype(int), "a": judge.astype(int)}
-    trial = jc.report(data, human="human", judge="a", sampling="random").out_of_sample["a"]
-    for key, found in misses.items():
-        tried = getattr(trial, key)
-        assert tried.typical_error.value == pytest.approx(np.mean(found), rel=0.15)
-        assert tried.refused_share == pytest.approx(1 - len(found) / 500, abs=0.06)
+    validation = jc.report(data, human="human", judge="a", sampling="random").out_of_sample["a"]
+    for key, found in errors.items():
+        error = getattr(validation, key)
+        assert error.typical_error.value == pytest.approx(np.mean(found), rel=0.15)
+        assert error.refused_share == pytest.approx(1 - len(found) / 500, abs=0.06)

@@ -10,7 +10,7 @@ from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Refusal
 from judge_calibrator.read import read_columns
 
-# 20 pairs keep their verdict, 8 go to the first seat twice, and 2 turn into a tie.
+# 20 pairs keep their verdict, 8 go to the first position twice, and 2 turn into a tie.
 HUMAN = ["A"] * 10 + ["B"] * 10 + ["B"] * 8 + ["A"] * 2
 A_FIRST = ["A"] * 10 + ["B"] * 10 + ["A"] * 8 + ["A"] * 2
 B_FIRST = ["A"] * 10 + ["B"] * 10 + ["B"] * 8 + ["tie"] * 2
@@ -57,7 +57,7 @@ def test_position_by_hand():
         },
     ],
 )
-def test_seats_are_turned_into_responses(given):
+def test_positions_are_turned_into_responses(given):
     assert position(**given) == position()
 
 
@@ -68,7 +68,7 @@ def test_position_needs_no_labels(first):
     assert isinstance(found.agreement, Refusal)
 
 
-def test_a_judge_that_always_picks_the_first_seat():
+def test_a_judge_that_always_picks_the_first_position():
     for human in (HUMAN, ["A"] * 30, None):
         found = position(human, ["first"] * 30, ["first"] * 30)
         assert (found.flip_rate.value, found.first_seat_wins.value) == (1, 1)

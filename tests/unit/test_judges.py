@@ -166,11 +166,11 @@ def test_a_tie_breaker_does_not_count_and_a_poor_judge_is_worse():
 
 def test_out_of_sample_is_the_same_on_every_platform():
     data = columns("human a", (161, 1, 1), (21, 0, 1), (2, 1, 0), (16, 0, 0))
-    trial = report(data, "a").out_of_sample["a"]
-    assert trial.judge_rate.miss.value == pytest.approx((21 - 2) / 200)
+    validation = report(data, "a").out_of_sample["a"]
+    assert validation.judge_rate.miss.value == pytest.approx((21 - 2) / 200)
     # Pinned, so that a run in Pyodide must agree. The oracles check what the figures mean.
-    assert trial.pass_rate.typical_error.value == pytest.approx(0.0370145235, abs=1e-9)
-    assert trial.rogan_gladen.refused_share == 0.0
+    assert validation.pass_rate.typical_error.value == pytest.approx(0.0370145235, abs=1e-9)
+    assert validation.rogan_gladen.refused_share == 0.0
 
 
 def test_out_of_sample_keeps_clusters_whole():

@@ -1,6 +1,6 @@
 """How numbers are written, everywhere."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from judge_calibrator.figures import Estimate, Figure
@@ -25,10 +25,6 @@ def level(confidence: float) -> str:
 
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
-def named(names: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def out_of(part: float, whole: float) -> str:

@@ -1,9 +1,9 @@
 """The account of all rows, in a sentence with its details folded away."""
 
-from judge_calibrator.data.spellings import listing, quote
 from judge_calibrator.document.blocks import Block, Bullets, Section, Sentence, Table
 from judge_calibrator.document.numbers import counted
 from judge_calibrator.questions.account import Note, RowAccount
+from judge_calibrator.spellings import listing, quote
 
 _ROW_NUMBERS_SHOWN = 12
 

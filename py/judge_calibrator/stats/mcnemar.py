@@ -1,7 +1,6 @@
 """Which of two judges is right more often on the same items."""
 
 import math
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -53,11 +52,3 @@ def exact_mcnemar(only_first: int, only_second: int) -> float:
     with np.errstate(under="ignore"):
         tail = 1 + float(np.cumprod(counts / (trials - counts + 1)).sum())
     return min(1.0, 2 * tail * math.exp(ways - trials * math.log(2)))
-
-
-def holm(p_values: Sequence[float]) -> list[float]:
-    """Holm's (1979) correction for the number of tests."""
-    order = np.argsort(p_values, kind="stable")
-    adjusted = np.empty(len(order))
-    adjusted[order] = np.maximum.accumulate(np.sort(p_values) * np.arange(len(order), 0, -1))
-    return [min(1.0, p_value) for p_value in adjusted.tolist()]

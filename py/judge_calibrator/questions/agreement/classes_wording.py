@@ -1,10 +1,10 @@
 """The confusion matrix, and agreement by class, in charts."""
 
-from judge_calibrator.data.spellings import listing
 from judge_calibrator.document.blocks import Block, HeatMap, IntervalChart, Row, Sentence
 from judge_calibrator.document.numbers import out_of
 from judge_calibrator.questions.agreement.classes import ByClass
 from judge_calibrator.questions.agreement.pass_fail import THIN_CLASS
+from judge_calibrator.spellings import listing
 from judge_calibrator.study.study import Study
 
 TITLE = "Class by class"

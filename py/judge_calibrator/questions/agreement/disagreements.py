@@ -22,6 +22,8 @@ class Disagreements:
     """The first records of `listing`."""
     listing: Listing = field(metadata=PROSE_ONLY, repr=False)
     """All of them."""
+    omits_disputes: bool = field(metadata=PROSE_ONLY, repr=False)
+    """Whether there are items on which the raters differ, which are not listed."""
 
 
 def applies(study: Study) -> bool:
@@ -45,4 +47,5 @@ def analyse(study: Study) -> Disagreements:
     positions = positions_of(differs | (kind < 2), kind)
     positions = positions[np.lexsort((-gap[positions].round(9), kind[positions]))]
     listing = Listing(study, positions, columns, "disagreements")
-    return Disagreements(len(listing), listing.records(), listing)
+    disputed = bool(study.items.disputes and (study.items.disputes.row >= 0).any())
+    return Disagreements(len(listing), listing.records(), listing, disputed)

@@ -12,7 +12,7 @@ HINT = ""
 
 def describe(finding: Disagreements, study: Study) -> list[Block]:
     said = f"The judge and the humans differ on {counted(finding.total, 'item')}"
-    if study.items.disputes and (study.items.disputes.row >= 0).any():
+    if finding.omits_disputes:
         said += " on which the raters agree"
     if study.passing is None or not finding.total:
         return [Sentence(f"{said}.")]

@@ -1,20 +1,12 @@
 """The check of length as a one-line verdict, and in charts with a remedy."""
 
-from judge_calibrator.data.spellings import listing
-from judge_calibrator.document.blocks import (
-    Block,
-    IntervalChart,
-    Row,
-    Sentence,
-)
-from judge_calibrator.document.numbers import (
-    COEFFICIENT,
-    counted,
-)
+from judge_calibrator.document.blocks import Block, IntervalChart, Row, Sentence
+from judge_calibrator.document.numbers import COEFFICIENT, counted
 from judge_calibrator.figures import Estimate
 from judge_calibrator.questions.bias.length import Length
 from judge_calibrator.questions.bias.outcome import side
 from judge_calibrator.questions.bias.outcome_wording import no_sign, terms
+from judge_calibrator.spellings import listing
 from judge_calibrator.study.study import Study
 
 TITLE = "Length"

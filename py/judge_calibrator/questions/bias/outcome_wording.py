@@ -2,13 +2,7 @@
 
 from typing import NamedTuple
 
-from judge_calibrator.document.numbers import (
-    POINTS,
-    SCORE,
-    Unit,
-    decimal,
-    points,
-)
+from judge_calibrator.document.numbers import POINTS, SCORE, Unit, decimal, points
 from judge_calibrator.figures import Estimate, Figure
 from judge_calibrator.questions.bias.outcome import outcome
 from judge_calibrator.study.study import Study

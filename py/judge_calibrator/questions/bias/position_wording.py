@@ -1,16 +1,7 @@
 """The check of position as a one-line verdict, and in charts with a remedy."""
 
-from judge_calibrator.document.blocks import (
-    Block,
-    IntervalChart,
-    Row,
-    Sentence,
-)
-from judge_calibrator.document.numbers import (
-    counted,
-    out_of,
-    percent,
-)
+from judge_calibrator.document.blocks import Block, IntervalChart, Row, Sentence
+from judge_calibrator.document.numbers import counted, out_of, percent
 from judge_calibrator.figures import Estimate
 from judge_calibrator.questions.bias.outcome import side
 from judge_calibrator.questions.bias.position import Position

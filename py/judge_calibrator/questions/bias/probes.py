@@ -8,6 +8,7 @@ from judge_calibrator.data.codes import positions_by_code, repeated
 from judge_calibrator.figures import Figure
 from judge_calibrator.questions.bias.outcome import outcome, side
 from judge_calibrator.stats.effects import Sample
+from judge_calibrator.stats.multiplicity import bonferroni
 from judge_calibrator.study.study import NO_PASS_RULE, Study
 
 
@@ -35,7 +36,7 @@ def analyse(study: Study) -> Probes:
     probes, scale = study.items.probes, outcome(study)
     assert probes
     names, changed = probes.change.names, probes.before.level != probes.after.level
-    strict = 1 - (1 - study.confidence) / len(names)
+    strict = bonferroni(study.confidence, len(names))
     found = {}
     for name, at in zip(names, positions_by_code(probes.change.codes, len(names)), strict=True):
         effect: Figure = NO_PASS_RULE

@@ -1,15 +1,7 @@
 """The check of probes as a one-line verdict, and in charts with a remedy."""
 
-from judge_calibrator.document.blocks import (
-    Block,
-    IntervalChart,
-    Row,
-    Sentence,
-)
-from judge_calibrator.document.numbers import (
-    counted,
-    out_of,
-)
+from judge_calibrator.document.blocks import Block, IntervalChart, Row, Sentence
+from judge_calibrator.document.numbers import counted, out_of
 from judge_calibrator.figures import Estimate
 from judge_calibrator.questions.bias.outcome_wording import terms
 from judge_calibrator.questions.bias.probes import Probes

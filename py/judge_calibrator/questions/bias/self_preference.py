@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from judge_calibrator.data.spellings import fold, listing, quote
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Estimate, Figure, Refusal
 from judge_calibrator.questions.agreement import judge_agreement
 from judge_calibrator.questions.bias.outcome import side, within
 from judge_calibrator.questions.rate.comparison import NO_BAD
+from judge_calibrator.spellings import fold, listing, quote
 from judge_calibrator.stats.binomial import Interval
 from judge_calibrator.stats.design import Design, Flags
 from judge_calibrator.stats.effects import Sample, difference

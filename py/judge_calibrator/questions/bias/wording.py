@@ -1,12 +1,6 @@
 """Each check's verdict, then its charts, then what would unlock the others."""
 
-from judge_calibrator.document.blocks import (
-    Block,
-    Bullets,
-    Section,
-    Sentence,
-    Strong,
-)
+from judge_calibrator.document.blocks import Block, Bullets, Section, Sentence, Strong
 from judge_calibrator.questions.bias import (
     Bias,
     length_wording,

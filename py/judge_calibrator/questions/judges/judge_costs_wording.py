@@ -1,9 +1,10 @@
 """The cheapest judge that will do, and a table of what each costs."""
 
 from judge_calibrator.document.blocks import Block, Sentence, Strong, Table
-from judge_calibrator.document.numbers import decimal, named, out_of, percent
+from judge_calibrator.document.numbers import decimal, out_of, percent
 from judge_calibrator.figures import Figure, Refusal
 from judge_calibrator.questions.judges.judge_costs import JudgeCosts
+from judge_calibrator.spellings import joined
 from judge_calibrator.study.study import Study
 
 TITLE = "The cheapest judge that will do"
@@ -46,7 +47,7 @@ def _verdict(finding: JudgeCosts, study: Study) -> str:
         unscored = out_of(judge.unscored, judge.unscored + judge.items)
         said += f" It gives no verdict on {unscored} labelled items."
     if finding.cheaper:
-        said += f" With more labels, {named(finding.cheaper)} might clear it for less."
+        said += f" With more labels, {joined(finding.cheaper)} might clear it for less."
     return said
 
 

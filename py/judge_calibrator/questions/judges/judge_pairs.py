@@ -7,7 +7,8 @@ import numpy as np
 
 from judge_calibrator.questions.judges.lineup import comparable
 from judge_calibrator.stats.binomial import Floats
-from judge_calibrator.stats.mcnemar import PairedTest, holm
+from judge_calibrator.stats.mcnemar import PairedTest
+from judge_calibrator.stats.multiplicity import holm
 from judge_calibrator.study import disputes
 from judge_calibrator.study.study import Study
 

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Sequence
 
 from judge_calibrator.document.blocks import Block, IntervalChart, Row, Section, Sentence
-from judge_calibrator.document.numbers import COEFFICIENT, PERCENT, Unit, counted, named, out_of
+from judge_calibrator.document.numbers import COEFFICIENT, PERCENT, Unit, counted, out_of
 from judge_calibrator.figures import Estimate, Figure
 from judge_calibrator.questions.agreement import pass_fail
 from judge_calibrator.questions.judges import judge_options, lineup
 from judge_calibrator.questions.judges.judges import Judge, Judges
+from judge_calibrator.spellings import joined
 from judge_calibrator.study.study import Study
 
 TITLE = "Which judge should I use?"
@@ -91,7 +92,7 @@ def _verdict(finding: Judges, study: Study, best: Sequence[str]) -> str:
         return "Cannot tell yet which judge is right most often. More labels would tell more."
     if len(best) > 1:
         return (
-            f"Choose between {named(best)}: these labels cannot tell them apart. "
+            f"Choose between {joined(best)}: these labels cannot tell them apart. "
             f"{'Each of the rest' if others[1:] else 'The other judge'} is clearly wrong more "
             "often than a rival."
         )

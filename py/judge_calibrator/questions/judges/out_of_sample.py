@@ -47,8 +47,7 @@ Validations = dict[str, Validation]
 def applies(study: Study) -> bool:
     if not study.items.judges or study.passing is None:
         return False
-    stands_for_run = study.scope.is_the_run
-    return stands_for_run and study.design.labelled_clusters >= _FEWEST_UNITS
+    return study.scope.is_the_run and study.design.labelled_clusters >= _FEWEST_UNITS
 
 
 def analyse(study: Study, compared: Judges | None) -> Validations:

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from judge_calibrator.document.numbers import named
 from judge_calibrator.figures import Refusal
+from judge_calibrator.spellings import joined
 
 NO_PRICE = Refusal("no_price", "This needs the tokens and prices of every judge involved.")
 NO_VOLUME = Refusal("no_volume", "The number of verdicts per month is not given.")
@@ -13,10 +13,10 @@ NO_BAR = Refusal("no_bar", "Give a least kappa or recall to find the cheapest th
 def none_clears(hopeful: Sequence[str]) -> Refusal:
     if not hopeful:
         return Refusal("none_clears", "Every judge misses your bar. Try another prompt or model.")
-    said = f"No judge is shown to clear your bar. With more labels, {named(hopeful)} might."
+    said = f"No judge is shown to clear your bar. With more labels, {joined(hopeful)} might."
     return Refusal("none_shown_to_clear", said)
 
 
 def unpriced(clear: Sequence[str], missing: Sequence[str]) -> Refusal:
-    said = f"Your bar is cleared by {named(clear)}. To find the cheapest, give the tokens"
-    return Refusal("no_price", f"{said} and prices of {named(missing)}.")
+    said = f"Your bar is cleared by {joined(clear)}. To find the cheapest, give the tokens"
+    return Refusal("no_price", f"{said} and prices of {joined(missing)}.")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from judge_calibrator.figures import Estimate, Figure, Refusal
 from judge_calibrator.questions.judges.lineup import comparable
 from judge_calibrator.stats.leave_one_rater_out import Comparison, LeaveOneRaterOut
+from judge_calibrator.stats.multiplicity import bonferroni
 from judge_calibrator.stats.raters import fleiss_kappa
 from judge_calibrator.study.study import Study, figure
 
@@ -55,7 +56,7 @@ def _measure(found: Comparison | None, confidence: float, judges: int) -> AsRate
         return AsRater(0, _NO_OVERLAP, _NO_OVERLAP, _NO_OVERLAP, UNDECIDED)
     shown = strict = found.difference(confidence)
     if judges > 1:
-        strict = found.difference(1 - (1 - confidence) / judges)
+        strict = found.difference(bonferroni(confidence, judges))
     assert strict
     verdict = BETTER if strict.low > 0 else WORSE if strict.high < 0 else UNDECIDED
     rates = Estimate(found.judge), Estimate(found.raters)

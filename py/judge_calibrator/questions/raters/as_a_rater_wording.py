@@ -1,10 +1,11 @@
 """Whether each judge can stand in for a rater, in words and a chart."""
 
 from judge_calibrator.document.blocks import Block, IntervalChart, Row, Sentence
-from judge_calibrator.document.numbers import POINTS, counted, named, percent, points
+from judge_calibrator.document.numbers import POINTS, counted, percent, points
 from judge_calibrator.figures import Estimate, Refusal
 from judge_calibrator.questions.agreement import pass_fail
 from judge_calibrator.questions.raters.as_a_rater import BETTER, UNDECIDED, WORSE, AsRater, AsRaters
+from judge_calibrator.spellings import joined
 from judge_calibrator.study.study import Study
 
 TITLE = "As good as a person?"
@@ -38,7 +39,7 @@ def _verdict(finding: AsRaters) -> str:
     said = []
     if better := having(BETTER):
         said.append(
-            f"Raters agree more with {named(better)} than with each other. Check kappa too: "
+            f"Raters agree more with {joined(better)} than with each other. Check kappa too: "
             "where raters differ a lot, always giving the commonest answer does as much."
         )
     lows = {
@@ -47,12 +48,12 @@ def _verdict(finding: AsRaters) -> str:
         if isinstance(found := finding[name].difference, Estimate) and found.low is not None
     }
     if lows:
-        said.append(f"Cannot tell yet for {named(list(lows))}.")
+        said.append(f"Cannot tell yet for {joined(list(lows))}.")
         if (lowest := min(lows.values())) < 0:
             said.append(f"A shortfall of up to {points(lowest)} against a rater is possible.")
     if worse := having(WORSE):
         said.append(
-            f"Raters agree less with {named(worse)} than with each other, so there is room "
+            f"Raters agree less with {joined(worse)} than with each other, so there is room "
             "to improve: start from the disagreements."
         )
     return " ".join(said) or "This needs items that two people and a judge all rated."

@@ -12,6 +12,7 @@ from judge_calibrator.questions.threshold.options import CERTAINTY
 from judge_calibrator.stats import rates
 from judge_calibrator.stats.binomial import Floats
 from judge_calibrator.stats.design import Codes, Design
+from judge_calibrator.stats.multiplicity import bonferroni
 from judge_calibrator.study.study import Study, figure
 
 _TEN_BINS_FROM = 300
@@ -71,7 +72,7 @@ def _bins(design: Design, chance: Floats, human: Codes, confidence: float) -> li
     parts = design.split(np.minimum(chance * count + _EDGE, count - 1).astype(np.intp), count)
     parts = [part for part in parts if (part.take(human) >= 0).any()]
     # A bin with very few passes or fails has a one-sided bound, which would double its share.
-    strictness = 1 - (1 - confidence) / (2 * len(parts))
+    strictness = bonferroni(confidence, 2 * len(parts))
     bins = []
     for part in parts:
         shown, strict = (

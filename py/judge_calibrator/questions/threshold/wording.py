@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from judge_calibrator.data.spellings import spell
 from judge_calibrator.document.blocks import (
     Block,
     Bullets,
@@ -22,6 +21,7 @@ from judge_calibrator.figures import Estimate, Figure, Refusal
 from judge_calibrator.questions.agreement import pass_fail
 from judge_calibrator.questions.threshold.finding import Curves, Errors, Labels, Threshold
 from judge_calibrator.questions.threshold.probabilities import Probabilities
+from judge_calibrator.spellings import spell
 from judge_calibrator.study.sampling import Sampling
 from judge_calibrator.study.study import Study
 
