@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import judge_calibrator as jc
-from judge_calibrator.data import propose_roles
+from judge_calibrator.data.propose import propose_roles
 from judge_calibrator.read import read_file
 
 pytestmark = pytest.mark.public_data

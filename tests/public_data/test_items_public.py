@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from sklearn.metrics import cohen_kappa_score
 
-from judge_calibrator.data import MISSING, Roles, build_dataset, propose_roles
+from judge_calibrator.data import MISSING, Roles, build_dataset
+from judge_calibrator.data.propose import propose_roles
 from judge_calibrator.read import read_file
 
 pytestmark = pytest.mark.public_data

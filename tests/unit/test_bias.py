@@ -5,7 +5,7 @@ import json
 import pytest
 
 import judge_calibrator as jc
-from judge_calibrator.data import propose_roles
+from judge_calibrator.data.propose import propose_roles
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Refusal
 from judge_calibrator.read import read_columns

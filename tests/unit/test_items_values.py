@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from judge_calibrator.data import MISSING, UNSURE, Roles, build_dataset, describe_values
+from judge_calibrator.data import MISSING, UNSURE, Roles, build_dataset
+from judge_calibrator.data.describe import describe_values
 from judge_calibrator.errors import InputError
 from judge_calibrator.read import read_columns, read_file
 

@@ -1,7 +1,6 @@
 """Tables and column roles in, typed arrays out, with an account of every row."""
 
 from judge_calibrator.data.build import build_dataset
-from judge_calibrator.data.describe import SideValues, ValueMeaning, ValueSummary, describe_values
 from judge_calibrator.data.model import (
     MISSING,
     UNSURE,
@@ -12,7 +11,6 @@ from judge_calibrator.data.model import (
     Ratings,
     RowNote,
 )
-from judge_calibrator.data.propose import propose_roles
 from judge_calibrator.data.roles import Roles
 
 __all__ = [
@@ -25,10 +23,5 @@ __all__ = [
     "Ratings",
     "Roles",
     "RowNote",
-    "SideValues",
-    "ValueMeaning",
-    "ValueSummary",
     "build_dataset",
-    "describe_values",
-    "propose_roles",
 ]

@@ -78,5 +78,4 @@ class Cells:
 
     def filled_columns(self, vocabulary: Vocabulary, table: int) -> tuple[bool, ...]:
         """For each column of a side, whether this file has any value in it."""
-        own = self.rows.of_table(table)
-        return tuple(bool(vocabulary.filled(codes[own]).any()) for codes in vocabulary.codes)
+        return tuple(shares[table] > 0 for shares in vocabulary.filled_shares)

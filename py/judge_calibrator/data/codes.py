@@ -26,8 +26,23 @@ def compact(codes: Codes) -> tuple[NDArray[np.int32], Codes, Codes]:
     counts = np.bincount(codes.astype(np.intp, copy=False), minlength=size)
     used = np.flatnonzero(counts)
     if len(used) < size:
-        codes = (np.cumsum(counts > 0, dtype=np.int32) - 1)[codes]
+        codes = (np.cumsum(counts > 0, dtype=np.int32) - 1).take(codes)
     return codes.astype(np.int32, copy=False), used, counts[used]
+
+
+def distinct(values: NDArray[Any]) -> NDArray[Any]:
+    """Sorted. Without the counts, NumPy takes a slower way, and imports its masked arrays."""
+    return np.unique(values, return_counts=True)[0]
+
+
+def all_differ(codes: Codes) -> bool:
+    """Quicker than counting them, for the usual case of ids. The codes may hold ABSENT."""
+    size = bound(codes) + 1
+    if not len(codes) <= size <= 32 * len(codes):
+        return size > len(codes) == len(distinct(codes))
+    seen = np.zeros(size, np.bool_)
+    seen[codes] = True
+    return int(np.count_nonzero(seen)) == len(codes)
 
 
 def combine(columns: Sequence[Codes]) -> Codes:
@@ -54,6 +69,8 @@ def in_order_met(codes: Codes) -> tuple[NDArray[np.int32], Codes]:
 
 
 def repeated(codes: Codes) -> Mask:
+    if all_differ(codes):
+        return np.zeros(len(codes), np.bool_)
     renumbered, _, counts = compact(codes)
     return np.asarray(counts > 1)[renumbered]
 

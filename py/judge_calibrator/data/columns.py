@@ -1,6 +1,5 @@
 """Finding the columns that roles name, in files laid end to end."""
 
-import difflib
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -16,7 +15,8 @@ from judge_calibrator.data.headings import is_swap_of
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.data.spellings import fold, listing, quote
 from judge_calibrator.errors import InputError
-from judge_calibrator.read.table import Column, Table
+from judge_calibrator.read.cells import Column
+from judge_calibrator.read.table import Table
 
 _ENCODED_FROM = 0.25
 """For more than this share of a column's cells, spelling each value once is quicker."""
@@ -98,8 +98,7 @@ class Rows:
             own = np.flatnonzero((at >= span.start) & (at < span.stop))
             table, places = self.tables[index], at[own] - span.start
             if _ENCODED_FROM * len(table.row_numbers) < len(own):
-                column = table.columns[name]
-                found[own] = np.array(list(column.values), object)[column.codes[places]]
+                found[own] = table.columns[name].texts(places)
             elif len(own):
                 found[own] = table.cells(name, places)
         return list(found)
@@ -165,6 +164,8 @@ class Rows:
         return alike[0] if alike else None
 
     def _unknown(self, indices: Sequence[int], name: str) -> str:
+        import difflib
+
         known = {fold(column): column for i in indices for column in self.tables[i].columns}
         near = [known[match] for match in difflib.get_close_matches(fold(name), known)]
         hint = f"Did you mean {' or '.join(map(quote, near))}? " if near else ""

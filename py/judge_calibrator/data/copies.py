@@ -10,7 +10,7 @@ from judge_calibrator.answers import Answer
 from judge_calibrator.data import cues
 from judge_calibrator.data.account import Account
 from judge_calibrator.data.cells import Cells
-from judge_calibrator.data.codes import Codes, Mask, bound, combine, first_of, repeated
+from judge_calibrator.data.codes import Codes, Mask, bound, combine, distinct, first_of, repeated
 from judge_calibrator.data.columns import Pick, Rows
 from judge_calibrator.data.headings import names_a_source
 from judge_calibrator.data.keys import Key, exact_key, meant_codes
@@ -204,7 +204,7 @@ def _copied_rows(cells: Cells, tables: Sequence[int], pick: Pick, ids: Key) -> C
     original = first_of(item[fullest], fullest, bound(item))[item]
     differences = [verdict != verdict[original] for verdict in verdicts]
     differences += [(label != label[original]) & (label != BLANK) for label in labels]
-    conflicts = np.unique(item[np.logical_or.reduce(differences)])
+    conflicts = distinct(item[np.logical_or.reduce(differences)])
     copies = at[(original != np.arange(len(at))) & ~np.isin(item, conflicts)]
     are_strays = 4 * len(conflicts) <= len(copies) <= _STRAY_SHARE * len(every)
     if len(conflicts) and not are_strays:

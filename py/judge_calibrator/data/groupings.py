@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from judge_calibrator.data.account import Account
 from judge_calibrator.data.background import Background, Columns
 from judge_calibrator.data.cells import Cells
-from judge_calibrator.data.codes import ABSENT, Codes, compact, connect, set_apart
+from judge_calibrator.data.codes import ABSENT, Codes, all_differ, compact, connect, set_apart
 from judge_calibrator.data.columns import Pick
 from judge_calibrator.data.copies import copied_rater
 from judge_calibrator.data.keys import BLANK_NAME, Key, LazyNames, exact_key, text_key
@@ -64,7 +64,7 @@ class Groupings:
         for name, key, source in self._links:
             at = source[chosen]
             codes = key.codes[at] + 1
-            if len(compact(codes)[1]) == len(at):
+            if all_differ(codes):
                 continue
             codes, used, _ = compact(set_apart(codes, key.empty[at]))
             if len(used) < len(at):

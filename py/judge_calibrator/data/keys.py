@@ -1,6 +1,5 @@
 """Columns that name or group rows: ids, clusters, text, systems, slices."""
 
-import operator
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
@@ -67,7 +66,7 @@ class Key:
     def empty(self) -> Mask:
         """The rows whose cell is blank, or whose file lacks the column."""
         try:
-            blank = operator.indexOf(self.names, "")
+            blank = self.names.index("")
         except ValueError:
             blank = ABSENT
         return np.asarray((self.codes == blank) | (self.codes == ABSENT))

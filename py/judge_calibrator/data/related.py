@@ -9,7 +9,15 @@ from judge_calibrator.answers import Answer
 from judge_calibrator.data import cues
 from judge_calibrator.data.account import Account
 from judge_calibrator.data.cells import Cells
-from judge_calibrator.data.codes import Codes, combine, compact, connect, repeated, set_apart
+from judge_calibrator.data.codes import (
+    Codes,
+    all_differ,
+    combine,
+    compact,
+    connect,
+    repeated,
+    set_apart,
+)
 from judge_calibrator.data.columns import Pick
 from judge_calibrator.data.copies import RELATED_ROWS
 from judge_calibrator.data.keys import exact_key
@@ -100,9 +108,9 @@ class Related:
     def _repeats(self, pick: Pick, chosen: Codes | slice) -> Codes | None:
         rows = self._cells.rows
         key, at = exact_key(rows, pick), self._layout.in_files(rows, pick)[chosen]
-        codes, used, sizes = compact(key.codes[at] + 1)
-        if len(used) == len(at):
+        if all_differ(key.codes[at]):
             return None
+        codes, used, sizes = compact(key.codes[at] + 1)
         apart = key.empty[at]
         if (commonest := used[sizes.argmax()]) and fold(key.names[commonest - 1]) in cues.NOTHING:
             apart = apart | (codes == sizes.argmax())
@@ -146,7 +154,7 @@ def _likeness(groups: Codes, said: Codes) -> tuple[float, float]:
     if not len(said):
         return 0.0, 1.0
     # Scores are coded in rising order, so this cuts a scale near its middle.
-    middle = np.median(said)
+    middle = np.sort(said)[(len(said) - 1) // 2]
     high = said > middle if (said > middle).any() else said == middle
     sizes = np.bincount(groups).astype(np.float64)
     pairs = float(sizes @ (sizes - 1)) / 2

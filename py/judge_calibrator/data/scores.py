@@ -213,7 +213,7 @@ def _in_use(others: Sequence[Tally], low: float, high: float) -> bool:
 
 def is_zero_one(tally: Tally, others: Sequence[Tally]) -> bool:
     """Whether the numbers are 0 and 1 but for slips, rather than the foot of a scale."""
-    other_numbers = ~np.isin(tally.numbers, (0, 1))
+    other_numbers = (tally.numbers != 0) & (tally.numbers != 1)
     slips = tally.number_counts[other_numbers]
     if not len(slips):
         return True

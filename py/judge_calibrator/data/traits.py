@@ -4,13 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from statistics import median
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from judge_calibrator.data import cues
-from judge_calibrator.data.codes import Codes
+from judge_calibrator.data.codes import Codes, distinct
 from judge_calibrator.data.spellings import fold, number_in, quote, spell
 from judge_calibrator.read.cells import number
 
@@ -64,7 +65,9 @@ def trait_of(name: str, cells: Sequence[str], decimal_comma: bool, has_role: boo
     if are_dates and len({date.lastindex for date in dates}) > 1:
         return None  # One of the files was saved again with its dates in another form.
     is_key = cues.is_key(name)
-    are_stamps = is_numeric and np.nanmedian(numbers) > _YEAR_2001 and not is_key
+    are_stamps = (
+        is_numeric and median(numbers[~np.isnan(numbers)].tolist()) > _YEAR_2001 and not is_key
+    )
     is_time = bool(are_dates or are_stamps or cues.names_a_time(name))
     given = has_role or cues.describes_items(name)
     is_order = _is_one_sitting(values, numbers) if is_time else cues.orders_rows(name)
@@ -113,12 +116,12 @@ def _by_value(name: str, codes: Codes, values: Sequence[str], is_given: bool) ->
 def bands(measure: NDArray[Any], known: NDArray[np.bool_]) -> tuple[Codes, NDArray[Any]]:
     """About equal bands of a measure, the unknown last, and the top of each band."""
     ordered = np.sort(measure[known])
-    tops = np.unique(ordered[np.arange(1, _BANDS + 1) * (len(ordered) - 1) // _BANDS])
+    tops = distinct(ordered[np.arange(1, _BANDS + 1) * (len(ordered) - 1) // _BANDS])
     return np.where(known, np.searchsorted(tops, measure), len(tops)), tops
 
 
 def _number(value: str, decimal_comma: bool) -> float:
-    if value in ("true", "false") or len(value) > _LONGEST_VALUE:
+    if value[:1].isalpha() or len(value) > _LONGEST_VALUE:
         return np.nan
     return number_in(value, decimal_comma)
 

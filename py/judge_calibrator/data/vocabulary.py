@@ -30,7 +30,7 @@ from judge_calibrator.data.spellings import (
     value_of,
 )
 from judge_calibrator.errors import InputError
-from judge_calibrator.read.table import Column
+from judge_calibrator.read.cells import Column
 
 Side = Literal["human", "judge"]
 
@@ -73,7 +73,7 @@ class Vocabulary:
         side: Side,
         synonyms: Mapping[Value, Value],
     ) -> None:
-        self.picks = picks
+        self.picks, self._rows = picks, rows
         self.named = named_values(roles)
         self._targets = {**synonyms, **_targets(roles, side)}
         self._code_of: dict[tuple[Value, Value], int] = {("", ""): BLANK}
@@ -116,6 +116,15 @@ class Vocabulary:
 
     def filled(self, codes: Codes) -> Mask:
         return self._filled[codes]
+
+    @cached_property
+    def filled_shares(self) -> list[list[float]]:
+        """For each column and each file, the share of the rows that have a value."""
+        spans = [self._rows.of_table(index) for index in range(len(self._rows.tables))]
+        return [
+            [np.count_nonzero(filled[span]) / max(1, span.stop - span.start) for span in spans]
+            for filled in map(self.filled, self.codes)
+        ]
 
     @property
     def values(self) -> list[Value]:

@@ -9,16 +9,12 @@ from os import PathLike
 from pathlib import Path
 
 from judge_calibrator.errors import InputError
-from judge_calibrator.read import limits, memory, no_table, tools
+from judge_calibrator.read import formats, limits, no_table, tools
+from judge_calibrator.read.cells import Column
 from judge_calibrator.read.source import Source, as_utf8, load, unfenced
-from judge_calibrator.read.table import Column, Progress, Table
+from judge_calibrator.read.table import Progress, Table
 
 __all__ = ["Column", "Progress", "Table", "read_columns", "read_file"]
-
-# Each names a module here with `recognises(data) -> bool` and `read(source) -> Table`.
-# The first to recognise a file reads it. They are imported only when a file arrives.
-_BINARY_FORMATS = ("xlsx",)
-_TEXT_FORMATS = ("jsonl", "json_document", "delimited")
 
 
 def read_file(
@@ -36,31 +32,27 @@ def read_file(
     name = name or Path(path).name or str(path)
     with _reading(name):
         source = Source(name, load(Path(path)), sheet, progress or (lambda share: None))
-        table = _read_as(_BINARY_FORMATS, source)
+        table = _read_as(formats.of_bytes(source.data), source)
         if table is None:
             no_table.check_bytes(source.data)
             source = replace(source, data=unfenced(as_utf8(source.data)))
             no_table.check_text(source.data)
-            table = _read_as(_TEXT_FORMATS, source)
+            table = _read_as(formats.of_text(source.data), source)
         assert table, "any text is recognised as delimited"
         return table if table.origin else tools.interpret(table)
 
 
 def read_columns(data: object, name: str = "data") -> Table:
     """Read a dict of columns, a list of dicts, or a pandas or polars DataFrame."""
+    from judge_calibrator.read import memory
+
     with _reading(name):
         return tools.interpret(memory.read(data, name))
 
 
-def _read_as(formats: tuple[str, ...], source: Source) -> Table | None:
-    if export := tools.read_document(source):
-        return export
-    for module in formats:
-        reader = import_module(f"{__name__}.{module}")
-        if reader.recognises(source.data):
-            table: Table = reader.read(source)
-            return table
-    return None
+def _read_as(module: str | None, source: Source) -> Table | None:
+    table = tools.read_document(source)
+    return import_module(f"{__name__}.{module}").read(source) if module and not table else table
 
 
 @contextmanager

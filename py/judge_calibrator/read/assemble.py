@@ -2,13 +2,15 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Protocol, TypeVar
+from functools import cache
+from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from judge_calibrator.read import limits
-from judge_calibrator.read.table import HEAD_ROWS, Column, Origin, Table
+from judge_calibrator.read.cells import Column
+from judge_calibrator.read.table import HEAD_ROWS, Origin, Table
 
 Value = TypeVar("Value")
 
@@ -21,16 +23,31 @@ class Stored(Protocol):
     def texts(self, rows: NDArray[np.intp]) -> list[str]: ...
 
 
+class _Encoded(NamedTuple):
+    """Takes the place of a stored column. When all have gone, so has the file's content."""
+
+    narrow: Column
+    """Its codes take as few bytes as they can, since they are kept as long as the table."""
+
+    @staticmethod
+    def of(column: Column) -> "_Encoded":
+        kind = np.min_scalar_type(-len(column.values))
+        return _Encoded(Column(column.codes.astype(kind, copy=False), column.values))
+
+    def encode(self) -> Column:
+        return Column(self.narrow.codes.astype(np.int32, copy=False), self.narrow.values)
+
+    def texts(self, rows: NDArray[np.intp]) -> list[str]:
+        return self.narrow.texts(rows)
+
+
 class _OnDemand(Mapping[str, Value]):
-    def __init__(self, stored: Mapping[str, Stored], make: Callable[[Stored], Value]) -> None:
+    def __init__(self, stored: Mapping[str, Stored], make: Callable[[str], Value]) -> None:
         self._stored = stored
         self._make = make
-        self._made: dict[str, Value] = {}
 
     def __getitem__(self, name: str) -> Value:
-        if name not in self._made:
-            self._made[name] = self._make(self._stored[name])
-        return self._made[name]
+        return self._make(name)
 
     def __contains__(self, name: object) -> bool:
         return name in self._stored
@@ -62,11 +79,18 @@ def assemble(
     names = _distinct_names([title for title, _ in columns])
     stored = {title: column for title, (_, column) in zip(names, columns, strict=True)}
     first_rows = np.arange(min(HEAD_ROWS, len(row_numbers)))
+
+    def encode(title: str) -> Column:
+        column = stored[title].encode()
+        if not isinstance(stored[title], _Encoded):
+            stored[title] = _Encoded.of(column)
+        return column
+
     return Table(
         name=name,
-        columns=_OnDemand(stored, lambda column: column.encode()),
+        columns=_OnDemand(stored, encode),
         row_numbers=row_numbers,
-        head=_OnDemand(stored, lambda column: column.texts(first_rows)),
+        head=_OnDemand(stored, cache(lambda title: stored[title].texts(first_rows))),
         unreadable=left_out,
         decimal_comma=decimal_comma,
         fetch=lambda title, rows: stored[title].texts(rows),

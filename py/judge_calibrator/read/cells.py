@@ -4,23 +4,40 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
-from typing import TypeVar, overload
+from typing import NamedTuple, TypeVar, overload
 
 import numpy as np
 from numpy.typing import NDArray
-
-from judge_calibrator.read.table import Column
 
 Key = TypeVar("Key", bound=Hashable)
 Rows = slice | NDArray[np.integer]
 
 QUOTE = ord('"')
 _WORD = 8
-_WORD_MASKS = np.array([(1 << 8 * size) - 1 for size in range(_WORD + 1)], np.uint64)
 _LONGEST_HASHED = 5 * _WORD  # a UUID in quotes fits
+_MASKS = (255 * np.tri(_LONGEST_HASHED + 1, _LONGEST_HASHED, -1, np.uint8)).view("<u8")
+"""By a cell's size, which bits of its words are its own."""
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
+_SPREADER = np.uint64(0xBF58476D1CE4E5B9)
 _FEW = 4096
-_WINDOW = 1 << 27
+_BATCH = 1 << 14
+_WINDOW = 1 << 25
+
+
+class Column(NamedTuple):
+    """Cells as codes into their distinct spellings, so each spelling is interpreted once.
+
+    A blank or absent cell is "". Cells are stripped; numbers and booleans are spelled as text.
+    """
+
+    codes: NDArray[np.int32]
+    values: Sequence[str]
+
+    def texts(self, rows: Rows) -> list[str]:
+        codes, values = self.codes[rows], self.values
+        if isinstance(values, Cells):
+            return list(values[codes])
+        return [values[code] for code in codes.tolist()]
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,9 +71,11 @@ class Cells(Sequence[str]):
     def encode(self) -> Column:
         """Values come in order of first appearance; a great many are spelled only on demand."""
         codes, firsts = self._group()
-        distinct = self[firsts]
-        if len(distinct) > _FEW and distinct._spelled_as_written():
-            return Column(codes, distinct)
+        distinct = self if len(firsts) == len(self) else self[firsts]
+        if len(distinct) > _FEW:
+            quoted = any(cell.startswith(b'"') for cell in distinct[:2]._written())
+            if all(distinct[some]._spelled_as_written(quoted) for some in batches(len(distinct))):
+                return Column(codes, _Spellings.of(distinct, copied=8 * len(distinct) < len(self)))
         return merge_spellings(codes, distinct)
 
     def _group(self) -> tuple[NDArray[np.int32], NDArray[np.intp]]:
@@ -64,65 +83,95 @@ class Cells(Sequence[str]):
         sizes = self.ends - self.starts
         long = np.flatnonzero(sizes > _LONGEST_HASHED)
         sizes[long] = 0
-        longest = sizes.max(initial=0)
-        parts = [self.word(offset, sizes) for offset in range(0, longest or 1, _WORD)]
+        longest = int(sizes.max(initial=0))
+        words = self.words(sizes, max(1, -(-longest // _WORD)))
         if longest < _WORD and not len(long):  # a cell and its size fit in one integer
-            return group_keys(parts[0] | sizes.astype(np.uint64) << np.uint64(56))
+            words.view(np.uint8)[:, -1] = sizes
+            return group_keys(words[:, 0])
         sizes[long] = -1 - number(self[long]._written())[0]
         hashes = sizes.astype(np.uint64)
-        for part in parts:
-            hashes *= _MIXER
-            hashes ^= hashes >> np.uint64(32)
-            hashes ^= part
+        for batch in batches(len(hashes)):
+            for word in words[batch].T:
+                hashes[batch] = _mixed(hashes[batch], _MIXER) ^ word
         codes, firsts = group_keys(hashes)
         if len(firsts) == len(codes) or all(
-            np.array_equal(part[firsts][codes], part) for part in (sizes, *parts)
+            np.array_equal(part.take(firsts.take(codes[batch]), axis=0), part[batch])
+            for batch in batches(len(codes))
+            for part in (sizes, words)
         ):
             return codes, firsts
         return group_keys(number(self._written())[0])  # two cells shared a hash
 
-    def word(self, offset: int, sizes: NDArray[np.int32]) -> NDArray[np.uint64]:
-        """Eight bytes of each cell as one integer, with zeros past the cell's size."""
-        data = self.data.ljust(_WORD)
-        last = len(data) - _WORD
-        places = self.starts + offset
-        words = _words_at(data, np.minimum(places, last))
-        at_end = np.flatnonzero(places > last)
-        words[at_end] >>= (8 * (places[at_end] - last)).astype(np.uint64)
-        if sizes.min(initial=offset + _WORD) < offset + _WORD:
-            words &= _WORD_MASKS[np.clip(sizes - offset, 0, _WORD)]
+    def words(self, sizes: NDArray[np.int32], count: int) -> NDArray[np.uint64]:
+        """A row of `count` integers for each cell: its first bytes, with zeros past its size."""
+        width = count * _WORD
+        data = self.data.ljust(width)
+        last, masks = len(data) - width, _MASKS[:, :count].copy()
+        words = np.empty((len(self), count), np.uint64)
+        for batch in batches(len(self)):
+            starts = self.starts[batch].astype(np.intp)
+            spans = _spans_at(data, np.minimum(starts, last), width)
+            for row in np.flatnonzero(starts > last).tolist():
+                spans[row] = data[starts[row] :].ljust(width)
+            own = masks.take(sizes[batch], axis=0, mode="clip")
+            np.bitwise_and(spans.view("<u8").reshape(-1, count), own, out=words[batch])
         return words
 
-    def _spelled_as_written(self) -> bool:
+    def _spelled_as_written(self, quoted: bool) -> bool:
         """Whether these distinct spans are sure to be distinct texts, as ids usually are."""
         data = np.frombuffer(self.data, np.uint8)
         filled = self.ends > self.starts
         first, last = self.starts[filled], self.ends[filled] - 1
-        if ((data[first] == QUOTE) & (data[last] == QUOTE) & (last - first > 1)).all():
+        if quoted:
+            if not ((data.take([first, last]) == QUOTE).all() and (last - first > 1).all()):
+                return False
             first, last = first + 1, last - 1
-        edges = np.concatenate([data[first], data[last]])
+        edges = data.take([first, last])
         # An edge could be white space: bare, escaped as in \n, or beyond ASCII.
         odd_edge = (edges <= QUOTE) | (edges > ord("z")) | (edges == ord("\\"))
-        before_last = data[last - 1]
-        escaped = (before_last == ord("\\")) | (data[np.maximum(last - 5, first)] == ord("\\"))
-        whole_float = (before_last == ord(".")) & (data[last] == ord("0"))
+        before_last = data.take(last - 1)
+        escaped = (before_last == ord("\\")) | (data.take(np.maximum(last - 5, first)) == ord("\\"))
+        whole_float = (before_last == ord(".")) & (edges[1] == ord("0"))
         return not (odd_edge.any() or escaped.any() or whole_float.any())
 
 
-def _words_at(data: bytes, places: NDArray[np.int32]) -> NDArray[np.uint64]:
-    """In 32 bits, a view of the word at every byte can span only so much of a large file."""
-    count = len(data) - _WORD + 1
+class _Spellings(Cells):
+    """Distinct cells with no space to strip, so that only an empty one is blank."""
 
-    def window(start: int) -> NDArray[np.uint64]:
-        return np.ndarray(min(count - start, _WINDOW), "<u8", data, start, (1,))
+    @classmethod
+    def of(cls, cells: Cells, copied: bool) -> "_Spellings":
+        """A copy of their bytes does not keep the whole file in memory."""
+        if not copied:
+            return cls(cells.data, cells.starts, cells.ends, cells.spell)
+        sizes = cells.ends - cells.starts
+        ends = sizes.cumsum(dtype=np.int32)
+        return cls(b"".join(cells._written()), ends - sizes, ends, cells.spell)
 
-    if count <= _WINDOW:
-        return window(0)[places]
-    words = np.empty(len(places), np.uint64)
-    for start in range(0, count, _WINDOW):
-        inside = (places >= start) & (places < start + _WINDOW)
-        words[inside] = window(start)[places[inside] - start]
-    return words
+    def index(self, value: object, *span: int) -> int:
+        if value or span:
+            return super().index(value, *span)
+        return np.equal(self.starts, self.ends).tobytes().index(True)
+
+
+def batches(size: int) -> Iterator[slice]:
+    """Work on one of these at a time stays in the processor's cache, and takes no fresh memory."""
+    return (slice(start, start + _BATCH) for start in range(0, size, _BATCH))
+
+
+def _spans_at(data: bytes, places: NDArray[np.intp], width: int) -> NDArray[np.void]:
+    """In 32 bits, a view of the span at every byte can cover only so much of a large file."""
+    low, high = int(places.min()), int(places.max())
+    if high - low < _WINDOW:
+        return np.ndarray(high - low + 1, f"V{width}", data, low, (1,))[places - low]
+    spans, early = np.empty(len(places), f"V{width}"), places <= (low + high) // 2
+    for half in (early, ~early):
+        spans[half] = _spans_at(data, places[half], width)
+    return spans
+
+
+def _mixed(keys: NDArray[np.uint64], factor: np.uint64) -> NDArray[np.uint64]:
+    """With an odd factor, distinct keys stay distinct."""
+    return (keys ^ keys >> np.uint64(32)) * factor
 
 
 def number(keys: Iterable[Key]) -> tuple[NDArray[np.int32], list[Key]]:
@@ -133,34 +182,41 @@ def number(keys: Iterable[Key]) -> tuple[NDArray[np.int32], list[Key]]:
 
 def merge_spellings(codes: NDArray[np.int32], spellings: Iterable[str]) -> Column:
     merged, values = number(spellings)
-    return Column(merged[codes], values)
+    return Column(codes if len(values) == len(merged) else merged.take(codes), values)
 
 
-def group_keys(keys: NDArray[np.generic]) -> tuple[NDArray[np.int32], NDArray[np.intp]]:
+def group_keys(keys: NDArray[np.integer]) -> tuple[NDArray[np.int32], NDArray[np.intp]]:
     """Codes for an array's values in order of first appearance, and each code's first row."""
-    size = len(keys)
-    # Most columns hold a handful of values, which a search finds faster than a sort.
-    known, firsts = np.unique(keys[:_FEW], return_index=True)
-    if 0 < len(known) < _FEW // 2:
-        groups = known[:-1].searchsorted(keys)
-        late = np.flatnonzero(known[groups] != keys)
-        _, rare_firsts, rare_groups = np.unique(keys[late], return_index=True, return_inverse=True)
-        groups[late] = len(known) + rare_groups
-        firsts = np.concatenate([firsts, late[rare_firsts]])
-    else:
-        order = keys.argsort()
-        ordered = keys[order]
-        is_new = np.ones(size, np.bool_)
-        is_new[1:] = ordered[1:] != ordered[:-1]
-        if is_new.all():
-            return np.arange(size, dtype=np.int32), np.arange(size)
-        groups = np.empty(size, np.intp)
-        groups[order] = is_new.cumsum() - 1
-        firsts = np.minimum.reduceat(order, np.flatnonzero(is_new))
-    is_first = np.zeros(size, np.bool_)
-    is_first[firsts] = True
-    ranks = (is_first.cumsum(dtype=np.int32) - 1)[firsts]
-    return ranks[groups], np.flatnonzero(is_first)
+    first = _first_alike(keys.astype(np.uint64, copy=False))
+    rows = np.arange(len(keys), dtype=np.int32)
+    firsts = np.flatnonzero(first == rows)
+    if len(firsts) == len(rows):
+        return first, firsts
+    rows[firsts] = np.arange(len(firsts), dtype=np.int32)
+    for batch in batches(len(keys)):
+        first[batch] = rows.take(first[batch])
+    return first, firsts
+
+
+def _first_alike(keys: NDArray[np.uint64]) -> NDArray[np.int32]:
+    """For each key, the first row that has it: by a hash table, which beats sorting."""
+    bits = len(keys).bit_length() + 1
+    table = np.zeros(1 << bits, np.int32)  # rows counted from 1
+    first, lost = np.empty(len(keys), np.int32), np.empty(len(keys), np.bool_)
+    for batch in batches(len(keys)):
+        slots = (keys[batch] * _SPREADER >> np.uint64(64 - bits)).astype(np.intp)
+        found = table.take(slots)
+        # Where an index repeats, NumPy keeps the last value assigned.
+        free = np.flatnonzero(found == 0)[::-1]
+        claimed = slots[free]
+        table[claimed] = free + batch.start + 1
+        found[free] = table.take(claimed)
+        first[batch] = found - 1
+        lost[batch] = keys.take(first[batch]) != keys[batch]
+    # A key that lost its slot to another did so in all its rows, and tries again with a new hash.
+    if len(rest := np.flatnonzero(lost)):
+        first[rest] = rest.take(_first_alike(_mixed(keys.take(rest), _SPREADER) + _SPREADER))
+    return first
 
 
 def spell_value(value: object) -> str:

@@ -27,10 +27,6 @@ _SUMMARY = re.compile(
 _DECIMAL_COMMA = re.compile(r"[-+]?(?:0,\d+|\d+,(?:\d{1,2}|\d{4,}))")
 
 
-def recognises(data: bytes) -> bool:
-    return True
-
-
 def read(source: Source) -> Table:
     declared = _DECLARED_SEPARATOR.match(source.data)
     separator = declared[1][0] if declared else layout.find_separator(source.data)
@@ -50,15 +46,15 @@ def tabulate(name: str, grid: Grid, first_row: int = 0) -> Table:
     limits.check_count(len(names), limits.COLUMNS, "columns")
     if sample and _MARKDOWN_RULE.fullmatch("".join(sample[0])):
         rows = rows[1:]
-    rows = np.delete(rows, _repeated_headers(grid, rows, names))
+    rows = np.delete(rows, _repeated_headers(_body(grid, rows), rows, names))
     limits.check_rows(len(rows))
 
-    too_many, too_few = _ragged(grid.take(rows), _width(names, sample))
+    too_many, too_few = _ragged(_body(grid, rows), _width(names, sample))
     unreadable = {TOO_MANY_CELLS: rows[too_many] + 1, TOO_FEW_CELLS: rows[too_few] + 1}
     rows = rows[~(too_many | too_few)]
-    items = len(rows) - _summary_rows(grid.take(rows))
+    items = len(rows) - _summary_rows(_body(grid, rows))
     rows, unreadable[SUMMARY_ROW] = rows[:items], rows[items:] + 1
-    body = grid.take(rows)
+    body = _body(grid, rows)
     columns = [
         (title, GridColumn(body, place))
         for place, title in enumerate(names)
@@ -68,6 +64,12 @@ def tabulate(name: str, grid: Grid, first_row: int = 0) -> Table:
         _DECIMAL_COMMA.fullmatch(cell) for row in sample for cell in row if "," in cell
     )
     return assemble(name, columns, rows + 1, unreadable, decimal_comma)
+
+
+def _body(grid: Grid, rows: NDArray[np.int32]) -> Grid:
+    """These rows, which ascend. Nearly always they have no gap, and so need no copy."""
+    unbroken = len(rows) and rows[-1] - rows[0] + 1 == len(rows)
+    return grid.take(slice(rows[0], rows[-1] + 1) if unbroken else rows)
 
 
 def _has_cells(grid: Grid, place: int) -> bool:
@@ -108,21 +110,23 @@ def _summary_rows(grid: Grid) -> int:
     return 0
 
 
-def _repeated_headers(grid: Grid, rows: NDArray[np.int32], header: Sequence[str]) -> list[int]:
+def _repeated_headers(body: Grid, rows: NDArray[np.int32], header: Sequence[str]) -> list[int]:
     """Where in `rows` the header comes again, as it does in files joined end to end."""
     named = {place: name for place, name in enumerate(header) if name}
     names = list(named.values())
     forms = ("{}", '"{}"', " {}", " {} ")
     spellings = [form.format(name).encode() for name in names for form in forms]
-    beginnings = np.array(spellings, "S8").view("<u8")
-    suspects = np.arange(len(rows))
+    beginnings = np.sort(np.array(spellings, "S8").view("<u8"))
+    suspects, grid = np.arange(len(rows)), body
     # Not the first column, which may begin with the next file's byte-order mark.
     for place in list(named)[1:5] or named:
-        cells = grid.take(rows[suspects]).column(place)
-        suspects = suspects[np.isin(cells.word(0, cells.ends - cells.starts), beginnings)]
+        cells = grid.column(place)
+        words = cells.words(cells.ends - cells.starts, 1)[:, 0]
+        alike = np.flatnonzero(beginnings.take(beginnings[:-1].searchsorted(words)) == words)
+        suspects, grid = suspects[alike], grid.take(alike)
     repeats = []
     for index in suspects.tolist():
-        row = {place: cell for place, cell in enumerate(grid.row(rows[index])) if cell}
+        row = {place: cell for place, cell in enumerate(body.row(index)) if cell}
         if row == named:
             repeats.append(index)
         elif sorted(row.values()) == sorted(names):

@@ -5,15 +5,17 @@ million rows. This finds only where cells end, with NumPy, and is tested against
 """
 
 import re
+from array import array
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from judge_calibrator.read import limits
-from judge_calibrator.read.cells import QUOTE, Cells, Rows
-from judge_calibrator.read.table import Column, Progress
+from judge_calibrator.read.cells import QUOTE, Cells, Column, Rows, batches
+from judge_calibrator.read.table import Progress
 
 _BLOCK = 1 << 18
 _LF, _CR = 10, 13
@@ -29,6 +31,7 @@ class Grid:
     firsts: NDArray[np.int32]
     """Each row's first cell, as an index into `bounds`."""
     widths: NDArray[np.int32]
+    has_returns: bool
 
     def __len__(self) -> int:
         return len(self.firsts)
@@ -43,12 +46,15 @@ class Grid:
 
     def column(self, place: int) -> Cells:
         """One cell of every row; an empty one where the row is too short."""
-        index = self.firsts + np.minimum(self.widths - 1, place)
-        starts, ends = self.bounds[index] + 1, self.bounds[1:][index]
-        last = np.flatnonzero(self.widths <= place + 1)
-        if len(last):
-            ends[last] -= np.frombuffer(self.data, np.uint8)[ends[last] - 1] == _CR
-            starts = np.where(self.widths > place, np.minimum(starts, ends), ends)
+        starts, ends = np.empty((2, len(self)), np.int32)
+        for batch in batches(len(self)):
+            widths, start, end = self.widths[batch], starts[batch], ends[batch]
+            index = (self.firsts[batch] + np.minimum(widths - 1, place)).astype(np.intp)
+            start[:], end[:] = self.bounds.take(index) + 1, self.bounds[1:].take(index)
+            if (last := widths <= place + 1).any():
+                if self.has_returns:
+                    end -= last & (np.frombuffer(self.data, np.uint8).take(end - 1) == _CR)
+                np.copyto(start, end, where=(widths <= place) | (start > end))
         return Cells(self.data, starts, ends, _spell)
 
     def blank_from(self, place: int) -> NDArray[np.bool_]:
@@ -56,11 +62,11 @@ class Grid:
         data = np.frombuffer(self.data, np.uint8)
         filler = bytes([self.separator]) + b' \t\r"\0\x1a'
         is_filler = np.isin(np.arange(256), list(filler))
-        starts = self.bounds[self.firsts + np.minimum(self.widths, place)] + 1
-        ends = self.bounds[self.firsts + self.widths]
+        starts = self.bounds.take(self.firsts + np.minimum(self.widths, place)) + 1
+        ends = self.bounds.take(self.firsts + self.widths)
         blank: NDArray[np.bool_] = ends - starts < np.maximum(self.widths - place, 1)
         # The first bytes settle nearly every row; the rest are looked at one by one.
-        rows = np.flatnonzero(~blank & is_filler[data.take(starts, mode="clip")])
+        rows = np.flatnonzero(~blank & is_filler.take(data.take(starts, mode="clip")))
         for offset in range(1, 8):
             places = starts[rows] + offset
             rows = rows[(places >= ends[rows]) | is_filler[data.take(places, mode="clip")]]
@@ -69,8 +75,7 @@ class Grid:
         return blank
 
 
-@dataclass(frozen=True)
-class GridColumn:
+class GridColumn(NamedTuple):
     grid: Grid
     place: int
 
@@ -91,17 +96,16 @@ def _spell(cell: bytes) -> str:
 
 
 def split(data: bytes, separator: int, progress: Progress) -> Grid:
-    bounds, row_ends = [np.array([-1], np.int32)], [np.array([0], np.int32)]
-    cells = rows = 0
+    # Buffers grow in place, where joining a list of arrays would need the memory twice.
+    bounds, row_ends = array("i", [-1]), array("i", [0])
     for ends, last_cells in _blocks(data, separator):
-        bounds.append(ends)
-        row_ends.append((last_cells + cells + 1).astype(np.int32))
-        cells, rows = cells + len(ends), rows + len(last_cells)
-        limits.check_count(cells, limits.CELLS, "cells")
-        limits.check_rows(0, with_blanks=rows)
-        progress(min(int(ends[-1]) / len(data), 1))
-    edges = np.concatenate(row_ends)
-    return Grid(data, separator, np.concatenate(bounds), edges[:-1], np.diff(edges))
+        row_ends.frombytes((last_cells + len(bounds)).astype(np.int32).tobytes())
+        bounds.frombytes(ends.tobytes())
+        limits.check_count(len(bounds) - 1, limits.CELLS, "cells")
+        limits.check_rows(0, with_blanks=len(row_ends) - 1)
+        progress(min(bounds[-1] / len(data), 1))
+    cells, edges = np.frombuffer(bounds, np.int32), np.frombuffer(row_ends, np.int32)
+    return Grid(data, separator, cells, edges[:-1], np.diff(edges), _CR in data)
 
 
 def _blocks(data: bytes, separator: int) -> Iterator[tuple[NDArray[np.int32], NDArray[np.intp]]]:
@@ -115,9 +119,12 @@ def _blocks(data: bytes, separator: int) -> Iterator[tuple[NDArray[np.int32], ND
         ends, ends_row, stuck = _cell_ends(block, separator)
         last_cells = np.flatnonzero(ends_row)
         if len(last_cells):
-            ends = ends[: last_cells[-1] + 1] + start
-            yield ends.astype(np.int32), last_cells
-            start, size, rows = int(ends[-1]) + 1, _BLOCK, rows + len(last_cells)
+            yield ends[: last_cells[-1] + 1].astype(np.int32) + start, last_cells
+            start, size, rows = (
+                start + int(ends[last_cells[-1]]) + 1,
+                _BLOCK,
+                rows + len(last_cells),
+            )
         elif not final and size < limits.ROW_BYTES:
             size = min(4 * size, limits.ROW_BYTES)
         elif stuck:
@@ -143,7 +150,7 @@ def _cell_ends(block: bytes, separator: int) -> tuple[NDArray[np.intp], NDArray[
     open_quote = False
     if skipped.any():
         toggles = skipped
-        if not _quotes_are_regular(data, marks[skipped], separator):
+        if not _quotes_are_regular(data, marks.compress(skipped), separator):
             toggles = np.zeros(len(marks), np.bool_)
             toggles[marks.searchsorted(_enclosing_quotes(block, separator))] = True
         inside = np.logical_xor.accumulate(toggles)
@@ -151,7 +158,10 @@ def _cell_ends(block: bytes, separator: int) -> tuple[NDArray[np.intp], NDArray[
     returns = np.flatnonzero(kinds == _CR)
     after = marks[returns] + 1
     skipped[returns] |= (after == len(data)) | (data.take(after, mode="clip") == _LF)
-    return marks[~skipped], kinds[~skipped] != separator, open_quote
+    if skipped.any():
+        kept = np.flatnonzero(~skipped)
+        marks, kinds = marks[kept], kinds[kept]
+    return marks, kinds != separator, open_quote
 
 
 def _quotes_are_regular(data: NDArray[np.uint8], quotes: NDArray[np.intp], separator: int) -> bool:

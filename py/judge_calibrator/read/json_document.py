@@ -1,7 +1,6 @@
 """JSON: one document that holds a list of records, or a set of columns."""
 
 import json
-import re
 from typing import Any
 
 import msgspec
@@ -16,13 +15,8 @@ from judge_calibrator.read.table import Table
 
 NOT_A_RECORD = "not a JSON object"
 
-_OPENING = re.compile(rb"""(?:\s|//.*)*+(?:\[\s*+[\[{\]"]|\{\s*+["'}]|[\[{] *+[\r\n])""")
 _BATCH = 4096
 _SHAPE_WANTED = 'Write a list of objects, such as [{"id": 1, "verdict": "pass"}].'
-
-
-def recognises(data: bytes) -> bool:
-    return _OPENING.match(data) is not None
 
 
 def read(source: Source) -> Table:

@@ -1,7 +1,6 @@
 """JSON Lines: one object on each line."""
 
 import codecs
-import re
 from collections.abc import Iterator
 from functools import reduce
 from itertools import chain
@@ -27,14 +26,6 @@ _MOST_STRUCT_FIELDS = 64
 _BROKEN_LINES_TO_GIVE_UP = 10_000
 _SCALAR = str | int | float | bool | None
 _RECORDS = msgspec.json.Decoder(dict[str, Any])
-
-
-def recognises(data: bytes) -> bool:
-    lines = [line.strip() for line in data[: limits.MB].lstrip().splitlines()[:40] if line.strip()]
-    if len(lines) < 2:  # a first line too long to see the end of
-        return data.startswith(b"{") and re.search(rb"\}\r?\n\{", data) is not None
-    objects = [line.startswith(b"{") and line.endswith(b"}") for line in lines]
-    return objects[0] or 2 * sum(objects) > len(lines)
 
 
 def read(source: Source) -> Table:

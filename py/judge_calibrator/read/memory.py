@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from judge_calibrator.read import limits
 from judge_calibrator.read.assemble import Stored, assemble
-from judge_calibrator.read.cells import group_keys, merge_spellings, number, spell_value
-from judge_calibrator.read.table import Column, Table
+from judge_calibrator.read.cells import Column, group_keys, merge_spellings, number, spell_value
+from judge_calibrator.read.table import Table
 
 _MISSING_TYPES = {"NAType", "NaTType"}
 _PLAIN_TYPES = {"str", "NoneType", "NAType"}

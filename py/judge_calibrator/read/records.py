@@ -12,9 +12,8 @@ from numpy.typing import NDArray
 
 from judge_calibrator.read import limits
 from judge_calibrator.read.assemble import Stored
-from judge_calibrator.read.cells import Cells, spell_value
+from judge_calibrator.read.cells import Cells, Column, spell_value
 from judge_calibrator.read.json_text import parse_leniently
-from judge_calibrator.read.table import Column
 
 Record = dict[Any, Any]
 Path = tuple[Any, ...]

@@ -18,6 +18,7 @@ _OPENING_FENCE = re.compile(rb"\s*+```\w*+")
 _LAST_FENCE = re.compile(rb"(?<=[\r\n])```[\s,;]*\Z")
 _FENCE_AND_ASIDE = re.compile(rb'```\s*\Z|(?<=[\r\n])```[\r\n][^"`]*\Z')
 _LONGEST_ASIDE = 2000
+_BLOCK = 1 << 15
 _ENCODINGS = ["utf_16", "utf_32", "cp1252"]
 _UNMARKED_UTF16 = ["utf_16_le", "utf_16_be"]
 
@@ -86,10 +87,12 @@ def unfenced(data: bytes) -> bytes:
 
 
 def _is_utf8(data: bytes) -> bool:
+    if data.isascii():
+        return True
     decoder = codecs.getincrementaldecoder("utf-8")()
     try:
-        for start in range(0, len(data), limits.MB):
-            decoder.decode(data[start : start + limits.MB], start + limits.MB >= len(data))
+        for start in range(0, len(data), _BLOCK):
+            decoder.decode(data[start : start + _BLOCK], start + _BLOCK >= len(data))
     except UnicodeDecodeError:
         return False
     return True

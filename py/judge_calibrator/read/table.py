@@ -8,21 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from judge_calibrator.read.cells import Column
+
 HEAD_ROWS = 1000
 
 Progress = Callable[[float], None]
 """Called now and then with the share of the work that is done."""
-
-
-@dataclass(frozen=True)
-class Column:
-    """Cells as codes into their distinct spellings, so each spelling is interpreted once.
-
-    A blank or absent cell is "". Cells are stripped; numbers and booleans are spelled as text.
-    """
-
-    codes: NDArray[np.int32]
-    values: Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -87,16 +78,11 @@ class Table:
     def cells(self, column: str, rows: Sequence[int] | NDArray[np.integer]) -> list[str]:
         """A few cells by position, without encoding their column: the way to get item text."""
         places = np.asarray(rows, np.intp)
-        if self.fetch:
-            return self.fetch(column, places)
-        encoded = self.columns[column]
-        return [encoded.values[code] for code in encoded.codes[places]]
+        return self.fetch(column, places) if self.fetch else self.columns[column].texts(places)
 
     def with_columns(self, added: dict[str, Column]) -> "Table":
         def cells(name: str, rows: Any) -> list[str]:
-            if name not in added:
-                return self.cells(name, rows)
-            return [added[name].values[code] for code in added[name].codes[rows]]
+            return added[name].texts(rows) if name in added else self.cells(name, rows)
 
         head: dict[str, Sequence[str]] = {name: cells(name, slice(HEAD_ROWS)) for name in added}
         own: Any = self  # A ChainMap only ever writes to its first mapping.

@@ -11,6 +11,7 @@ from judge_calibrator.answers import Answer
 from judge_calibrator.read import limits
 from judge_calibrator.read.cells import spell_value
 from judge_calibrator.read.delimited import tabulate
+from judge_calibrator.read.formats import OLD_OFFICE
 from judge_calibrator.read.grid import split
 from judge_calibrator.read.source import Source
 from judge_calibrator.read.table import Table
@@ -19,20 +20,14 @@ if TYPE_CHECKING:
     from python_calamine import CalamineSheet
 
 _MOST_OFFERED = 20
-_ZIP = b"PK\x03\x04"
-_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _FILLED_CELL = re.compile(rb' r="([A-Z]{1,7})(\d{1,10})"[^<>/]*+>')
 _SHARED_STRING_END = re.compile(rb"</(?:\w+:)?si>|<(?:\w+:)?si */>")
 _SHARED_CELL = re.compile(rb"""t=["']s["'][^<>]*+>\s*+<(?:\w+:)?v>(\d{1,9})""")
 _SHORTEST_CELL = len('<c t="s"><v>0</v></c>')
 
 
-def recognises(data: bytes) -> bool:
-    return data.startswith((_ZIP, _OLD_OFFICE))
-
-
 def read(source: Source) -> Table:
-    if source.data.startswith(_OLD_OFFICE):
+    if source.data.startswith(OLD_OFFICE):
         raise limits.Unreadable(
             "it is an old .xls workbook, or has a password. Save it as xlsx or CSV, without one."
         )

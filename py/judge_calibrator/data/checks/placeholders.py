@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from judge_calibrator.data.checks.reading import Reading, Said, correlation
-from judge_calibrator.data.codes import Codes, Mask, positions_by_code
+from judge_calibrator.data.codes import Codes, Mask
 from judge_calibrator.data.spellings import ANSWER_PAIRS, MIDDLE_WORDS, Value, quote, value_of
 from judge_calibrator.figures import Question
 from judge_calibrator.stats.binomial import same_rate_p_value
@@ -80,19 +80,16 @@ def filled_in(reading: Reading) -> Question | None:
 def _labelled_parts(reading: Reading, said: Said) -> Iterator[tuple[Codes | slice, bool]]:
     """The labelled items and whether they fill their file, then each system that they fill."""
     cells, filled = reading.cells, said.vocabulary.filled(said.annotator.codes)
-    column = said.vocabulary.filled(
-        said.vocabulary.codes[said.vocabulary.picks.index(said.annotator.column)]
-    )
-    files = (column[cells.rows.of_table(index)] for index in said.annotator.column.where)
-    is_full = filled.mean() >= _EVERY_ROW or any(
-        len(file) and file.mean() >= _EVERY_ROW for file in files if not cells.rows.rater_name
+    shares = said.vocabulary.filled_shares[said.vocabulary.picks.index(said.annotator.column)]
+    is_full = filled.mean() >= _EVERY_ROW or (
+        not cells.rows.rater_name and max(shares) >= _EVERY_ROW
     )
     yield slice(None) if filled.all() else np.flatnonzero(filled), bool(is_full)
     if cells.rows.system and not is_full:
         systems, names = cells.named_codes(cells.rows.system, said.annotator.rows)
-        for at in positions_by_code(systems, len(names)):
-            if filled[at].mean() >= _EVERY_ROW:
-                yield at[filled[at]], True
+        labels, items = np.bincount(systems[filled], minlength=len(names)), np.bincount(systems)
+        for system in np.flatnonzero(labels / items >= _EVERY_ROW).tolist():
+            yield np.flatnonzero(filled & (systems == system)), True
 
 
 def _is_doubtful(suspect: _Suspect, reading: Reading, is_full: bool) -> bool:
