@@ -13,7 +13,7 @@ import pytest
 import judge_calibrator as jc
 from judge_calibrator.cli import main
 from judge_calibrator.questions.sections import SECTION_KEYS
-from judge_calibrator.release.readiness import VERSIONS
+from judge_calibrator.release.record import VERSIONS
 from judge_calibrator.web import respond
 from judge_calibrator.web.files.form import Form
 from stressing import POLICY, SOUND, Elements, as_csv

@@ -13,8 +13,7 @@ from judge_calibrator.errors import InputError
 from judge_calibrator.questions.rate.calibration import Calibration
 from judge_calibrator.release import measure
 from judge_calibrator.release.policy import Policy
-from judge_calibrator.release.readiness import VERSIONS
-from judge_calibrator.release.record import KIND, Record
+from judge_calibrator.release.record import KIND, VERSIONS, Record
 from judge_calibrator.release.selection import Evidence
 
 

@@ -11,7 +11,7 @@ from judge_calibrator.api.formats import Presentable
 from judge_calibrator.document.blocks import Document
 from judge_calibrator.errors import InputError
 from judge_calibrator.release import policy as policies
-from judge_calibrator.release import selection, standing
+from judge_calibrator.release import provenance, selection, wording
 from judge_calibrator.release.gate import decide
 from judge_calibrator.release.history import BarFrom, Passes, in_order, trace
 from judge_calibrator.release.policy import CHOICES, Policy
@@ -32,7 +32,7 @@ class Gate(Verdict, Presentable):
         return self.passed
 
     def document(self) -> Document:
-        return Document("LLM judge gate", [self.describe()])
+        return Document("LLM judge gate", [wording.gate(self)])
 
     def to_dict(self) -> dict[str, Any]:
         found = super().to_dict()
@@ -50,7 +50,7 @@ class History(Passes, Presentable):
     """What `history` returns: `passes`, `stop`, `setbacks` and `expired`."""
 
     def document(self) -> Document:
-        return Document("LLM judge history", self.describe())
+        return Document("LLM judge history", wording.history(self))
 
 
 def gate(data: object, policy: PolicySource = None, **keywords: Any) -> Gate:
@@ -92,7 +92,7 @@ def history(data: object, policy: PolicySource = None, **keywords: Any) -> Histo
     if not given.records:
         raise InputError("A history needs at least one saved record.")
     newest = in_order(given.records)[-1]
-    standing.check_settings(given.run or newest, given)
+    provenance.check_settings(given.run or newest, given)
     bar_from: BarFrom = "given"
     if not _has_bars(policy, rules):
         bar_from = "record" if newest.policy else "starter"

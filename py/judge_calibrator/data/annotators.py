@@ -13,7 +13,7 @@ from judge_calibrator.data.columns import Pick
 from judge_calibrator.data.interpret import Interpretation, Subject, interpret
 from judge_calibrator.data.keys import BLANK_NAME
 from judge_calibrator.data.layout import Layout
-from judge_calibrator.data.roles import Roles, bar_in, scope_of
+from judge_calibrator.data.roles import Roles, pass_rule_of
 from judge_calibrator.data.spellings import fold, listing, quote
 from judge_calibrator.data.subjects import is_open, shared_subject, yes_is_good
 from judge_calibrator.data.vocabulary import BLANK, CONFLICT, Vocabulary
@@ -126,12 +126,8 @@ def interpret_annotators(
         [criterion, *(name for annotator in people for name in annotator.column.where.values())],
         *([criterion, *judge.column.where.values(), judge.name.split(":")[-1]] for judge in judges),
     ]
-    scopes = {label: scope_of(label, criteria) for label in cells.roles.pass_label}
-    own = [label for scope, label in scopes.values() if scope == criterion]
-    general = [label for scope, label in scopes.values() if scope is None]
-    bar = next(filter(None, map(bar_in, own)), None)
-    labels = [label for label in own if not bar_in(label)] if own else general
-    subject = Subject(names, _is_open(cells, criterion), labels, bool(own))
+    labels, bar, own = pass_rule_of(criterion, cells.roles.pass_label, criteria)
+    subject = Subject(names, _is_open(cells, criterion), labels, own)
     roles = cells.roles.on(criterion, criteria)
     return interpret(tallies, subject, roles.with_bar(bar) if own else roles)
 

@@ -147,6 +147,17 @@ def bar_in(pass_label: str) -> Bar | None:
     return Bar(number, keyword) if keyword and not math.isnan(number) else None
 
 
+def pass_rule_of(
+    criterion: str, pass_label: Iterable[str], criteria: Collection[str]
+) -> tuple[list[str], Bar | None, bool]:
+    """Its passing labels, its own bar, and whether a rule of its own replaces the general one."""
+    scoped = [scope_of(label, criteria) for label in pass_label]
+    if not (own := [label for scope, label in scoped if scope == criterion]):
+        return [label for scope, label in scoped if scope is None], None, False
+    bars = filter(None, map(bar_in, own))
+    return [label for label in own if not bar_in(label)], next(bars, None), True
+
+
 def _reviewed(parsed: Mapping[str, Any]) -> dict[str, Any]:
     if not (column := parsed.get("reviewed")):
         return {}

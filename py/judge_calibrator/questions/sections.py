@@ -35,7 +35,7 @@ _MODULES = {
         "questions.agreement.disagreements",
         "questions.agreement.disagreements_wording",
     ),
-    "readiness": ("release.readiness", "release.readiness"),
+    "readiness": ("release.readiness", "release.readiness_wording"),
 }
 SECTION_KEYS = tuple(_MODULES)
 _BUILDS_ON = {"judges": ["judge_pairs"], "judge_costs": ["judges"], "out_of_sample": ["judges"]}

@@ -6,16 +6,23 @@ from pathlib import PurePath
 
 from judge_calibrator.answers import Answer, listed
 from judge_calibrator.errors import InputError
-from judge_calibrator.figures import Question, Refusal
-from judge_calibrator.release import meanings, regression, rules, selection, standing, vouching
-from judge_calibrator.release.policy import Policy, spelled
-from judge_calibrator.release.record import Figures, Measures, Record
+from judge_calibrator.figures import Figure, Question, Refusal
+from judge_calibrator.release import (
+    codebooks,
+    provenance,
+    reasons,
+    refusals,
+    regression,
+    rules,
+    selection,
+    vouching,
+)
+from judge_calibrator.release.policy import Policy
+from judge_calibrator.release.record import Measures, Part, Record
 from judge_calibrator.release.rules import Rule
 from judge_calibrator.release.selection import Evidence
-from judge_calibrator.release.verdict import Source, Verdict, outcome_of, questions_in
+from judge_calibrator.release.verdict import Source, Verdict
 from judge_calibrator.study.sampling import NO_LABELS
-
-_NOT_IN_RUN = Refusal("criterion_missing", "The baseline has this criterion, and the run has not.")
 
 
 def decide(policy: Policy, given: Evidence, chosen: Record | Question) -> Verdict:
@@ -24,13 +31,13 @@ def decide(policy: Policy, given: Evidence, chosen: Record | Question) -> Verdic
         waiting = [rules.undecided(policy, rule, chosen) for rule in policy.bars]
         level = given.records[0].confidence
         return Verdict("inconclusive", level, waiting, policy.written(), [chosen])
-    standing.check_settings(chosen, given)
+    provenance.check_settings(chosen, given)
     confirmed = dict.fromkeys([*listed(chosen.columns.get("confirm")), *given.confirmed])
     given = replace(given, confirmed=list(confirmed))
-    kept = standing.established(chosen, given)
+    kept = provenance.established(chosen, given)
     if confirmed:
         kept = replace(kept, columns={**kept.columns, "confirm": given.confirmed})
-    judged, baseline, voucher = standing.current(kept, given, policy), None, None
+    judged, baseline, voucher = provenance.current(kept, given, policy), None, None
     if not judged.labels:
         voucher = selection.calibration(given, chosen, policy)
         judged = _vouched_for(judged, voucher, given, policy)
@@ -40,7 +47,8 @@ def decide(policy: Policy, given: Evidence, chosen: Record | Question) -> Verdic
         leave_out = [Answer("Use no baseline", baseline=None)]
         raise InputError("This does nothing without max_regression.", "baseline", leave_out)
     checked = list(_check(policy, judged, baseline, given))
-    outcome = outcome_of(checked)
+    outcome = rules.outcome_of(checked)
+    asked = {r.figure.reason: r.figure for r in checked if isinstance(r.figure, Question)}
     went_by = next((one for one in (baseline, voucher) if isinstance(one, Record)), None)
     against = Source("system", policy.baseline) if policy.baseline else None
     return Verdict(
@@ -48,11 +56,11 @@ def decide(policy: Policy, given: Evidence, chosen: Record | Question) -> Verdic
         judged.confidence,
         checked,
         policy.written(),
-        questions_in(checked),
+        list(asked.values()),
         Source.of(kept, "run" if given.run else "record"),
         Source.of(baseline) if isinstance(baseline, Record) else against,
         Source.of(voucher) if isinstance(voucher, Record) else None,
-        list(_notes(None if given.run else chosen, went_by)),
+        list(reasons.notes(None if given.run else chosen, went_by)),
         replace(kept, policy=policy.written(), outcome=outcome, against=_to_keep(went_by)),
     )
 
@@ -60,22 +68,22 @@ def decide(policy: Policy, given: Evidence, chosen: Record | Question) -> Verdic
 def _check(
     policy: Policy, judged: Record, baseline: Record | Refusal | None, given: Evidence
 ) -> Iterator[Rule]:
-    def gaps(criterion: str, found: Measures) -> Figures:
-        if "max_regression" not in policy.bars or found.withheld or found.question:
+    def gaps(criterion: str, found: Measures) -> Mapping[Part, Figure]:
+        if "max_regression" not in policy.bars or found.blocked:
             return {}
         if policy.baseline:
             return regression.against_system(policy.baseline, found)
         if isinstance(baseline, Record):
-            if why := standing.of_other_record(baseline, given):
-                return {"": why}
+            if why := provenance.of_other_record(baseline, given):
+                return {Part(): why}
             return regression.against_record(baseline, judged, criterion, given.confirmed)
-        return {"": baseline or NO_LABELS}
+        return {Part(): baseline or NO_LABELS}
 
     for criterion, found in judged.criteria.items():
         yield from rules.of_criterion(policy, criterion, found, gaps(criterion, found))
     for criterion in baseline.criteria if isinstance(baseline, Record) else ():
         if criterion and criterion not in judged.criteria:
-            yield rules.undecided(policy, "max_regression", _NOT_IN_RUN, criterion)
+            yield rules.undecided(policy, "max_regression", refusals.NOT_IN_RUN, criterion)
     if "max_age_days" in policy.bars:
         yield rules.of_age(policy, judged, given.today)
 
@@ -86,7 +94,7 @@ def _vouched_for(
     """A run without labels, with a record's figures for its judge wherever they hold."""
     why_not: Mapping[str, Refusal | None]
     if isinstance(record, Record):
-        doubt = standing.of_other_record(record, given)
+        doubt = provenance.of_other_record(record, given)
         found = vouching.objections(record, run, policy, given.confirmed, given.today)
         why_not = {name: why or doubt for name, why in found.items()}
     else:
@@ -95,10 +103,10 @@ def _vouched_for(
     for name, new in run.criteria.items():
         old = None
         if isinstance(record, Record) and not vouching.unmeasured(record, run, name):
-            old = record.criteria[name] if meanings.is_same_judge(record, run, name) else None
+            old = record.criteria[name] if codebooks.is_same_judge(record, run, name) else None
         if decided := vouching.decided(new, old, policy.bars.get("min_decided", 0)):
             new = replace(new, figures={**new.figures, "decided": decided})
-        if new.withheld or new.question:
+        if new.blocked:
             criteria[name] = new
         elif why := why_not[name]:
             # Verdicts that the record would have taken for errors must not count as decided.
@@ -107,17 +115,6 @@ def _vouched_for(
         elif old:
             criteria[name] = vouching.borrowed(old, new)
     return replace(record if isinstance(record, Record) else run, criteria=criteria)
-
-
-def _notes(record: Record | None, went_by: Record | None) -> Iterator[str]:
-    if went_by and went_by.outcome == "fail":
-        yield f"{went_by.name} failed its own gate."
-    if went_by and went_by.caveats:
-        yield f"{went_by.name} is of part of a run. {' '.join(went_by.caveats)}"
-    if record and any(found.question for found in record.criteria.values()):
-        yield "A record cannot take an answer: give it with the rows, and save again."
-    if record and record.policy and record.outcome:
-        yield f"When it was saved, its outcome was {record.outcome}, by {spelled(record.policy)}."
 
 
 def _to_keep(record: Record | None) -> Record | None:

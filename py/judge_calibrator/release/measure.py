@@ -16,8 +16,7 @@ from judge_calibrator.figures import Estimate, Figure, Question, Refusal, to_pla
 from judge_calibrator.questions.rate.calibration import NO_VERDICTS, Calibration
 from judge_calibrator.questions.sections import finding
 from judge_calibrator.release import redaction, sketch
-from judge_calibrator.release.readiness import VERSIONS
-from judge_calibrator.release.record import Measures, Record, SavedQuestion
+from judge_calibrator.release.record import VERSIONS, Measures, Record, SavedQuestion
 from judge_calibrator.stats import rates
 from judge_calibrator.stats.design import Flags
 from judge_calibrator.stats.randomness import sketch_hashes

@@ -5,12 +5,11 @@ import re
 from abc import ABC
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from judge_calibrator import stored
 from judge_calibrator.answers import Answer
 from judge_calibrator.figures import PROSE_ONLY, Estimate, Figure, Question, Refusal, to_plain
-from judge_calibrator.release.readiness import Check
 from judge_calibrator.release.redaction import measures_without_text
 from judge_calibrator.release.sketch import Sketch
 from judge_calibrator.study.counts import CONFIDENCE_RANGE
@@ -32,9 +31,39 @@ OF_VERDICTS = ("judge_rate", "decided", "flip_rate")
 """The figures that need no labels."""
 A_DAY = datetime.timedelta(1)
 """By which the calendars of two machines may differ."""
+VERSIONS = {
+    "system_version": "system under test",
+    "judge_version": "judge model",
+    "prompt_version": "judge prompt",
+    "rubric_version": "rubric",
+    "parser_version": "parser",
+    "threshold_version": "threshold",
+    "dataset_version": "data set",
+}
+NOT_MEASURED = Refusal("not_measured", "The data does not hold what this needs.")
 _LARGEST_FIGURE = 2
 _DATE_OF_SAVING = re.compile(rb'"date"\s*:\s*"[\d-]+"\s*\}\s*$')
 """Given no date, the first release added the day of saving, as the last key."""
+
+
+class Part(NamedTuple):
+    """What a figure is of, within a criterion."""
+
+    kind: Literal["whole", "pooled", "class", "slice", "system", "gap"] = "whole"
+    name: str = ""
+    baseline: str = ""
+
+
+@dataclass(frozen=True)
+class Check:
+    """One condition for relying on a judge."""
+
+    check: str
+    """The condition."""
+    met: bool
+    """Whether the data or the keywords show that it holds."""
+    evidence: str
+    """What shows it, or else what to do."""
 
 
 @dataclass(frozen=True)
@@ -86,6 +115,22 @@ class Measures:
     """Of each system's labels."""
     either_verdict: Figures | None = None
     """In a run without labels: its two verdicts' shares, by name and not as pass and fail."""
+
+    def figure(self, key: str) -> Figure:
+        return self.figures.get(key, NOT_MEASURED)
+
+    @property
+    def blocked(self) -> Refusal | None:
+        """Why no figure from the labels may be used."""
+        return self.withheld or self.question
+
+    @property
+    def given(self) -> dict[str, tuple[float, float, float]]:
+        """The share of each verdict that the judge did give, with its bounds."""
+        shares = {name: bounds(share) for name, share in self.verdicts.items()}
+        return {
+            name: ends for name, ends in shares.items() if name != "unscored" and ends and ends[0]
+        }
 
     @property
     def has_pass_rule(self) -> bool:
@@ -151,6 +196,15 @@ class Record:
         except (ValueError, OverflowError):
             return None
 
+    @property
+    def as_of(self) -> datetime.date | None:
+        """Labels are at least as old as the file that they were saved in."""
+        return self.date or self.saved_on
+
+    @property
+    def has_question(self) -> bool:
+        return any(found.question for found in self.criteria.values())
+
     def withholding(self, why: Refusal, but: Sequence[str] = OF_VERDICTS) -> "Record":
         criteria = {name: found.withholding(why, but) for name, found in self.criteria.items()}
         return replace(self, criteria=criteria)
@@ -193,9 +247,6 @@ def _decode(shape: type, content: Any) -> Answer | Figure:
     if not (ends and -_LARGEST_FIGURE <= ends[1] <= ends[0] <= ends[2] <= _LARGEST_FIGURE):
         raise ValueError("A saved estimate lies within its interval.")
     return figure
-
-
-NOT_MEASURED = Refusal("not_measured", "The data does not hold what this needs.")
 
 
 def is_unused(figure: Figure) -> bool:

@@ -24,6 +24,11 @@ def kept_as(name: str) -> str:
     return f"text-{hashlib.sha256(fold(name).encode(errors='replace')).hexdigest()[:8]}"
 
 
+def class_key(name: str) -> str:
+    """By which a class in a run is matched with one in a record."""
+    return fold(kept_as(name))
+
+
 def measures_without_text(content: dict[str, Any]) -> dict[str, Any]:
     """Of one criterion, as JSON."""
     renamed = {

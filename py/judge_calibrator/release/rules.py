@@ -1,22 +1,22 @@
 """Each rule passes, fails or is inconclusive by its interval, never by its point."""
 
 import datetime
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import TypeVar
 
 from judge_calibrator.data.spellings import fold, listing
-from judge_calibrator.document.numbers import COEFFICIENT, PERCENT, POINTS, Unit, counted, roughly
 from judge_calibrator.errors import InputError
-from judge_calibrator.figures import PROSE_ONLY, Estimate, Figure, Refusal
-from judge_calibrator.release.policy import KEYS, Policy
+from judge_calibrator.figures import Estimate, Figure, Refusal
+from judge_calibrator.release import reasons, refusals
+from judge_calibrator.release.policy import Policy
 from judge_calibrator.release.record import (
     A_DAY,
     NOT_MEASURED,
     OF_VERDICTS,
-    Figures,
     Measures,
     Outcome,
+    Part,
     Record,
     bounds,
     is_unused,
@@ -33,34 +33,32 @@ _FIGURES = {
     "min_decided": "decided",
     "max_flip_rate": "flip_rate",
 }
-_UNITS = {
-    "min_kappa": COEFFICIENT,
-    "max_regression": POINTS,
-    "max_age_days": Unit(lambda days: f"{days:,.0f}", " days"),
-}
-_ONLY_THIS_SET = "It describes only the labelled set, which was not drawn at random from this run."
-_UNDATED = Refusal("no_date", "Nothing says when these labels were made. Give their date.")
 _HOPELESS = 1_000_000
+WHOLE = Part()
 
 
 @dataclass(frozen=True)
 class Rule:
+    """One rule of the policy, on one criterion and one slice, system or class of it."""
+
     rule: str
+    """Its key in the policy, such as "min_pass_rate"."""
     subject: str
+    """What was measured, in words."""
     bar: float
+    """The least or greatest value allowed. For `max_regression`, the drop as a negative."""
     figure: Figure
+    """What was measured, with its interval."""
     outcome: Outcome
+    """"pass" or "fail" if the whole interval is on one side of the bar, and otherwise
+    "inconclusive"."""
     reason: str
+    """Why it has that outcome."""
     more_labels: int | None = None
     """About how many would settle it, if the figure stays where it is."""
-    unit: Unit = field(default=PERCENT, metadata=PROSE_ONLY, repr=False)
-
-    @property
-    def is_floor(self) -> bool:
-        return _is_floor(self.rule)
 
 
-def _is_floor(rule: str) -> bool:
+def is_floor(rule: str) -> bool:
     return rule.startswith("min") or rule == "max_regression"
 
 
@@ -68,44 +66,32 @@ def _bar(policy: Policy, rule: str) -> float:
     return -policy.bars[rule] if rule == "max_regression" else policy.bars[rule]
 
 
-def _rule(
-    policy: Policy, rule: str, subject: str, figure: Figure, found: tuple[Outcome, str, int | None]
-) -> Rule:
-    return Rule(rule, subject, _bar(policy, rule), figure, *found, _UNITS.get(rule, PERCENT))
-
-
 def undecided(policy: Policy, rule: str, why: Refusal, criterion: str = "") -> Rule:
-    return _rule(policy, rule, _subject(rule, criterion), why, ("inconclusive", why.reason, None))
+    subject = reasons.subject(rule, criterion, WHOLE)
+    return Rule(rule, subject, _bar(policy, rule), why, "inconclusive", why.reason)
 
 
-def _subject(rule: str, criterion: str, where: str = "") -> str:
-    every = " each class" * (rule == "min_class_agreement" and not where)
-    return f"{criterion}: " * bool(criterion) + KEYS[rule].label + (where or every)
+def of_criterion(
+    policy: Policy, criterion: str, found: Measures, gaps: Mapping[Part, Figure]
+) -> Iterator[Rule]:
+    """Every rule but the age, at least once."""
 
-
-def of_criterion(policy: Policy, criterion: str, found: Measures, gaps: Figures) -> Iterator[Rule]:
-    """Every rule but the age, at least once. `gaps` are keyed by the words that say to what."""
-    blocked = found.withheld or found.question
-
-    def judge(rule: str, figure: Figure, key: str, where: str = "") -> Rule:
-        decision = _decide(rule, _bar(policy, rule), figure, key, found)
-        return _rule(policy, rule, _subject(rule, criterion, where), figure, decision)
+    def judge(rule: str, figure: Figure, key: str, part: Part) -> Rule:
+        bar, subject = _bar(policy, rule), reasons.subject(rule, criterion, part)
+        return Rule(rule, subject, bar, figure, *_decide(rule, bar, figure, key, found))
 
     for rule in (*_FIGURES, "min_class_agreement", "max_regression"):
         if rule not in policy.bars:
             continue
-        if blocked and (found.question or _FIGURES.get(rule) not in OF_VERDICTS):
-            yield undecided(policy, rule, blocked, criterion)
+        if found.blocked and (found.question or _FIGURES.get(rule) not in OF_VERDICTS):
+            yield undecided(policy, rule, found.blocked, criterion)
         elif key := _FIGURES.get(rule):
-            pooled = ", all systems together" * (key == "pass_rate" and bool(found.gaps))
-            yield judge(rule, found.figures.get(key, NOT_MEASURED), key, pooled)
-            for where, figure in _parts(policy, found, key):
-                yield judge(rule, figure, key, where)
+            yield from (judge(rule, one, key, part) for part, one in _parts(policy, found, key))
         elif rule == "max_regression":
-            yield from (judge(rule, gap, "gap", where) for where, gap in gaps.items())
+            yield from (judge(rule, gap, "gap", part) for part, gap in gaps.items())
         elif used := policy.trusted_classes or _used_classes(found):
             for name, figure in named(used, found.classes, "trusted_class"):
-                yield judge(rule, figure, "classes", f" “{name}”")
+                yield judge(rule, figure, "classes", Part("class", name))
         else:
             yield undecided(policy, rule, NOT_MEASURED, criterion)
 
@@ -114,16 +100,17 @@ def _used_classes(found: Measures) -> list[str]:
     return [name for name, figure in found.classes.items() if not is_unused(figure)]
 
 
-def _parts(policy: Policy, found: Measures, key: str) -> Iterator[tuple[str, Figure]]:
-    """The slices and systems that must clear the bar by themselves."""
+def _parts(policy: Policy, found: Measures, key: str) -> Iterator[tuple[Part, Figure]]:
+    """The whole, and then the slices and systems that must clear the bar by themselves."""
+    yield Part("pooled") if key == "pass_rate" and found.gaps else WHOLE, found.figure(key)
     if key in OF_VERDICTS:
         return
     for name, figures in named(policy.critical_slices, found.slices, "critical_slice"):
-        yield f" in {name}", figures.get(key, NOT_MEASURED)
+        yield Part("slice", name), figures.get(key, NOT_MEASURED)
     if key == "pass_rate" and policy.baseline:
         # Or else a strong baseline would carry the system under test over the bar.
         ((_, others),) = named([policy.baseline], found.gaps, "baseline")
-        yield from ((f" of {n}", (found.systems or {}).get(n, NOT_MEASURED)) for n in others)
+        yield from ((Part("system", n), (found.systems or {}).get(n, NOT_MEASURED)) for n in others)
 
 
 def named(wanted: Sequence[str], known: Mapping[str, _T], key: str) -> Iterator[tuple[str, _T]]:
@@ -139,50 +126,45 @@ def named(wanted: Sequence[str], known: Mapping[str, _T], key: str) -> Iterator[
 
 def of_age(policy: Policy, record: Record, today: datetime.date) -> Rule:
     rule, oldest = "max_age_days", policy.bars["max_age_days"]
-    since = record.date or record.saved_on
-    age = max(0, (today - since).days) if since else 0
-    doubts = (found.withheld or found.question for found in record.criteria.values())
+    age = max(0, (today - record.as_of).days) if record.as_of else 0
+    doubts = (found.blocked for found in record.criteria.values())
     doubt = next(filter(None, doubts), None) or (None if record.labels else NO_LABELS)
     if record.date and record.date > today + A_DAY:
-        doubt = doubt or Refusal("future_date", f"The labels' date, {since}, is in the future.")
-    # Labels are at least as old as the file that they were saved in.
-    is_too_old = age > oldest and not any(found.question for found in record.criteria.values())
+        doubt = doubt or refusals.future_date(record)
+    is_too_old = age > oldest and not record.has_question
     if (doubt or not record.date) and not (is_too_old and record.labels):
-        return undecided(policy, rule, doubt or _UNDATED)
-    reason = (
-        f"The labels were made {'on' if record.date else 'by'} {since}, "
-        f"{'over' if is_too_old else 'at most'} {counted(int(oldest), 'day')} ago."
-    )
-    outcome: Outcome = "fail" if is_too_old else "pass"
-    return _rule(policy, rule, _subject(rule, ""), Estimate(age), (outcome, reason, None))
+        return undecided(policy, rule, doubt or refusals.UNDATED)
+    subject, reason = reasons.subject(rule, "", WHOLE), reasons.age(record, oldest, is_too_old)
+    return Rule(rule, subject, oldest, Estimate(age), "fail" if is_too_old else "pass", reason)
 
 
 def _decide(
     rule: str, bar: float, figure: Figure, key: str, found: Measures
 ) -> tuple[Outcome, str, int | None]:
+    if isinstance(figure, Refusal):
+        return "inconclusive", figure.reason, None
     if not (ends := bounds(figure)):
-        why = figure if isinstance(figure, Refusal) else NOT_MEASURED
-        return "inconclusive", why.reason, None
+        return "inconclusive", NOT_MEASURED.reason, None
     if key in found.only_this_set:
-        return "inconclusive", _ONLY_THIS_SET, None
+        return "inconclusive", reasons.ONLY_THIS_SET, None
     value, low, high = ends
-    good, bad = ("above", "below") if _is_floor(rule) else ("below", "above")
-    note = f" {figure.note}" if isinstance(figure, Estimate) and figure.note else ""
-    if (low >= bar) if _is_floor(rule) else (high <= bar):
-        return "pass", f"The whole interval is at or {good} the bar.{note}", None
-    if not low <= bar <= high:
-        return "fail", f"The whole interval is {bad} the bar.{note}", None
-    needs_labels = key not in OF_VERDICTS
-    have, noun = (found.labels, "labels") if needs_labels else (found.items, "judged items")
+    is_met = low >= bar if is_floor(rule) else high <= bar
+    outcome: Outcome = "pass" if is_met else "inconclusive" if low <= bar <= high else "fail"
+    reason = reasons.decision(outcome, is_floor(rule), figure.note)
+    if outcome != "inconclusive":
+        return outcome, reason, None
+    of_labels = key not in OF_VERDICTS
+    have = found.labels if of_labels else found.items
     reach, distance = (value - low, value - bar) if value > bar else (high - value, bar - value)
     # A margin shrinks with the square root of the labels, or in step with them at 0% and 100%.
     growth = (reach / max(distance, 1e-9)) ** (1 if value in (low, high) else 2)
-    more = max(1, round(have * (growth - 1)))
-    reason = f"The interval spans the bar, so it could go either way.{note}"
-    if more > _HOPELESS:
-        return "inconclusive", f"{reason} It is too close for any number of {noun} to tell.", None
-    in_step = ", with the baseline's grown in step" * (key == "gap" and not found.gaps)
-    reason += f" If the figure stays put, about {roughly(more)} more {noun} would tell{in_step}."
-    if needs_labels and have + more > found.items:
-        reason += " This run is too small for that: it takes a larger one."
-    return "inconclusive", reason, more
+    needed = max(1, round(have * (growth - 1)))
+    more = needed if needed <= _HOPELESS else None
+    has_room = not of_labels or have + needed <= found.items
+    reason += reasons.sample_size(more, of_labels, key == "gap" and not found.gaps, has_room)
+    return outcome, reason, more
+
+
+def outcome_of(rules: Iterable[Rule]) -> Outcome:
+    outcomes = {rule.outcome for rule in rules}
+    return "fail" if "fail" in outcomes else "pass" if outcomes == {"pass"} else "inconclusive"

@@ -8,9 +8,6 @@ from judge_calibrator.data.spellings import fold
 from judge_calibrator.release import sketch
 from judge_calibrator.release.record import Measures, Record
 
-SAME_LABELS = "same_labels"
-"""To confirm: the labels were made afresh, and came out the same."""
-
 
 def is_copy(one: Record, other: Record) -> bool:
     """Whether no rule could tell them apart."""

@@ -5,10 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from judge_calibrator.answers import Answer
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Question, Refusal
-from judge_calibrator.release import regression, sameness, vouching
+from judge_calibrator.release import refusals, sameness, vouching
 from judge_calibrator.release.policy import Policy
 from judge_calibrator.release.record import Record
 
@@ -41,28 +40,21 @@ def subject(given: Evidence, policy: Policy) -> Record | Question:
         left = [r for r in left if r.versions.get("system_version") == system] or left
     if len(left) == 1:
         return left[0]
-    answers = [Answer(f"Judge {record.name}", candidate=record.name) for record in left]
-    if len(records) == 2 and "max_regression" in policy.bars and not policy.baseline:
-        answers = [
-            Answer(f"Judge {one.name} against {other.name}", baseline=other.name)
-            for one, other in (records, records[::-1])
-        ]
-    reason = f"Nothing says which of these {len(left)} records is the one to judge."
-    return Question("which_candidate", reason, tuple(answers))
+    is_pair = len(records) == 2 and "max_regression" in policy.bars and not policy.baseline
+    return refusals.which_candidate(left, records if is_pair else ())
 
 
 def baseline(given: Evidence, judged: Record) -> Record | Refusal:
     named = [given.baseline] if given.baseline else [r for r in given.records if r is not judged]
-    others = [r for r in named if not regression.is_own(r, judged, given.confirmed)]
+    others = [r for r in named if not _is_own(r, judged, given.confirmed)]
     if not given.baseline:
         others = _as_before(others, judged)
     if len(others) > 1:
-        return _which(others, "which_baseline", "is the baseline", "Compare with")
+        return refusals.which_record(others, as_baseline=True)
     if others or named:
-        return others[0] if others else regression.own_record(named[0])
-    is_questioned = any(found.question for found in judged.criteria.values())
-    if is_questioned or "max_regression" in (judged.policy or ()):
-        return Refusal("no_baseline", "There is no baseline. Add the baseline's record.")
+        return others[0] if others else refusals.own_record(named[0])
+    if judged.has_question or "max_regression" in (judged.policy or ()):
+        return refusals.NO_BASELINE
     raise InputError("Name a baseline system, or add the baseline's record.", "max_regression")
 
 
@@ -78,7 +70,7 @@ def calibration(given: Evidence, judged: Record, policy: Policy) -> Record | Que
 
     records = list(filter(may_vouch, records)) or records
     if len(records) > 1:
-        return _which(records, "which_record", "is to vouch for this run's judge", "Go by")
+        return refusals.which_record(records, as_baseline=False)
     return next(iter(records), None)
 
 
@@ -88,6 +80,8 @@ def _as_before(records: Sequence[Record], judged: Record) -> list[Record]:
     return sameness.distinct(records, sameness.is_copy) or kept
 
 
-def _which(records: Sequence[Record], code: str, role: str, verb: str) -> Question:
-    answers = (Answer(f"{verb} {record.name}", baseline=record.name) for record in records)
-    return Question(code, f"Nothing says which of {len(records)} records {role}.", tuple(answers))
+def _is_own(record: Record, judged: Record, confirmed: Sequence[str]) -> bool:
+    """Two versions of a system can come out exactly alike, but only the user can know that."""
+    versions = {one.versions.get("system_version") for one in (record, judged)}
+    is_vouched = refusals.SAME_LABELS in confirmed and len(versions - {None}) == 2
+    return sameness.is_same_run(record, judged) and not is_vouched

@@ -1,24 +1,15 @@
 """The verdict on a release, with what was judged and against what."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from judge_calibrator.data.spellings import listing
-from judge_calibrator.document import blocks as b
-from judge_calibrator.document.numbers import counted, level
 from judge_calibrator.figures import PROSE_ONLY, Question
-from judge_calibrator.release import meanings
-from judge_calibrator.release.readiness import VERSIONS
+from judge_calibrator.release import codebooks
 from judge_calibrator.release.record import Outcome, Record
 from judge_calibrator.release.rules import Rule
 
 _EXIT_CODES = {"pass": 0, "fail": 1, "inconclusive": 3}
-_MEANINGS = {
-    "pass": "The bar is met.",
-    "fail": "Do not release: the bar is not met.",
-    "inconclusive": "Do not release yet: nothing shows that the bar is met.",
-}
 
 
 @dataclass(frozen=True)
@@ -26,16 +17,23 @@ class Source:
     """A run, a saved record, or a system within either."""
 
     kind: Literal["run", "record", "system"]
+    """"run", "record" or "system". A system has only a name."""
     name: str
+    """Its files, or the system's name."""
     judges: Sequence[str] | None = None
+    """The judge of each criterion."""
     labels: int | None = None
+    """How many human labels it has."""
     items: int | None = None
+    """How many items it has."""
     versions: Mapping[str, str] | None = None
+    """The versions that it was measured on, by keyword."""
     date: str | None = None
+    """When the labels were made, as year-month-day, if that was given."""
 
     @staticmethod
     def of(record: Record, kind: Literal["run", "record"] = "record") -> "Source":
-        judges = dict.fromkeys(meanings.judge_of(record, name) for name in record.criteria)
+        judges = dict.fromkeys(codebooks.judge_of(record, name) for name in record.criteria)
         return Source(
             kind,
             record.name,
@@ -46,80 +44,37 @@ class Source:
             record.date.isoformat() if record.date else None,
         )
 
-    def describe(self) -> str:
-        if self.kind == "system":
-            return f"the system {self.name}"
-        facts = [
-            f"judge {listing(self.judges)}" if self.judges else "",
-            f"{counted(self.labels or 0, 'label')} in {counted(self.items or 0, 'item')}",
-            f"labelled on {self.date}" if self.date else "",
-            *(f"{VERSIONS.get(name, name)} {v}" for name, v in (self.versions or {}).items()),
-        ]
-        return "the record " * (self.kind == "record") + (
-            f"{self.name} ({', '.join(filter(None, facts))})"
-        )
-
 
 @dataclass(frozen=True)
 class Verdict:
+    """The decision on a release."""
+
     outcome: Outcome
+    """"fail" if any rule fails, "pass" if all pass, and otherwise "inconclusive"."""
     confidence: float
+    """The level of the intervals that the rules went by."""
     rules: Sequence[Rule]
+    """Each rule with its figure and outcome."""
     policy: Mapping[str, Any]
+    """The keys and values of the policy that was applied."""
     questions: Sequence[Question]
+    """What must be answered before the rules can be decided."""
     judged: Source | None = None
-    """None while it is not clear which record is meant."""
+    """What was judged. None while it is not clear which record is meant."""
     baseline: Source | None = None
+    """What `max_regression` compared it with, if anything."""
     vouched_by: Source | None = None
     """For a run without labels, the record that was asked to speak for its judge."""
     notes: Sequence[str] = ()
+    """Remarks on the policy and the records."""
     record: Record | None = field(default=None, metadata=PROSE_ONLY, repr=False)
 
     @property
     def passed(self) -> bool:
+        """Whether the outcome is "pass"."""
         return self.outcome == "pass"
 
     @property
     def exit_code(self) -> int:
+        """That of the command: 0 for pass, 1 for fail and 3 for inconclusive."""
         return _EXIT_CODES[self.outcome]
-
-    def describe(self) -> b.Section:
-        tally = {o: sum(rule.outcome == o for rule in self.rules) for o in _EXIT_CODES}
-        lead = (
-            b.Strong(f"{self.outcome.capitalize()}.", "gate"),
-            f" {_MEANINGS[self.outcome]} Of {counted(len(self.rules), 'rule')}, {tally['pass']} "
-            f"passed, {tally['fail']} failed and {tally['inconclusive']} could not be decided.",
-        )
-        head = ("Rule", "Result", "Bar", f"Measured ({level(self.confidence)} interval)", "Why")
-        worst_first = sorted(self.rules, key=lambda r: (r.outcome == "pass", r.outcome != "fail"))
-        blocks = [
-            b.Sentence(lead, "lead"),
-            b.Bullets(list(self._sources())),
-            *(block for question in self.questions for block in b.refusal(question)),
-            *(b.Sentence(note, "note") for note in self.notes),
-            b.Table("Each rule, judged by its interval", head, [_row(r) for r in worst_first]),
-        ]
-        return b.Section("The gate", blocks, "gate")
-
-    def _sources(self) -> Iterator[str]:
-        yield f"Judged: {self.judged.describe() if self.judged else 'nothing yet'}."
-        yield f"Baseline: {self.baseline.describe() if self.baseline else 'none'}."
-        if self.vouched_by:
-            yield f"For the judge's agreement with humans: {self.vouched_by.describe()}."
-
-
-def _row(rule: Rule) -> tuple[b.Text, ...]:
-    bar = f"{'at least' if rule.is_floor else 'at most'} {rule.unit.write(rule.bar)}"
-    outcome = rule.outcome if rule.outcome == "pass" else b.Strong(rule.outcome)
-    why = "It waits on the question above." if isinstance(rule.figure, Question) else rule.reason
-    return rule.subject, outcome, bar, rule.unit.in_full(rule.figure), why
-
-
-def outcome_of(rules: Sequence[Rule]) -> Outcome:
-    outcomes = {rule.outcome for rule in rules}
-    return "fail" if "fail" in outcomes else "pass" if outcomes == {"pass"} else "inconclusive"
-
-
-def questions_in(rules: Sequence[Rule]) -> list[Question]:
-    asked = (rule.figure for rule in rules if isinstance(rule.figure, Question))
-    return list({question.reason: question for question in asked}.values())

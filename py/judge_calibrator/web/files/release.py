@@ -12,7 +12,7 @@ from judge_calibrator.api.formats import Presentable
 from judge_calibrator.api.release import gate, history
 from judge_calibrator.errors import InputError
 from judge_calibrator.release import policy
-from judge_calibrator.release.readiness import VERSIONS
+from judge_calibrator.release.record import VERSIONS
 from judge_calibrator.render import html
 from judge_calibrator.render.markup import Markup, join, tag
 from judge_calibrator.web.controls import button

@@ -1,12 +1,12 @@
-"""Whether two measurements read their values in the same way."""
+"""Whether two measurements have the same codebook: judge, labellers and pass rule."""
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from judge_calibrator.answers import Answer, listed
-from judge_calibrator.data.roles import bar_in, scope_of
+from judge_calibrator.answers import listed
+from judge_calibrator.data.roles import Bar, bar_in, pass_rule_of, scope_of
 from judge_calibrator.data.spellings import (
     ANSWER_PAIRS,
     VERDICT_PAIRS,
@@ -15,10 +15,10 @@ from judge_calibrator.data.spellings import (
     spell,
     value_of,
 )
-from judge_calibrator.figures import Question, Refusal
+from judge_calibrator.figures import Refusal
+from judge_calibrator.release import refusals
 from judge_calibrator.release.record import Measures, Record
 
-OTHER_PASS_RULE = "other_pass_rule"
 # Every other role bears on what a value means, so that a new one is compared unless listed here.
 _LAYOUT = {
     *("human", "rater", "reviewed", "rater_name", "judge", "judge_name", "main_judge"),
@@ -73,7 +73,7 @@ def of_verdicts(record: Record, criterion: str, run: Measures) -> Reading:
     """What the record would make of this run's verdicts. The rest concerns its labels alone."""
     reading, values = _reading(record, "judge", criterion), _values(run)
     shared = {f"judge_{bar}": reading.pop(bar) for bar in _BARS if bar in reading}
-    if shared and _own_rule(record, criterion) and run.scores:
+    if shared and _pass_rule(record, criterion)[2] and run.scores:
         reading = {role: given for role, given in reading.items() if role not in _JUDGE_BARS}
     if _is_numeric(run) and not reading.keys() & _JUDGE_BARS:
         reading |= shared
@@ -96,11 +96,8 @@ def _reading(record: Record, side: str, criterion: str) -> Reading:
     other = {"human": "judge:", "judge": "human:"}[side]
     pairs = (pair for pair in reading.get("value_map", ()) if not pair.startswith(other))
     reading["value_map"] = sorted(pair.removeprefix(f"{side}:").strip() for pair in pairs)
-    scoped = [scope_of(label, record.criteria) for label in _pass_labels(record)]
-    labels = [label for scope, label in scoped if scope is None]
-    if own := _own_rule(record, criterion):
-        labels = [label for label in own if not bar_in(label)]
-        bar = next(filter(None, map(bar_in, own)), None)
+    labels, bar, is_own = _pass_rule(record, criterion)
+    if is_own:
         reading |= {role: [] for role in _BARS} | ({bar.keyword: plain(bar.score)} if bar else {})
     passing = sorted(map(_word, labels))
     reading["pass_label"] = [] if len(passing) == 1 and passing[0] in _PASS_ANYWAY else passing
@@ -110,14 +107,8 @@ def _reading(record: Record, side: str, criterion: str) -> Reading:
     return {role: given for role, given in reading.items() if given}
 
 
-def _pass_labels(record: Record) -> list[str]:
-    return listed(record.columns.get("pass_label"))
-
-
-def _own_rule(record: Record, criterion: str) -> list[str]:
-    """The labels and bars given for this criterion alone, which replace the general ones."""
-    scoped = (scope_of(label, record.criteria) for label in _pass_labels(record))
-    return [label for scope, label in scoped if scope == criterion]
+def _pass_rule(record: Record, criterion: str) -> tuple[list[str], Bar | None, bool]:
+    return pass_rule_of(criterion, listed(record.columns.get("pass_label")), record.criteria)
 
 
 def difference(
@@ -128,14 +119,11 @@ def difference(
     differing = _differing(readings)
     is_one_sided = then.keys().isdisjoint(differing) or now.keys().isdisjoint(differing)
     may_be_idle = is_one_sided and {*differing}.isdisjoint(_JUDGE_BARS)
-    if not differing or (may_be_idle and OTHER_PASS_RULE in confirmed):
+    if not differing or (may_be_idle and refusals.OTHER_PASS_RULE in confirmed):
         return None
     # What only the run has may be its answer to a question, which would come back without it.
-    answers = [] if then.keys().isdisjoint(differing) else _as_recorded(record, run, readings)
-    if may_be_idle:
-        idle = "That makes no difference to these values"
-        answers.append(Answer(idle, confirm=[*confirmed, OTHER_PASS_RULE]))
-    return _asked(record, readings, answers)
+    changed = {} if then.keys().isdisjoint(differing) else _as_recorded(record, run, differing)
+    return refusals.other_pass_rule(record, differing, changed, confirmed if may_be_idle else None)
 
 
 def lacking(
@@ -143,29 +131,29 @@ def lacking(
 ) -> Refusal | None:
     """Where only one has a pass rule: the record's reading, if that is what sets them apart."""
     has_rule = readings[0] if record.criteria[criterion].has_pass_rule else readings[1]
-    if has_rule.keys().isdisjoint(_differing(readings)):
+    if has_rule.keys().isdisjoint(differing := _differing(readings)):
         return None
-    return _asked(record, readings, _as_recorded(record, run, readings))
+    return refusals.other_pass_rule(record, differing, _as_recorded(record, run, differing), None)
 
 
-def _differing(readings: tuple[Reading, Reading]) -> list[str]:
+def _differing(readings: tuple[Reading, Reading]) -> dict[str, tuple[object, object]]:
     then, now = readings
-    return sorted(role for role in {*then, *now} if then.get(role) != now.get(role))
+    both = {role: (then.get(role), now.get(role)) for role in sorted({*then, *now})}
+    return {role: pair for role, pair in both.items() if pair[0] != pair[1]}
 
 
-def _as_recorded(record: Record, run: Record, readings: tuple[Reading, Reading]) -> list[Answer]:
-    wanted = _fitting(record, run)
-    roles = {*_differing(readings)}
+def _as_recorded(record: Record, run: Record, differing: Iterable[str]) -> dict[str, object]:
+    """The keywords that would read the run as the record did."""
+    wanted, roles = _fitting(record, run), {*differing}
     if roles & {*_BARS, *_JUDGE_BARS}:
         roles |= {*_BARS, *_JUDGE_BARS, "pass_label"}
-    changed = {
+    return {
         role: wanted.get(role)
         for role in sorted(roles)
         if plain(wanted.get(role)) != plain(run.columns.get(role))
         # Failed calls that the run names are never to be counted as verdicts again.
         and (role != "error" or wanted.get(role))
     }
-    return [Answer("Read this run as the record did", **changed)] if changed else []
 
 
 def _fitting(record: Record, run: Record) -> dict[str, Any]:
@@ -185,20 +173,4 @@ def _fitting(record: Record, run: Record) -> dict[str, Any]:
             _is_numeric(one) if bar_in(label) else _word(label) in _values(one) for one in found
         )
 
-    return wanted | {"pass_label": list(filter(fits, _pass_labels(record))) or None}
-
-
-def _asked(record: Record, readings: tuple[Reading, Reading], answers: Sequence[Answer]) -> Refusal:
-    then, now = readings
-    said = "; ".join(
-        f"{role} was {spelled(then.get(role))} and is now {spelled(now.get(role))}"
-        for role in _differing(readings)
-    )
-    reason = f"{record.name} was made under another pass rule: {said}."
-    if not answers:
-        return Refusal(OTHER_PASS_RULE, reason)
-    return Question(OTHER_PASS_RULE, reason, tuple(answers))
-
-
-def spelled(given: Any) -> str:
-    return ", ".join(listed(given)) or "not given"
+    return wanted | {"pass_label": list(filter(fits, listed(wanted.get("pass_label")))) or None}

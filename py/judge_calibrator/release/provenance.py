@@ -7,21 +7,19 @@ from judge_calibrator.answers import Answer
 from judge_calibrator.data.spellings import fold
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Question, Refusal
-from judge_calibrator.release import expiry, meanings, regression, sameness
+from judge_calibrator.release import codebooks, expiry, refusals, sameness
 from judge_calibrator.release.policy import Policy
 from judge_calibrator.release.record import A_DAY, Record
 from judge_calibrator.release.selection import Evidence
 
 _CHANGE_NO_FIGURE = ("id", "text", "confirm")
-_PARTIAL_RUN = "partial_run"
-_OWN_LABELS = "own_labels"
 
 
 def check_settings(judged: Record, given: Evidence) -> None:
     """Figures that were computed earlier cannot follow a new setting, which must not go unheard."""
     for name, wanted in given.settings.items():
         if wanted != (was := getattr(judged, name)):
-            problem = f"These figures were measured with {name} {meanings.spelled(was)}."
+            problem = f"These figures were measured with {name} {refusals.spelled(was)}."
             raise InputError(f"{problem} To change that, give the rows themselves.", name)
 
 
@@ -29,11 +27,9 @@ def established(judged: Record, given: Evidence) -> Record:
     """With what the keywords and the other records show of it. This is what a gate saves."""
     if given.date and judged.labels:
         judged = _dated(judged, given)
-    other_versions = expiry.refusal(expiry.of_versions(judged, given.versions))
-    if other := other_roles(judged, given) or other_versions:
+    other_versions = refusals.expired(expiry.of_versions(judged, given.versions))
+    if other := other_roles(judged, given) or other_versions or _partial(judged, given):
         return judged.withholding(other, but=())
-    if partial := _partial(judged, given):
-        return judged.withholding(partial, but=())
     holders = _with_same_labels(judged, given)
     if why := (
         _of_other_system(holders, judged, given)
@@ -51,18 +47,15 @@ def of_other_record(record: Record, given: Evidence) -> Question | None:
 
 
 def _partial(record: Record, given: Evidence) -> Question | None:
-    if not record.caveats or _PARTIAL_RUN in given.confirmed:
+    if not record.caveats or refusals.PARTIAL_RUN in given.confirmed:
         return None
     # One answer holds for all of them, so each is named.
     others = (one for one in (*given.records, given.baseline) if one and one.caveats)
-    said = {one.name: " ".join(one.caveats or ()) for one in (record, *others)}
-    reason = " ".join(f"Does {name} stand for its whole run? {why}" for name, why in said.items())
-    whole = Answer("Go by what is there", confirm=[*given.confirmed, _PARTIAL_RUN])
-    return Question(_PARTIAL_RUN, reason, (whole,))
+    return refusals.partial_run((record, *others), given.confirmed)
 
 
 def _with_same_labels(judged: Record, given: Evidence) -> list[Record]:
-    if sameness.SAME_LABELS in given.confirmed:
+    if refusals.SAME_LABELS in given.confirmed:
         return []
     return [
         record
@@ -75,13 +68,7 @@ def _redated(holders: Sequence[Record], judged: Record, given: Evidence) -> Ques
     """An undated record still shows that its labels are no newer than its file."""
     for record in (record for record in holders if not record.date):
         if judged.date and record.saved_on and judged.date > record.saved_on + A_DAY:
-            leave_out = [Answer("Leave the date out", date=None)] * (judged is given.run)
-            return Question(
-                sameness.SAME_LABELS,
-                f"{record.name} held these labels on {record.saved_on}, so they are not of "
-                f"{judged.date}. Give the day on which they were made.",
-                (*leave_out, regression.afresh(given.confirmed)),
-            )
+            return refusals.redated(record, judged, judged is given.run, given.confirmed)
     return None
 
 
@@ -107,30 +94,18 @@ def _of_other_system(holders: Sequence[Record], judged: Record, given: Evidence)
     }
     if not (others := [was for was in claims if was != now]):
         return None
-    was, afresh = others[0], regression.afresh(given.confirmed)
+    claim, confirmed = claims[others[0]], given.confirmed
     if now and (now in claims or not given.run):
         # Either record may have been saved again since, so the earlier need not be the true one.
-        own = Answer(f"They were made on “{now}”", confirm=[*given.confirmed, _OWN_LABELS])
-        reason = (
-            f"Which system version were these labels made on? One record says “{now}”, and "
-            f"{claims[was].name} says “{was}”."
-        )
-        is_settled = _OWN_LABELS in given.confirmed
-        return None if is_settled else Question(sameness.SAME_LABELS, reason, (own, afresh))
-    theirs = [Answer(f"This run is of “{one}”", system_version=one) for one in others if given.run]
-    return Question(
-        sameness.SAME_LABELS,
-        f"{claims[was].name} shows that these labels were made on system version “{was}”, so they "
-        f"say nothing of {f'“{now}”' if now else 'any other'}. Label a sample of this run's "
-        "responses.",
-        (*theirs, afresh),
-    )
+        is_settled = refusals.OWN_LABELS in confirmed
+        return None if is_settled else refusals.whose_labels(claim, now, confirmed)
+    return refusals.others_labels(claim, now, others if given.run else (), confirmed)
 
 
 def _was_doubted(record: Record) -> bool:
     """Whether its own gate found its labels to be another's."""
     doubts = (found.withheld for found in record.criteria.values())
-    return any(why and why.refused == sameness.SAME_LABELS for why in doubts)
+    return any(why and why.refused == refusals.SAME_LABELS for why in doubts)
 
 
 def _of_other_verdicts(
@@ -138,35 +113,26 @@ def _of_other_verdicts(
 ) -> Question | None:
     for record in holders:
         if sameness.review_other_verdicts(record, judged) and not _was_doubted(record):
-            return Question(
-                sameness.SAME_LABELS,
-                f"{record.name} has these reviews beside other verdicts, and a review holds only "
-                "for the verdict that was read. Review a sample of this run's verdicts.",
-                (regression.afresh(given.confirmed),),
-            )
+            return refusals.reused_reviews(record, given.confirmed)
     return None
 
 
 def current(judged: Record, given: Evidence, policy: Policy) -> Record:
     """Without the figures that are too old: all of an old file, or those from old labels."""
-    if why := expiry.refusal(expiry.of_age(judged.saved_on, policy, given.today)):
+    if why := refusals.expired(expiry.of_age(judged.saved_on, policy, given.today)):
         return judged.withholding(why, but=())
-    if judged.labels and (why := expiry.refusal(expiry.of_age(judged.date, policy, given.today))):
+    if judged.labels and (why := refusals.expired(expiry.of_age(judged.date, policy, given.today))):
         return judged.withholding(why)
     return judged
 
 
 def other_roles(judged: Record, given: Evidence) -> Refusal | None:
     for role, wanted in given.roles.items():
-        was, now = meanings.plain(judged.columns.get(role)), meanings.plain(wanted)
+        was, now = codebooks.plain(judged.columns.get(role)), codebooks.plain(wanted)
         if role == "judge":
             was, now = was[:1], now[:1]
         elif role == "main_judge":
-            was = [fold(meanings.judge_of(judged, next(iter(judged.criteria))))]
+            was = [fold(codebooks.judge_of(judged, next(iter(judged.criteria))))]
         if was != now and role not in _CHANGE_NO_FIGURE:
-            return Refusal(
-                "other_judge" if role in ("judge", "main_judge") else "other_roles",
-                f"{judged.name} was measured with {role} {meanings.spelled(was)}, and says "
-                f"nothing of {meanings.spelled(now)}. To change that, give the rows themselves.",
-            )
+            return refusals.other_role(judged, role, was, now)
     return None
