@@ -10,6 +10,7 @@ import judge_calibrator as jc
 from gating import ROLES, Folder, codes, days_ago, outcomes, run, scored
 from judge_calibrator.api.sources import load_tables
 from judge_calibrator.data import Roles, build_dataset
+from judge_calibrator.study.sampling import Sampling
 from judge_calibrator.study.settings import Settings
 from viewing import View
 
@@ -127,7 +128,7 @@ def questioned():
         "odd_labels", 'Many labels are "I said "my card is 4111" twice".', answers
     )
     criteria = {"": replace(dataset.criteria[""], question=question)}
-    settings = Settings("random", options={"date": days_ago(1)})
+    settings = Settings(Sampling.RANDOM, options={"date": days_ago(1)})
     return jc.Report(replace(dataset, criteria=criteria), settings)
 
 

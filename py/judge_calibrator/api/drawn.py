@@ -16,6 +16,7 @@ from judge_calibrator.labelling.migration import run_of
 from judge_calibrator.labelling.raters import Raters
 from judge_calibrator.labelling.record import KIND, DrawRecord
 from judge_calibrator.read import Column, Progress, Table, read_file
+from judge_calibrator.study.sampling import Sampling
 from judge_calibrator.study.settings import Settings
 
 
@@ -50,7 +51,7 @@ def as_drawn(implied: Mapping[str, Any], roles: Roles, settings: Settings) -> Se
         if (own := implied.get(role)) and fold(getattr(roles, role) or "") != fold(own):
             raise InputError(f"The draw's record sets this to {quote(own)}. Leave it out.", role)
     is_a_draw = settings.sampling.is_uniform or settings.sampling.is_weighted
-    sampling = implied["sampling"] if is_a_draw else settings.sampling
+    sampling = Sampling(implied["sampling"]) if is_a_draw else settings.sampling
     return replace(settings, sampling=sampling, drawn_here=True)
 
 
