@@ -8,7 +8,7 @@ import os
 from html.parser import HTMLParser
 
 from judge_calibrator.errors import InputError
-from judge_calibrator.questions.sections import all_options
+from judge_calibrator.options import SECTIONS
 
 # STRESS_ROUNDS=50 runs fifty times as many seeds.
 ROUNDS = int(os.environ.get("STRESS_ROUNDS", "1"))
@@ -86,7 +86,7 @@ def odd_table(random):
         keywords |= {"id": "id", "probe": "probe"}
     samplings = ["random"] * 5 + ["by-verdict", "by-label", "stratified", "hand-picked", None]
     keywords["sampling"] = random.choice(samplings)
-    for name in all_options():
+    for name in SECTIONS:
         if random.random() < (0.1 if name in ("judge_family", "scores_are", "split_map") else 0.3):
             keywords[name] = SOUND.get(name, "v1")
     if random.random() < 0.3:

@@ -8,7 +8,7 @@ import pytest
 import judge_calibrator as jc
 from judge_calibrator.answers import as_options
 from judge_calibrator.cli import main
-from judge_calibrator.release.policy import KEYS
+from judge_calibrator.options import RULES
 from viewing import View
 
 pytestmark = pytest.mark.public_data
@@ -60,6 +60,6 @@ def test_the_page(cases, tmp_path, files, keywords, code):
     view = View("files", tmp_path)
     for name in files.split():
         view.add(name, (cases / name).read_text())
-    policy = "\n".join(f"{k} = {json.dumps(v)}" for k, v in keywords.items() if k in KEYS)
-    view.enter(policy=policy, **{k: v for k, v in keywords.items() if k not in KEYS})
+    policy = "\n".join(f"{k} = {json.dumps(v)}" for k, v in keywords.items() if k in RULES)
+    view.enter(policy=policy, **{k: v for k, v in keywords.items() if k not in RULES})
     assert SHOWN[code] in view.send("tab", "Release").regions["report"]

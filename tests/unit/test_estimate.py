@@ -144,7 +144,7 @@ def test_attenuation():
     [
         ({"tp": -1}, "tp"),
         ({"fp": 2.5}, "fp"),
-        ({"fn": "2"}, "fn"),
+        ({"fn": "two"}, "fn"),
         ({"tn": float("nan")}, "tn"),
         ({"tn": float("inf")}, "tn"),
         ({"tp": True}, "tp"),

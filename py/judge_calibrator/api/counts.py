@@ -2,17 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from judge_calibrator.answers import listed
 from judge_calibrator.api.formats import Presentable
 from judge_calibrator.document import background
 from judge_calibrator.document.blocks import Document, Section, refusal
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import PROSE_ONLY, Question
+from judge_calibrator.options import COUNTS, OPTIONS, settings
+from judge_calibrator.options.declared import Count, EstimateKeywords
+from judge_calibrator.options.numbers import MAX_COUNT
+from judge_calibrator.options.signatures import documented
 from judge_calibrator.questions.agreement import pass_fail
 from judge_calibrator.questions.rate import answer, working
 from judge_calibrator.questions.rate.calibration import Calibration, calibrate
@@ -22,8 +25,8 @@ from judge_calibrator.questions.systems.attenuation import Attenuation
 from judge_calibrator.questions.systems.ranking import Gap, Ranking, RefusedGap, System, rank
 from judge_calibrator.stats.binomial import Interval, Number
 from judge_calibrator.stats.stratified import two_by_two_rate
-from judge_calibrator.study.counts import MAX_COUNT, Counts, confidence_level, fraction
-from judge_calibrator.study.sampling import sampling_method
+from judge_calibrator.study.counts import Counts
+from judge_calibrator.study.sampling import Sampling
 
 
 @dataclass(frozen=True)
@@ -59,47 +62,20 @@ class Result(Calibration, Presentable):
         return Document("LLM judge calibration", sections, appendix)
 
 
+@documented
 def estimate(
-    tp: int,
-    fp: int,
-    fn: int,
-    tn: int,
-    run_size: int | None = None,
-    run_passes: int | None = None,
-    *,
-    sampling: str | None = None,
-    confidence: float = 0.95,
-    tp_b: int | None = None,
-    fp_b: int | None = None,
-    fn_b: int | None = None,
-    tn_b: int | None = None,
-    run_size_b: int | None = None,
-    run_passes_b: int | None = None,
-    judge_rate_b: float | None = None,
-    min_change: float | None = None,
-    name_a: str = "System A",
-    name_b: str = "System B",
-    confirm: str | Sequence[str] | None = None,
+    tp: Count = None,
+    fp: Count = None,
+    fn: Count = None,
+    tn: Count = None,
+    run_size: Count = None,
+    run_passes: Count = None,
+    **keywords: Unpack[EstimateKeywords],
 ) -> Result:
     """Correct a judge's pass rate with human labels, and measure the judge.
 
-    Args:
-        tp: Labelled items that the judge and the human both passed.
-        fp: The judge passed, the human failed.
-        fn: The judge failed, the human passed.
-        tn: Both failed.
-        run_size: Further items that only the judge scored. It excludes the labelled ones.
-        run_passes: How many of those the judge passed.
-        sampling: How the labelled items were chosen: "random", "by-verdict", "by-label",
-            "other-run", "hand-picked" or "unknown". Without it, corrected rates are refused.
-        confidence: The level of every interval, from 0.5 to 0.999.
-        tp_b, fp_b, fn_b, tn_b, run_size_b, run_passes_b: The same six counts for a second system,
-            with labels chosen in the same way. They give `systems` and `gaps`.
-        judge_rate_b: Without those, the judge's pass rate on a second system, as a fraction.
-        min_change: The smallest change in pass rate that matters to you, as a fraction.
-        name_a: What to call the labelled system.
-        name_b: What to call the second one.
-        confirm: The codes of questions to which the answer is that the counts are as given.
+    It needs the four counts of the labelled items, with pass as the positive class. The run
+    excludes those. The same six counts for a second system give `systems` and `gaps`.
 
     Raises:
         InputError: For malformed input. Data that cannot support a figure gives a `Refusal`.
@@ -109,18 +85,14 @@ def estimate(
         >>> f"{rate.value:.1%} ({rate.low:.1%} to {rate.high:.1%})"
         '83.7% (78.5% to 87.6%)'
     """
-    counts = _counts((tp, fp, fn, tn), run_size, run_passes)
-    method, level, confirmed = (
-        sampling_method(sampling),
-        confidence_level(confidence),
-        listed(confirm),
-    )
+    given = settings.resolve("estimate", keywords, tp, fp, fn, tn, run_size, run_passes)
+    method, level = Sampling(given["sampling"] or ""), given["confidence"]
+    counts, confirmed = _counts(given), given["confirm"] or ()
     result = calibrate(counts, method, level, ask_unit(counts, counts, method, confirmed))
-    names = str(name_a), str(name_b)
-    rate_b = None if judge_rate_b is None else fraction(judge_rate_b, "judge_rate_b")
-    change = None if min_change is None else fraction(min_change, "min_change")
+    names: tuple[str, str] = given["name_a"], given["name_b"]
+    rate_b, change = given["judge_rate_b"], given["min_change"]
     ranking = ceiling = own_gap = None
-    if second := _second_counts((tp_b, fp_b, fn_b, tn_b), run_size_b, run_passes_b):
+    if second := _second_counts(given):
         asked = ask_unit(second, second if second.labels else counts, method, confirmed, "_b")
         ranking, rate_b = _rank(names, result, calibrate(second, method, level, asked)), None
         own_gap = ranking.gaps[0] if second.labels else None
@@ -135,24 +107,23 @@ def estimate(
     )
 
 
-def _counts(cells: Sequence[Any], size: int | None, passes: int | None) -> Counts:
+def _counts(given: Mapping[str, Any]) -> Counts:
+    tp, fp, fn, tn, size, passes = (given[name] for name in COUNTS)
     if size is None and passes is not None:
         raise InputError("Give the run's size as well as its passes.", "run_size")
     if passes is None and size:
         raise InputError("Give the run's passes as well as its size.", "run_passes")
-    tp, fp, fn, tn = cells
     return Counts(tp, fp, fn, tn, size or 0, passes or 0)
 
 
-def _second_counts(
-    cells: Sequence[int | None], size: int | None, passes: int | None
-) -> Counts | None:
-    if all(cell is None for cell in cells):
-        if size is None and passes is None:
-            return None
-        cells = (0, 0, 0, 0)
+def _second_counts(given: Mapping[str, Any]) -> Counts | None:
+    own = {name: given[f"{name}_b"] for name in COUNTS}
+    if all(count is None for count in own.values()):
+        return None
+    if all(own[cell] is None for cell in COUNTS[:4]):
+        own |= dict.fromkeys(COUNTS[:4], 0)
     try:
-        return _counts(cells, size, passes)
+        return _counts(own)
     except InputError as error:
         raise InputError(error.problem, f"{error.field}_b") from None
 
@@ -190,7 +161,7 @@ def pass_rate(
         raise InputError("A run cannot have more passes than items.", "run_passes")
     if not _all(a + b + c + d > 0):
         raise InputError("A corrected rate needs at least one labelled item.")
-    return two_by_two_rate(a, b, c, d, size, passes, confidence_level(confidence))
+    return two_by_two_rate(a, b, c, d, size, passes, OPTIONS["confidence"].parse(confidence or 0))
 
 
 def _count(given: ArrayLike, name: str) -> Number:

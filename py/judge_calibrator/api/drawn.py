@@ -15,6 +15,7 @@ from judge_calibrator.labelling import sheets
 from judge_calibrator.labelling.migration import run_of
 from judge_calibrator.labelling.raters import Raters
 from judge_calibrator.labelling.record import KIND, DrawRecord
+from judge_calibrator.options import OPTIONS
 from judge_calibrator.read import Column, Progress, Table, read_file
 from judge_calibrator.study.sampling import Sampling
 from judge_calibrator.study.settings import Settings
@@ -53,6 +54,15 @@ def as_drawn(implied: Mapping[str, Any], roles: Roles, settings: Settings) -> Se
     is_a_draw = settings.sampling.is_uniform or settings.sampling.is_weighted
     sampling = Sampling(implied["sampling"]) if is_a_draw else settings.sampling
     return replace(settings, sampling=sampling, drawn_here=True)
+
+
+def without_labels(saved: Mapping[str, Any]) -> dict[str, Any]:
+    """Saved settings, less what they say of other labels than a draw's."""
+    of_labels = ("human", "rater", "reviewed", "rater_name", "stratum", "sampling")
+    kept = {name: value for name, value in saved.items() if name not in of_labels}
+    if meanings := OPTIONS["value_map"].parse(saved.get("value_map")):
+        kept["value_map"] = {k: to for k, to in meanings.items() if fold(k)[:6] != "human:"}
+    return kept
 
 
 def newest(records: Sequence[DrawRecord]) -> DrawRecord:

@@ -1,5 +1,6 @@
 """From the files and keywords given to a gate or a history, to its run and records."""
 
+from collections import ChainMap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
@@ -10,6 +11,7 @@ from judge_calibrator import stored
 from judge_calibrator.api.files import Report, parse_keywords, report
 from judge_calibrator.data.spellings import fold, listing, quote
 from judge_calibrator.errors import InputError
+from judge_calibrator.options.settings import split
 from judge_calibrator.questions.rate.calibration import Calibration
 from judge_calibrator.release import measure
 from judge_calibrator.release.policy import Policy
@@ -36,7 +38,8 @@ def gather(data: object, keywords: Mapping[str, Any]) -> Evidence:
     paths, rest = stored.among(data, KIND)
     if len(rest) > 1 and any(isinstance(one, Calibration | Report) for one in rest):
         raise InputError("Give one result to judge, and any others as saved records.")
-    roles, settings = parse_keywords({k: v for k, v in keywords.items() if k != "sheet"})
+    named = ChainMap(*split("report", keywords))
+    roles, settings = parse_keywords(named)
     versions = {name: settings.options[name] for name in VERSIONS if name in settings.options}
     given = Evidence(
         None,
@@ -44,7 +47,7 @@ def gather(data: object, keywords: Mapping[str, Any]) -> Evidence:
         versions,
         settings.options.get("date"),
         {role: value for role, value in vars(roles).items() if value not in (None, (), {})},
-        {k: getattr(settings, k) for k in ("sampling", "confidence", "shares") if keywords.get(k)},
+        {k: getattr(settings, k) for k in ("sampling", "confidence", "shares") if named.get(k)},
         roles.confirm,
     )
     if paths and not rest:

@@ -1,13 +1,12 @@
 """The report on files: from rows of verdicts and labels to everything known about the judge."""
 
-import inspect
 from collections.abc import Mapping
-from dataclasses import fields, replace
+from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Unpack
 
-from judge_calibrator import stored
-from judge_calibrator.api.drawn import as_drawn, bring_back
+from judge_calibrator import options, stored
+from judge_calibrator.api.drawn import as_drawn, bring_back, without_labels
 from judge_calibrator.api.findings import Findings
 from judge_calibrator.api.formats import FORMAT_VERSION, Presentable
 from judge_calibrator.api.sources import Sources, load_tables
@@ -19,18 +18,21 @@ from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Refusal, to_plain
 from judge_calibrator.labelling.record import KIND as DRAW
 from judge_calibrator.labelling.record import DrawRecord
+from judge_calibrator.options.declared import ReportKeywords
+from judge_calibrator.options.settings import split
+from judge_calibrator.options.signatures import documented
 from judge_calibrator.questions import account, account_wording
 from judge_calibrator.questions.agreement.pass_fail import Agreement
 from judge_calibrator.questions.rate import criteria
-from judge_calibrator.questions.sections import SECTION_KEYS, all_options
+from judge_calibrator.questions.sections import SECTION_KEYS
 from judge_calibrator.release import measure
 from judge_calibrator.release.record import KIND as RECORD
 from judge_calibrator.release.record import Record
 from judge_calibrator.render.spreadsheet import spreadsheet
+from judge_calibrator.study.sampling import Sampling
 from judge_calibrator.study.settings import Settings
 from judge_calibrator.study.study import Study
 
-SETTINGS = tuple(inspect.signature(Settings.parse).parameters)
 _RATES = ("pass_rate", "judge_rate", "human_only", "plain_ppi", "rogan_gladen")
 _SEVERAL = Refusal(
     "several_criteria", "Criteria are never blended. Each has its own figures, under `criteria`."
@@ -136,17 +138,14 @@ class Report(Presentable):
         return spreadsheet({name: [row.get(name, "") for row in rows] for name in names})
 
 
-def report(data: object, *, sheet: str | None = None, **keywords: Any) -> Report:
+@documented
+def report(data: object, **keywords: Unpack[ReportKeywords]) -> Report:
     """Report on a judge from rows of its verdicts and some human labels.
 
     Args:
         data: A path, a dict of columns, a list of dicts or a DataFrame; or a list of several.
-        sheet: Which sheet to read from a workbook that has several.
-        **keywords: The columns' roles (`judge`, `human`, `rater`, `id`, `system`, `slice` and
-            more: docs/columns.md), what passes (`pass_label`, `pass_from`, `scale`), `sampling`,
-            `shares`, `confidence`, `include_text`, and each section's options (docs/report.md).
-            Without `sampling`, corrected rates are refused. A tool's export or a draw's record
-            brings its own keywords, and each one given here replaces its own.
+        **keywords: The columns' roles, what passes, `sampling` and each section's options. A
+            tool's export or a draw's record brings its own, and each one given replaces its own.
 
     Raises:
         InputError: For a file that cannot be read, or keywords that do not fit it. Values that
@@ -157,12 +156,16 @@ def report(data: object, *, sheet: str | None = None, **keywords: Any) -> Report
         >>> report(rows, human="label", judge="verdict", sampling="random").pass_rate.value
         0.4
     """
+    given, saved = split("report", keywords)
+    sheet = options.parse(saved | given).get("sheet")  # A slip shows before any file is read.
     draws, rest = stored.among(data, DRAW)
     if stored.among(rest, RECORD)[0]:
         raise InputError("A saved record holds no rows to report on. Give it to history or gate.")
     loaded = load_tables(rest if draws else data, sheet)
     tables, implied = bring_back(loaded, [DrawRecord.read(path) for path in draws])
-    roles, settings = parse_keywords(implied | {k: v for k, v in keywords.items() if v is not None})
+    if implied and saved.get("human") != implied["human"]:
+        saved = without_labels(saved)
+    roles, settings = parse_keywords(implied | saved | given)
     sources = Sources.of(tables, roles)
     roles = sources.roles(roles)
     settings = replace(as_drawn(implied, roles, settings), overridden=sources.overridden(roles))
@@ -170,12 +173,10 @@ def report(data: object, *, sheet: str | None = None, **keywords: Any) -> Report
 
 
 def parse_keywords(keywords: Mapping[str, Any]) -> tuple[Roles, Settings]:
-    role_names, options = [role.name for role in fields(Roles)], all_options()
-    known = [*role_names, *SETTINGS, *options]
-    if unknown := [name for name in keywords if name not in known]:
-        raise InputError(f"This is not one of {', '.join(known)}.", unknown[0])
-    given = {name: value for name, value in keywords.items() if value is not None}
-    settings = Settings.parse(**{name: given[name] for name in SETTINGS if name in given})
-    parsed = {name: one.parse(given[name], name) for name, one in options.items() if name in given}
-    roles = Roles.parse(**{name: given[name] for name in role_names if name in given})
-    return roles, replace(settings, options=parsed)
+    given = options.parse(keywords, options.KEYWORDS["report"])
+    roles = Roles.parse(**{name: given[name] for name in options.ROLES if name in given})
+    return roles, Settings(
+        Sampling(given.get("sampling", "")),
+        **{name: given[name] for name in ("confidence", "shares", "include_text") if name in given},
+        options={name: given[name] for name in options.SECTIONS if name in given},
+    )

@@ -11,7 +11,6 @@ from judge_calibrator.render.markdown import markdown
 from judge_calibrator.render.text import text
 
 FORMAT_VERSION = 1
-FORMATS = ("text", "json", "markdown", "html")
 
 
 class Presentable(ABC):

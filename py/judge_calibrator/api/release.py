@@ -3,13 +3,15 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from os import PathLike
-from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 from judge_calibrator.api import evidence
 from judge_calibrator.api.formats import Presentable
 from judge_calibrator.document.blocks import Document
 from judge_calibrator.errors import InputError
+from judge_calibrator.options import RULES, settings
+from judge_calibrator.options.declared import GateKeywords
+from judge_calibrator.options.signatures import documented
 from judge_calibrator.release import policy as policies
 from judge_calibrator.release import provenance, selection, wording
 from judge_calibrator.release.gate import decide
@@ -53,7 +55,8 @@ class History(Passes, Presentable):
         return Document("LLM judge history", wording.history(self))
 
 
-def gate(data: object, policy: PolicySource = None, **keywords: Any) -> Gate:
+@documented
+def gate(data: object, policy: PolicySource = None, **keywords: Unpack[GateKeywords]) -> Gate:
     """Check a calibration against a bar that was set beforehand.
 
     Args:
@@ -70,11 +73,11 @@ def gate(data: object, policy: PolicySource = None, **keywords: Any) -> Gate:
         >>> [gate(counts, min_pass_rate=bar).outcome for bar in (0.75, 0.8, 0.9)]
         ['pass', 'inconclusive', 'fail']
     """
-    rules, notes = _rules(policy, keywords)
-    if _has_bars(policy, rules):
+    rules, has_bars, notes, of_report = _sorted_out("gate", policy, keywords)
+    if has_bars:
         Policy.of(rules)  # A slip in the policy shows before any large file is read.
-    given = evidence.gather(data, _of_report(keywords))
-    if not _has_bars(policy, rules) and not given.run and len(given.records) == 1:
+    given = evidence.gather(data, of_report)
+    if not has_bars and not given.run and len(given.records) == 1:
         rules = {**(given.records[0].policy or {}), **rules}
         notes = ["No policy was given, so this is the one that the record keeps."]
     bar, given = evidence.resolve(Policy.of(rules), given)
@@ -82,40 +85,42 @@ def gate(data: object, policy: PolicySource = None, **keywords: Any) -> Gate:
     return Gate(**vars(replace(verdict, notes=[*notes, *verdict.notes])))
 
 
-def history(data: object, policy: PolicySource = None, **keywords: Any) -> History:
+@documented
+def history(data: object, policy: PolicySource = None, **keywords: Unpack[GateKeywords]) -> History:
     """Follow a judge over its saved records, and say when to stop revising it.
 
     It takes the same arguments as `gate`. Without a policy, the bar is the one that the newest
     record keeps, or else the starter policy's; `bar_from` says which.
     """
-    rules, given = _rules(policy, keywords)[0], evidence.gather(data, _of_report(keywords))
+    rules, has_bars, _, of_report = _sorted_out("history", policy, keywords)
+    given = evidence.gather(data, of_report)
     if not given.records:
         raise InputError("A history needs at least one saved record.")
     newest = in_order(given.records)[-1]
     provenance.check_settings(given.run or newest, given)
     bar_from: BarFrom = "given"
-    if not _has_bars(policy, rules):
+    if not has_bars:
         bar_from = "record" if newest.policy else "starter"
         rules = dict(newest.policy or policies.parse(policies.STARTER))
     return History(**vars(trace(replace(Policy.of(rules), baseline=None), bar_from, given)))
 
 
-def _rules(policy: PolicySource, keywords: Mapping[str, Any]) -> tuple[dict[str, Any], list[str]]:
-    """All the rules, and a note if any keyword replaces a bar of the policy's."""
-    if isinstance(policy, str | PathLike):
-        policy = policies.parse(Path(policy).read_text("utf-8-sig", errors="replace"))
-    elif not isinstance(policy, Mapping | None):
-        raise InputError("Give the path of a TOML file, or a dict of rules.", "policy")
-    added = {key: keywords[key] for key in policies.KEYS if keywords.get(key) is not None}
-    rules, replaced = policies.combined(policy or {}, added)
+def _sorted_out(
+    function: str, policy: PolicySource, keywords: Mapping[str, Any]
+) -> tuple[dict[str, Any], bool, list[str], dict[str, Any]]:
+    """The rules, whether they set a bar, a note on any replaced, and `report`'s keywords."""
+    given, saved = settings.split(function, keywords)
+    kept = saved.pop("policy", None)
+    policy = kept if policy is None else policy
+    written = policies.parsed(settings.read({} if policy is None else policy, "policy"))
+    # What is saved gives way to the policy, and that to what is given.
+    written = policies.combined(policies.parsed(_take_rules(saved)), written)[0]
+    rules, replaced = policies.combined(written, policies.parsed(_take_rules(given)))
     note = f"Bars given beside the policy replace its own: {policies.spelled(replaced)}."
-    return rules, [note] if replaced else []
+    # A policy that turns out to be empty is a slip, and nothing stands in for it.
+    has_bars = policy is not None or any(key not in CHOICES for key in rules)
+    return rules, has_bars, [note] if replaced else [], given | {"settings": saved}
 
 
-def _has_bars(policy: PolicySource, rules: Mapping[str, Any]) -> bool:
-    """A policy that turns out to be empty is a slip, and nothing stands in for it."""
-    return policy is not None or any(key not in CHOICES for key in rules)
-
-
-def _of_report(keywords: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in keywords.items() if name not in policies.KEYS}
+def _take_rules(keywords: dict[str, Any]) -> dict[str, Any]:
+    return {name: keywords.pop(name) for name in RULES if name in keywords}

@@ -3,30 +3,28 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
-from judge_calibrator import stored
-from judge_calibrator.api.drawn import newest, run_and_entries
+from judge_calibrator import options, stored
+from judge_calibrator.api.drawn import newest, run_and_entries, without_labels
 from judge_calibrator.api.formats import FORMAT_VERSION, Presentable
-from judge_calibrator.api.keywords import RUN_COLUMNS, RUN_VALUES
 from judge_calibrator.api.sources import Sources, load_tables
 from judge_calibrator.data import Roles, build_dataset
 from judge_calibrator.data.copies import RELATED_ROWS
 from judge_calibrator.document.blocks import Block, Document, Section, Sentence, Table
 from judge_calibrator.document.numbers import counted
-from judge_calibrator.errors import InputError
 from judge_calibrator.labelling import sheets
 from judge_calibrator.labelling.batch import draw_batch
 from judge_calibrator.labelling.migration import run_of
-from judge_calibrator.labelling.record import ALLOCATIONS, KIND, DrawRecord
+from judge_calibrator.labelling.record import KIND, DrawRecord
 from judge_calibrator.labelling.run import Run
+from judge_calibrator.options import RUN_COLUMNS, RUN_VALUES, settings
+from judge_calibrator.options.declared import SampleKeywords
+from judge_calibrator.options.signatures import documented
 from judge_calibrator.read import Table as Rows
 from judge_calibrator.render.spreadsheet import spreadsheet
-from judge_calibrator.study.counts import whole_number
-
-SIZE, SEED, FLOOR = 200, 1, 10
 
 
 @dataclass(frozen=True)
@@ -119,46 +117,25 @@ class Sample(Presentable):
         return Document("Items to label", [Section("The draw", blocks, "answer")])
 
 
-def sample(
-    data: object,
-    *,
-    size: int = SIZE,
-    seed: int = SEED,
-    allocate: str | None = None,
-    floor: int = FLOOR,
-    show: Sequence[str] | str = (),
-    only_criterion: str | None = None,
-    rubric: str = "",
-    sheet: str | None = None,
-    **columns: Any,
-) -> Sample:
+@documented
+def sample(data: object, **keywords: Unpack[SampleKeywords]) -> Sample:
     """Draw items from a judged run for people to label.
 
     Args:
         data: The run, as for `report`. For a further batch, a list of the run, the draw's record
             and the sheets filled so far; the columns then come from the record.
-        size: How many items to draw. With clusters, about that many.
-        seed: The same seed draws the same items, here and in the page.
-        allocate: "uniform" (the default), or by "verdict", "score" or "slice".
-        floor: The fewest labels for each stratum, as far as `size` allows.
-        show: Columns for raters to read, besides `text`.
-        only_criterion: Which criterion to draw for, where there are several.
-        rubric: What makes an item pass. It is kept in the record and shown while labelling.
-        sheet: Which sheet to read from a workbook that has several.
-        **columns: `judge`, `text`, `id`, `system`, `slice`, `cluster`, `criterion`, and what
-            passes, as for `report`.
+        **keywords: The draw, the run's columns, and what passes.
     """
+    given, saved = settings.split("sample", keywords)
+    chosen = options.parse(without_labels(saved) | given)
     paths, others = stored.among(data, KIND)
-    if paths:
-        record = newest([DrawRecord.read(path) for path in paths])
-    else:
-        record = new_record(columns, show, only_criterion, rubric)
-    tables = load_tables(others if paths else data, sheet)
+    record = newest([DrawRecord.read(path) for path in paths]) if paths else new_record(chosen)
+    tables = load_tables(others if paths else data, chosen.get("sheet"))
     table, entries, _ = run_and_entries(tables, record)
     if table.origin and not paths:
-        record = new_record(proposal(table, Roles.parse(**columns)), show, only_criterion, rubric)
+        record = new_record(chosen | proposal(table, Roles.parse(**record.columns)))
     run = run_of(table, record, list(filter(sheets.item_column, tables)))
-    return next_batch(run, record, entries, size, seed, allocate, floor)
+    return next_batch(run, record, entries, chosen)
 
 
 def proposal(export: Rows, given: Roles) -> dict[str, Any]:
@@ -168,29 +145,23 @@ def proposal(export: Rows, given: Roles) -> dict[str, Any]:
     return {name: own[name] for name in (*RUN_COLUMNS, *RUN_VALUES)}
 
 
-def new_record(
-    columns: Mapping[str, Any], show: Sequence[str] | str, only_criterion: str | None, rubric: str
-) -> DrawRecord:
-    if unknown := [name for name in columns if name not in (*RUN_COLUMNS, *RUN_VALUES)]:
-        raise InputError("A draw takes no such setting.", unknown[0])
-    roles = vars(Roles.parse(**columns))
-    given = json.loads(json.dumps({n: roles[n] for n in columns if roles[n] not in (None, (), {})}))
-    shown = [show] if isinstance(show, str) else [*show]
-    return DrawRecord(given, shown, only_criterion, rubric, "uniform", cuts=[], batches=[])
+def new_record(keywords: Mapping[str, Any]) -> DrawRecord:
+    """From the keywords of `sample`."""
+    given = options.parse(keywords)
+    names = [name for name in given if name in (*RUN_COLUMNS, *RUN_VALUES)]
+    roles = vars(Roles.parse(**{name: given[name] for name in names}))
+    columns = json.loads(json.dumps({name: roles[name] for name in names}))
+    shown, criterion = [*given.get("show", ())], given.get("only_criterion")
+    return DrawRecord(
+        columns, shown, criterion, given.get("rubric", ""), "uniform", cuts=[], batches=[]
+    )
 
 
 def next_batch(
-    run: Run,
-    record: DrawRecord,
-    entries: Sequence[sheets.Entry],
-    size: int,
-    seed: int,
-    allocation: str | None,
-    floor: int,
+    run: Run, record: DrawRecord, entries: Sequence[sheets.Entry], chosen: Mapping[str, Any]
 ) -> Sample:
-    allocation = allocation or record.allocation
-    if allocation not in ALLOCATIONS:
-        raise InputError(f"Choose one of {', '.join(ALLOCATIONS)}.", "allocate")
+    """`chosen` holds keywords of `sample`."""
+    given = options.defaults(options.group("draw")) | options.parse(chosen)
     labels = None
     if entries:
         table, keywords = sheets.labelled_run(run, record, entries)
@@ -199,7 +170,5 @@ def next_batch(
         labels = (
             build_dataset([table], Roles.parse(**keywords)).criteria[run.criterion].human.passed
         )
-    size, seed, floor = (
-        whole_number(*pair) for pair in ((size, "size"), (seed, "seed"), (floor, "floor"))
-    )
-    return Sample(run, draw_batch(run, record, labels, size, seed, allocation, floor))
+    how = given["size"], given["seed"], given["allocate"] or record.allocation, given["floor"]
+    return Sample(run, draw_batch(run, record, labels, *how))

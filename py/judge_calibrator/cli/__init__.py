@@ -1,40 +1,71 @@
-"""The `judge-calibrator` command: a thin front door to the library."""
+"""The `judge-calibrator` command: a thin front door to the library.
+
+Each command is a module with a `DESCRIPTION`, and `run(files, keywords, writing)`. That takes the
+function's keywords as they were typed, and the command's own options, parsed.
+"""
 
 import argparse
 import io
 import sys
+from collections import ChainMap
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
+from typing import NoReturn
 
+from judge_calibrator import options
 from judge_calibrator.answers import Answer, option
+from judge_calibrator.cli import parsing
 from judge_calibrator.cli.outputs import check_outputs
 from judge_calibrator.document.blocks import Choices
-from judge_calibrator.errors import InputError
+from judge_calibrator.errors import InputError, did_you_mean
+from judge_calibrator.options import KEYWORDS, OPTIONS, settings
 from judge_calibrator.render.text import choices, one_line
 
-COMMANDS = ("estimate", "report", "plan", "sample", "gate", "history")
+COMMANDS = {
+    "estimate": "the true pass rate, from four counts and the judge's rate on a run",
+    "report": "a full report on the judge, from files of verdicts and labels",
+    "plan": "how many labels a margin takes, and what they cost",
+    "sample": "draw items to label from a judged run",
+    "gate": "pass or fail a release against a written policy",
+    "history": "kappa over saved records, when to stop, and what has expired",
+}
 BAD_INPUT = 2
+_FURTHER = {
+    "report": (
+        *("save_record", "disagreements", "disputes"),
+        *("only_criterion", "only_class", "only_slice"),
+    ),
+    "sample": ("folder", "label_studio"),
+    "gate": ("save_record",),
+}
+
+
+def own_options(command: str) -> options.Table:
+    """Those that say what to write, and where. They are no keywords of the function."""
+    return {name: OPTIONS[name] for name in ("format", "output", *_FURTHER.get(command, ()))}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(
-        prog="judge-calibrator",
-        description="The true pass rate behind an LLM judge's verdicts, from a few human labels. "
-        "Nothing leaves your machine.",
-        epilog="Exit codes: 0 for a result (a refusal is a result), 2 for bad input or usage. "
-        "gate adds 1 for fail and 3 for inconclusive.",
-    )
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     words = sys.argv[1:] if arguments is None else list(arguments)
-    # Loading only the command that was named keeps it quick to start.
-    for name in [name for name in COMMANDS if [name] == words[:1]] or COMMANDS:
-        import_module(f"{__name__}.{name}").register(commands)
+    command = words[0] if words and words[0] in COMMANDS else _no_command(words)
+    module, own = import_module(f"{__name__}.{command}"), own_options(command)
+    table = KEYWORDS[command] | own
+    parser = parsing.parser_of(command, module.DESCRIPTION, table, "tp" not in table)
+    if add_arguments := getattr(module, "add_arguments", None):
+        add_arguments(parser)
     try:
-        options = parser.parse_args(words)
-        check_outputs(options)
-        result = options.run(options)
-        _write(getattr(result, f"to_{options.format}")(), options.output)
+        keywords = parsing.given(parser, words[1:], table)
+        typed = {name: keywords.pop(name) for name in own if name in keywords}
+        writing = options.defaults(own) | options.parse(typed)
+        if path := keywords.get("settings"):
+            # Read once, as it may be a pipe.
+            keywords["settings"] = settings.read(path, "settings")
+        files = [*map(Path, keywords.pop("files", ()))]
+        named = ChainMap(*settings.split(command, keywords))
+        check_outputs(writing, [*files, path, named.get("policy"), named.get("baseline")])
+        result = module.run(files, keywords, writing)
+        _write(getattr(result, f"to_{writing['format']}")(), writing["output"])
     except InputError as error:
         where = f"{option(error.field)}: " if error.field else ""
         return _fail(where + error.problem, error.answers)
@@ -45,9 +76,26 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return int(getattr(result, "exit_code", 0))
 
 
-def _write(output: str, path: Path | None) -> None:
+def _no_command(words: Sequence[str]) -> NoReturn:
+    parser = argparse.ArgumentParser(
+        parsing.PROGRAM,
+        description="The true pass rate behind an LLM judge's verdicts, from a few human labels. "
+        "Nothing leaves your machine.",
+        epilog="Exit codes: 0 for a result (a refusal is a result), 2 for bad input or usage. "
+        "gate adds 1 for fail and 3 for inconclusive.",
+    )
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        commands.add_parser(name, help=summary)
+    if words and (hint := did_you_mean(words[0], COMMANDS)):
+        parser.error(f"there is no command {words[0]}.{hint}")
+    parser.parse_args(words[:1])
+    parser.error("give a command first.")
+
+
+def _write(output: str, path: str | None) -> None:
     if path:
-        path.write_text(output, encoding="utf-8")
+        Path(path).write_text(output, encoding="utf-8")
         return
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A pipe on Windows would otherwise use a code page that lacks − and ±.
@@ -56,7 +104,7 @@ def _write(output: str, path: Path | None) -> None:
 
 
 def _fail(message: str, answers: Sequence[Answer] = ()) -> int:
-    print(f"judge-calibrator: {one_line(message)}", file=sys.stderr)
+    print(f"{parsing.PROGRAM}: {one_line(message)}", file=sys.stderr)
     if answers:
         print(choices(Choices(answers)), file=sys.stderr)
     return BAD_INPUT

@@ -1,12 +1,11 @@
 """`judge-calibrator history`."""
 
-import argparse
+from pathlib import Path
+from typing import Any
 
-from judge_calibrator.api import release
-from judge_calibrator.cli import gate
-from judge_calibrator.cli.options import Commands, add_command
+from judge_calibrator.api.release import History, history
 
-_DESCRIPTION = """\
+DESCRIPTION = """\
 Follow a judge over the records that `--save-record` wrote: kappa and
 each class over the rounds, when to stop revising, and whether the newest
 record has expired. Add a new run to check its verdicts for drift.
@@ -15,10 +14,5 @@ example:
   judge-calibrator history records/*.json --prompt-version v4"""
 
 
-def register(commands: Commands) -> None:
-    summary = "kappa over saved records, when to stop, and what has expired"
-    gate.add_arguments(add_command(commands, "history", summary, _DESCRIPTION, run))
-
-
-def run(options: argparse.Namespace) -> release.History:
-    return release.history(options.files, options.policy, **gate.keywords(options))
+def run(files: list[Path], keywords: dict[str, Any], writing: dict[str, Any]) -> History:
+    return history(files, **keywords)

@@ -9,10 +9,11 @@ import numpy as np
 
 from judge_calibrator.data.codebook import PASS_FAIL, Codebook
 from judge_calibrator.data.model import Classes
-from judge_calibrator.data.roles import MAX_POINTS, Bar
+from judge_calibrator.data.roles import Bar
 from judge_calibrator.data.spellings import Value, quote, spell, value_of
 from judge_calibrator.data.vocabulary import Tally
 from judge_calibrator.errors import InputError
+from judge_calibrator.options.compound import MAX_POINTS
 from judge_calibrator.stats.binomial import Floats
 
 Span = tuple[float, float]

@@ -6,14 +6,9 @@ from os import PathLike
 from typing import Any
 
 from judge_calibrator import stored
+from judge_calibrator.options.declared import ALLOCATIONS
 
 KIND = "draw"
-ALLOCATIONS = {
-    "uniform": "Uniformly: simplest, and good for every figure",
-    "verdict": "By verdict: enough of the judge's passes and fails",
-    "score": "By score: enough from each band of scores",
-    "slice": "By slice: enough from each slice",
-}
 
 
 @dataclass(frozen=True)

@@ -33,6 +33,8 @@ KEYWORDS = {
     **dict.fromkeys(("gate", "history"), among(declared.Policy, declared.GateKeywords)),
 }
 """What each function takes."""
+COUNTS = tuple(group("counts"))
+GUESSES = tuple(group("guesses"))
 COLUMNS = group("columns")
 VALUES = group("values") | {"confirm": OPTIONS["confirm"]}
 SECTIONS = among(declared.Sections)
@@ -68,7 +70,7 @@ def from_form(
 
 
 def defaults(known: Mapping[str, Option]) -> dict[str, Any]:
-    return {name: option.parse(option.default) for name, option in known.items()}
+    return {name: option.default for name, option in known.items()}
 
 
 def _parse_each(
@@ -78,15 +80,16 @@ def _parse_each(
     problems = []
     # A run's passes come last, as they may be a share of its size.
     for name in sorted(given, key=lambda name: isinstance(OPTIONS[name].unit, Passes)):
-        option, value = OPTIONS[name], given[name]
+        option = OPTIONS[name]
         try:
-            if isinstance(option.unit, Passes):
-                value = option.parse(value, found.get(name.replace("passes", "size"), 0))
-                if option.unit.has_unit(given[name]):
+            value = prepare(option, given[name])
+            if not isinstance(option.unit, Passes):
+                value = option.parse(value)
+            else:
+                if option.unit.has_unit(value):
                     code = name.replace("run_passes", PERCENT_OR_COUNT)
                     found["confirm"] = (*found.get("confirm", ()), code)
-            else:
-                value = option.parse(prepare(option, value))
+                value = option.parse(value, found.get(name.replace("passes", "size"), 0))
         except InputError as problem:
             problems.append(problem)
         else:

@@ -28,7 +28,8 @@ ALLOCATIONS = {
     "score": "By score: enough from each band of scores",
     "slice": "By slice: enough from each slice",
 }
-_LEAST_MARGIN = 0.001
+CONFIDENCE_RANGE = (0.5, 0.999)
+LEAST_MARGIN = 0.001
 _LEAST_CAP = 1e-6
 
 Column = Annotated[str | None, units.Name("COL", "column")]
@@ -42,7 +43,7 @@ Passes = Annotated[int | str | None, numbers.Passes()]
 Rate = Annotated[Number, numbers.Rate()]
 Cap = Annotated[Number, numbers.Rate(below=True)]
 Kappa = Annotated[Number, numbers.Rate(suffix="")]
-Margin = Annotated[Number, numbers.Rate(_LEAST_MARGIN, 0.5, "points")]
+Margin = Annotated[Number, numbers.Rate(LEAST_MARGIN, 0.5, "points")]
 Minutes = Annotated[Number, numbers.Amount()]
 Cost = Annotated[Number, numbers.Amount("COST", above_zero=True)]
 ByJudge = Pair | Sequence[str] | Mapping[str, Pair] | None
@@ -78,7 +79,9 @@ class Inference(TypedDict, total=False):
         ),
     ]
     confidence: Annotated[
-        Number, numbers.Level(0.5, 0.999), Option("Confidence", "the level of every interval", 0.95)
+        Number,
+        numbers.Level(*CONFIDENCE_RANGE),
+        Option("Confidence", "the level of every interval", 0.95),
     ]
 
 
@@ -129,6 +132,7 @@ class Goals(TypedDict, total=False):
     ]
     budget: Annotated[
         Count,
+        numbers.Count(least=1),
         Option(
             "Budget (labels in all)",
             "a total of labels, to learn the margin that it buys",
@@ -141,7 +145,7 @@ class Goals(TypedDict, total=False):
     unsure: Annotated[
         Number,
         numbers.Rate(high=0.9),
-        Option("Labels left unsettled", "the share of labels that stay unsure or disputed", 0),
+        Option("Labels left unsettled", "the share of labels that stay unsure or disputed", 0.0),
     ]
 
 
@@ -166,7 +170,7 @@ class Labour(TypedDict, total=False):
         Count, numbers.Count(least=1), Option("Raters per item", "how many label each item", 1)
     ]
     disputed: Annotated[
-        Rate, Option("Items adjudicated", "the share of items that go to adjudication", 0)
+        Rate, Option("Items adjudicated", "the share of items that go to adjudication", 0.0)
     ]
     adjudication_minutes: Annotated[
         Minutes,
@@ -529,7 +533,7 @@ class Policy(TypedDict, total=False):
     policy: Annotated[
         Path | Mapping[str, Any] | None,
         units.Source(),
-        Option("Policy", "rules in TOML, or in Python a dict of them"),
+        Option("Policy", "the rules, in a TOML file"),
     ]
 
 

@@ -4,13 +4,15 @@ import math
 import re
 import unicodedata
 from decimal import Decimal
+from fractions import Fraction
 from typing import Any, NoReturn
 
 from judge_calibrator.errors import InputError
-from judge_calibrator.options.units import Unit, one
+from judge_calibrator.options.units import Unit
 from judge_calibrator.spellings import number_in
 
 MAX_COUNT = 10**12
+_HUGE = 10**300
 _LONGEST = 40
 _SUFFIX = re.compile(r"(?i)(?<=[\d.,]) ?(%|points?|pts?|pp|items?)$")
 # Groups of three, or India's groups of two, under one separator.
@@ -23,12 +25,12 @@ def read(given: object, either_way: str = "", marks: str = "") -> tuple[float, s
     In 1,500 and 1.500 the mark may group thousands or start the decimals. It is refused if it is
     `either_way`, starts the decimals if it is among `marks`, and otherwise groups.
     """
-    given = one(given)
+    if isinstance(given, int | Fraction) and not isinstance(given, bool):
+        return float(max(-_HUGE, min(given, _HUGE))), ""
+    if isinstance(given, float):
+        return float(given), ""
     if not isinstance(given, str):
-        try:
-            return number_in(str(given)) if not hasattr(given, "numerator") else _ratio(given), ""
-        except OverflowError:
-            return math.inf, ""
+        return number_in(str(given)), ""
     text = " ".join(unicodedata.normalize("NFKC", given).replace("−", "-").split())
     if len(text) > _LONGEST:
         raise InputError("That is too long to be a number.")
@@ -45,10 +47,6 @@ def read(given: object, either_way: str = "", marks: str = "") -> tuple[float, s
     return number_in(text, decimal_comma=True), suffix
 
 
-def _ratio(given: Any) -> float:
-    return math.nan if isinstance(given, bool) else float(given)
-
-
 def _shifted(number: float, places: int) -> Decimal:
     """Exactly, so that 7% is the same float as 0.07."""
     return Decimal(repr(number)).scaleb(places)
@@ -59,7 +57,7 @@ def _plain(number: float, places: int = 0) -> str:
 
 
 def _said(given: object) -> str:
-    return f"“{str(one(given)).strip()[:_LONGEST]}”"
+    return f"“{str(given).strip()[:_LONGEST]}”"
 
 
 class Count(Unit):
@@ -92,16 +90,16 @@ class Passes(Count):
         number, suffix = read(given, marks=",.")
         if suffix == "%":
             return round(Decimal(repr(Rate().parse(given))) * run_size)
-        if 0 < number < 1 or re.fullmatch(r"\s*\d{0,2}[.,]\d{1,2}\s*", str(_text(given))):
+        if 0 < number < 1 or re.fullmatch(r"\s*\d{0,2}[.,]\d{1,2}\s*", _text(given)):
             raise InputError("Type a count, or a percentage with its % sign.")
         return int(super().parse(given))
 
     def has_unit(self, given: object) -> bool:
-        return bool(read(given)[1])
+        return bool(_SUFFIX.search(unicodedata.normalize("NFKC", _text(given)).strip()))
 
 
 def _text(given: object) -> str:
-    return text if isinstance(text := one(given), str) else ""
+    return given if isinstance(given, str) else ""
 
 
 class Amount(Unit):
@@ -125,9 +123,12 @@ class Amount(Unit):
         return text + "0" * bool(self.counts and re.search(r"\.\d{3}$", text))
 
 
-def score(given: object) -> float:
-    """A point on a scale, or NaN."""
-    number, suffix = read(given, ",", ".")
+def score(text: str) -> float:
+    """A point on a scale, or NaN, as it is where it could be read two ways."""
+    try:
+        number, suffix = read(text, ",", ".")
+    except InputError:
+        return math.nan
     return math.nan if suffix else number
 
 

@@ -1,6 +1,6 @@
 """One option, and how a class of annotated fields declares some."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
@@ -28,7 +28,8 @@ class Option:
 
     def parse(self, given: object, *context: Any) -> Any:
         """From a Python value or typed text. None if it is blank. Raises `InputError`."""
-        if given is None or (not isinstance(given, range) and not several(given)):
+        given = list(given) if isinstance(given, Iterator) else given
+        if not (given if isinstance(given, range | Mapping) else several(given)):
             return None
         return self._named(self.unit.parse, given, *context)
 

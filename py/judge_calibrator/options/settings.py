@@ -6,14 +6,14 @@ function alone, and `[policy]` holds a policy's rules.
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from judge_calibrator import options
 from judge_calibrator.errors import InputError
-from judge_calibrator.options import KEYWORDS, OPTIONS, RULES, declared
+from judge_calibrator.options import KEYWORDS, OPTIONS, RULES
 from judge_calibrator.options.compound import EVERY_JUDGE
 
 VERSION = 1
@@ -26,7 +26,7 @@ _RIVALS = (
     (("human", "rater"), ("reviewed",)),
     (("pass_from",), ("pass_to",)),
     (("judge_pass_from",), ("judge_pass_to",)),
-    (("tp", "fp", "fn", "tn", "run_passes"), tuple(options.among(declared.Guesses))),
+    (("tp", "fp", "fn", "tn", "run_passes"), options.GUESSES),
 )
 """Keywords that cannot go together. Giving one side displaces the other from the settings."""
 
@@ -101,23 +101,27 @@ def parse_toml(text: str | bytes, field: str) -> dict[str, Any]:
         raise InputError(f"This is not valid TOML: {error}.", field) from None
 
 
-def beneath(function: str, given: Mapping[str, Any]) -> dict[str, Any]:
-    """What `settings` adds to the keywords given. Giving one as None leaves it out."""
-    if given.get("settings") is None:
-        return {}
-    saved = _own(read(given["settings"], "settings"), function)
-    displaced = set(given)
+def split(function: str, keywords: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The keywords that a call gives, and those that its `settings` add. None leaves one out."""
+    options.check_names(keywords, KEYWORDS[function])
+    given = {
+        name: list(value) if isinstance(value, Iterator) else value
+        for name, value in keywords.items()
+        if value is not None
+    }
+    saved = _own(read(given.pop("settings", {}), "settings"), function)
+    displaced = set(keywords)
     for sides in _RIVALS:
         for side, other in (sides, sides[::-1]):
-            if any(given.get(name) is not None for name in side):
-                displaced |= {*other}
-    return {name: value for name, value in saved.items() if name not in displaced}
+            displaced |= {*other} if given.keys() & side else set()
+    return given, {name: value for name, value in saved.items() if name not in displaced}
 
 
-def resolve(function: str, given: Mapping[str, Any]) -> dict[str, Any]:
-    """The parsed keywords of a call: those given, and beneath them its settings."""
-    rest = {name: value for name, value in given.items() if name != "settings"}
-    return options.parse(beneath(function, given) | rest, KEYWORDS[function])
+def resolve(function: str, keywords: Mapping[str, Any], *counts: object) -> dict[str, Any]:
+    """Every keyword of a call, parsed: as given, or else as saved, or else its default."""
+    named = {n: count for n, count in zip(options.COUNTS, counts, strict=True) if count is not None}
+    given, saved = split(function, {**named, **keywords})
+    return options.defaults(KEYWORDS[function]) | options.parse(saved | given)
 
 
 def _own(content: Mapping[str, Any], function: str | None) -> dict[str, Any]:

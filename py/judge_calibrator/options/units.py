@@ -132,7 +132,7 @@ class Source(Unit):
     """A path, or in Python a mapping in its place. Whoever reads it checks it."""
 
     metavar = "PATH"
-    accepts = "a path"
+    accepts = "a path, or a dict"
 
     def parse(self, given: object) -> object:
         return given

@@ -2,17 +2,14 @@
 
 Each key is a section's key in JSON and its attribute in Python. It names a module that computes the
 finding (an `Analysis`) and one that puts it into words (a `Wording`). A finding with a `listing`
-has items to read, which follow its blocks. An analysis with `OPTIONS` gets those keywords in the
-library, the command and the page, and with `check(study)` it raises at once for those that do not
-fit the items.
+has items to read, which follow its blocks. An analysis with `check(study)` raises at once for
+options that do not fit the items.
 """
 
-from collections.abc import Mapping
 from importlib import import_module
 from typing import Any, Protocol, cast
 
 from judge_calibrator.document.blocks import Block
-from judge_calibrator.study.keyword import Option
 from judge_calibrator.study.study import Study, once_per_study
 
 _MODULES = {
@@ -84,11 +81,3 @@ def check_options(study: Study) -> None:
     for key in SECTION_KEYS:
         if check := getattr(analysis(key), "check", None):
             check(study)
-
-
-def options_of(key: str) -> Mapping[str, Option]:
-    return getattr(analysis(key), "OPTIONS", {})
-
-
-def all_options() -> dict[str, Option]:
-    return {name: option for key in SECTION_KEYS for name, option in options_of(key).items()}

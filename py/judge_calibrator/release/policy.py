@@ -1,44 +1,14 @@
 """The bar, written down before the measurement."""
 
-import difflib
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
-from numbers import Real
-from os import PathLike
 from typing import Any
 
+from judge_calibrator import options
 from judge_calibrator.answers import listed
 from judge_calibrator.errors import InputError
-from judge_calibrator.study.counts import MAX_COUNT, fraction
-from judge_calibrator.study.keyword import Keyword
+from judge_calibrator.options.settings import parse_toml
 
-_LONGEST = 20_000
-KEYS = {
-    "min_pass_rate": Keyword("True pass rate", "the least corrected pass rate", "RATE"),
-    "min_kappa": Keyword("Kappa", "the least agreement beyond chance", "KAPPA"),
-    "min_class_agreement": Keyword(
-        "Agreement on", "the least agreement on each trusted class", "RATE"
-    ),
-    "trusted_class": Keyword("", "a class for that rule; by default, all", "LABEL", repeats=True),
-    "max_false_acceptance": Keyword(
-        "Bad responses let through", "the most bad responses let through", "RATE"
-    ),
-    "min_decided": Keyword("Share decided", "the least share of items with a verdict", "RATE"),
-    "max_flip_rate": Keyword("Flip rate", "the most verdicts that change when swapped", "RATE"),
-    "critical_slice": Keyword(
-        "",
-        "a slice that must meet the rate, kappa and false acceptance rules too",
-        "COL=VALUE",
-        repeats=True,
-    ),
-    "max_regression": Keyword("Change in pass rate", "the largest drop from the baseline", "RATE"),
-    "baseline": Keyword("", "a system in the data, or the record to go by", "SYSTEM|PATH"),
-    "candidate": Keyword("", "which to judge, of several records given without a run", "PATH"),
-    "max_age_days": Keyword(
-        "Age of the calibration", "the greatest age of the calibration", "DAYS"
-    ),
-}
 STARTER = """\
 # A starting point. Rates are fractions. Each rule is judged by its interval, not its point.
 min_kappa = 0.6
@@ -72,29 +42,20 @@ class Policy:
 
     @staticmethod
     def of(given: Mapping[str, Any]) -> "Policy":
-        given = {str(key): value for key, value in given.items() if value is not None}
+        given = parsed(given)
         for key in given:
-            if key not in KEYS:
-                near = "".join(
-                    f" Did you mean {k}?" for k in difflib.get_close_matches(key, KEYS, 1)
-                )
-                raise InputError(
-                    f"“{key}” is no rule.{near} The keys are {', '.join(KEYS)}.", "policy"
-                )
             if key in _NEEDS and not any(rule in given for rule in _NEEDS[key]):
                 raise InputError(f"This does nothing without {' or '.join(_NEEDS[key])}.", key)
-        bars = {
-            key: _bar(value, key) for key, value in given.items() if key not in (*_NEEDS, *CHOICES)
-        }
+        bars = {key: bar for key, bar in given.items() if key not in (*_NEEDS, *CHOICES)}
         if not bars:
             raise InputError(
                 "There is no rule to check. Give one, or use the starter policy.", "policy"
             )
         return Policy(
             bars,
-            names(given.get("trusted_class"), "trusted_class"),
-            names(given.get("critical_slice"), "critical_slice"),
-            *(_one_name(given.get(key), key) for key in CHOICES),
+            given.get("trusted_class", ()),
+            given.get("critical_slice", ()),
+            *map(given.get, CHOICES),
         )
 
     def written(self) -> dict[str, Any]:
@@ -114,45 +75,28 @@ def spelled(rules: Mapping[str, Any]) -> str:
 def combined(
     written: Mapping[str, Any], added: Mapping[str, Any]
 ) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The policy with further rules, and the bars of its own that those replace."""
+    """A parsed policy with further rules, and the bars of its own that those replace."""
     rules = {**written, **added}
     for key in _NEEDS:
         if key in written and key in added:
-            rules[key] = [*dict.fromkeys(names(written[key], key) + names(added[key], key))]
+            rules[key] = written[key] + added[key]
     bars = (key for key in added if key not in (*_NEEDS, *CHOICES))
     return rules, {key: written[key] for key in bars if written.get(key) not in (None, added[key])}
 
 
 def parse(text: str) -> dict[str, Any]:
-    if len(text) > _LONGEST:
-        raise InputError(f"A policy has at most {_LONGEST:,} characters.", "policy")
+    return parse_toml(text, "policy")
+
+
+def parsed(rules: Mapping[str, Any]) -> dict[str, Any]:
+    """A blank is a slip, such as a variable that was not set, and must not lift a rule."""
     try:
-        return tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"This is not valid TOML: {error}.", "policy") from None
-
-
-def _bar(given: Any, key: str) -> float:
-    is_number = isinstance(given, Real) and not isinstance(given, bool)
-    if key == "max_age_days":
-        if not (is_number and 0 <= given <= MAX_COUNT and given % 1 == 0):
-            raise InputError("Give a whole number of days, such as 90.", key)
-        return int(given)
-    if not is_number:
-        raise InputError("Give a number from 0 to 1, without quotes.", key)
-    if key.startswith("max") and given >= 1:
-        raise InputError("Anything would pass that. Give a fraction under 1: 2% is 0.02.", key)
-    return fraction(given, key)
-
-
-def names(given: object, key: str) -> tuple[str, ...]:
-    several = given if isinstance(given, list | tuple) else [] if given is None else [given]
-    if not all(isinstance(name, str | PathLike | Real) and str(name).strip() for name in several):
-        raise InputError("Give a name, in quotes.", key)
-    return tuple(map(str, several))
-
-
-def _one_name(given: object, key: str) -> str | None:
-    if len(found := names(given, key)) > 1:
-        raise InputError(f"Give one only, not {len(found)}.", key)
-    return found[0] if found else None
+        options.check_names(rules, options.RULES, "rule")
+    except InputError as error:
+        raise InputError(str(error), "policy") from None
+    found = options.parse(rules)
+    if blank := [
+        key for key, bar in rules.items() if key not in found and bar not in (None, [], ())
+    ]:
+        raise InputError("This is blank. Give it a value, or leave it out.", blank[0])
+    return found

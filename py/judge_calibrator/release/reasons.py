@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from judge_calibrator.data.spellings import listing
 from judge_calibrator.document.numbers import counted, decimal, percent, roughly
 from judge_calibrator.figures import Refusal
-from judge_calibrator.release.policy import KEYS, spelled
+from judge_calibrator.release.policy import spelled
 from judge_calibrator.release.record import VERSIONS, Check, Outcome, Part, Record
 
 ONLY_THIS_SET = "It describes only the labelled set, which was not drawn at random from this run."
@@ -26,9 +26,21 @@ def _of(part: Part) -> str:
     return _PARTS[part.kind].format(part.name, part.baseline)
 
 
+_SUBJECTS = {
+    "min_pass_rate": "True pass rate",
+    "min_kappa": "Kappa",
+    "min_class_agreement": "Agreement on",
+    "max_false_acceptance": "Bad responses let through",
+    "min_decided": "Share decided",
+    "max_flip_rate": "Flip rate",
+    "max_regression": "Change in pass rate",
+    "max_age_days": "Age of the calibration",
+}
+
+
 def subject(rule: str, criterion: str, part: Part) -> str:
     every = " each class" * (rule == "min_class_agreement")
-    return f"{criterion}: " * bool(criterion) + KEYS[rule].label + (_of(part) or every)
+    return f"{criterion}: " * bool(criterion) + _SUBJECTS[rule] + (_of(part) or every)
 
 
 def decision(outcome: Outcome, is_floor: bool, note: str) -> str:

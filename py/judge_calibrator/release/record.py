@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from judge_calibrator import stored
 from judge_calibrator.answers import Answer
 from judge_calibrator.figures import PROSE_ONLY, Estimate, Figure, Question, Refusal, to_plain
+from judge_calibrator.options.declared import CONFIDENCE_RANGE
 from judge_calibrator.release.redaction import measures_without_text
 from judge_calibrator.release.sketch import Sketch
-from judge_calibrator.study.counts import CONFIDENCE_RANGE
 
 if TYPE_CHECKING:
     SavedFigure = Figure

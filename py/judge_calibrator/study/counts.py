@@ -1,13 +1,9 @@
 """The six counts behind every answer, and the checks on them."""
 
 from dataclasses import dataclass, fields
-from numbers import Real
-from typing import SupportsInt, cast
 
 from judge_calibrator.errors import InputError
-
-MAX_COUNT = 10**12
-CONFIDENCE_RANGE = (0.5, 0.999)
+from judge_calibrator.options import OPTIONS
 
 
 @dataclass(frozen=True)
@@ -23,7 +19,7 @@ class Counts:
 
     def __post_init__(self) -> None:
         for part in fields(self):
-            object.__setattr__(self, part.name, whole_number(getattr(self, part.name), part.name))
+            object.__setattr__(self, part.name, _count(getattr(self, part.name), part.name))
         if self.run_passes > self.run_size:
             raise InputError(
                 f"{self.run_passes:,} passes is more than the run's {self.run_size:,} items.",
@@ -64,25 +60,7 @@ class Counts:
         return self.run_size - self.run_passes
 
 
-def whole_number(value: object, field: str) -> int:
-    if isinstance(value, bool) or not isinstance(value, Real) or value % 1 != 0:
-        raise InputError("Give a whole number of items.", field)
-    count = int(cast(SupportsInt, value))
-    if count < 0:
-        raise InputError("A count cannot be negative.", field)
-    if count > MAX_COUNT:
-        raise InputError(f"A count can be at most {MAX_COUNT:,}.", field)
-    return count
-
-
-def fraction(value: object, field: str, within: tuple[float, float] = (0, 1)) -> float:
-    low, high = within
-    if isinstance(value, bool) or not isinstance(value, Real) or value < low or not value <= high:
-        raise InputError(
-            f"Give a value from {low:g} to {high:g} ({100 * low:g}% to {100 * high:g}%).", field
-        )
-    return float(value)
-
-
-def confidence_level(value: object) -> float:
-    return fraction(value, "confidence", CONFIDENCE_RANGE)
+def _count(given: object, name: str) -> int:
+    if (count := OPTIONS[name].parse(given)) is None:
+        raise InputError("Give this count too.", name)
+    return int(count)

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from judge_calibrator.document.numbers import percent
-from judge_calibrator.errors import InputError
 from judge_calibrator.figures import PROSE_ONLY, Refusal
 from judge_calibrator.stats.binomial import same_rate_p_value
 from judge_calibrator.study.counts import Counts
@@ -152,15 +151,6 @@ class DrawCheck:
             f"{self.where}the judge {self.does} {percent(self.labelled_rate)} of the labelled "
             f"items but {percent(self.run_rate)} of the rest"
         )
-
-
-def sampling_method(name: str | None) -> Sampling:
-    if not name:
-        return Sampling.NOT_GIVEN
-    spelled = str(name).strip().lower().replace("_", "-")
-    if spelled not in METHODS:
-        raise InputError(f"Choose one of {', '.join(METHODS)}.", "sampling")
-    return Sampling(spelled)
 
 
 def check_draw(counts: Counts) -> DrawCheck | None:

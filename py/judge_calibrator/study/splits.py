@@ -1,6 +1,5 @@
 """Development, holdout and challenge items: which labels may be trusted, and for what."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,48 +9,16 @@ import numpy as np
 from judge_calibrator.data.codes import compact, connect, set_apart
 from judge_calibrator.data.keys import BLANK_NAME
 from judge_calibrator.data.model import MISSING, Groups, Items
-from judge_calibrator.data.spellings import fold, listing, name_words
+from judge_calibrator.data.spellings import fold, listing
 from judge_calibrator.document.numbers import counted
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Refusal
+from judge_calibrator.options.compound import split_kind
 from judge_calibrator.stats.design import Codes, Flags
 from judge_calibrator.stats.randomness import split_hashes
-from judge_calibrator.study.keyword import Option
-
-_SPELLINGS = {
-    "development": ("development", "dev", "train", "training", "tune", "tuning"),
-    "holdout": ("holdout", "heldout", "test", "testing"),
-    "challenge": ("challenge", "adversarial"),
-    "run": ("run", "blank", "production", "prod", "unlabelled", "unlabeled"),
-}
-_KINDS = {word: kind for kind, words in _SPELLINGS.items() for word in words}
 
 ONLY_SET_ASIDE = Refusal(
     "no_holdout", "Every human label is on a development or challenge item, so none is trusted."
-)
-
-
-def _kind(name: str) -> str | None:
-    return _KINDS.get("".join(w for w in name_words(fold(name)) if w not in ("set", "split")))
-
-
-def _meanings(given: object, field: str) -> dict[str, str]:
-    if isinstance(given, Mapping):
-        pairs = list(given.items())
-    else:
-        pairs = [part.rpartition("=")[::2] for part in re.split("[,;]", str(given)) if part.strip()]
-    kinds = {fold(str(name)): _kind(str(meant)) or "" for name, meant in pairs}
-    if "" in (*kinds, *kinds.values()):
-        raise InputError(f"Write NAME=KIND, where the kinds are {listing(_SPELLINGS)}.", field)
-    return kinds
-
-
-SPLIT_MAP = Option(
-    "Split names",
-    "what a split's name means: development, holdout, challenge or run",
-    "NAME=KIND,...",
-    example="validation=holdout",
-    parse=_meanings,
 )
 
 
@@ -67,7 +34,7 @@ class Splits:
     def of(items: Items, meanings: Mapping[str, str]) -> "Splits | None":
         if items.split is None:
             return None
-        kinds = {name: meanings.get(fold(name)) or _kind(name) for name in items.split.names}
+        kinds = {name: meanings.get(fold(name)) or split_kind(name) for name in items.split.names}
         if unclear := [name for name, kind in kinds.items() if not kind]:
             raise InputError(
                 f"The split {listing(unclear)} could mean several things. If the judge or its "

@@ -7,8 +7,8 @@ from functools import partial
 from typing import Any
 from urllib.parse import urlencode
 
+from judge_calibrator import options
 from judge_calibrator.answers import listed
-from judge_calibrator.api import typed
 from judge_calibrator.api.counts import Result, estimate
 from judge_calibrator.document import background
 from judge_calibrator.document.blocks import Sentence, plain
@@ -22,11 +22,6 @@ from judge_calibrator.web import cases, fields, pasting
 from judge_calibrator.web.controls import button, sampling_choices
 from judge_calibrator.web.protocol import Event, Reply, Request, effect
 
-# These two boxes carry their unit, so a bare number means percent or points.
-_PARSERS = typed.ESTIMATE_FIELDS | {
-    "judge_rate_b": typed.percentage,
-    "min_change": typed.percentage_points,
-}
 _CELLS = ("tp", "fp", "fn", "tn")
 _SECOND_COUNTS = {
     "tp_b": "Good, passed",
@@ -36,7 +31,8 @@ _SECOND_COUNTS = {
     "run_size_b": "Rest of its run: items",
     "run_passes_b": "Passed (count or %)",
 }
-_CHECKED = (*(name for name in _PARSERS if name != "sampling"), "run_passes", "run_passes_b")
+_NAMES = [*options.COUNTS, *options.group("second"), "min_change", "sampling", "confidence"]
+_CHECKED = [name for name in _NAMES if name != "sampling"]
 
 
 def page_parts() -> dict[str, str]:
@@ -67,14 +63,14 @@ def update(request: Request) -> Reply:
     filled = _answered(event, entries)
     paste = pasting.after(event, request.state.get("paste"), entries, filled)
     entries |= filled
-    keywords, problems = typed.estimate_keywords(entries, _PARSERS)
+    keywords, problems = options.from_form(entries, _NAMES)
     missing = _missing(keywords, "", "the")
     if any(name in keywords for name in _SECOND_COUNTS):
         missing += _missing(keywords, "_b", "the other system's")
     result = None
     if not problems and not missing:
         try:
-            result = estimate(**keywords, confirm=typed.confirmed(entries))
+            result = estimate(**keywords)
         except InputError as problem:
             problems.append(problem)
 
@@ -105,8 +101,10 @@ def _answered(event: Event, entries: Mapping[str, str]) -> dict[str, str]:
     if event.action != "answer":
         return {}
     keywords = json.loads(event.value)
-    confirmed = set(keywords.pop("confirm", ())) - set(typed.confirmed(entries))
-    boxes = [code.replace(run_passes.CODE, "run_passes") for code in confirmed]
+    confirmed = set(keywords.pop("confirm", ())) - set(
+        options.from_form(entries, _NAMES)[0].get("confirm", ())
+    )
+    boxes = [code.replace(options.PERCENT_OR_COUNT, "run_passes") for code in confirmed]
     with_units = {name: f"{entries[name].strip()} items" for name in boxes}
     return {name: ", ".join(listed(given)) for name, given in keywords.items()} | with_units
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from judge_calibrator.api import typed
 from judge_calibrator.data.spellings import NULLS, fold
 from judge_calibrator.errors import InputError
+from judge_calibrator.options.numbers import Count
 
 Grid = list[list[str]]
 
@@ -153,7 +153,7 @@ def _is_total(lines: Grid) -> bool:
     triples = [[cell or "0" for cell in line[-2:]] for line in (first, second, last)]
     if not all(_is_count(cell) for line in triples for cell in line):
         return False
-    a, b, total = ([typed.count(cell, "") for cell in line] for line in triples)
+    a, b, total = ([Count().parse(cell) for cell in line] for line in triples)
     return [a[0] + b[0], a[1] + b[1]] == total
 
 
@@ -167,7 +167,7 @@ def _named_in(corner: str) -> tuple[str, str]:
 
 def _is_count(cell: str) -> bool:
     try:
-        typed.count(cell, "")
+        Count().parse(cell)
     except InputError:
         return False
     return True

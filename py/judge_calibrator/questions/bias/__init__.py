@@ -10,8 +10,6 @@ from judge_calibrator.questions.bias.probes import Probes
 from judge_calibrator.questions.bias.self_preference import SelfPreference
 from judge_calibrator.study.study import Study
 
-OPTIONS = {"judge_family": self_preference.JUDGE_FAMILY}
-
 _CHECKS = {
     "position": position,
     "length": length,

@@ -1,6 +1,6 @@
 """Whether the judge lets more bad responses through when they come from its own family."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,7 +15,6 @@ from judge_calibrator.stats.binomial import Interval
 from judge_calibrator.stats.design import Design, Flags
 from judge_calibrator.stats.effects import Sample, difference
 from judge_calibrator.study import disputes
-from judge_calibrator.study.keyword import Option
 from judge_calibrator.study.study import Study, figure
 
 _ONE_SIDED = Refusal(
@@ -23,21 +22,6 @@ _ONE_SIDED = Refusal(
 )
 _NO_OVERLAP = Refusal("no_overlap", "Too few bad responses of the two kinds are alike in length.")
 _BANDS = (0.2, 0.4, 0.6, 0.8)
-
-
-def _names(given: object, keyword: str) -> tuple[str, ...]:
-    several = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-    return tuple(name for one in several if (name := str(one).strip()))
-
-
-JUDGE_FAMILY = Option(
-    "Judge's own family",
-    "a system from the same model family as the judge",
-    "SYSTEM",
-    repeats=True,
-    example="systems, with commas",
-    parse=_names,
-)
 
 
 @dataclass(frozen=True)

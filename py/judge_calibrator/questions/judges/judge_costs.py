@@ -3,13 +3,15 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from judge_calibrator.errors import InputError
 from judge_calibrator.figures import PROSE_ONLY, Estimate, Figure, Refusal
+from judge_calibrator.options import group
+from judge_calibrator.options.compound import EVERY_JUDGE
 from judge_calibrator.questions.agreement.pass_fail import Agreement
 from judge_calibrator.questions.judges import judges, lineup, refusals
-from judge_calibrator.questions.judges.judge_options import OPTIONS as _OPTIONS
-from judge_calibrator.questions.judges.judge_options import for_each
 from judge_calibrator.questions.judges.judges import Judge, Judges
-from judge_calibrator.stats.costs import cost
+from judge_calibrator.spellings import fold, listing
+from judge_calibrator.stats.costs import InOut, cost
 from judge_calibrator.study.study import Study
 
 CLEARS, UNDECIDED, MISSES = "clears", "cannot tell yet", "misses"
@@ -39,19 +41,30 @@ class JudgeCosts:
 
 
 def applies(study: Study) -> bool:
-    asked = study.settings.options.keys() & _OPTIONS.keys()
+    asked = study.settings.options.keys() & group("judges")
     return bool(asked and study.items.judges) and not study.leak
 
 
 def check(study: Study) -> None:
     for key in ("tokens", "prices"):
-        for_each(list(study.items.judges), study.settings.options.get(key, {}), key)
+        _for_each_judge(study, key)
+
+
+def _for_each_judge(study: Study, key: str) -> list[InOut | None]:
+    given, judges = study.settings.options.get(key, {}), study.items.judges
+    names = [fold(judge) for judge in judges]
+    if unknown := [name for name in given if name not in (*names, EVERY_JUDGE)]:
+        raise InputError(
+            f"No judge is called {listing(unknown)}. The judges are {listing(judges, 12)}.", key
+        )
+    pairs = (given.get(name, given.get(EVERY_JUDGE)) for name in names)
+    return [pair and InOut(*pair) for pair in pairs]
 
 
 def analyse(study: Study, compared: Judges | None) -> JudgeCosts:
     """`compared` is None with one judge, or without labels."""
     options, names = study.settings.options, list(study.items.judges)
-    tokens, prices = (for_each(names, options.get(key, {}), key) for key in ("tokens", "prices"))
+    tokens, prices = (_for_each_judge(study, key) for key in ("tokens", "prices"))
     each = {
         name: cost(1, used, price) if used and price else None
         for name, used, price in zip(names, tokens, prices, strict=True)

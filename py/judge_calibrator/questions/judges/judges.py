@@ -8,14 +8,12 @@ import numpy as np
 from judge_calibrator.figures import PROSE_ONLY, Figure
 from judge_calibrator.questions.agreement import judge_agreement
 from judge_calibrator.questions.agreement.pass_fail import Agreement
-from judge_calibrator.questions.judges import judge_options, judge_pairs, lineup
+from judge_calibrator.questions.judges import judge_pairs, lineup
 from judge_calibrator.questions.judges.judge_pairs import JudgePair
 from judge_calibrator.questions.rate import headline
 from judge_calibrator.study import disputes
 from judge_calibrator.study.counts import Counts
 from judge_calibrator.study.study import Study
-
-OPTIONS = judge_options.OPTIONS
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 from judge_calibrator.document.blocks import Block, IntervalChart, Row, Section, Sentence
 from judge_calibrator.document.numbers import COEFFICIENT, PERCENT, Unit, counted, out_of
 from judge_calibrator.figures import Estimate, Figure
+from judge_calibrator.options import group
 from judge_calibrator.questions.agreement import pass_fail
-from judge_calibrator.questions.judges import judge_options, lineup
+from judge_calibrator.questions.judges import lineup
 from judge_calibrator.questions.judges.judges import Judge, Judges
 from judge_calibrator.spellings import joined
 from judge_calibrator.study.study import Study
@@ -107,7 +108,7 @@ def _closing(study: Study) -> str:
         f"The row “{lineup.panel_name(study)}” puts all the judges to a vote. A tied vote is "
         "unscored, and leaving out such hard items flatters any judge."
     )
-    if study.settings.options.keys() & judge_options.OPTIONS.keys():
+    if study.settings.options.keys() & group("judges"):
         return said
     return (
         f"{said} Give tokens, prices and a least kappa or recall to find the cheapest that will do."

@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from judge_calibrator.answers import Answer
 from judge_calibrator.document.numbers import counted, out_of, percent
 from judge_calibrator.figures import Question
+from judge_calibrator.options import PERCENT_OR_COUNT
 from judge_calibrator.stats.binomial import same_rate_p_value
 from judge_calibrator.study.counts import Counts
 from judge_calibrator.study.sampling import REFUSE_BELOW, Sampling
 
-CODE = "percent_or_count"
-"""With "_b" after it for a second system."""
 _RARE = 0.1
 
 
@@ -19,7 +18,7 @@ def question(
 ) -> Question | None:
     """`labelled` has the labels that show how often this judge passes."""
     size, passes = counts.run
-    if CODE + suffix in confirm or not (labelled.labels and 0 < passes <= 100 < size):
+    if PERCENT_OR_COUNT + suffix in confirm or not (labelled.labels and 0 < passes <= 100 < size):
         return None
     seen, as_count = labelled.labelled_passes / labelled.labels, passes / size
     likelier = 2 * abs(passes / 100 - seen) < abs(as_count - seen)
@@ -33,11 +32,11 @@ def question(
     meant = round(passes * size / 100)
     run = "the other system's run" if suffix else "the run"
     return Question(
-        CODE + suffix,
+        PERCENT_OR_COUNT + suffix,
         f"Did you mean {passes}%? As a count, {out_of(passes, size)} is {percent(as_count)} of "
         f"{run}, while the judge passes {percent(seen)} of the labelled items.",
         (
             Answer(f"Yes, {passes}%: {out_of(meant, size)}", **{f"run_passes{suffix}": meant}),
-            Answer(f"No, {counted(passes, 'item')}", confirm=[*confirm, CODE + suffix]),
+            Answer(f"No, {counted(passes, 'item')}", confirm=[*confirm, PERCENT_OR_COUNT + suffix]),
         ),
     )

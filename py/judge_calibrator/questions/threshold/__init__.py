@@ -6,14 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from judge_calibrator.data.model import MISSING
+from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Estimate, Figure, Refusal
 from judge_calibrator.questions.agreement.pass_fail import UNLABELLED_VERDICT
 from judge_calibrator.questions.rate import comparison
 from judge_calibrator.questions.rate.calibration import NO_VERDICTS
 from judge_calibrator.questions.threshold import probabilities, refusals
 from judge_calibrator.questions.threshold.finding import Curves, Errors, Labels, Threshold
-from judge_calibrator.questions.threshold.options import OPTIONS as OPTIONS
-from judge_calibrator.questions.threshold.options import goal_of
+from judge_calibrator.questions.threshold.goal import goal_of
 from judge_calibrator.stats import agreement, rates
 from judge_calibrator.stats.binomial import Floats
 from judge_calibrator.stats.design import Codes, Design, Flags
@@ -24,6 +24,11 @@ from judge_calibrator.study.splits import development_half
 from judge_calibrator.study.study import Study, figure
 
 _CURVE_POINTS = 101
+
+
+def check(study: Study) -> None:
+    if study.settings.options.get("max_false_acceptance") == 0:
+        raise InputError("Give a share above 0, such as 5%.", "max_false_acceptance")
 
 
 def applies(study: Study) -> bool:

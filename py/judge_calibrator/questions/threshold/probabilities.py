@@ -8,13 +8,14 @@ import numpy as np
 from judge_calibrator.figures import Estimate, Figure, Refusal
 from judge_calibrator.questions.agreement.judge_agreement import NO_PAIRS
 from judge_calibrator.questions.threshold import refusals
-from judge_calibrator.questions.threshold.options import CERTAINTY
 from judge_calibrator.stats import rates
 from judge_calibrator.stats.binomial import Floats
 from judge_calibrator.stats.design import Codes, Design
 from judge_calibrator.stats.multiplicity import bonferroni
 from judge_calibrator.study.study import Study, figure
 
+CERTAINTY = {"probabilities": 1, "percentages": 100}
+"""For each thing that scores may claim to be, the score of a certain pass."""
 _TEN_BINS_FROM = 300
 _EDGE = 1e-9
 """Keeps a score such as 0.6 in the bin that it opens, however it was rounded."""

@@ -9,12 +9,12 @@ from typing import Any
 from judge_calibrator import stored
 from judge_calibrator.answers import Answer, listed
 from judge_calibrator.api.files import Report, parse_keywords
-from judge_calibrator.api.keywords import COLUMNS, RUN_COLUMNS, RUN_VALUES, VALUES
 from judge_calibrator.data.copies import RELATED_ROWS
 from judge_calibrator.data.spellings import spell
 from judge_calibrator.document.blocks import refusal
 from judge_calibrator.errors import InputError
-from judge_calibrator.questions.sections import SECTION_KEYS, all_options, options_of
+from judge_calibrator.options import COLUMNS, RUN_COLUMNS, RUN_VALUES, SECTIONS, VALUES, group
+from judge_calibrator.questions.sections import SECTION_KEYS
 from judge_calibrator.release.policy import CHOICES
 from judge_calibrator.release.record import KIND as RECORD
 from judge_calibrator.render import html
@@ -144,7 +144,7 @@ class _Turn:
 
     def ask(self, problem: InputError) -> None:
         regions, self.reply.invalid = self.reply.regions, [problem.field or ""]
-        if asked_by := [key for key in SECTION_KEYS if problem.field in options_of(key)]:
+        if asked_by := [key for key in SECTION_KEYS if problem.field in group(key)]:
             regions |= setup.show_options(asked_by)
         regions["report"] = join(results.question(problem), regions["report"])
 
@@ -161,7 +161,7 @@ class _Turn:
         regions, state, loaded, form = self.reply.regions, self.state, self.loaded, self.state.form
         unused = questions.unused_judges(loaded, form)
         regions["roles"] = setup.roles(loaded.tables, form, state.choices.prominent, unused)
-        keywords = form.keywords([*COLUMNS, *VALUES, *all_options(), "sampling"])
+        keywords = form.keywords([*COLUMNS, *VALUES, *SECTIONS, "sampling"])
         # What stands beneath a question, should one arise.
         regions["report"] = results.preview(loaded, keywords, self.data)
         questions.check_judge(loaded, form)
@@ -176,7 +176,7 @@ class _Turn:
             keywords |= form.confidence()
             report = self._analyse(keywords)
         except InputError as problem:
-            if problem.field in ("confidence", *all_options()):
+            if problem.field in ("confidence", *SECTIONS):
                 # The tabs stay where they are above a box that is half typed.
                 with suppress(InputError):
                     self._frame(self._analyse({**keywords, str(problem.field): None}))

@@ -3,11 +3,10 @@
 from collections.abc import Collection, Sequence
 
 from judge_calibrator.answers import Answer
-from judge_calibrator.api.keywords import COLUMNS, VALUES
 from judge_calibrator.data.headings import is_swap_of
 from judge_calibrator.data.spellings import fold, listing, quote
 from judge_calibrator.figures import Question
-from judge_calibrator.questions.sections import all_options
+from judge_calibrator.options import COLUMNS, SECTIONS, VALUES
 from judge_calibrator.web.files.state import State
 
 _ITS_COLUMNS = ("swapped", "error", "reviewed")
@@ -68,7 +67,7 @@ def question(state: State) -> Question | None:
             tuple(answers),
         )
     labels = {
-        name: one.label for name, one in (COLUMNS | VALUES | all_options()).items() if name in unset
+        name: one.label for name, one in (COLUMNS | VALUES | SECTIONS).items() if name in unset
     }
     if not labels:
         return None

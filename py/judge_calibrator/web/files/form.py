@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from judge_calibrator import options
 from judge_calibrator.answers import listed
-from judge_calibrator.api import typed
 
 
 @dataclass(frozen=True)
@@ -32,4 +32,4 @@ class Form:
 
     def confidence(self) -> dict[str, float]:
         given = self.one("confidence")
-        return {"confidence": typed.confidence(given, "confidence")} if given else {}
+        return {"confidence": options.OPTIONS["confidence"].parse(given)} if given else {}

@@ -6,12 +6,12 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from judge_calibrator.answers import listed
-from judge_calibrator.api.keywords import COLUMNS, VALUES
 from judge_calibrator.data import Roles
 from judge_calibrator.data.describe import SideValues, ValueMeaning, ValueSummary
 from judge_calibrator.data.spellings import fold, shorten, spell, value_of
 from judge_calibrator.document.numbers import counted
 from judge_calibrator.errors import InputError
+from judge_calibrator.options import COLUMNS, VALUES
 from judge_calibrator.render.markup import Markup, join, tag
 from judge_calibrator.web.controls import select
 from judge_calibrator.web.files import wording

@@ -3,12 +3,11 @@
 from collections.abc import Mapping, Sequence
 
 from judge_calibrator.answers import Answer
-from judge_calibrator.api.keywords import COLUMNS, VALUES
 from judge_calibrator.data import Roles
 from judge_calibrator.data.headings import is_swap_of, names_a_verdict, side_of
 from judge_calibrator.data.spellings import quote, shorten
 from judge_calibrator.errors import InputError
-from judge_calibrator.questions.sections import all_options
+from judge_calibrator.options import COLUMNS, SECTIONS, VALUES
 from judge_calibrator.render.markup import Markup, join, tag
 from judge_calibrator.web.files import wording
 from judge_calibrator.web.files.form import Form
@@ -109,6 +108,6 @@ def effect(name: str, values: Sequence[str]) -> str:
         return "; ".join(f"{shorten(a).replace(':', ' ', 1)} → {b or 'blank'}" for a, _, b in pairs)
     if name == "pass_label":
         values = list(map(wording.pass_label, values))
-    keyword = (COLUMNS | VALUES | all_options()).get(name)
+    keyword = (COLUMNS | VALUES | SECTIONS).get(name)
     said = shorten(", ".join(values)) or "none"
     return f"{keyword.label if keyword else name.capitalize()}: {said}"

@@ -11,6 +11,7 @@ from judge_calibrator.api.files import Report
 from judge_calibrator.api.formats import Presentable
 from judge_calibrator.api.release import gate, history
 from judge_calibrator.errors import InputError
+from judge_calibrator.options import RULES
 from judge_calibrator.release import policy
 from judge_calibrator.release.record import VERSIONS
 from judge_calibrator.render import html
@@ -106,6 +107,6 @@ def _shown(work: Callable[[], Presentable]) -> Markup:
 
 def _asked(problem: InputError) -> Markup:
     """A rule has no control of its own to point to, so the message names it."""
-    if problem.field in policy.KEYS:
+    if problem.field in RULES:
         problem = InputError(f"In {problem}", problem.field, problem.answers)
     return question(problem)

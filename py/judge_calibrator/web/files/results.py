@@ -8,11 +8,11 @@ from typing import Any
 from judge_calibrator.answers import as_options, listed
 from judge_calibrator.api.files import Report
 from judge_calibrator.api.findings import Findings, topic
-from judge_calibrator.api.keywords import COLUMNS, VALUES
 from judge_calibrator.data.spellings import shorten
 from judge_calibrator.document import blocks as b
 from judge_calibrator.document.numbers import counted
 from judge_calibrator.errors import InputError
+from judge_calibrator.options import COLUMNS, VALUES
 from judge_calibrator.questions import listing_wording, sections
 from judge_calibrator.questions.listing import SHOWN, Listing
 from judge_calibrator.questions.sections import SECTION_KEYS

@@ -3,18 +3,17 @@
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 
-from judge_calibrator.api.keywords import COLUMNS, VALUES
 from judge_calibrator.data.spellings import listing
 from judge_calibrator.errors import InputError
-from judge_calibrator.questions.sections import SECTION_KEYS, all_options, options_of, wording
+from judge_calibrator.options import COLUMNS, SECTIONS, VALUES, Option, group
+from judge_calibrator.questions.sections import SECTION_KEYS, wording
 from judge_calibrator.read import Table
 from judge_calibrator.render.markup import Markup, join, tag
-from judge_calibrator.study.keyword import Keyword
 from judge_calibrator.web.controls import select
 from judge_calibrator.web.files.form import Form
 
-TYPED_VALUES = [name for name, keyword in VALUES.items() if not keyword.repeats]
-TYPED = ("sampling", "confidence", "policy", *TYPED_VALUES, *all_options())
+TYPED_VALUES = [name for name, keyword in VALUES.items() if not keyword.unit.repeats]
+TYPED = ("sampling", "confidence", "policy", *TYPED_VALUES, *SECTIONS)
 """The controls that are never redrawn, so that typing in them is not disturbed."""
 
 
@@ -28,22 +27,25 @@ def options() -> Markup:
         tag(
             "details.options",
             tag("summary", f"Settings for “{wording(key).TITLE}”"),
-            tag("div.fields", [typed_field(name, one, one.choices) for name, one in own.items()]),
+            tag(
+                "div.fields",
+                [typed_field(name, one, one.unit.choices) for name, one in own.items()],
+            ),
             tag("i", data_region=f"options-{key}", hidden=True),
             open=any(one.common for one in own.values()),
         )
         for key in SECTION_KEYS
-        if (own := options_of(key))
+        if (own := group(key))
     )
 
 
 def show_options(keys: Collection[str]) -> dict[str, str]:
-    marked = [*filter(options_of, SECTION_KEYS), "policy"]
+    marked = [*filter(group, SECTION_KEYS), "policy"]
     return {f"options-{key}": "on" * (key in keys) for key in marked}
 
 
-def typed_field(name: str, keyword: Keyword, choices: Sequence[str] = ()) -> Markup:
-    box = tag("input", name=name, placeholder=keyword.example, title=keyword.meaning)
+def typed_field(name: str, keyword: Option, choices: Collection[str] = ()) -> Markup:
+    box = tag("input", name=name, placeholder=keyword.placeholder, title=keyword.help)
     if choices:
         box = select(name, [(one, one) for one in ("", *choices)], "", keyword.label)
     return tag("label.field", tag("span", keyword.label), box)
@@ -87,10 +89,10 @@ def roles(
     )
 
 
-def role(name: str, keyword: Keyword, columns: Sequence[str], form: Form) -> Markup:
+def role(name: str, keyword: Option, columns: Sequence[str], form: Form) -> Markup:
     chosen = form.every(name)
     options = [(column, column) for column in dict.fromkeys([*columns, *chosen])]
-    slots = [*chosen, ""] if keyword.repeats or not chosen else chosen
+    slots = [*chosen, ""] if keyword.unit.repeats or not chosen else chosen
     boxes = [
         select(
             name,
@@ -101,7 +103,7 @@ def role(name: str, keyword: Keyword, columns: Sequence[str], form: Form) -> Mar
         )
         for value in slots
     ]
-    named = tag("span", keyword.label, title=keyword.meaning)
+    named = tag("span", keyword.label, title=keyword.help)
     return tag("div.role", named, tag("div.slots", boxes))
 
 

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from judge_calibrator.answers import listed
-from judge_calibrator.api.keywords import COLUMNS
+from judge_calibrator.options import COLUMNS
 from judge_calibrator.web.files.form import Form
 from judge_calibrator.web.files.setup import TYPED
 

@@ -6,7 +6,6 @@ from contextlib import suppress
 from typing import Any
 
 from judge_calibrator.answers import Answer, listed
-from judge_calibrator.api.keywords import RUN_VALUES
 from judge_calibrator.data import Roles
 from judge_calibrator.data.copies import RELATED_ROWS
 from judge_calibrator.data.scores import DIFFERENT_SCALES, NO_ANSWER
@@ -14,6 +13,7 @@ from judge_calibrator.data.spellings import fold, listing
 from judge_calibrator.data.subjects import shared_subject, yes_is_good
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Question
+from judge_calibrator.options import RUN_VALUES
 from judge_calibrator.web.files import meanings, questions
 from judge_calibrator.web.files.form import Form
 from judge_calibrator.web.files.state import State, Values

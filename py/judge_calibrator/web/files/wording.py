@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from judge_calibrator.answers import Answer
-from judge_calibrator.api.keywords import COLUMNS, VALUES
 from judge_calibrator.data.copies import RELATED_ROWS
 from judge_calibrator.data.roles import bar_in
 from judge_calibrator.data.spellings import spell
 from judge_calibrator.document.blocks import Choices, Section
+from judge_calibrator.options import COLUMNS, VALUES
 from judge_calibrator.questions import account_wording
 from judge_calibrator.questions.account import RowAccount
 

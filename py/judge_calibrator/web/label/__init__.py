@@ -4,12 +4,11 @@ import json
 from dataclasses import dataclass
 
 from judge_calibrator.api import sample as drawing
-from judge_calibrator.api import typed
 from judge_calibrator.api.drawn import newest
-from judge_calibrator.api.keywords import RUN_COLUMNS, RUN_VALUES
 from judge_calibrator.errors import InputError
 from judge_calibrator.labelling import sheets
 from judge_calibrator.labelling.record import DrawRecord
+from judge_calibrator.options import RUN_COLUMNS, RUN_VALUES
 from judge_calibrator.read import Table
 from judge_calibrator.render.markup import Markup, join
 from judge_calibrator.web.files import results, sample, subject
@@ -177,20 +176,15 @@ class _Turn:
             progress.record
             if progress
             else drawing.new_record(
-                chosen.keywords([*RUN_COLUMNS, *RUN_VALUES]),
-                chosen.every("show"),
-                chosen.one("only_criterion") or None,
-                chosen.one("rubric"),
+                chosen.keywords([*RUN_COLUMNS, *RUN_VALUES, "show", "only_criterion", "rubric"])
             )
-        )
-        size, seed = (
-            typed.count(form.one(name) or str(default), name)
-            for name, default in (("size", drawing.SIZE), ("seed", drawing.SEED))
         )
         allocation = form.one("allocate") if record.allocation == "uniform" else None
         entries = progress.entries if progress else []
         run = desk.run(table, record)
-        drawn = drawing.next_batch(run, record, entries, size, seed, allocation, drawing.FLOOR)
+        drawn = drawing.next_batch(
+            run, record, entries, form.keywords(["size", "seed"]) | {"allocate": allocation}
+        )
         self.progress = progress or Progress(drawn.record, {}, [])
         self.progress.record, self.reply.state["labelling"] = drawn.record, False
 

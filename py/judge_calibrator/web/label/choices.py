@@ -5,11 +5,11 @@ from typing import Any
 
 from judge_calibrator.answers import listed
 from judge_calibrator.api import sample as drawing
-from judge_calibrator.api.keywords import RUN_COLUMNS, RUN_VALUES
 from judge_calibrator.data import Roles
 from judge_calibrator.data.propose import propose_roles
 from judge_calibrator.data.spellings import spell
 from judge_calibrator.document.blocks import refusal
+from judge_calibrator.options import RUN_COLUMNS, RUN_VALUES
 from judge_calibrator.read import Table
 from judge_calibrator.render import html
 from judge_calibrator.render.markup import Markup, join

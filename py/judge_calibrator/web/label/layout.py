@@ -1,26 +1,17 @@
 """The fixed parts of the labelling screen, and the controls for the run's columns."""
 
-from judge_calibrator.api import sample
-from judge_calibrator.api.keywords import COLUMNS, RUN_COLUMNS, VALUES
-from judge_calibrator.labelling.record import ALLOCATIONS
+from judge_calibrator.options import COLUMNS, OPTIONS, RUN_COLUMNS
+from judge_calibrator.options.declared import ALLOCATIONS
 from judge_calibrator.read import Table
 from judge_calibrator.render.markup import Markup, join, tag
-from judge_calibrator.study.keyword import Keyword
 from judge_calibrator.web.controls import select
 from judge_calibrator.web.files.form import Form
 from judge_calibrator.web.files.setup import role, typed_field
 from judge_calibrator.web.label import screens
 
 _PASSING = {
-    "pass_label": Keyword("Passing labels", "the verdict that passes", example="if not pass/fail"),
-    "scale": VALUES["scale"],
-    "pass_from": VALUES["pass_from"],
-    "pass_to": VALUES["pass_to"],
-    "only_criterion": Keyword(
-        "Criterion to label", "the criterion to draw for", example="if several"
-    ),
+    n: OPTIONS[n] for n in ("pass_label", "scale", "pass_from", "pass_to", "only_criterion")
 }
-_ALSO_SHOWN = Keyword("Also show", "another column for raters to read", repeats=True)
 TYPED = (*_PASSING, "rubric")
 
 
@@ -46,10 +37,7 @@ def markup() -> Markup:
         ),
         tag(
             "div.fields",
-            typed_field("size", Keyword("Items to label", "how many", example=str(sample.SIZE))),
-            typed_field(
-                "seed", Keyword("Seed (any number)", "repeats a draw", example=str(sample.SEED))
-            ),
+            [typed_field(name, OPTIONS[name]) for name in ("size", "seed")],
         ),
         tag(
             "label.field",
@@ -87,7 +75,7 @@ def roles(table: Table, form: Form) -> Markup:
     judge, text, *others = ((name, COLUMNS[name]) for name in RUN_COLUMNS)
     rows = [
         role(name, keyword, list(table.columns), form)
-        for name, keyword in (judge, text, ("show", _ALSO_SHOWN), *others)
+        for name, keyword in (judge, text, ("show", OPTIONS["show"]), *others)
     ]
     blind = "Choose the item's text, or raters will have nothing to read."
     return join(not form.keywords(["text", "show"]) and tag("p.problem", blind), rows)

@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping
 
-from judge_calibrator.api import typed
+from judge_calibrator import options
 from judge_calibrator.document.blocks import Block, Section, Sentence, plain
 from judge_calibrator.document.numbers import percent
 from judge_calibrator.errors import InputError
+from judge_calibrator.options.numbers import Count, Rate
 from judge_calibrator.questions.learn import Scenario, coverage, intervals, judge, wording
 from judge_calibrator.render import html
 from judge_calibrator.render.markup import Markup, join, tag
-from judge_calibrator.study.counts import fraction
 from judge_calibrator.web import fields
 from judge_calibrator.web.controls import button
 from judge_calibrator.web.protocol import Reply, Request
@@ -72,7 +72,7 @@ def update(request: Request) -> Reply:
         preset = {name: f"{100 * rate:.1f}" for name, rate in zip(_SLIDERS, rates, strict=True)}
     defaults = {name: value for name, (_, value) in (_SLIDERS | _BOXES).items()}
     entries = defaults | dict(request.fields) | preset
-    slid = {name: fraction(float(entries[name]) / 100, name) for name in _SLIDERS}
+    slid = {name: Rate().parse(f"{entries[name]}%") for name in _SLIDERS}
     lesson = entries.get("lesson", "judge")
     try:
         blocks = _lesson(lesson, entries, slid)
@@ -91,9 +91,14 @@ def update(request: Request) -> Reply:
 def _lesson(lesson: str, entries: Mapping[str, str], slid: Mapping[str, float]) -> list[Block]:
     def count(name: str, least: int, most: int) -> int:
         text = entries[name].strip()
-        if not text or not least <= (number := typed.count(text, name)) <= most:
+        if (
+            not text
+            or not least
+            <= (number := options.Option("", "", name=name, unit=Count()).parse(text))
+            <= most
+        ):
             raise InputError(f"Give a whole number from {least} to {most:,}.", name)
-        return number
+        return int(number)
 
     if lesson == "intervals":
         trials = count("n", 1, _MOST_LABELS)

@@ -2,40 +2,33 @@
 
 from collections.abc import Mapping
 
-from judge_calibrator.api import plan_keywords, typed
-from judge_calibrator.api.plan import COUNTS, GUESSES, Plan, plan
-from judge_calibrator.document.blocks import AreaChart, Sentence, plain
+from judge_calibrator import options
+from judge_calibrator.api.plan import Plan, plan
+from judge_calibrator.document.blocks import Sentence, plain
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Question
+from judge_calibrator.options import COUNTS, GUESSES, OPTIONS, Option, group
 from judge_calibrator.render import html
 from judge_calibrator.render.markup import Child, Markup, join, tag
-from judge_calibrator.study.keyword import Keyword
 from judge_calibrator.web import cases, fields
 from judge_calibrator.web.controls import button, sampling_choices
 from judge_calibrator.web.protocol import Reply, Request, effect
 
-# These boxes carry their unit, so a bare number means percent or points.
-_PARSERS = (
-    plan_keywords.PARSERS
-    | dict.fromkeys(plan_keywords.SHARES, typed.percentage)
-    | dict.fromkeys(plan_keywords.MARGINS, typed.percentage_points)
-)
-_CELLS = {name: Keyword(label, "") for name, label in zip(COUNTS, AreaChart.NAMES, strict=False)}
-_RUN = {
-    "run_size": Keyword("Unlabelled items", ""),
-    "run_passes": Keyword("Passed (count or %)", ""),
-}
-_FURTHER = plan_keywords.FURTHER | {"confidence": Keyword("Confidence", "", example="95%")}
-_BOXES = (
-    _CELLS | _RUN | plan_keywords.GUESSED | plan_keywords.WANTED | _FURTHER | plan_keywords.PRICED
-)
+_CELLS = {name: OPTIONS[name] for name in COUNTS[:4]}
+_RUN = {name: OPTIONS[name] for name in COUNTS[4:]}
+_WANTED = {name: one for name, one in group("goals").items() if one.common}
+_FURTHER = {n: OPTIONS[n] for n in (*group("goals"), "confidence") if n not in _WANTED}
+_PRICED = group("labour") | {name: OPTIONS[name] for name in ("tokens", "prices")}
+_BOXES = _CELLS | _RUN | group("guesses") | _WANTED | _FURTHER | _PRICED
 _FROM_GUESSES = "#view=plan&start=guesses&run_size=5000&pass_rate=80&sensitivity=90&specificity=80"
 
 
 def page_parts() -> dict[str, str]:
-    def boxes(keywords: Mapping[str, Keyword]) -> Markup:
+    def boxes(keywords: Mapping[str, Option]) -> Markup:
         made = [
-            fields.box("plan", name, one.label, placeholder=one.example or None)
+            fields.box(
+                "plan", name, f"{one.label} {one.unit.suffix}", placeholder=one.placeholder or None
+            )
             for name, one in keywords.items()
         ]
         return tag("div.fields", made)
@@ -47,15 +40,15 @@ def page_parts() -> dict[str, str]:
     form = (
         fields.group("Start from", fields.choices("start", starts), kind="start"),
         fields.group("The judge against the humans", boxes(_CELLS), kind="counted"),
-        fields.group("Your guesses", boxes(plan_keywords.GUESSED), kind="guessed"),
+        fields.group("Your guesses", boxes(group("guesses")), kind="guessed"),
         fields.group(
             "How were the labelled items chosen?",
             sampling_choices(without=["stratified"]),
             kind="counted",
         ),
         fields.group("The run", boxes(_RUN)),
-        fields.group("What you want", boxes(plan_keywords.WANTED)),
-        fold("Hours and money", boxes(plan_keywords.PRICED)),
+        fields.group("What you want", boxes(_WANTED)),
+        fold("Hours and money", boxes(_PRICED)),
         fold("Other goals and settings", boxes(_FURTHER)),
     )
     return {"plan_view": fields.panes(form, _invitation())}
@@ -66,11 +59,10 @@ def update(request: Request) -> Reply:
     needed = ("run_size", *GUESSES) if entries.get("start") == "guesses" else COUNTS
     hidden = {*COUNTS, *GUESSES} - set(needed)
     in_view = {name: text for name, text in entries.items() if name not in hidden}
-    keywords, problems = typed.estimate_keywords(in_view, _PARSERS)
+    keywords, problems = options.from_form(in_view, [*_BOXES, "sampling"])
     missing = [f"“{_BOXES[name].label}”" for name in needed if name not in keywords]
     try:
-        confirm = typed.confirmed(entries)
-        result = None if problems or missing else plan(**keywords, confirm=confirm)
+        result = None if problems or missing else plan(**keywords)
         if result and isinstance(result.labels, Question):
             passes = keywords["run_passes"]
             how = f"Type {passes}% or {passes} items."
