@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from judge_calibrator.answers import Answer
 from judge_calibrator.errors import InputError, did_you_mean
-from judge_calibrator.figures import Estimate, Figure, Question, Refusal
+from judge_calibrator.figures import Estimate, Figure, Question, Refusal, RefusalError
 
 __all__ = [
     "Answer",
@@ -17,6 +17,7 @@ __all__ = [
     "Plan",
     "Question",
     "Refusal",
+    "RefusalError",
     "Report",
     "Result",
     "Sample",

@@ -1,4 +1,4 @@
-"""The one exception that the package raises on purpose."""
+"""The exception for malformed input."""
 
 from collections.abc import Iterable, Sequence
 

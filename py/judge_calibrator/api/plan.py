@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
-from typing import Any, Unpack
+from typing import Any, ClassVar, Literal, Unpack
 
 from judge_calibrator import options
 from judge_calibrator.api.formats import Presentable
+from judge_calibrator.api.tables import Tabular
 from judge_calibrator.document.blocks import Document
 from judge_calibrator.errors import InputError
-from judge_calibrator.figures import Refusal
+from judge_calibrator.figures import MaybeNone, Refusal
 from judge_calibrator.options import COUNTS, GUESSES, settings
 from judge_calibrator.options.declared import LEAST_MARGIN, Count, PlanKeywords
 from judge_calibrator.options.signatures import documented
@@ -22,23 +23,34 @@ from judge_calibrator.study.counts import Counts
 from judge_calibrator.study.sampling import Sampling
 
 
-@dataclass(frozen=True)
-class Plan(Presentable):
-    """What `plan` returns. Totals of labels include the ones so far.
-
-    `labels` and `cautious_labels` are for further labels drawn at random. Each is an int, or a
-    `Refusal` where the margin is out of reach or the labels so far cannot be built on. In the
-    second case there is no `forecast`, `recalls` or `costs`.
-    """
+@dataclass(frozen=True, repr=False)
+class Plan(Presentable, Tabular[Literal["forecast", "recalls", "costs"]]):
+    """What `plan` returns. Totals of labels include the ones so far."""
 
     goal: Goal
+    """What was asked for."""
     items: int
+    """The size of the whole run."""
     labelled: int
+    """How many of those have labels so far."""
     labels: Labels
+    """The total that reaches the margin about half the time, if the rest are drawn at random. A
+    `Refusal` where the margin is out of reach, or the labels so far cannot be built on."""
     cautious_labels: Labels
-    forecast: Forecast | None = None
-    recalls: Mapping[str, Recall | Refusal] | None = None
-    costs: Costs | None = None
+    """The total that reaches it at least nine times in ten."""
+    forecast: Forecast | MaybeNone = None
+    """The totals for each way of drawing. None if the labels so far cannot be built on."""
+    recalls: Mapping[str, Recall | Refusal] | MaybeNone = None
+    """What it takes to measure "sensitivity" and "specificity". None when `forecast` is."""
+    costs: Costs | MaybeNone = None
+    """Hours and money. None without `minutes`, or `tokens` and `prices`."""
+
+    TABLES: ClassVar = {
+        "forecast": "forecast.draws.{draw}",
+        "recalls": "recalls.{recall}",
+        "costs": "costs.labelling.{total}",
+    }
+    _IN_BRIEF = ("labels", "cautious_labels", "labelled", "items")
 
     def document(self) -> Document:
         title, found, goal = "A plan for human labels", self.forecast, self.goal

@@ -1,12 +1,13 @@
 """The gate on a release, and the history of a judge."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from os import PathLike
-from typing import Any, Unpack
+from typing import Any, ClassVar, Literal, Unpack
 
 from judge_calibrator.api import evidence
 from judge_calibrator.api.formats import Presentable
+from judge_calibrator.api.tables import Tabular
 from judge_calibrator.document.blocks import Document
 from judge_calibrator.errors import InputError
 from judge_calibrator.options import RULES, settings
@@ -22,12 +23,11 @@ from judge_calibrator.release.verdict import Verdict
 PolicySource = Mapping[str, Any] | str | PathLike[str] | None
 
 
-@dataclass(frozen=True)
-class Gate(Verdict, Presentable):
-    """What `gate` returns: `outcome`, `passed`, `exit_code`, `rules` and any `questions`.
+class Gate(Verdict, Presentable, Tabular[Literal["rules"]]):
+    """What `gate` returns. It is true if the gate has passed."""
 
-    `judged` and `baseline` say what was compared with what.
-    """
+    TABLES: ClassVar = {"rules": "rules"}
+    _IN_BRIEF = ("outcome", "policy")
 
     def __bool__(self) -> bool:
         """So that `assert jc.gate(...)` means what it says."""
@@ -47,9 +47,16 @@ class Gate(Verdict, Presentable):
         return self.record.to_json()
 
 
-@dataclass(frozen=True)
-class History(Passes, Presentable):
-    """What `history` returns: `passes`, `stop`, `setbacks` and `expired`."""
+class History(Passes, Presentable, Tabular[Literal["passes"]]):
+    """What `history` returns: a judge over its rounds of calibration."""
+
+    TABLES: ClassVar = {"passes": "passes"}
+    _IN_BRIEF = ("rounds", "stop", "expired")
+
+    @property
+    def rounds(self) -> int:
+        """How many `passes` there are."""
+        return len(self.passes)
 
     def document(self) -> Document:
         return Document("LLM judge history", wording.history(self))

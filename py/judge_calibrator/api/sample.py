@@ -2,21 +2,19 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, Unpack
-
-import numpy as np
+from typing import Any, ClassVar, Literal, Unpack
 
 from judge_calibrator import options, stored
 from judge_calibrator.api.drawn import newest, run_and_entries, without_labels
-from judge_calibrator.api.formats import FORMAT_VERSION, Presentable
+from judge_calibrator.api.formats import Presentable
 from judge_calibrator.api.sources import Sources, load_tables
+from judge_calibrator.api.tables import Tabular
 from judge_calibrator.data import Roles, build_dataset
 from judge_calibrator.data.copies import RELATED_ROWS
-from judge_calibrator.document.blocks import Block, Document, Section, Sentence, Table
-from judge_calibrator.document.numbers import counted
-from judge_calibrator.labelling import sheets
-from judge_calibrator.labelling.batch import draw_batch
+from judge_calibrator.document.blocks import Document
+from judge_calibrator.figures import to_plain
+from judge_calibrator.labelling import sheets, wording
+from judge_calibrator.labelling.batch import Draw, draw_batch
 from judge_calibrator.labelling.migration import run_of
 from judge_calibrator.labelling.record import KIND, DrawRecord
 from judge_calibrator.labelling.run import Run
@@ -27,12 +25,11 @@ from judge_calibrator.read import Table as Rows
 from judge_calibrator.render.spreadsheet import spreadsheet
 
 
-@dataclass(frozen=True)
-class Sample(Presentable):
+class Sample(Draw, Presentable, Tabular[Literal["strata"]]):
     """What `sample` returns: the newest batch of a draw."""
 
-    run: Run
-    record: DrawRecord
+    TABLES: ClassVar = {"strata": "strata.{stratum}"}
+    _IN_BRIEF = ("batch", "size", "allocation", "seed")
 
     def sheet_csv(self) -> str:
         """The batch to label: shuffled, blind, and safe to open in a spreadsheet."""
@@ -49,12 +46,8 @@ class Sample(Presentable):
         rows = zip(*cells.values(), strict=True)
         return json.dumps([{"data": dict(zip(cells, row, strict=True))} for row in rows], indent=1)
 
-    @property
-    def file_names(self) -> tuple[str, str, str]:
-        batch = len(self.record.batches)
-        return f"to-label-{batch}.csv", f"draw-{batch}.json", f"label-studio-{batch}.json"
-
     def files(self) -> dict[str, str]:
+        """The sheet, the record and the tasks, by the names under which the command saves them."""
         contents = self.sheet_csv(), self.record_json(), self.label_studio_json()
         return dict(zip(self.file_names, contents, strict=True))
 
@@ -65,56 +58,11 @@ class Sample(Presentable):
         return {"item": batch.names, **renamed}
 
     def to_dict(self) -> dict[str, Any]:
-        run, record = self.run, self.record
-        strata = run.strata(record.allocation, record.cuts)
-
-        def count(rows: Sequence[int] | None) -> list[int]:
-            units = run.unit if rows is None else run.unit[np.isin(run.rows, rows)]
-            counts: list[int] = np.bincount(
-                strata.codes[units], minlength=len(strata.names)
-            ).tolist()
-            return counts
-
-        batch = record.batches[-1]
-        columns = count(None), count(batch.rows), count(list(record.rows.values()))
-        return {
-            "format_version": FORMAT_VERSION,
-            "batch": len(record.batches),
-            "size": len(batch.rows),
-            "seed": batch.seed,
-            "allocation": record.allocation,
-            "strata": {
-                name: dict(zip(("items", "batch", "drawn"), counts, strict=True))
-                for name, *counts in zip(strata.names, *columns, strict=True)
-            },
-        }
+        keys = ("batch", "size", "seed", "allocation", "strata")
+        return super().to_dict() | {key: to_plain(getattr(self, key)) for key in keys}
 
     def document(self) -> Document:
-        found, (sheet, record, _) = self.to_dict(), self.file_names
-        how = "uniformly" if found["allocation"] == "uniform" else f"by {found['allocation']}"
-        whole = ", in whole clusters" * (self.run.items.cluster is not None)
-        if most := self.record.largest_whole:
-            whole += f" of up to {counted(most, 'item')} and singly from larger ones,"
-        blocks: list[Block] = [
-            Sentence(
-                f"Batch {found['batch']}: {counted(found['size'], 'item')} of "
-                f"{len(self.run.rows):,}, drawn {how}{whole} with seed {found['seed']}.",
-                "lead",
-            )
-        ]
-        if len(found["strata"]) > 1:
-            rows = [(name, *(f"{n:,}" for n in c.values())) for name, c in found["strata"].items()]
-            blocks.append(
-                Table("Where they come from", ("Stratum", "Items", "This batch", "So far"), rows)
-            )
-        blocks.append(
-            Sentence(
-                f"Label each item {', '.join(self.run.choices)} or unsure, and finish the batch "
-                f"before you look at a result. The run, the filled sheet ({sheet}) and the record "
-                f"({record}) together give the report."
-            )
-        )
-        return Document("Items to label", [Section("The draw", blocks, "answer")])
+        return Document("Items to label", [wording.describe(self)])
 
 
 @documented

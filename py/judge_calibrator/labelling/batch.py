@@ -1,17 +1,84 @@
 """Drawing the next batch."""
 
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 
 import numpy as np
 
+from judge_calibrator.data import Groups
 from judge_calibrator.errors import InputError
+from judge_calibrator.figures import PROSE_ONLY
 from judge_calibrator.labelling.record import Batch, DrawRecord
 from judge_calibrator.labelling.run import Run
 from judge_calibrator.stats.allocation import allocate
-from judge_calibrator.stats.design import Codes
+from judge_calibrator.stats.design import Codes, Flags
 from judge_calibrator.stats.randomness import permutation
 
 MAX_BATCH = 100_000
+
+
+@dataclass(frozen=True)
+class Stratum:
+    """A group of items within which the draw is uniform."""
+
+    items: int
+    """How many the run has."""
+    batch: int
+    """How many are in this batch."""
+    drawn: int
+    """How many are in all batches so far."""
+
+
+@dataclass(frozen=True, repr=False)
+class Draw:
+    """A run, and the batches drawn from it so far."""
+
+    run: Run = field(metadata=PROSE_ONLY)
+    record: DrawRecord = field(metadata=PROSE_ONLY)
+
+    @property
+    def batch(self) -> int:
+        """The newest batch's number, from 1."""
+        return len(self.record.batches)
+
+    @property
+    def size(self) -> int:
+        """How many items it has."""
+        return len(self.record.batches[-1].rows)
+
+    @property
+    def seed(self) -> int:
+        """The seed that draws it again."""
+        return self.record.batches[-1].seed
+
+    @property
+    def allocation(self) -> str:
+        """Whether the draw is "uniform", or by "verdict", "score" or "slice"."""
+        return self.record.allocation
+
+    @cached_property
+    def strata(self) -> Mapping[str, Stratum]:
+        """Where the items come from, by name. A uniform draw has one stratum, "all"."""
+        run, record = self.run, self.record
+        strata = run.strata(record.allocation, record.cuts)
+        places = run.rows, record.batches[-1].rows, list(record.rows.values())
+        counts = (_tally(run, strata, np.isin(run.rows, rows)) for rows in places)
+        return dict(zip(strata.names, map(Stratum, *counts), strict=True))
+
+    @property
+    def file_names(self) -> tuple[str, str, str]:
+        """Of the sheet, the record and the tasks for Label Studio."""
+        batch = self.batch
+        return f"to-label-{batch}.csv", f"draw-{batch}.json", f"label-studio-{batch}.json"
+
+
+def _tally(run: Run, strata: Groups, among: Flags) -> list[int]:
+    """How many of these items each stratum has."""
+    counts: list[int] = np.bincount(
+        strata.codes[run.unit[among]], minlength=len(strata.names)
+    ).tolist()
+    return counts
 
 
 def draw_batch(
@@ -33,18 +100,11 @@ def draw_batch(
         problem = f"This draw is by {record.allocation}, and further batches must keep to that."
         raise InputError(problem, "allocate")
     strata = run.strata(record.allocation, record.cuts)
-    of_item = strata.codes[run.unit]
-
-    def per_stratum(among: object) -> list[int]:
-        counts: list[int] = np.bincount(
-            of_item[np.asarray(among)], minlength=len(strata.names)
-        ).tolist()
-        return counts
-
+    per_stratum = partial(_tally, run, strata)
     is_drawn = np.isin(run.rows, list(record.rows.values()))
     if is_drawn.all():
         raise InputError("Every item of the run has been drawn already.", "size")
-    known = np.full(len(of_item), -1) if labels is None else labels
+    known = np.full(len(run.rows), -1) if labels is None else labels
     outcomes = list(zip(per_stratum(known == 1), per_stratum(known == 0), strict=True))
     quotas = allocate(size, per_stratum(is_drawn | True), per_stratum(is_drawn), outcomes, floor)
 

@@ -45,7 +45,7 @@ class Pass:
     """That of its own gate, under the policy of the time, if it had one."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Passes:
     """A judge over its rounds of calibration."""
 
@@ -63,7 +63,7 @@ class Passes:
     """Where the newest round is clearly worse than the one before."""
     expired: Sequence[str]
     """Why the newest saved record has expired, if it has."""
-    newest_record: Record = field(metadata=PROSE_ONLY, repr=False)
+    newest_record: Record = field(metadata=PROSE_ONLY)
 
 
 def in_order(records: Sequence[Record]) -> list[Record]:

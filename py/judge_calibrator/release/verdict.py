@@ -45,7 +45,7 @@ class Source:
         )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Verdict:
     """The decision on a release."""
 
@@ -67,7 +67,7 @@ class Verdict:
     """For a run without labels, the record that was asked to speak for its judge."""
     notes: Sequence[str] = ()
     """Remarks on the policy and the records."""
-    record: Record | None = field(default=None, metadata=PROSE_ONLY, repr=False)
+    record: Record | None = field(default=None, metadata=PROSE_ONLY)
 
     @property
     def passed(self) -> bool:
