@@ -4,15 +4,18 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 from buildtools.install import VENV_PYTHON
 from buildtools.workspace import BuildError, run
 
-CANDIDATES = (
+ON_THE_PATH = (
     *("chromium", "google-chrome", "google-chrome-stable", "chromium-browser", "chrome"),
-    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-    r"C:\Program Files\Google\Chrome\Application\chrome.exe",
+    "microsoft-edge",
 )
+MACOS_APPS = ("Google Chrome", "Chromium", "Microsoft Edge")
+WINDOWS_APPS = ("Google/Chrome/Application/chrome.exe", "Microsoft/Edge/Application/msedge.exe")
+WINDOWS_FOLDERS = ("PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA")
 # The programs that each further engine needs, and the Debian packages that hold them.
 ENGINES = {
     "Firefox": {"firefox-esr": "firefox-esr"},
@@ -22,7 +25,13 @@ ENGINES = {
 
 def find() -> str | None:
     """The browser named by $CHROME, or one on this system. None leaves it to Playwright."""
-    return os.environ.get("CHROME") or next(filter(None, map(shutil.which, CANDIDATES)), None)
+    folders = [os.environ[name] for name in WINDOWS_FOLDERS if name in os.environ]
+    candidates = (
+        *ON_THE_PATH,
+        *(f"/Applications/{app}.app/Contents/MacOS/{app}" for app in MACOS_APPS),
+        *(str(Path(folder, app)) for app in WINDOWS_APPS for folder in folders),
+    )
+    return os.environ.get("CHROME") or next(filter(None, map(shutil.which, candidates)), None)
 
 
 def ensure() -> None:

@@ -8,7 +8,7 @@ from buildtools.workspace import ROOT, cached, exclusive, fingerprint, run
 REQUIREMENTS = ROOT / "requirements"
 VENV = ROOT / ".venv"
 VENV_BIN = VENV / ("Scripts" if sys.platform == "win32" else "bin")
-VENV_PYTHON = VENV_BIN / ("python.exe" if sys.platform == "win32" else "python")
+VENV_PYTHON = VENV_BIN / "python"
 # The Python and ABI of the Pyodide that package.json pins.
 WASM_TARGET = ("--python-version", "3.14", "--platform", "pyemscripten_2026_0_wasm32")
 
@@ -20,7 +20,7 @@ def node_modules() -> None:
 
 def dev_environment() -> None:
     pins = REQUIREMENTS / "dev.txt"
-    _once(VENV / ".installed", pins.read_bytes(), *_pip("install"), "-r", pins)
+    _once(VENV / ".installed", pins.read_bytes(), *_pip("install"), "--no-compile", "-r", pins)
 
 
 def wheels(group: str) -> Path:

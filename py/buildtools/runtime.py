@@ -3,7 +3,7 @@
 import io
 import json
 import zipfile
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from buildtools import install, trim
 from buildtools.workspace import ROOT, TOOLS, cached, read_tree, run
@@ -12,9 +12,11 @@ PYODIDE = ROOT / "node_modules" / "pyodide"
 
 
 def run_guest(script: str, *arguments: str | Path, options: tuple[str | Path, ...] = ()) -> None:
-    """Run one of guest/*.py in Pyodide. Paths among the arguments must be in the repository."""
-    inside = [a.relative_to(ROOT).as_posix() if isinstance(a, Path) else a for a in arguments]
-    run("node", TOOLS / "run_guest.js", *options, "--", TOOLS / "guest" / script, *inside)
+    """Run one of guest/*.py in Pyodide. Every path must be in the repository."""
+    words = (*options, "--", TOOLS / "guest" / script, *arguments)
+    # Pyodide knows neither drive letters nor backslashes.
+    portable = [w.relative_to(ROOT).as_posix() if isinstance(w, PurePath) else w for w in words]
+    run("node", TOOLS / "run_guest.js", *portable)
 
 
 def library() -> Path:

@@ -3,10 +3,10 @@
 import hashlib
 import os
 import shutil
+import sqlite3
 import subprocess
-import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -14,19 +14,26 @@ TOOLS = ROOT / "py" / "buildtools"
 CACHE = ROOT / ".cache"
 PAGE = ROOT / "dist" / "index.html"
 RESULTS_KEPT_PER_STEP = 4
+LONGEST_WAIT_S = 3600
 
 
 class BuildError(Exception):
     """A failure whose message says what to do; shown without a traceback."""
 
 
-def run(*command: str | Path) -> None:
+def run(program: str | Path, *arguments: str | Path) -> None:
     """Run a program from the repository's root, with its output going to the terminal."""
-    program = shutil.which(command[0])
-    if program is None:
-        raise BuildError(f"{command[0]} was not found. See docs/building.md for what is needed.")
-    if subprocess.run([program, *command[1:]], cwd=ROOT, check=False).returncode:
-        raise BuildError(f"This command failed: {' '.join(map(str, command))}")
+    if subprocess.run([locate(program), *arguments], cwd=ROOT, check=False).returncode:
+        raise BuildError(f"This command failed: {' '.join(map(str, (program, *arguments)))}")
+
+
+def locate(program: str | Path) -> str:
+    """A program's file, by its name or its path without the .exe or .cmd that Windows adds."""
+    folder, name = os.path.split(program)
+    # Before Python 3.12, `which` tries those endings only on a bare name.
+    if found := shutil.which(name, path=folder or None):
+        return found
+    raise BuildError(f"{program} was not found. See docs/building.md for what is needed.")
 
 
 def read_tree(folder: Path) -> dict[str, bytes]:
@@ -46,11 +53,9 @@ def fingerprint(inputs: Iterable[bytes]) -> str:
 def exclusive(name: str) -> Iterator[None]:
     """Make other processes wait their turn. The system frees the lock if this one dies."""
     CACHE.mkdir(exist_ok=True)
-    with (CACHE / f"{name}.lock").open("wb") as lock:
-        if sys.platform != "win32":
-            import fcntl
-
-            fcntl.flock(lock, fcntl.LOCK_EX)
+    # SQLite's is the one file lock in the standard library that every system has.
+    with closing(sqlite3.connect(CACHE / f"{name}.lock", timeout=LONGEST_WAIT_S)) as lock:
+        lock.execute("BEGIN EXCLUSIVE")
         yield
 
 

@@ -10,19 +10,20 @@ import zipfile
 import pytest
 
 from buildtools.install import VENV_BIN
-from buildtools.workspace import ROOT
+from buildtools.workspace import ROOT, locate
 from driving import SAMPLE_ANSWER, SAMPLE_COMMAND
 
 
 def run(*command, cwd):
     clean = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
-    done = subprocess.run(command, cwd=cwd, env=clean, capture_output=True, text=True, check=False)
+    clean["PYTHONIOENCODING"] = "utf-8"
+    done = subprocess.run(command, cwd=cwd, env=clean, capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 
 
 def wheel(folder):
-    run(sys.executable, "-m", "pip", "wheel", "--no-deps", ROOT, cwd=folder)
+    run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--no-build-isolation", ROOT, cwd=folder)
     [built] = folder.glob("*.whl")
     with zipfile.ZipFile(built) as archive:
         assert all(name.startswith("judge_calibrator") for name in archive.namelist())
@@ -40,12 +41,12 @@ def git_url(folder):
     return f"git+{clone.as_uri()}"
 
 
-@pytest.mark.parametrize("source", [wheel, git_url])
+@pytest.mark.parametrize("source", [wheel, pytest.param(git_url, marks=pytest.mark.slow)])
 def test_the_installed_command_gives_the_sample_answer(source, tmp_path):
     venv.create(tmp_path / "env")
     programs = tmp_path / "env" / VENV_BIN.name
     pip = [sys.executable, "-m", "pip", "--python", tmp_path / "env"]
     run(*pip, "install", "--no-compile", source(tmp_path), cwd=tmp_path)
     assert SAMPLE_ANSWER in run(
-        programs / "judge-calibrator", *SAMPLE_COMMAND.split(), cwd=programs
+        locate(programs / "judge-calibrator"), *SAMPLE_COMMAND.split(), cwd=programs
     )
