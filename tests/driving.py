@@ -1,7 +1,9 @@
 """What the browser tests and the benchmark share: a browser, a loopback server, the sample."""
 
+import re
 import threading
 from contextlib import contextmanager
+from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
@@ -18,9 +20,24 @@ TYPES = {"wasm": "application/wasm", "mjs": "text/javascript", "whl": "applicati
 
 
 @contextmanager
-def chromium():
+def chromium(*, thrifty=False):
+    """`thrifty` halves the work of opening the page, so it suits tests and spoils timings."""
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=browser.find())
+        launch = partial(playwright.chromium.launch, executable_path=browser.find())
+        yield launch(args=_thrift(launch)) if thrifty else launch()
+
+
+def _thrift(launch):
+    # Chromium heeds only the last --disable-features, so Playwright's list has to be repeated.
+    with launch() as plain:
+        started = plain.new_browser_cdp_session().send("SystemInfo.getInfo")["commandLine"]
+    disabled = re.search(r"--disable-features=[\w,]+", started)[0]
+    return [
+        # Each window would load the address bar's pop-ups, which are web pages.
+        f"{disabled},WebUIOmniboxPopup,WebUIOmniboxAimPopup",
+        # A test is over before optimising Python's WebAssembly has paid for itself.
+        "--js-flags=--no-wasm-dynamic-tiering --no-wasm-tier-up",
+    ]
 
 
 def wait_for_python(page):

@@ -16,7 +16,7 @@ def main() -> int:
     commands.add_parser("build", help="make dist/index.html")
     serving = commands.add_parser("serve", help="build the page and serve it on this computer")
     serving.add_argument("--port", type=int, default=8000, help="default 8000; 0 picks a free one")
-    testing = commands.add_parser("test", help="set up what is needed, then run every check")
+    testing = commands.add_parser("test", help="set up what is needed, then run the checks")
     testing.add_argument("steps", nargs="*", help=f"only these, of: {', '.join(checks.STEPS)}")
     commands.add_parser("validity", help="run the coverage simulations at full size")
     timing = commands.add_parser("bench", help="time the product beside its baselines")

@@ -3,15 +3,31 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
+from browser.waiting import settled
 from buildtools.workspace import PAGE, ROOT
 from driving import chromium, wait_for_python
 
 expect.set_options(timeout=20_000)
 
+# Describing every element that passes, and sending that back, takes longer than checking it.
+FIND_VIOLATIONS = """async () =>
+  (await axe.run({ preload: false, resultTypes: ["violations"] })).violations"""
+EMPTY_THE_TEXT_BOXES = """() => {
+  for (const box of document.querySelectorAll("[data-view=files] input:not([type])")) {
+    if (!box.value) continue;
+    box.value = "";
+    box.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+}"""
+FOLLOW = """(fragment) => {
+  if (location.hash.slice(1) === fragment) dispatchEvent(new HashChangeEvent("hashchange"));
+  else location.hash = fragment;
+}"""
+
 
 @pytest.fixture(scope="session")
 def browser():
-    with chromium() as launched:
+    with chromium(thrifty=True) as launched:
         yield launched
 
 
@@ -31,6 +47,17 @@ def problems():
     assert seen == []
 
 
+def watch(page, problems):
+    """Returns the listeners, by event."""
+    listeners = {
+        "console": lambda m: problems.append(m.text) if m.type == "error" else None,
+        "pageerror": lambda error: problems.append(str(error)),
+    }
+    for event, listener in listeners.items():
+        page.on(event, listener)
+    return listeners
+
+
 @pytest.fixture
 def new_page(browser, problems):
     contexts = []
@@ -39,8 +66,7 @@ def new_page(browser, problems):
         context = browser.new_context(**context_options)
         contexts.append(context)
         page = context.new_page()
-        page.on("console", lambda m: problems.append(m.text) if m.type == "error" else None)
-        page.on("pageerror", lambda error: problems.append(str(error)))
+        watch(page, problems)
         return page
 
     yield make
@@ -66,16 +92,57 @@ def open_page(new_page, lone_copy):
     return open_
 
 
+@pytest.fixture(scope="module")
+def started_page(browser, lone_copy):
+    clipboard = ["clipboard-read", "clipboard-write"]
+    with browser.new_context(offline=True, permissions=clipboard) as context:
+        page = context.new_page()
+        page.goto(lone_copy.as_uri())
+        wait_for_python(page)
+        yield page
+
+
+@pytest.fixture
+def shared_page(started_page, problems):
+    """Like `open_page`, but follows a link in one page that the module's tests share.
+
+    Starting Python is most of a test's time, so use this unless the test needs a page with no
+    past. Files, and what was typed about them, are removed. Storage and open folds stay.
+    """
+    page = started_page
+
+    def visit(fragment="", *, color_scheme="light", viewport=None):
+        page.emulate_media(media="screen", color_scheme=color_scheme)
+        page.set_viewport_size(viewport or {"width": 1280, "height": 720})
+        page.evaluate(FOLLOW, fragment.removeprefix("#"))
+        settled(page)
+        page.evaluate("() => scrollTo(0, 0)")
+        return page
+
+    listeners = watch(page, problems)
+    yield visit
+    settled(page)
+    page.evaluate(EMPTY_THE_TEXT_BOXES)
+    settled(page)
+    while remove := page.query_selector("[data-action=remove]:visible"):
+        remove.click()
+        remove.wait_for_element_state("hidden")
+        settled(page)
+    for event, listener in listeners.items():
+        page.remove_listener(event, listener)
+
+
 @pytest.fixture(scope="session")
 def axe():
     """The serious and critical accessibility violations of a page as it stands."""
     source = (ROOT / "node_modules" / "axe-core" / "axe.min.js").read_text("utf-8")
 
     def violations(page):
-        page.evaluate(source)
+        if not page.evaluate("() => 'axe' in window"):
+            page.evaluate(source)
         return [
             (found["id"], found["help"], [node["html"] for node in found["nodes"]])
-            for found in page.evaluate("() => axe.run({ preload: false })")["violations"]
+            for found in page.evaluate(FIND_VIOLATIONS)
             if found["impact"] in ("serious", "critical")
         ]
 

@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
+from browser.looks import in_both_looks
 from browser.waiting import settled
 from driving import SAMPLE, headline
 from judge_calibrator.web.cases import CASES
@@ -17,8 +18,8 @@ def numbers(page, key):
     return [float(number) for number in re.findall(r"-?\d+\.\d+", text)]
 
 
-def test_reference_values(open_page):
-    page = open_page()
+def test_reference_values(shared_page):
+    page = shared_page()
     for row in REFERENCES:
         page.evaluate("(fragment) => { location.hash = fragment; }", urlencode(row.keywords))
         expect(page.locator("[data-view=counts] [name=tp]")).to_have_value(str(row.counts[0]))
@@ -59,8 +60,8 @@ def test_typing_gives_an_answer_only_once_the_sampling_is_chosen(open_page):
     expect(headline(open_page(page.url.partition("#")[2]))).to_contain_text("83.7%")
 
 
-def test_bad_input_is_named_beside_its_field_and_the_old_answer_goes(open_page):
-    page = open_page(SAMPLE)
+def test_bad_input_is_named_beside_its_field_and_the_old_answer_goes(shared_page):
+    page = shared_page(SAMPLE)
     page.fill("[name=fp]", "2l")
     expect(page.locator("#problem-fp")).to_contain_text("“2l” is not a whole number")
     expect(page.locator("[data-view=counts] [name=fp]")).to_have_attribute("aria-invalid", "true")
@@ -68,11 +69,8 @@ def test_bad_input_is_named_beside_its_field_and_the_old_answer_goes(open_page):
     expect(page.locator("[data-figure]")).to_have_count(0)
 
 
-def test_paste_and_copy(open_page):
-    page = open_page(
-        "run_size=5000&run_passes=4700&sampling=random",
-        permissions=["clipboard-read", "clipboard-write"],
-    )
+def test_paste_and_copy(shared_page):
+    page = shared_page("run_size=5000&run_passes=4700&sampling=random")
     page.evaluate("() => navigator.clipboard.writeText('161\\t21\\r\\n2\\t16\\r\\n')")
     page.locator("[data-view=counts] [name=tp]").press("ControlOrMeta+v")
     expect(headline(page)).to_contain_text("83.7%")
@@ -82,8 +80,8 @@ def test_paste_and_copy(open_page):
     assert "**83.7% (95% interval" in page.evaluate("() => navigator.clipboard.readText()")
 
 
-def test_cases_clear_and_back(open_page):
-    page = open_page()
+def test_cases_clear_and_back(shared_page):
+    page = shared_page()
     for case in CASES.values():
         page.get_by_role("link", name=case.title, exact=True).click()
         expect(page.locator(".lesson")).to_contain_text(case.lesson)
@@ -94,22 +92,22 @@ def test_cases_clear_and_back(open_page):
     expect(page.locator("[data-view=counts] [name=tp]")).to_have_value("188")
 
 
-def test_an_open_fold_stays_open_while_typing(open_page):
-    page = open_page(SAMPLE)
+def test_an_open_fold_stays_open_while_typing(shared_page):
+    page = shared_page(SAMPLE)
     page.get_by_text("The arithmetic, with your numbers").click()
     page.fill("[name=fp]", "20")
     expect(page.get_by_text("161 ÷ 181")).to_be_visible()
 
 
-def test_a_name_in_the_link_stays_text(open_page):
-    page = open_page(f"{SAMPLE}&judge_rate_b=91&{urlencode({'name_b': '<img src=x>'})}")
+def test_a_name_in_the_link_stays_text(shared_page):
+    page = shared_page(f"{SAMPLE}&judge_rate_b=91&{urlencode({'name_b': '<img src=x>'})}")
     expect(page.get_by_role("heading", name="System A against <img src=x>")).to_be_visible()
     expect(page.locator("img")).to_have_count(0)
 
 
-@pytest.mark.parametrize(("scheme", "width"), [("light", 1366), ("dark", 360)])
-def test_accessible_and_fits(open_page, axe, scheme, width):
-    page = open_page(color_scheme=scheme, viewport={"width": width, "height": 768})
+@in_both_looks
+def test_accessible_and_fits(shared_page, axe, scheme, width):
+    page = shared_page(color_scheme=scheme, viewport={"width": width, "height": 768})
     for fragment in (
         "#",
         f"{SAMPLE}&judge_rate_b=91&min_change=2",

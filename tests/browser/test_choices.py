@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from browser.looks import in_both_looks
 from browser.test_files import delimited, view
 from browser.waiting import settled
 from driving import headline
@@ -35,8 +36,8 @@ def rate(page):
 
 
 @pytest.fixture
-def mapped(open_page):
-    page = open_page("view=files")
+def mapped(shared_page):
+    page = shared_page("view=files")
     add(page, "run.csv", DECLINED)
     view(page).get_by_role("radio", name="At random from this run").check()
     control(page, "human:N/A").select_option("fail")
@@ -95,17 +96,17 @@ def test_a_choice_made_while_a_reply_is_on_its_way_is_kept(mapped):
     expect(control(mapped, "human:N/A")).to_have_value("pass")
 
 
-def test_another_judge_made_first_keeps_the_old_one(open_page):
-    page = open_page("view=files")
+def test_another_judge_made_first_keeps_the_old_one(shared_page):
+    page = shared_page("view=files")
     add(page, "run.csv", "judge_a,judge_b,label\n" + "pass,fail,pass\nfail,fail,fail\n" * 20)
     control(page, "judge").first.select_option("judge_b")
     expect(control(page, "judge").nth(1)).to_have_value("judge_a")
     expect(control(page, "judge").first).to_have_value("judge_b")
 
 
-@pytest.mark.parametrize(("scheme", "width"), [("light", 1366), ("dark", 360)])
-def test_a_question_is_answered_and_the_answer_taken_back(open_page, axe, scheme, width):
-    page = open_page("view=files", color_scheme=scheme, viewport={"width": width, "height": 768})
+@in_both_looks
+def test_a_question_is_answered_and_the_answer_taken_back(shared_page, axe, scheme, width):
+    page = shared_page("view=files", color_scheme=scheme, viewport={"width": width, "height": 768})
     add(page, "run.csv", DECLINED.replace("verdict", "mistral"))
     for button in ('They are in "mistral"', "Take back"):
         assert axe(page) == []
@@ -116,11 +117,8 @@ def test_a_question_is_answered_and_the_answer_taken_back(open_page, axe, scheme
         settled(page)
 
 
-def test_a_pasted_crosstab_is_read_and_a_pivot_is_asked_about(open_page):
-    page = open_page(
-        "run_size=5000&run_passes=4700&sampling=random",
-        permissions=["clipboard-read", "clipboard-write"],
-    )
+def test_a_pasted_crosstab_is_read_and_a_pivot_is_asked_about(shared_page):
+    page = shared_page("run_size=5000&run_passes=4700&sampling=random")
 
     def paste(heading):
         text = f"{heading}\nfail\t16\t2\npass\t21\t161"
@@ -143,9 +141,9 @@ TWO_QUESTIONS = "judge,human\n" + "".join(
 
 
 @pytest.fixture
-def asked(open_page):
+def asked(shared_page):
     """The first answer to one question is followed by another question."""
-    page = open_page("view=files")
+    page = shared_page("view=files")
     add(page, "run.csv", TWO_QUESTIONS)
     return page
 

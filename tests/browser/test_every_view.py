@@ -6,10 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 import judge_calibrator as jc
+from browser.looks import in_both_looks
 from browser.waiting import settled
-from driving import SAMPLE, wait_for_python
-
-LOOKS = [("light", 1366), ("dark", 360)]
+from driving import SAMPLE
 
 
 def made_up_scores():
@@ -25,14 +24,9 @@ def made_up_scores():
     return {"name": "made-up.csv", "mimeType": "text/csv", "buffer": "\n".join(lines).encode()}
 
 
-@pytest.fixture(scope="module")
-def page(browser, lone_copy):
-    """One page for all the tests here, as starting Python is most of their time."""
-    with browser.new_context(offline=True) as context:
-        page = context.new_page()
-        page.goto(lone_copy.as_uri())
-        wait_for_python(page)
-        yield page
+@pytest.fixture
+def page(shared_page):
+    return shared_page()
 
 
 def visit(page, fragment):
@@ -52,21 +46,21 @@ def press(page, role, name, key="Enter"):
 
 
 @pytest.fixture
-def check(axe):
-    def in_every_look(page):
-        for scheme, width in LOOKS:
-            page.emulate_media(color_scheme=scheme)
-            page.set_viewport_size({"width": width, "height": 768})
-            assert axe(page) == []
-            assert page.evaluate("() => document.documentElement.scrollWidth") <= width
+def check(axe, scheme, width):
+    def in_this_look(page):
+        page.emulate_media(color_scheme=scheme)
+        page.set_viewport_size({"width": width, "height": 768})
+        assert axe(page) == []
+        assert page.evaluate("() => document.documentElement.scrollWidth") <= width
         for chart in shown(page).locator("figure:visible").all():
             assert any(character.isdigit() for character in chart.aria_snapshot()) or (
                 chart.locator("xpath=following-sibling::*[1]//table").count()
             )
 
-    return in_every_look
+    return in_this_look
 
 
+@in_both_looks
 def test_the_tabs_that_compare(page, check):
     visit(page, "view=files")
     shown(page).locator("input[type=file]").set_input_files(made_up_scores())
@@ -79,6 +73,7 @@ def test_the_tabs_that_compare(page, check):
         check(page)
 
 
+@in_both_looks
 def test_from_the_lessons_and_a_plan_to_labelling(page, check):
     visit(page, "view=learn")
     press(page, "button", "Haiku, direct")

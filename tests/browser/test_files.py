@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 import judge_calibrator as jc
+from browser.looks import in_both_looks
 from browser.waiting import settled
 
 ROWS = [
@@ -52,8 +53,8 @@ def expect_the_sample_rate(page):
     expect(view(page).locator("[data-figure=pass_rate]")).to_contain_text("83.7%")
 
 
-def test_every_format_gives_the_same_answer(open_page, tmp_path):
-    page = open_page("view=files")
+def test_every_format_gives_the_same_answer(shared_page, tmp_path):
+    page = shared_page("view=files")
     for path in write_formats(tmp_path):
         view(page).locator("[type=file]").set_input_files(path)
         expect_the_sample_rate(page)
@@ -79,8 +80,8 @@ def test_dropped_and_pasted(open_page):
     expect_the_sample_rate(page)
 
 
-def test_the_export_is_the_librarys_and_opens_alone(open_page, new_page, tmp_path):
-    page, path = open_page("view=files"), tmp_path / "run.csv"
+def test_the_export_is_the_librarys_and_opens_alone(shared_page, new_page, tmp_path):
+    page, path = shared_page("view=files"), tmp_path / "run.csv"
     path.write_text(delimited(","), "utf-8")
     view(page).locator("[type=file]").set_input_files(path)
     expect_the_sample_rate(page)
@@ -98,8 +99,8 @@ def test_the_export_is_the_librarys_and_opens_alone(open_page, new_page, tmp_pat
     expect(alone.locator(".lead").first).to_have_css("font-size", "20px")
 
 
-def test_a_question_leads_to_its_setting(open_page, tmp_path):
-    page, path = open_page("view=files"), tmp_path / "scores.csv"
+def test_a_question_leads_to_its_setting(shared_page, tmp_path):
+    page, path = shared_page("view=files"), tmp_path / "scores.csv"
     path.write_text("judge,label\n" + "".join(f"0.{n}1,{n > 4}\n" for n in range(10)))
     view(page).locator("[type=file]").set_input_files(path)
     page.get_by_role("button", name="Go to that setting").click()
@@ -107,6 +108,7 @@ def test_a_question_leads_to_its_setting(open_page, tmp_path):
     expect(view(page).locator("[data-figure=judge_rate]")).to_contain_text("50.0%")
 
 
+@pytest.mark.slow
 def test_cancel_leaves_a_working_page(open_page, tmp_path):
     page, small, large = open_page("view=files"), tmp_path / "small.csv", tmp_path / "large.jsonl"
     small.write_text(delimited(","), "utf-8")
@@ -122,9 +124,9 @@ def test_cancel_leaves_a_working_page(open_page, tmp_path):
     expect(view(page).locator(".files li")).to_have_count(1)
 
 
-@pytest.mark.parametrize(("scheme", "width"), [("light", 1366), ("dark", 360)])
-def test_every_tab_of_the_sample_is_accessible_and_fits(open_page, axe, scheme, width):
-    page = open_page("view=files", color_scheme=scheme, viewport={"width": width, "height": 768})
+@in_both_looks
+def test_every_tab_of_the_sample_is_accessible_and_fits(shared_page, axe, scheme, width):
+    page = shared_page("view=files", color_scheme=scheme, viewport={"width": width, "height": 768})
     page.get_by_role("button", name="See it on a made-up file").click()
     tabs = view(page).locator(".tabs button")
     expect(tabs.first).to_be_visible()

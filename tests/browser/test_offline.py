@@ -46,7 +46,9 @@ def test_a_page_saved_by_the_browser_resets_works_and_gives_a_clean_copy(
     assert not holds_private_count(download_copy(page, tmp_path / "copy.html"))
 
 
-def test_the_page_carries_its_licence_notices(open_page):
-    notices = open_page().locator("pre", has_text="Mozilla Public License").text_content()
+def test_the_page_carries_its_licence_notices(page, lone_copy):
+    page.add_init_script("delete window.WebAssembly")  # They need no Python.
+    page.goto(lone_copy.as_uri())
+    notices = page.locator("pre", has_text="Mozilla Public License").text_content()
     for part in ("Pyodide", "Python Software Foundation", "Emscripten", "NumPy", "calamine"):
         assert part in notices

@@ -1,20 +1,20 @@
 """The planner and the lessons in a real browser."""
 
-import pytest
 from playwright.sync_api import expect
 
 import judge_calibrator as jc
+from browser.looks import in_both_looks
 from browser.waiting import settled
 from driving import SAMPLE
 
 PLAN = f"{SAMPLE}&view=plan"
 
 
-def test_the_calculators_link_gives_a_plan_that_follows_the_typing(open_page):
+def test_the_calculators_link_gives_a_plan_that_follows_the_typing(shared_page):
     def planned(margin):
         return f"{jc.plan(161, 21, 2, 16, 5000, 4700, sampling='random', margin=margin).labels:,} "
 
-    page = open_page(PLAN)
+    page = shared_page(PLAN)
     view = page.locator("[data-view=plan]")
     expect(view.locator("[data-figure=labels]")).to_contain_text(planned(0.03))
     view.get_by_label("Margin (± points)").fill("2")
@@ -24,8 +24,8 @@ def test_the_calculators_link_gives_a_plan_that_follows_the_typing(open_page):
     expect(page.locator("[data-view=label]")).to_be_visible()
 
 
-def test_guesses_replace_the_counts(open_page):
-    view = open_page("view=plan").locator("[data-view=plan]")
+def test_guesses_replace_the_counts(shared_page):
+    view = shared_page("view=plan").locator("[data-view=plan]")
     expect(view.get_by_label("True pass rate")).to_be_hidden()
     view.get_by_role("link", name="Start from guesses").click()
     expect(view.locator("[data-figure=labels]")).to_contain_text("labels")
@@ -33,8 +33,8 @@ def test_guesses_replace_the_counts(open_page):
     expect(view.locator("[name=run_passes]")).to_be_hidden()
 
 
-def test_presets_and_sliders(open_page):
-    page = open_page("view=learn")
+def test_presets_and_sliders(shared_page):
+    page = shared_page("view=learn")
     view = page.locator("[data-view=learn]")
     view.get_by_role("button", name="Haiku, direct").click()
     expect(view.locator("[data-figure=reported]")).to_contain_text("25.8%")
@@ -46,9 +46,9 @@ def test_presets_and_sliders(open_page):
     expect(view.get_by_role("slider")).to_have_count(0)
 
 
-@pytest.mark.parametrize(("scheme", "width"), [("light", 1366), ("dark", 360)])
-def test_accessible_and_fits(open_page, axe, scheme, width):
-    page = open_page(color_scheme=scheme, viewport={"width": width, "height": 768})
+@in_both_looks
+def test_accessible_and_fits(shared_page, axe, scheme, width):
+    page = shared_page(color_scheme=scheme, viewport={"width": width, "height": 768})
     lessons = [f"view=learn&lesson={name}" for name in ("judge", "intervals", "promise")]
     for fragment in ("view=plan", f"{PLAN}&budget=300&minutes=2&min_change=5", *lessons):
         page.evaluate("(fragment) => { location.hash = fragment; }", fragment)

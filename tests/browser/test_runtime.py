@@ -58,6 +58,7 @@ def test_an_exception_fails_only_its_own_call(page, ask):
     assert ask("answer = np.median(np.unique([1, 2, 2, 6]))") == "2.0"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("block", ["np.zeros(2**30, 'u1')", "bytes(2**30)"])
 def test_running_out_of_memory_is_named(ask, block):
     assert "more memory than the browser has" in ask(f"[{block} for _ in range(5)]")

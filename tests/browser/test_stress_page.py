@@ -9,6 +9,8 @@ from browser.waiting import settled
 from driving import SAMPLE_ANSWER, headline
 from judge_calibrator.web.cases import CASES
 
+pytestmark = pytest.mark.slow
+
 HANG = "while True: pass"
 EXHAUST = "[bytes(2**30) for _ in range(5)]"
 ABORT = "import os; os.abort()"

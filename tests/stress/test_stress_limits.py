@@ -12,7 +12,10 @@ import pytest
 from buildtools.workspace import ROOT
 from stressing import as_csv
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the caps")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the caps"),
+]
 
 MB = 1 << 20
 ROLES = ("--judge", "verdict", "--human", "label", "--sampling", "random")
