@@ -1,5 +1,7 @@
+import itertools
 import math
 import random
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -68,3 +70,41 @@ def test_many_ids_get_one_code_each_in_order_of_appearance(monkeypatch, mixer, f
     column = read("\n".join(["id", *written])).columns["id"]
     assert list(column.values) == list(dict.fromkeys(ids))
     assert [column.values[code] for code in column.codes] == ids
+
+
+@pytest.mark.parametrize("blank_share", [0, 0.3, 0.97, 1])
+@pytest.mark.parametrize("longest", [3, 8, 20, 60])
+@pytest.mark.parametrize("kinds", [2, 40, 1000])
+def test_any_column_is_encoded_as_a_dict_would(monkeypatch, blank_share, longest, kinds):
+    for name, small in (("_BATCH", 64), ("_FEW", 8), ("_WINDOW", 500)):
+        monkeypatch.setattr(cells, name, small)
+    rng = random.Random(kinds + longest)
+    words = ["".join(rng.choices("ab1", k=rng.randint(1, longest))) for _ in range(kinds)]
+    written = ["" if rng.random() < blank_share else rng.choice(words) for _ in range(400)]
+    table = read("\r\n".join(["n,word", *(f"{n},{word}" for n, word in enumerate(written))]))
+    distinct = list(dict.fromkeys(written))
+    for column in (table.columns["word"], table.columns["word"]):  # made, then kept
+        assert list(column.values) == distinct
+        assert column.codes.dtype == np.int32
+        assert column.codes.tolist() == list(map(distinct.index, written))
+        assert "" not in distinct or column.values.index("") == distinct.index("")
+    assert table.cells("word", [399, 0]) == [written[399], written[0]]
+
+
+def test_ids_that_are_quoted_only_later_in_the_file_are_the_same_ids(monkeypatch):
+    monkeypatch.setattr(cells, "_BATCH", 50)
+    monkeypatch.setattr(cells, "_FEW", 8)
+    ids = [f"item-{number}" for number in range(50)]
+    for first, second in itertools.permutations([ids, [f'"{one}"' for one in ids]]):
+        assert list(read("\n".join(["id", *first, *second])).columns["id"].values) == ids
+
+
+def test_a_table_lets_go_of_its_file_once_every_column_is_encoded():
+    text = "id,verdict\n" + "".join(f"prompt-{row // 10},pass\n" for row in range(50_000))
+    read(text).columns["id"]  # so that nothing is imported while memory is traced
+    tracemalloc.start()
+    table = read(text)
+    assert [len(column.values) for column in table.columns.values()] == [5000, 1]
+    kept = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert kept < len(text)

@@ -17,7 +17,7 @@ from judge_calibrator.data.annotators import (
 )
 from judge_calibrator.data.battles import shifting_positions
 from judge_calibrator.data.cells import Cells
-from judge_calibrator.data.codes import Codes
+from judge_calibrator.data.codes import Codes, of_items
 from judge_calibrator.data.columns import Rows
 from judge_calibrator.data.groupings import Groupings
 from judge_calibrator.data.interpret import Interpretation
@@ -171,8 +171,8 @@ def _items(
         slices={pick.name: groupings.groups(pick, chosen) for pick in rows.slices},
         ids=groupings.ids and groupings.ids.take(chosen),
         text=groupings.text and groupings.text.take(chosen),
-        file=groupings.file.take(found_at),
-        row_numbers=groupings.row_numbers[found_at],
+        file=replace(groupings.file, codes=of_items(groupings.file.codes, found_at)),
+        row_numbers=of_items(groupings.row_numbers, found_at),
         lengths=tuple(length.take(chosen) for length in groupings.lengths),
         swapped=again[0] if again else None,
         sides=sides,

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from judge_calibrator.data.codes import ABSENT, Codes, in_order_met, positions_by_code
+from judge_calibrator.data.codes import ABSENT, Codes, in_order_met, of_items, positions_by_code
 from judge_calibrator.data.columns import Pick, Rows
 from judge_calibrator.data.failed_calls import failed_calls
 from judge_calibrator.data.keys import BLANK_NAME, Key, group_key, id_key
@@ -68,7 +68,9 @@ class Cells:
         """The group of each of these rows, numbered in the order met, and the groups' names."""
         key = self.group(pick)
         names = [*key.names, ""]
-        codes, used = in_order_met(np.where(key.empty[at], len(key.names), key.codes[at]))
+        codes, used = in_order_met(
+            np.where(of_items(key.empty, at), len(key.names), of_items(key.codes, at))
+        )
         return codes, [names[code] or BLANK_NAME for code in used.tolist()]
 
     def split(self, pick: Pick, at: Codes) -> dict[str, Codes]:

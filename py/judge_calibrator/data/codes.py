@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from judge_calibrator.read.cells import Kind, gather
+
 Codes = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 
@@ -17,6 +19,11 @@ def bound(codes: Codes) -> int:
     return int(codes.max(initial=-1)) + 1
 
 
+def of_items(by_row: NDArray[Kind], rows: Codes) -> NDArray[Kind]:
+    """The entries in these rows, one for each item. As many items as rows are the rows in order."""
+    return by_row if len(rows) == len(by_row) else gather(by_row, rows)
+
+
 def compact(codes: Codes) -> tuple[NDArray[np.int32], Codes, Codes]:
     """Codes renumbered without gaps, the old code of each new one, and its count."""
     size = bound(codes)
@@ -26,7 +33,7 @@ def compact(codes: Codes) -> tuple[NDArray[np.int32], Codes, Codes]:
     counts = np.bincount(codes.astype(np.intp, copy=False), minlength=size)
     used = np.flatnonzero(counts)
     if len(used) < size:
-        codes = (np.cumsum(counts > 0, dtype=np.int32) - 1).take(codes)
+        codes = gather(np.cumsum(counts > 0, dtype=np.int32) - 1, codes)
     return codes.astype(np.int32, copy=False), used, counts[used]
 
 
@@ -38,10 +45,10 @@ def distinct(values: NDArray[Any]) -> NDArray[Any]:
 def all_differ(codes: Codes) -> bool:
     """Quicker than counting them, for the usual case of ids. The codes may hold ABSENT."""
     size = bound(codes) + 1
-    if not len(codes) <= size <= 32 * len(codes):
-        return size > len(codes) == len(distinct(codes))
+    if size > 32 * len(codes):
+        return len(distinct(codes)) == len(codes)
     seen = np.zeros(size, np.bool_)
-    seen[codes] = True
+    seen[codes.astype(np.intp, copy=False)] = True
     return int(np.count_nonzero(seen)) == len(codes)
 
 
@@ -65,7 +72,7 @@ def in_order_met(codes: Codes) -> tuple[NDArray[np.int32], Codes]:
     """Codes renumbered by first appearance, and the old code of each new one."""
     renumbered, used, _ = compact(codes)
     order = np.argsort(first_of(renumbered, np.arange(len(codes), dtype=np.int32), len(used)))
-    return np.argsort(order).astype(np.int32)[renumbered], used[order]
+    return gather(np.argsort(order).astype(np.int32), renumbered), used[order]
 
 
 def repeated(codes: Codes) -> Mask:

@@ -10,7 +10,16 @@ from judge_calibrator.answers import Answer
 from judge_calibrator.data import cues
 from judge_calibrator.data.account import Account
 from judge_calibrator.data.cells import Cells
-from judge_calibrator.data.codes import Codes, Mask, bound, combine, distinct, first_of, repeated
+from judge_calibrator.data.codes import (
+    Codes,
+    Mask,
+    bound,
+    combine,
+    distinct,
+    first_of,
+    of_items,
+    repeated,
+)
 from judge_calibrator.data.columns import Pick, Rows
 from judge_calibrator.data.headings import names_a_source
 from judge_calibrator.data.keys import Key, exact_key, meant_codes
@@ -218,7 +227,7 @@ def _copied_rows(cells: Cells, tables: Sequence[int], pick: Pick, ids: Key) -> C
 
 
 def _item_codes(cells: Cells, ids: Key, at: Codes) -> Codes:
-    return combine([codes[at] for codes in (ids.codes, *cells.scope)])
+    return combine([of_items(codes, at) for codes in (ids.codes, *cells.scope)])
 
 
 def _indistinguishable(

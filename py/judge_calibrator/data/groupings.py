@@ -6,7 +6,15 @@ from numpy.typing import NDArray
 from judge_calibrator.data.account import Account
 from judge_calibrator.data.background import Background, Columns
 from judge_calibrator.data.cells import Cells
-from judge_calibrator.data.codes import ABSENT, Codes, all_differ, compact, connect, set_apart
+from judge_calibrator.data.codes import (
+    ABSENT,
+    Codes,
+    all_differ,
+    compact,
+    connect,
+    of_items,
+    set_apart,
+)
 from judge_calibrator.data.columns import Pick
 from judge_calibrator.data.copies import copied_rater
 from judge_calibrator.data.keys import BLANK_NAME, Key, LazyNames, exact_key, text_key
@@ -63,10 +71,10 @@ class Groupings:
         found: Codes | None = None
         for name, key, source in self._links:
             at = source[chosen]
-            codes = key.codes[at] + 1
+            codes = of_items(key.codes, at)
             if all_differ(codes):
                 continue
-            codes, used, _ = compact(set_apart(codes, key.empty[at]))
+            codes, used, _ = compact(set_apart(codes + 1, key.empty[at]))
             if len(used) < len(at):
                 found = codes if found is None else connect(found, codes)
                 self._account.readings.append(
@@ -105,11 +113,12 @@ class Groupings:
 
 
 def _lazy_groups(key: Key, source: Codes) -> Groups:
-    names, codes = key.names, key.codes[source].astype(np.int32, copy=False)
-    absent = codes == ABSENT
-    codes[absent] = size = len(names)
+    names, codes = key.names, of_items(key.codes, source).astype(np.int32, copy=False)
+    size = len(names)
+    if any_absent := bool((codes == ABSENT).any()):
+        codes = np.where(codes == ABSENT, size, codes)
 
     def name(code: int) -> str:
         return (names[code] if code < size else "") or BLANK_NAME
 
-    return Groups(codes, LazyNames(size + bool(absent.any()), name))
+    return Groups(codes, LazyNames(size + any_absent, name))

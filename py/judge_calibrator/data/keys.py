@@ -16,7 +16,7 @@ from judge_calibrator.data.cues import is_key
 from judge_calibrator.data.roles import MAX_JUDGES
 from judge_calibrator.data.spellings import Value, fold, quote, value_of
 from judge_calibrator.errors import InputError
-from judge_calibrator.read.cells import number
+from judge_calibrator.read.cells import gather, number
 
 BLANK_NAME = "(blank)"
 MAX_GROUPS = {
@@ -181,7 +181,7 @@ def _recoded(rows: Rows, pick: Pick, merged: Codes) -> Codes:
     """The rows' codes, given a new code for every spelling of each file in turn."""
     parts, start = {}, 0
     for index, column in rows.columns(pick).items():
-        parts[index] = merged[start:][column.codes]
+        parts[index] = gather(merged[start:], column.codes)
         start += len(column.values)
     return rows.end_to_end(parts)
 

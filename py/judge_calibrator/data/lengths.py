@@ -28,9 +28,7 @@ def lengths(rows: Rows, layout: Layout, account: Account) -> tuple[Length, ...]:
     # A prompt's length says nothing of the response's.
     if not rows.text or suggests(rows.text.name, "prompt"):
         return ()
-    has_text = np.repeat(
-        [i in rows.text.where for i in range(len(rows.tables))], np.diff(rows.starts)
-    )
+    has_text = rows.within(rows.text.where)
     return (Length(rows.text.name, layout.source(has_text), partial(_characters, rows)),)
 
 

@@ -15,6 +15,7 @@ from judge_calibrator.data.codes import (
     combine,
     compact,
     connect,
+    of_items,
     repeated,
     set_apart,
 )
@@ -108,7 +109,7 @@ class Related:
     def _repeats(self, pick: Pick, chosen: Codes | slice) -> Codes | None:
         rows = self._cells.rows
         key, at = exact_key(rows, pick), self._layout.in_files(rows, pick)[chosen]
-        if all_differ(key.codes[at]):
+        if all_differ(of_items(key.codes, at)):
             return None
         codes, used, sizes = compact(key.codes[at] + 1)
         apart = key.empty[at]

@@ -30,7 +30,7 @@ from judge_calibrator.data.spellings import (
     value_of,
 )
 from judge_calibrator.errors import InputError
-from judge_calibrator.read.cells import Column
+from judge_calibrator.read.cells import Column, gather
 
 Side = Literal["human", "judge"]
 
@@ -100,7 +100,7 @@ class Vocabulary:
             for index, (column, recode, numbers) in pick_read.items():
                 recode[recode == ABSENT] = len(self.meant) + places[: len(numbers)]
                 places = places[len(numbers) :]
-                parts[index] = recode[column.codes]
+                parts[index] = gather(recode, column.codes)
             self.codes.append(rows.end_to_end(parts))
         self._filled = np.ones(len(self.number) + 1, np.bool_)
         self._filled[[ABSENT, *(c for c, value in enumerate(self.meant) if value == "")]] = False
@@ -115,7 +115,7 @@ class Vocabulary:
         return [c for c, word in enumerate(self.meant) if is_a_tie(word) and word not in kept_apart]
 
     def filled(self, codes: Codes) -> Mask:
-        return self._filled[codes]
+        return gather(self._filled, codes)
 
     @cached_property
     def filled_shares(self) -> list[list[float]]:

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Key = TypeVar("Key", bound=Hashable)
+Kind = TypeVar("Kind", bound=np.generic)
 Rows = slice | NDArray[np.integer]
 
 QUOTE = ord('"')
@@ -81,6 +82,14 @@ class Cells(Sequence[str]):
     def _group(self) -> tuple[NDArray[np.int32], NDArray[np.intp]]:
         """Number cells alike where their bytes are alike; also give each number's first row."""
         sizes = self.ends - self.starts
+        if 2 * np.count_nonzero(sizes) + 2 < len(sizes):  # mostly blank, as labels are
+            blank, needed = sizes.argmin(), sizes > 0
+            needed[blank] = True
+            rows = np.flatnonzero(needed)
+            some, firsts = self[rows]._group()
+            codes = np.full(len(sizes), some[rows.searchsorted(blank)])
+            codes[rows] = some
+            return codes, rows[firsts]
         long = np.flatnonzero(sizes > _LONGEST_HASHED)
         sizes[long] = 0
         longest = int(sizes.max(initial=0))
@@ -95,7 +104,7 @@ class Cells(Sequence[str]):
                 hashes[batch] = _mixed(hashes[batch], _MIXER) ^ word
         codes, firsts = group_keys(hashes)
         if len(firsts) == len(codes) or all(
-            np.array_equal(part.take(firsts.take(codes[batch]), axis=0), part[batch])
+            np.array_equal(part.take(gather(firsts, codes[batch]), axis=0), part[batch])
             for batch in batches(len(codes))
             for part in (sizes, words)
         ):
@@ -121,16 +130,16 @@ class Cells(Sequence[str]):
         """Whether these distinct spans are sure to be distinct texts, as ids usually are."""
         data = np.frombuffer(self.data, np.uint8)
         filled = self.ends > self.starts
-        first, last = self.starts[filled], self.ends[filled] - 1
+        first, last = self.starts[filled].astype(np.intp), self.ends[filled].astype(np.intp) - 1
         if quoted:
-            if not ((data.take([first, last]) == QUOTE).all() and (last - first > 1).all()):
+            if not ((data[first] == QUOTE) & (data[last] == QUOTE) & (last - first > 1)).all():
                 return False
             first, last = first + 1, last - 1
-        edges = data.take([first, last])
+        edges = np.stack([data[first], data[last]])
         # An edge could be white space: bare, escaped as in \n, or beyond ASCII.
         odd_edge = (edges <= QUOTE) | (edges > ord("z")) | (edges == ord("\\"))
-        before_last = data.take(last - 1)
-        escaped = (before_last == ord("\\")) | (data.take(np.maximum(last - 5, first)) == ord("\\"))
+        before_last = data[last - 1]
+        escaped = (before_last == ord("\\")) | (data[np.maximum(last - 5, first)] == ord("\\"))
         whole_float = (before_last == ord(".")) & (edges[1] == ord("0"))
         return not (odd_edge.any() or escaped.any() or whole_float.any())
 
@@ -151,6 +160,11 @@ class _Spellings(Cells):
         if value or span:
             return super().index(value, *span)
         return np.equal(self.starts, self.ends).tobytes().index(True)
+
+
+def gather(values: NDArray[Kind], places: NDArray[np.integer]) -> NDArray[Kind]:
+    """`values[places]`. Narrow indices halve its speed natively, and `take` does in the page."""
+    return values[places.astype(np.intp, copy=False)]
 
 
 def batches(size: int) -> Iterator[slice]:
@@ -182,7 +196,7 @@ def number(keys: Iterable[Key]) -> tuple[NDArray[np.int32], list[Key]]:
 
 def merge_spellings(codes: NDArray[np.int32], spellings: Iterable[str]) -> Column:
     merged, values = number(spellings)
-    return Column(codes if len(values) == len(merged) else merged.take(codes), values)
+    return Column(codes if len(values) == len(merged) else gather(merged, codes), values)
 
 
 def group_keys(keys: NDArray[np.integer]) -> tuple[NDArray[np.int32], NDArray[np.intp]]:
@@ -194,7 +208,7 @@ def group_keys(keys: NDArray[np.integer]) -> tuple[NDArray[np.int32], NDArray[np
         return first, firsts
     rows[firsts] = np.arange(len(firsts), dtype=np.int32)
     for batch in batches(len(keys)):
-        first[batch] = rows.take(first[batch])
+        first[batch] = gather(rows, first[batch])
     return first, firsts
 
 
@@ -205,17 +219,17 @@ def _first_alike(keys: NDArray[np.uint64]) -> NDArray[np.int32]:
     first, lost = np.empty(len(keys), np.int32), np.empty(len(keys), np.bool_)
     for batch in batches(len(keys)):
         slots = (keys[batch] * _SPREADER >> np.uint64(64 - bits)).astype(np.intp)
-        found = table.take(slots)
+        found = table[slots]
         # Where an index repeats, NumPy keeps the last value assigned.
         free = np.flatnonzero(found == 0)[::-1]
         claimed = slots[free]
         table[claimed] = free + batch.start + 1
-        found[free] = table.take(claimed)
+        found[free] = table[claimed]
         first[batch] = found - 1
-        lost[batch] = keys.take(first[batch]) != keys[batch]
+        lost[batch] = gather(keys, first[batch]) != keys[batch]
     # A key that lost its slot to another did so in all its rows, and tries again with a new hash.
     if len(rest := np.flatnonzero(lost)):
-        first[rest] = rest.take(_first_alike(_mixed(keys.take(rest), _SPREADER) + _SPREADER))
+        first[rest] = gather(rest, _first_alike(_mixed(keys[rest], _SPREADER) + _SPREADER))
     return first
 
 

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from judge_calibrator.read import layout, limits
 from judge_calibrator.read.assemble import assemble
+from judge_calibrator.read.cells import gather
 from judge_calibrator.read.grid import Grid, GridColumn, split
 from judge_calibrator.read.source import Source
 from judge_calibrator.read.table import Table
@@ -117,12 +118,14 @@ def _repeated_headers(body: Grid, rows: NDArray[np.int32], header: Sequence[str]
     forms = ("{}", '"{}"', " {}", " {} ")
     spellings = [form.format(name).encode() for name in names for form in forms]
     beginnings = np.sort(np.array(spellings, "S8").view("<u8"))
-    suspects, grid = np.arange(len(rows)), body
+    may_begin = np.bincount([spelling[0] for spelling in spellings], minlength=256) > 0
+    data, suspects, grid = np.frombuffer(body.data, np.uint8), np.arange(len(rows)), body
     # Not the first column, which may begin with the next file's byte-order mark.
     for place in list(named)[1:5] or named:
         cells = grid.column(place)
-        words = cells.words(cells.ends - cells.starts, 1)[:, 0]
-        alike = np.flatnonzero(beginnings.take(beginnings[:-1].searchsorted(words)) == words)
+        alike = np.flatnonzero(gather(may_begin, data.take(cells.starts, mode="clip")))
+        words = cells[alike].words(cells.ends[alike] - cells.starts[alike], 1)[:, 0]
+        alike = alike[beginnings.take(beginnings[:-1].searchsorted(words)) == words]
         suspects, grid = suspects[alike], grid.take(alike)
     repeats = []
     for index in suspects.tolist():

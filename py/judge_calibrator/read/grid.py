@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from judge_calibrator.read import limits
-from judge_calibrator.read.cells import QUOTE, Cells, Column, Rows, batches
+from judge_calibrator.read.cells import QUOTE, Cells, Column, Rows, batches, gather
 from judge_calibrator.read.table import Progress
 
 _BLOCK = 1 << 18
@@ -50,10 +50,10 @@ class Grid:
         for batch in batches(len(self)):
             widths, start, end = self.widths[batch], starts[batch], ends[batch]
             index = (self.firsts[batch] + np.minimum(widths - 1, place)).astype(np.intp)
-            start[:], end[:] = self.bounds.take(index) + 1, self.bounds[1:].take(index)
+            start[:], end[:] = self.bounds[index] + 1, self.bounds[1:][index]
             if (last := widths <= place + 1).any():
                 if self.has_returns:
-                    end -= last & (np.frombuffer(self.data, np.uint8).take(end - 1) == _CR)
+                    end -= last & (gather(np.frombuffer(self.data, np.uint8), end - 1) == _CR)
                 np.copyto(start, end, where=(widths <= place) | (start > end))
         return Cells(self.data, starts, ends, _spell)
 
@@ -62,11 +62,11 @@ class Grid:
         data = np.frombuffer(self.data, np.uint8)
         filler = bytes([self.separator]) + b' \t\r"\0\x1a'
         is_filler = np.isin(np.arange(256), list(filler))
-        starts = self.bounds.take(self.firsts + np.minimum(self.widths, place)) + 1
-        ends = self.bounds.take(self.firsts + self.widths)
+        starts = gather(self.bounds, self.firsts + np.minimum(self.widths, place)) + 1
+        ends = gather(self.bounds, self.firsts + self.widths)
         blank: NDArray[np.bool_] = ends - starts < np.maximum(self.widths - place, 1)
         # The first bytes settle nearly every row; the rest are looked at one by one.
-        rows = np.flatnonzero(~blank & is_filler.take(data.take(starts, mode="clip")))
+        rows = np.flatnonzero(~blank & gather(is_filler, data.take(starts, mode="clip")))
         for offset in range(1, 8):
             places = starts[rows] + offset
             rows = rows[(places >= ends[rows]) | is_filler[data.take(places, mode="clip")]]
@@ -146,21 +146,20 @@ def _cell_ends(block: bytes, separator: int) -> tuple[NDArray[np.intp], NDArray[
     is_mark[separator] = is_mark[QUOTE] = is_mark[_LF] = is_mark[_CR] = True
     marks = np.flatnonzero(np.frombuffer(block.translate(is_mark), np.bool_))
     kinds = data[marks]
-    skipped = kinds == QUOTE
     open_quote = False
-    if skipped.any():
-        toggles = skipped
-        if not _quotes_are_regular(data, marks.compress(skipped), separator):
-            toggles = np.zeros(len(marks), np.bool_)
-            toggles[marks.searchsorted(_enclosing_quotes(block, separator))] = True
-        inside = np.logical_xor.accumulate(toggles)
-        skipped, open_quote = skipped | inside, bool(inside[-1])
-    returns = np.flatnonzero(kinds == _CR)
-    after = marks[returns] + 1
-    skipped[returns] |= (after == len(data)) | (data.take(after, mode="clip") == _LF)
-    if skipped.any():
-        kept = np.flatnonzero(~skipped)
-        marks, kinds = marks[kept], kinds[kept]
+    if (is_quote := kinds == QUOTE).any():
+        quotes, others = marks.compress(is_quote), np.flatnonzero(~is_quote)
+        if _quotes_are_regular(data, quotes, separator):
+            quotes_before = others - np.arange(len(others))
+        else:
+            quotes = np.array(_enclosing_quotes(block, separator), np.intp)
+            quotes_before = quotes.searchsorted(marks[others])
+        outside = others.compress(quotes_before & 1 == 0)
+        marks, kinds, open_quote = marks[outside], kinds[outside], len(quotes) % 2 == 1
+    if len(returns := np.flatnonzero(kinds == _CR)):
+        after = marks[returns] + 1
+        paired = returns[(after == len(data)) | (data.take(after, mode="clip") == _LF)]
+        marks, kinds = np.delete(marks, paired), np.delete(kinds, paired)
     return marks, kinds != separator, open_quote
 
 
