@@ -99,6 +99,11 @@ def validity() -> None:
     _pytest("tests/validity", "--full", "-s")
 
 
+def reference() -> None:
+    _prepare()
+    run(VENV_PYTHON, "-m", "buildtools.reference")
+
+
 def bench(groups: list[str]) -> None:
     _prepare()
     _prepare_browser()

@@ -19,6 +19,7 @@ def main() -> int:
     testing = commands.add_parser("test", help="set up what is needed, then run the checks")
     testing.add_argument("steps", nargs="*", help=f"only these, of: {', '.join(checks.STEPS)}")
     commands.add_parser("validity", help="run the coverage simulations at full size")
+    commands.add_parser("reference", help="rewrite the generated parts of docs/reference.md")
     timing = commands.add_parser("bench", help="time the product beside its baselines")
     timing.add_argument("groups", nargs="*", help="only these modules of tests/bench/rows")
     options = parser.parse_args()
@@ -33,6 +34,8 @@ def main() -> int:
                 checks.test(options.steps)
             case "validity":
                 checks.validity()
+            case "reference":
+                checks.reference()
             case "bench":
                 checks.bench(options.groups)
     except BuildError as error:

@@ -111,3 +111,17 @@ def test_a_wrong_or_missing_part_is_named_as_damage(tmp_path, name, path, value)
 def test_half_an_emoji_in_a_name_survives():
     text = (SAVED / "record.json").read_text().replace("topic=a", "topic=\\ud83d")
     assert Record.from_json(text.encode()).to_json() == text
+
+
+def test_settings():
+    path, run = SAVED / "settings.toml", SAVED / "made-up-run.csv"
+    drawn = jc.sample(run, settings=path).record
+    assert drawn.batches == DrawRecord.read(SAVED / "draw.json").batches
+    assert drawn.rubric == 'A "made-up" rubric.\nIt has two lines.'
+    files = [run, SAVED / "draw.json", SAVED / "sheet.csv"]
+    result = jc.report(files, settings=path)
+    assert result.confidence == 0.9
+    assert result.judge_costs.judges["score"].per_thousand.value == pytest.approx(3)
+    assert [rule.bar for rule in jc.gate(files, settings=path).rules] == [0.5, 0.5]
+    goal = jc.plan(161, 21, 2, 16, 5000, 4700, settings=path, prices="1/5").goal
+    assert (goal.margin, goal.confidence) == (0.02, 0.9)

@@ -2,7 +2,7 @@
 
 import argparse
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from judge_calibrator import options
@@ -26,7 +26,7 @@ class _Once(argparse.Action):
 
 
 def parser_of(
-    command: str, description: str, table: Mapping[str, Option], takes_files: bool
+    command: str, description: str, table: options.Table, takes_files: bool
 ) -> argparse.ArgumentParser:
     ways = [
         textwrap.fill(method.meaning, 79, initial_indent=f"  {key:13}", subsequent_indent=" " * 15)
@@ -44,20 +44,21 @@ def parser_of(
     )
     if takes_files:
         parser.add_argument("files", metavar="FILE", nargs="+")
-    groups = {key: parser.add_argument_group(title) for key, title in options.TITLES.items()}
-    for name, option in table.items():
-        how: dict[str, Any] = {"action": "append" if option.unit.repeats else _Once}
-        how["metavar"] = option.unit.metavar if len(option.unit.metavar) < 32 else "HOW"
-        if isinstance(option.unit, Flag):
-            how = {"action": argparse.BooleanOptionalAction}
-        groups[option.group].add_argument(
-            flag(name), help=option.described.replace("%", "%%"), **how
-        )
+    for title, own in options.by_title(table).items():
+        group = parser.add_argument_group(title)
+        for name, option in own.items():
+            group.add_argument(flag(name), help=option.described.replace("%", "%%"), **_how(option))
     return parser
 
 
+def _how(option: Option) -> dict[str, Any]:
+    if isinstance(option.unit, Flag):
+        return {"action": argparse.BooleanOptionalAction}
+    return {"action": "append" if option.unit.repeats else _Once, "metavar": option.unit.metavar}
+
+
 def given(
-    parser: argparse.ArgumentParser, words: Sequence[str], table: Mapping[str, Option]
+    parser: argparse.ArgumentParser, words: Sequence[str], table: options.Table
 ) -> dict[str, Any]:
     """What was typed, as text, by keyword."""
     found, rest = parser.parse_known_args(words)

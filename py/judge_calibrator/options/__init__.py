@@ -7,6 +7,7 @@ from judge_calibrator.errors import InputError, did_you_mean
 from judge_calibrator.options import declared
 from judge_calibrator.options.numbers import Passes
 from judge_calibrator.options.option import OPTIONS, TITLES, Option
+from judge_calibrator.spellings import joined
 
 __all__ = ["OPTIONS", "TITLES", "Option"]
 
@@ -23,6 +24,15 @@ def among(*classes: type) -> Table:
 
 def group(key: str) -> Table:
     return {name: option for name, option in OPTIONS.items() if option.group == key}
+
+
+def by_title(table: Table) -> dict[str, Table]:
+    """A function's options in their groups. Where there are rules, those come together."""
+    found: dict[str, Table] = {title: {} for title in TITLES.values()}
+    for name, option in table.items():
+        is_rule = name in RULES and "policy" in table
+        found[TITLES["rules" if is_rule else option.group]][name] = option
+    return {title: own for title, own in found.items() if own}
 
 
 KEYWORDS = {
@@ -49,7 +59,7 @@ def check_names(names: Iterable[str], known: Iterable[str], what: str = "keyword
     for name in names:
         if name not in known:
             takers = [function for function, table in KEYWORDS.items() if name in table]
-            hint = f" It is for {' and '.join(takers)}." if takers else did_you_mean(name, known)
+            hint = f" It is for {joined(takers)}." * bool(takers) + did_you_mean(name, known)
             raise InputError(f"There is no such {what} here.{hint}", str(name))
 
 

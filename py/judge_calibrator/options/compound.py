@@ -139,7 +139,7 @@ class SplitMap(Unit):
         else:
             parts = texts(re.split("[,;]", ",".join(texts(given))))
             pairs = [part.rpartition("=")[::2] for part in parts]
-        kinds = {fold(str(name)): split_kind(str(meant)) or "" for name, meant in pairs}
+        kinds = {str(name).strip(): split_kind(str(meant)) or "" for name, meant in pairs}
         if "" in (*kinds, *kinds.values()):
             raise InputError(f"Write NAME=KIND, where the kinds are {listing(_SPLITS)}.")
         return kinds
@@ -149,7 +149,7 @@ class SplitMap(Unit):
 
 
 class ByJudge(Unit):
-    """An amount for input and one for output, by the judge's folded name or for `EVERY_JUDGE`."""
+    """An amount for input and one for output, by the judge's name or for `EVERY_JUDGE`."""
 
     metavar = "[NAME=]IN/OUT"
     accepts = "IN/OUT, a pair, or a mapping of names to pairs"
@@ -165,10 +165,10 @@ class ByJudge(Unit):
             if not isinstance(parts, list | tuple) or len(parts) != 2:
                 ways = f"{self.example} for every judge or NAME={self.example} for one"
                 raise InputError(f"Give input and output, as {ways}.")
-            if fold(name) in found:
+            if fold(name) in map(fold, found):
                 whose = quote(name.strip()) if fold(name) else "The value for every judge"
                 raise InputError(f"{whose} is given twice.")
-            found[fold(name)] = self.amount.parse(parts[0]), self.amount.parse(parts[1])
+            found[name.strip()] = self.amount.parse(parts[0]), self.amount.parse(parts[1])
         return found
 
     def _entries(self, given: object) -> list[tuple[str, object]]:

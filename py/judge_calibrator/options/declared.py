@@ -56,9 +56,7 @@ class General(TypedDict, total=False):
     settings: Annotated[
         Path | Mapping[str, Any] | None,
         units.Source(),
-        Option(
-            "Settings", "a TOML file of any of these; what is given beside it wins", saved=False
-        ),
+        Option("Settings", "a TOML file of any keywords; those given beside it win", saved=False),
     ]
     confirm: Annotated[
         str | Collection[str] | None,
@@ -71,7 +69,7 @@ class General(TypedDict, total=False):
 class Inference(TypedDict, total=False):
     sampling: Annotated[
         Sampling | None,
-        units.Choice({name: name for name in get_args(Sampling)}),
+        units.Choice({name: name for name in get_args(Sampling)}, "HOW"),
         Option(
             "How the labelled items were chosen",
             "how the labelled items were chosen; without it, corrected rates are refused",
@@ -178,6 +176,100 @@ class Labour(TypedDict, total=False):
             "Minutes to adjudicate",
             "to settle one item; by default, as long as a label",
             example="as a label",
+        ),
+    ]
+
+
+@declares("general")
+class Policy(TypedDict, total=False):
+    policy: Annotated[
+        Path | Mapping[str, Any] | None,
+        units.Source(),
+        Option("Policy", "the rules, in a TOML file or in Python a dict"),
+    ]
+
+
+@declares("rules", "Rules of the gate, which add to its policy's")
+class OwnRules(TypedDict, total=False):
+    min_pass_rate: Annotated[
+        Rate, Option("True pass rate, at least", "the least corrected pass rate", common=True)
+    ]
+    min_kappa: Annotated[
+        Kappa, Option("Kappa, at least", "the least agreement beyond chance", common=True)
+    ]
+    min_class_agreement: Annotated[
+        Rate, Option("Agreement on a class, at least", "the least agreement on each trusted class")
+    ]
+    trusted_class: Annotated[
+        Labels, Option("Trusted classes", "a class for that rule; by default, all")
+    ]
+    min_decided: Annotated[
+        Rate, Option("Share decided, at least", "the least share of items with a verdict")
+    ]
+    max_flip_rate: Annotated[
+        Cap, Option("Flip rate, at most", "the largest share of verdicts that change when swapped")
+    ]
+    critical_slice: Annotated[
+        str | Collection[str] | None,
+        units.Name("COL=VALUE", repeats=True),
+        Option(
+            "Critical slices",
+            "a slice that must meet the rate, kappa and false acceptance rules too",
+        ),
+    ]
+    max_regression: Annotated[
+        Number,
+        numbers.Rate(suffix="points", below=True),
+        Option("Drop in pass rate, at most", "the largest drop from the baseline"),
+    ]
+    baseline: Annotated[
+        Path | None,
+        units.Name("SYSTEM|PATH"),
+        Option("Baseline", "a system in the data, or the record to go by"),
+    ]
+    candidate: Annotated[
+        Path | None,
+        units.Name("PATH"),
+        Option("Candidate", "which to judge, of several records given without a run", saved=False),
+    ]
+    max_age_days: Annotated[
+        Count, Option("Age in days, at most", "the greatest age of the labels, in days")
+    ]
+
+
+@declares("draw", "The draw")
+class Draw(TypedDict, total=False):
+    size: Annotated[
+        Count,
+        Option("Items to label", "how many items; with clusters, about as many", 200, common=True),
+    ]
+    seed: Annotated[
+        Count, Option("Seed (any number)", "the same seed draws the same items", 1, common=True)
+    ]
+    allocate: Annotated[
+        Allocation | None,
+        units.Choice(ALLOCATIONS),
+        Option(
+            "How to draw",
+            "how to share out the labels; by default uniformly, or as in the batch before",
+            common=True,
+        ),
+    ]
+    floor: Annotated[
+        Count,
+        Option("Fewest per stratum", "the fewest labels per stratum, as far as size allows", 10),
+    ]
+    show: Annotated[Columns, Option("Also show", "another column for raters to read")]
+    only_criterion: Annotated[
+        Name,
+        Option("Criterion to label", "of several criteria, the one to take", example="if several"),
+    ]
+    rubric: Annotated[
+        str | None,
+        units.Unit(control="lines"),
+        Option(
+            "Rubric: what makes an item pass",
+            "what makes an item pass; it is kept in the record, and shown while labelling",
         ),
     ]
 
@@ -310,7 +402,11 @@ class Weights(TypedDict, total=False):
     shares: Annotated[
         str | Mapping[Any, float] | None,
         compound.Shares(),
-        Option("Production shares", "of each stratum: en=70%, de=30%", example="en=70%, de=30%"),
+        Option(
+            "Production shares",
+            "each stratum's share of production: en=70%, de=30%",
+            example="en=70%, de=30%",
+        ),
     ]
 
 
@@ -476,97 +572,6 @@ class Provenance(TypedDict, total=False):
     ]
 
 
-@declares("rules", "Rules, which add to the policy's")
-class OwnRules(TypedDict, total=False):
-    min_pass_rate: Annotated[
-        Rate, Option("True pass rate, at least", "the least corrected pass rate", common=True)
-    ]
-    min_kappa: Annotated[
-        Kappa, Option("Kappa, at least", "the least agreement beyond chance", common=True)
-    ]
-    min_class_agreement: Annotated[
-        Rate, Option("Agreement on a class, at least", "the least agreement on each trusted class")
-    ]
-    trusted_class: Annotated[
-        Labels, Option("Trusted classes", "a class for that rule; by default, all")
-    ]
-    min_decided: Annotated[
-        Rate, Option("Share decided, at least", "the least share of items with a verdict")
-    ]
-    max_flip_rate: Annotated[
-        Cap, Option("Flip rate, at most", "the largest share of verdicts that change when swapped")
-    ]
-    critical_slice: Annotated[
-        str | Collection[str] | None,
-        units.Name("COL=VALUE", repeats=True),
-        Option(
-            "Critical slices",
-            "a slice that must meet the rate, kappa and false acceptance rules too",
-        ),
-    ]
-    max_regression: Annotated[
-        Number,
-        numbers.Rate(suffix="points", below=True),
-        Option("Drop in pass rate, at most", "the largest drop from the baseline"),
-    ]
-    baseline: Annotated[
-        Path | None,
-        units.Name("SYSTEM|PATH"),
-        Option("Baseline", "a system in the data, or the record to go by"),
-    ]
-    candidate: Annotated[
-        Path | None,
-        units.Name("PATH"),
-        Option("Candidate", "which to judge, of several records given without a run", saved=False),
-    ]
-    max_age_days: Annotated[
-        Count, Option("Age in days, at most", "the greatest age of the labels, in days")
-    ]
-
-
-class Rules(OwnRules, FalseAcceptance):
-    """The keys of a policy."""
-
-
-@declares("general")
-class Policy(TypedDict, total=False):
-    policy: Annotated[
-        Path | Mapping[str, Any] | None,
-        units.Source(),
-        Option("Policy", "the rules, in a TOML file"),
-    ]
-
-
-@declares("draw", "The draw")
-class Draw(TypedDict, total=False):
-    size: Annotated[
-        Count,
-        Option("Items to label", "how many items; with clusters, about as many", 200, common=True),
-    ]
-    seed: Annotated[
-        Count, Option("Seed (any number)", "the same seed draws the same items", 1, common=True)
-    ]
-    allocate: Annotated[
-        Allocation | None,
-        units.Choice(ALLOCATIONS),
-        Option("How to draw", "how to share out the labels; at first, uniformly", common=True),
-    ]
-    floor: Annotated[
-        Count,
-        Option("Fewest per stratum", "the fewest labels per stratum, as far as size allows", 10),
-    ]
-    show: Annotated[Columns, Option("Also show", "another column for raters to read")]
-    only_criterion: Annotated[
-        Name,
-        Option("Criterion to label", "of several criteria, the one to take", example="if several"),
-    ]
-    rubric: Annotated[
-        str | None,
-        units.Unit(control="lines"),
-        Option("Rubric: what makes an item pass", "kept in the record, and shown while labelling"),
-    ]
-
-
 @declares("output", "Output")
 class ItemText(TypedDict, total=False):
     include_text: Annotated[
@@ -609,6 +614,10 @@ class Run(JudgeColumns, ItemColumns, Passing):
 
 class Rows(Run, LabelColumns, ReportColumns, Reading):
     """How to read a run and its labels."""
+
+
+class Rules(OwnRules, FalseAcceptance):
+    """The keys of a policy."""
 
 
 class Sections(Prices, JudgeChoice, Bias, FalseAcceptance, Threshold, Versions, Provenance):

@@ -43,6 +43,8 @@ def read(given: object, either_way: str = "", marks: str = "") -> tuple[float, s
             raise InputError(f"“{text}” could be thousands or a decimal. Is it {ways}?")
         if not (is_lone and mark in marks):
             text = f"{whole.replace(mark, '')}.{decimals or 0}"
+    elif either_way == "." and re.fullmatch(r"[1-9]\d*(,\d{3,}|\.0{3,})", text):
+        text = ""  # Thousands, with a separator out of place.
     suffix = suffix and ("items" if suffix[0] in "iI" else "%")
     return number_in(text, decimal_comma=True), suffix
 

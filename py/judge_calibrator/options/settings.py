@@ -17,7 +17,8 @@ from judge_calibrator.options import KEYWORDS, OPTIONS, RULES
 from judge_calibrator.options.compound import EVERY_JUDGE
 
 VERSION = 1
-_LONGEST = 1_000_000
+_LONGEST = {"settings": 100_000, "policy": 20_000}
+_UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 _OPENING = """\
 # Settings for LLM Judge Calibrator: --settings in the command, settings= in Python.
 # Confirmations, counts and dates hold of one set of data, and are not saved.
@@ -39,6 +40,9 @@ def dumps(keywords: Mapping[str, Any]) -> str:
     """
     options.check_names(keywords, _KNOWN)
     given = options.parse({n: value for n, value in keywords.items() if OPTIONS[n].saved})
+    if isinstance((scale := given.get("scale", [None]))[0], float):
+        (text,) = OPTIONS["scale"].to_boxes(scale)
+        given["scale"] = text if OPTIONS["scale"].parse(text) == scale else scale
     tables = {}
     if isinstance(given.get("policy"), Mapping):
         tables["policy"] = options.parse(given.pop("policy"), RULES)
@@ -46,7 +50,9 @@ def dumps(keywords: Mapping[str, Any]) -> str:
     own = [n for n in ("tokens", "prices") if {*given.get(n, ())} - {EVERY_JUDGE}]
     tables["report"] = {n: given.pop(n) for n in ("max_false_acceptance", *own) if n in given}
     written = [f"\n[{name}]\n{toml(table)}" for name, table in tables.items() if table]
-    return "".join([_OPENING, toml({"format_version": VERSION} | given), *written])
+    text = "".join([_OPENING, toml({"format_version": VERSION} | given), *written])
+    loads(text)  # Nothing is saved that would not open.
+    return text
 
 
 def toml(keywords: Mapping[str, Any]) -> str:
@@ -61,6 +67,8 @@ def _value(value: object) -> str:
         return "{ " + ", ".join(f"{_value(k)} = {_value(v)}" for k, v in value.items()) + " }"
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(_value, value))}]"
+    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
+        value = int(value)
     if isinstance(value, bool | int | float):
         return json.dumps(value)
     if re.search("[\ud800-\udfff]", text := str(value)):
@@ -69,9 +77,20 @@ def _value(value: object) -> str:
     return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
 
 
-def loads(text: str | bytes, function: str | None = None) -> dict[str, Any]:
-    """The keywords in a settings file, checked: those that `function` takes, or else all."""
-    return _own(parse_toml(text, "settings"), function)
+def loads(text: str | bytes) -> dict[str, Any]:
+    """The keywords in a settings file, checked, and as `dumps` takes them."""
+    content = parse_toml(text, "settings")
+    own = {function: _own(content, function) for function in KEYWORDS}
+    found = {
+        n: value for keywords in own.values() for n, value in keywords.items() if n not in RULES
+    }
+    rules, policy = (
+        {n: bar for n, bar in own["gate"].items() if n in RULES},
+        found.get("policy", {}),
+    )
+    if rules and isinstance(policy, Mapping):
+        rules = {"policy": rules | dict(policy)}
+    return found | rules | own["report"]
 
 
 def read(source: object, field: str) -> Mapping[str, Any]:
@@ -82,7 +101,7 @@ def read(source: object, field: str) -> Mapping[str, Any]:
         raise InputError("Give the path of a TOML file, or a dict of its keys.", field)
     try:
         with Path(source).open("rb") as file:
-            return parse_toml(file.read(_LONGEST + 1), field)
+            return parse_toml(file.read(4 * _LONGEST[field] + 4), field)
     except OSError as error:
         raise InputError(f"{source} cannot be read: {error.strerror}.", field) from None
 
@@ -90,15 +109,23 @@ def read(source: object, field: str) -> Mapping[str, Any]:
 def parse_toml(text: str | bytes, field: str) -> dict[str, Any]:
     import tomllib  # Only those who have a file wait for it.
 
-    if len(text) > _LONGEST:
-        raise InputError(f"This may have at most {_LONGEST:,} characters.", field)
+    given = text
+    if isinstance(text, bytes):
+        # PowerShell's > writes UTF-16.
+        text = text.decode("utf-16" if text[:2] in _UTF16_MARKS else "utf-8", errors="replace")
+    if len(text) > _LONGEST[field]:
+        raise InputError(f"This may have at most {_LONGEST[field]:,} characters.", field)
     try:
-        if isinstance(text, bytes):
-            # PowerShell's > writes UTF-16.
-            text = text.decode("utf-16" if text[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8")
-        return tomllib.loads(text.removeprefix("\ufeff"))
+        content = tomllib.loads(text.removeprefix("\ufeff"))
+        # A comment in another encoding does no harm, but a name would.
+        is_garbled = (
+            isinstance(given, bytes) and b"\xef\xbf\xbd" not in given and "\ufffd" in repr(content)
+        )
     except (ValueError, RecursionError) as error:
         raise InputError(f"This is not valid TOML: {error}.", field) from None
+    if is_garbled:
+        raise InputError("Some letters cannot be read. Save the file as UTF-8.", field)
+    return content
 
 
 def split(function: str, keywords: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -109,7 +136,7 @@ def split(function: str, keywords: Mapping[str, Any]) -> tuple[dict[str, Any], d
         for name, value in keywords.items()
         if value is not None
     }
-    saved = _own(read(given.pop("settings", {}), "settings"), function)
+    saved = _own(read(given.pop("settings"), "settings"), function) if "settings" in given else {}
     displaced = set(keywords)
     for sides in _RIVALS:
         for side, other in (sides, sides[::-1]):
@@ -124,7 +151,7 @@ def resolve(function: str, keywords: Mapping[str, Any], *counts: object) -> dict
     return options.defaults(KEYWORDS[function]) | options.parse(saved | given)
 
 
-def _own(content: Mapping[str, Any], function: str | None) -> dict[str, Any]:
+def _own(content: Mapping[str, Any], function: str) -> dict[str, Any]:
     if content.get("format_version", VERSION) != VERSION:
         raise InputError("These were saved by a newer version. Update, and try again.", "settings")
     shared = {n: value for n, value in content.items() if n not in ("format_version", *KEYWORDS)}
@@ -136,12 +163,12 @@ def _own(content: Mapping[str, Any], function: str | None) -> dict[str, Any]:
             if not isinstance(content[name], Mapping):
                 raise InputError(f"Write this as a table, under [{name}].", name)
             options.parse(content[name], {n: o for n, o in KEYWORDS[name].items() if n in _KNOWN})
-            found |= content[name] if function in (name, None) else {}
+            found |= content[name] if function == name else {}
         if isinstance(found.get("policy"), Mapping):
             options.parse(found["policy"], RULES)
     except InputError as error:
         raise InputError(str(error), "settings") from None
-    return {n: value for n, value in found.items() if not function or n in KEYWORDS[function]}
+    return {n: value for n, value in found.items() if n in KEYWORDS[function]}
 
 
 _KNOWN = {name for table in KEYWORDS.values() for name in table} - {"settings"}

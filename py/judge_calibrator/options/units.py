@@ -81,8 +81,8 @@ class Name(Unit):
 
 
 class Choice(Unit):
-    def __init__(self, choices: Mapping[str, str]) -> None:
-        super().__init__("|".join(choices), "choice")
+    def __init__(self, choices: Mapping[str, str], metavar: str = "") -> None:
+        super().__init__(metavar or "|".join(choices), "choice")
         self.choices, self.accepts = choices, ", ".join(choices)
 
     def parse(self, given: object) -> Any:
@@ -132,7 +132,7 @@ class Source(Unit):
     """A path, or in Python a mapping in its place. Whoever reads it checks it."""
 
     metavar = "PATH"
-    accepts = "a path, or a dict"
+    accepts = "a path"
 
     def parse(self, given: object) -> object:
         return given

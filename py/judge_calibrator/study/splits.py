@@ -34,6 +34,7 @@ class Splits:
     def of(items: Items, meanings: Mapping[str, str]) -> "Splits | None":
         if items.split is None:
             return None
+        meanings = {fold(name): kind for name, kind in meanings.items()}
         kinds = {name: meanings.get(fold(name)) or split_kind(name) for name in items.split.names}
         if unclear := [name for name, kind in kinds.items() if not kind]:
             raise InputError(

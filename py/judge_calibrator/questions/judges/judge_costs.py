@@ -51,7 +51,8 @@ def check(study: Study) -> None:
 
 
 def _for_each_judge(study: Study, key: str) -> list[InOut | None]:
-    given, judges = study.settings.options.get(key, {}), study.items.judges
+    given = {fold(name): pair for name, pair in study.settings.options.get(key, {}).items()}
+    judges = study.items.judges
     names = [fold(judge) for judge in judges]
     if unknown := [name for name in given if name not in (*names, EVERY_JUDGE)]:
         raise InputError(
