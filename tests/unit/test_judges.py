@@ -202,3 +202,11 @@ def test_the_verdict_names_a_stricter_judge_that_is_right_less_often():
     said = " ".join(report(data, "ab").to_text().split())
     assert "The best judge is a" in said
     assert "But b catches more bad responses" in said
+
+
+def test_an_unbeaten_judge_is_not_called_the_best_until_it_beats_every_other():
+    # a beats b, and b beats c, but a and c never score an item that tells them apart.
+    kinds = (30, 1, 1, 0, None), (30, 1, None, 1, 0), (30, 0, 0, 0, 0), (30, 1, 1, 1, 1)
+    result = report(columns("human a b c", *kinds))
+    assert [pair.better for pair in result.judge_pairs] == ["a", None, "b"]
+    assert "The one judge that no other clearly beats is a." in result.to_text()
