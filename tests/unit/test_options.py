@@ -80,6 +80,7 @@ def test_what_one_rate_refuses_all_do(given):
 
 def test_a_bare_percentage_is_told_how_to_write_it():
     assert "90% is 0.9" in fault("least_recall", "90")
+    assert "add up to 1%" in fault("shares", "en=0.5%, de=0.5%")
     assert "1% is 0.01" in fault("max_regression", 1)
     assert {parsed("confidence", text) for text in ("95", "95%", "0.95", "0,95", 0.95)} == {0.95}
 

@@ -27,7 +27,7 @@ def test_one_file_serves_every_function(folder):
         {"min_pass_rate": 0.7},
         {"sampling": "random", "confidence": 0.9},
     )
-    costs = {"tokens": "grade=1500/300", "prices": "grade=1/5"}
+    costs = {"tokens": "1500/300", "prices": "grade=1/5"}
     chosen = FOR_REPORT | costs | GUESSES | {"margin": 0.02, "size": 30, "policy": policy}
     path = folder.write("s.toml", settings.dumps(chosen))
     for saved, given in [

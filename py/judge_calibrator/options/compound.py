@@ -109,13 +109,16 @@ class Shares(Unit):
             pairs = re.findall(_SHARE, text)
         if len({fold(str(name)) for name, _ in pairs}) < len(pairs):
             raise InputError("A group is given two shares.")
-        shares = {str(name): read(share, marks=",.")[0] for name, share in pairs}
+        numbers = {str(name): read(share, marks=",.") for name, share in pairs}
+        shares = {name: number for name, (number, _) in numbers.items()}
+        wholes = (100,) if any(sign for _, sign in numbers.values()) else (1, 100)
         for name, share in shares.items():
             if not share > 0:
                 raise InputError(f"The share of {quote(name)} must be a number above 0.")
         total = sum(shares.values())
-        if not any(math.isclose(total, whole, rel_tol=_ROUNDING) for whole in (1, 100)):
-            raise InputError(f"The shares add up to {total:g}, not to 1 or 100%.")
+        if not any(math.isclose(total, whole, rel_tol=_ROUNDING) for whole in wholes):
+            problem = f"{total:g}, not to 1 or 100%" if 1 in wholes else f"{total:g}%, not to 100%"
+            raise InputError(f"The shares add up to {problem}.")
         # Shares that were parsed before stay as they are, to the last digit.
         total = 1 if math.isclose(total, 1, rel_tol=1e-12) else total
         return {name: share / total for name, share in shares.items()}

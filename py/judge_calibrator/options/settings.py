@@ -46,8 +46,9 @@ def dumps(keywords: Mapping[str, Any]) -> str:
     tables = {}
     if isinstance(given.get("policy"), Mapping):
         tables["policy"] = options.parse(given.pop("policy"), RULES)
-    # To the gate this would be a rule, and the planner knows no judge by name.
-    own = [n for n in ("tokens", "prices") if {*given.get(n, ())} - {EVERY_JUDGE}]
+    # To the gate this would be a rule, and the planner takes one pair of each for every judge.
+    costs = ("tokens", "prices")
+    own = () if all([*given.get(name, ())] == [EVERY_JUDGE] for name in costs) else costs
     tables["report"] = {n: given.pop(n) for n in ("max_false_acceptance", *own) if n in given}
     written = [f"\n[{name}]\n{toml(table)}" for name, table in tables.items() if table]
     text = "".join([_OPENING, toml({"format_version": VERSION} | given), *written])
