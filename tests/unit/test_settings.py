@@ -59,6 +59,7 @@ def test_what_is_given_wins():
 def test_a_saved_rule_gives_way_to_a_policy_and_that_to_a_keyword():
     counts = jc.estimate(*COUNTS, sampling="random")
     saved = {"min_pass_rate": "50%", "min_kappa": 0.1}
+    assert jc.gate(counts, settings=ROLES | saved).passed
 
     def bars(*policy, **keywords):
         return {one.rule: one.bar for one in jc.gate(counts, *policy, **keywords).rules}

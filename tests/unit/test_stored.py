@@ -123,5 +123,5 @@ def test_settings():
     assert result.confidence == 0.9
     assert result.judge_costs.judges["score"].per_thousand.value == pytest.approx(3)
     assert [rule.bar for rule in jc.gate(files, settings=path).rules] == [0.5, 0.5]
-    goal = jc.plan(161, 21, 2, 16, 5000, 4700, settings=path, prices="1/5").goal
+    goal = jc.plan(161, 21, 2, 16, 5000, 4700, settings=path).goal
     assert (goal.margin, goal.confidence) == (0.02, 0.9)

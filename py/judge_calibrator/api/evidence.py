@@ -1,6 +1,5 @@
 """From the files and keywords given to a gate or a history, to its run and records."""
 
-from collections import ChainMap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
@@ -11,6 +10,7 @@ from judge_calibrator import stored
 from judge_calibrator.api.files import Report, parse_keywords, report
 from judge_calibrator.data.spellings import fold, listing, quote
 from judge_calibrator.errors import InputError
+from judge_calibrator.options import ROLES
 from judge_calibrator.options.settings import split
 from judge_calibrator.questions.rate.calibration import Calibration
 from judge_calibrator.release import measure
@@ -38,7 +38,10 @@ def gather(data: object, keywords: Mapping[str, Any]) -> Evidence:
     paths, rest = stored.among(data, KIND)
     if len(rest) > 1 and any(isinstance(one, Calibration | Report) for one in rest):
         raise InputError("Give one result to judge, and any others as saved records.")
-    named = ChainMap(*split("report", keywords))
+    own, saved = split("report", keywords)
+    if rest and isinstance(rest[0], Calibration):  # Counts have no columns.
+        saved = {name: saved[name] for name in saved.keys() - {*ROLES, "shares"}}
+    named = saved | own
     roles, settings = parse_keywords(named)
     versions = {name: settings.options[name] for name in VERSIONS if name in settings.options}
     given = Evidence(

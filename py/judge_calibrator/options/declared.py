@@ -97,7 +97,8 @@ class Counts(TypedDict, total=False):
         Count, _counted("Unlabelled items", "the items with no human label, which the judge scored")
     ]
     run_passes: Annotated[
-        Passes, _counted("Passed (count or %)", "how many of those it passed: 4700, or 94%")
+        Passes,
+        _counted("Passed (count or %)", "how many of the run the judge passed: 4700, or 94%"),
     ]
 
 
@@ -110,7 +111,7 @@ class SecondSystem(TypedDict, total=False):
     run_size_b: Annotated[Count, _counted("Rest of its run: items", "its own run_size")]
     run_passes_b: Annotated[Passes, _counted("Passed (count or %)", "its own run_passes")]
     judge_rate_b: Annotated[
-        Rate, _counted("Its judged rate", "without those, the judge's pass rate on it")
+        Rate, _counted("Its judged rate", "in place of its counts, the judge's pass rate on it")
     ]
     name_a: Annotated[Name, Option("First system", "what to call the first system", "System A")]
     name_b: Annotated[Name, Option("Second system", "what to call the second one", "System B")]
@@ -201,7 +202,7 @@ class OwnRules(TypedDict, total=False):
         Rate, Option("Agreement on a class, at least", "the least agreement on each trusted class")
     ]
     trusted_class: Annotated[
-        Labels, Option("Trusted classes", "a class for that rule; by default, all")
+        Labels, Option("Trusted classes", "a class for min_class_agreement; by default, all")
     ]
     min_decided: Annotated[
         Rate, Option("Share decided, at least", "the least share of items with a verdict")
@@ -357,7 +358,12 @@ class Passing(TypedDict, total=False):
         Score, Option("Passes from", "a score at or above this passes", example="a score")
     ]
     judge_pass_from: Annotated[
-        Score, Option("Judge passes from", "the judge's bar, if it differs", example="the same")
+        Score,
+        Option(
+            "Judge passes from",
+            "the judge's lowest passing score, if it differs",
+            example="the same",
+        ),
     ]
     pass_to: Annotated[
         Score,
@@ -365,7 +371,11 @@ class Passing(TypedDict, total=False):
     ]
     judge_pass_to: Annotated[
         Score,
-        Option("Judge passes up to", "the same for the judge, if it differs", example="the same"),
+        Option(
+            "Judge passes up to",
+            "the judge's highest passing score, if it differs",
+            example="the same",
+        ),
     ]
 
 
@@ -592,9 +602,9 @@ class Writing(TypedDict, total=False):
     save_record: Annotated[Output, Option("Record", "save a record, for gate and history")]
     disagreements: Annotated[Output, Option("Disagreements", "write the judge's errors as CSV")]
     disputes: Annotated[Output, Option("Disputes", "write the raters' disputes as CSV")]
-    only_class: Annotated[Name, Option("Class", "in those files, only this human label")]
+    only_class: Annotated[Name, Option("Class", "in the CSV files, only this human label")]
     only_slice: Annotated[
-        Name, units.Name("COL=VALUE"), Option("Slice", "in those files, only this slice")
+        Name, units.Name("COL=VALUE"), Option("Slice", "in the CSV files, only this slice")
     ]
     folder: Annotated[Output, Option("Folder", "where to write the sheet and its record", ".")]
     label_studio: Annotated[Switch, Option("Label Studio", "write Label Studio tasks too")]

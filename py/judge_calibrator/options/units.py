@@ -67,7 +67,8 @@ class Name(Unit):
     ) -> None:
         super().__init__(metavar, control)
         self.repeats, self.longest = repeats, longest
-        self.accepts = "text" if control == "text" else f"a {control}"
+        kind = metavar.lower() if control == "text" else control
+        self.accepts = metavar if "=" in metavar else f"a {kind.replace('|', ' or a ')}"
 
     def parse(self, given: object) -> str | tuple[str, ...]:
         if isinstance(given, Mapping) or any(isinstance(v, Mapping | list) for v in several(given)):
