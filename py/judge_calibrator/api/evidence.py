@@ -8,7 +8,6 @@ from typing import Any
 
 from judge_calibrator import stored
 from judge_calibrator.api.files import Report, parse_keywords, report
-from judge_calibrator.data.spellings import fold, listing, quote
 from judge_calibrator.errors import InputError
 from judge_calibrator.options import ROLES
 from judge_calibrator.options.settings import split
@@ -17,6 +16,7 @@ from judge_calibrator.release import measure
 from judge_calibrator.release.policy import Policy
 from judge_calibrator.release.record import KIND, VERSIONS, Record
 from judge_calibrator.release.selection import Evidence
+from judge_calibrator.spellings import fold, listing, quote
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import numpy as np
 from judge_calibrator.data.codes import Codes
 from judge_calibrator.data.columns import Rows
 from judge_calibrator.data.model import RowNote
-from judge_calibrator.data.spellings import shorten
+from judge_calibrator.spellings import shorten
 
 _EXAMPLES = 5
 _ROWS_SEARCHED_FOR_EXAMPLES = 200

@@ -3,8 +3,8 @@
 import math
 
 from judge_calibrator.answers import Answer
-from judge_calibrator.data.spellings import spell
 from judge_calibrator.data.vocabulary import Side, Tally
+from judge_calibrator.spellings import spell
 
 _MOST_WHOLE_STEPS = 10
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from judge_calibrator.data.columns import Rows
-from judge_calibrator.data.spellings import fold, name_words
 from judge_calibrator.read.table import Table
+from judge_calibrator.spellings import fold, name_words
 
 _POSITIONS = (("a", "b"), ("1", "2"), ("left", "right"), ("first", "second"))
 _SYSTEMS = frozenset(

@@ -29,10 +29,10 @@ from judge_calibrator.data.ratings import final_labels, nobody, rate
 from judge_calibrator.data.readings import check_settings, value_readings
 from judge_calibrator.data.reviews import BLANK_REVIEWS, labels_from
 from judge_calibrator.data.roles import Roles
-from judge_calibrator.data.spellings import quote
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Question
 from judge_calibrator.read.table import Table
+from judge_calibrator.spellings import quote
 
 
 @dataclass(frozen=True)

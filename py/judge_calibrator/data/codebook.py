@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from judge_calibrator.data.codes import Codes
 from judge_calibrator.data.model import MISSING, UNSURE, Classes, Ratings
-from judge_calibrator.data.spellings import UNSURE_WORDS, Value, spell
 from judge_calibrator.data.vocabulary import CONFLICT, FAILED, Side, Vocabulary
+from judge_calibrator.spellings import UNSURE_WORDS, Value, spell
 from judge_calibrator.stats.binomial import Number
 
 PASS_FAIL = Classes(("pass", "fail"), None)

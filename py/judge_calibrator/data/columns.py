@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 from judge_calibrator.data.codes import ABSENT, Codes, Mask
 from judge_calibrator.data.headings import is_swap_of
 from judge_calibrator.data.roles import Roles
-from judge_calibrator.data.spellings import fold, listing, quote
 from judge_calibrator.errors import InputError
 from judge_calibrator.read.cells import Column
 from judge_calibrator.read.table import Table
+from judge_calibrator.spellings import fold, listing, quote
 
 _ENCODED_FROM = 0.25
 """For more than this share of a column's cells, spelling each value once is quicker."""

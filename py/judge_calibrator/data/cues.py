@@ -11,7 +11,7 @@ from judge_calibrator.data.headings import (
     side_of,
     suggests,
 )
-from judge_calibrator.data.spellings import DASHES, NULLS, name_words
+from judge_calibrator.spellings import DASHES, NULLS, name_words
 
 NOTHING = NULLS | DASHES | {"", "none"}
 """Folded cells that say no more than a blank does."""

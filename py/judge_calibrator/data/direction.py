@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from enum import Enum
 
 from judge_calibrator.data.roles import Roles
-from judge_calibrator.data.spellings import ANSWER_PAIRS, VERDICT_PAIRS, Value, quote, spell
 from judge_calibrator.data.subjects import yes_is_good
 from judge_calibrator.data.vocabulary import Tally
 from judge_calibrator.errors import InputError
+from judge_calibrator.spellings import ANSWER_PAIRS, VERDICT_PAIRS, Value, quote, spell
 
 
 class Pole(Enum):

@@ -8,10 +8,10 @@ import numpy as np
 from judge_calibrator.data.codes import Mask
 from judge_calibrator.data.columns import Pick, Rows
 from judge_calibrator.data.roles import Roles
-from judge_calibrator.data.spellings import ANSWER_PAIRS, DASHES, NULLS, value_of
 from judge_calibrator.data.subjects import marks_failed_calls
 from judge_calibrator.data.vocabulary import Vocabulary
 from judge_calibrator.errors import InputError
+from judge_calibrator.spellings import ANSWER_PAIRS, DASHES, NULLS, value_of
 
 CODE = "error_column"
 _NO_ERROR = (

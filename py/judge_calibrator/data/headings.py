@@ -2,7 +2,7 @@
 
 import re
 
-from judge_calibrator.data.spellings import name_words
+from judge_calibrator.spellings import name_words
 
 _PERSON = "(rater|annotator|labell?er|reviewer|worker|coder|expert)"
 _MACHINE = "(judge|grader|evaluator|scorer|autorater)"

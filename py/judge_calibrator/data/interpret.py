@@ -13,9 +13,9 @@ from judge_calibrator.data.labels import Hints, follows_labels, label_codebook
 from judge_calibrator.data.model import Classes
 from judge_calibrator.data.reviews import review_codebook
 from judge_calibrator.data.roles import Bar, Roles
-from judge_calibrator.data.spellings import TIES, Value, listing, quote, spell, value_of
 from judge_calibrator.data.vocabulary import Tally, named_values
 from judge_calibrator.errors import InputError
+from judge_calibrator.spellings import TIES, Value, listing, quote, spell, value_of
 
 _MOST_OFFERED = 8
 

@@ -10,7 +10,8 @@ from judge_calibrator.data.codebook import Codebook
 from judge_calibrator.data.direction import Pole
 from judge_calibrator.data.model import Classes
 from judge_calibrator.data.pairwise import other_side
-from judge_calibrator.data.spellings import (
+from judge_calibrator.data.vocabulary import MAX_CLASSES, Tally, too_many_classes
+from judge_calibrator.spellings import (
     ANSWER_PAIRS,
     MIDDLE_WORDS,
     VERDICT_PAIRS,
@@ -18,7 +19,6 @@ from judge_calibrator.data.spellings import (
     looks_like_a_label,
     spell,
 )
-from judge_calibrator.data.vocabulary import MAX_CLASSES, Tally, too_many_classes
 
 _NEGATION = re.compile(r"(?:not|non|no|un|in|im|ir|dis)[ _-]?(.+)")
 _TWO_WAY = ((Pole.PASS, Pole.FAIL), (Pole.YES, Pole.NO))

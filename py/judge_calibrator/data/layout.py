@@ -22,8 +22,8 @@ from judge_calibrator.data.columns import Pick, Rows
 from judge_calibrator.data.copies import same_kind, without_copies
 from judge_calibrator.data.keys import Key
 from judge_calibrator.data.overlap import find_twins
-from judge_calibrator.data.spellings import listing
 from judge_calibrator.errors import InputError
+from judge_calibrator.spellings import listing
 
 _FEW_REPEATS = 20
 

@@ -12,8 +12,8 @@ from judge_calibrator.data.columns import Pick, Rows
 from judge_calibrator.data.headings import suggests
 from judge_calibrator.data.layout import Layout
 from judge_calibrator.data.model import Length
-from judge_calibrator.data.spellings import DASHES, NULLS, fold, number_in, quote
 from judge_calibrator.errors import InputError
+from judge_calibrator.spellings import DASHES, NULLS, fold, number_in, quote
 
 _TEXTS_AT_ONCE = 20_000
 _THOUSANDS = {

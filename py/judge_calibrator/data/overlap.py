@@ -11,9 +11,9 @@ from judge_calibrator.data.codes import Codes, Mask, combine, occurrence, repeat
 from judge_calibrator.data.columns import Pick
 from judge_calibrator.data.headings import names_an_item
 from judge_calibrator.data.keys import exact_key
-from judge_calibrator.data.spellings import listing, quote
 from judge_calibrator.data.vocabulary import BLANK
 from judge_calibrator.errors import InputError
+from judge_calibrator.spellings import listing, quote
 
 _HARMLESS_OVERLAP = 0.1
 """Up to this share of the run, counting the labelled items in it hardly moves the answer."""

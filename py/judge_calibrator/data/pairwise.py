@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from judge_calibrator.data.codes import Mask
-from judge_calibrator.data.spellings import TIES, UNSURE_WORDS, Value, is_a_tie, listing, value_of
 from judge_calibrator.data.vocabulary import Vocabulary
 from judge_calibrator.errors import InputError
+from judge_calibrator.spellings import TIES, UNSURE_WORDS, Value, is_a_tie, listing, value_of
 
 POSITIONS = (("first", "second"), ("1st", "2nd"))
 _NOUNS = ("model", "response", "answer", "output", "assistant", "system", "option")

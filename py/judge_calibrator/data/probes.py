@@ -9,8 +9,8 @@ from judge_calibrator.data.cells import Cells
 from judge_calibrator.data.codes import ABSENT, Codes, bound, combine, first_of, repeated
 from judge_calibrator.data.layout import Layout
 from judge_calibrator.data.model import Groups, Items, Probes, Ratings
-from judge_calibrator.data.spellings import quote
 from judge_calibrator.errors import InputError
+from judge_calibrator.spellings import quote
 
 
 def set_aside(cells: Cells, layout: Layout, chosen: Codes | slice) -> tuple[Codes, Codes]:

@@ -19,7 +19,10 @@ from judge_calibrator.data.headings import (
 )
 from judge_calibrator.data.reviews import REVIEW_PAIRS
 from judge_calibrator.data.roles import Roles
-from judge_calibrator.data.spellings import (
+from judge_calibrator.data.subjects import grades_the_judge, marks_failed_calls
+from judge_calibrator.data.vocabulary import MAX_CLASSES
+from judge_calibrator.read.table import Table
+from judge_calibrator.spellings import (
     ANSWER_PAIRS,
     UNCHANGED,
     VERDICT_PAIRS,
@@ -27,9 +30,6 @@ from judge_calibrator.data.spellings import (
     fold,
     value_of,
 )
-from judge_calibrator.data.subjects import grades_the_judge, marks_failed_calls
-from judge_calibrator.data.vocabulary import MAX_CLASSES
-from judge_calibrator.read.table import Table
 
 _TWO_WAY = frozenset(value for pair in (*VERDICT_PAIRS, *ANSWER_PAIRS) for value in pair)
 _MOST_SLICES = 3

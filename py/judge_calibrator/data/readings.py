@@ -8,9 +8,9 @@ from judge_calibrator.data.interpret import Interpretation
 from judge_calibrator.data.labels import unknown_labels
 from judge_calibrator.data.roles import Bar, Roles, bar_in, scope_of
 from judge_calibrator.data.scores import passing_of_zero_one
-from judge_calibrator.data.spellings import Value, listing, quote, spell, value_of
 from judge_calibrator.data.vocabulary import Tally
 from judge_calibrator.errors import InputError
+from judge_calibrator.spellings import Value, listing, quote, spell, value_of
 
 
 def value_readings(by_criterion: Mapping[str, Interpretation], roles: Roles) -> list[str]:

@@ -6,10 +6,10 @@ import numpy as np
 
 from judge_calibrator.data.codebook import Codebook, as_pass_fail
 from judge_calibrator.data.model import MISSING, UNSURE, Classes, Ratings
-from judge_calibrator.data.spellings import ANSWER_PAIRS, VERDICT_PAIRS, Value, listing, quote
 from judge_calibrator.data.subjects import yes_means_wrong
 from judge_calibrator.data.vocabulary import Tally
 from judge_calibrator.errors import InputError
+from judge_calibrator.spellings import ANSWER_PAIRS, VERDICT_PAIRS, Value, listing, quote
 
 REVIEW_PAIRS: tuple[tuple[Value, Value], ...] = (
     ("agree", "disagree"),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from judge_calibrator.data.headings import leaf_words, plain_words
-from judge_calibrator.data.spellings import name_words
+from judge_calibrator.spellings import name_words
 
 _BAD_NEWS = re.compile(
     r"toxic\w*|flag\w*|hallucinat\w*|refus\w*|harm|harmful\w*|violat\w*|errors?|fail\w*|wrong|bad"

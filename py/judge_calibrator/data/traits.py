@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from judge_calibrator.data import cues
 from judge_calibrator.data.codes import Codes, distinct
-from judge_calibrator.data.spellings import fold, number_in, quote, spell
 from judge_calibrator.read.cells import number
+from judge_calibrator.spellings import fold, number_in, quote, spell
 
 _FEW_IDS, _FEW_OTHERS, _FEW_NAMES = 19, 100, 1000
 _CELLS_PER_VALUE = 4

@@ -13,7 +13,9 @@ from numpy.typing import NDArray
 from judge_calibrator.data.codes import ABSENT, Codes, Mask
 from judge_calibrator.data.columns import Pick, Rows
 from judge_calibrator.data.roles import Roles
-from judge_calibrator.data.spellings import (
+from judge_calibrator.errors import InputError
+from judge_calibrator.read.cells import Column, gather
+from judge_calibrator.spellings import (
     ANSWER_PAIRS,
     DASHES,
     NOT_YET,
@@ -29,8 +31,6 @@ from judge_calibrator.data.spellings import (
     spell,
     value_of,
 )
-from judge_calibrator.errors import InputError
-from judge_calibrator.read.cells import Column, gather
 
 Side = Literal["human", "judge"]
 

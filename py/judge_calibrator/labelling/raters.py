@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from judge_calibrator.data.spellings import value_of
 from judge_calibrator.labelling.sheets import Entry
+from judge_calibrator.spellings import value_of
 
 
 def is_same_work(work: Mapping[str, Entry], sheet: Iterable[Entry]) -> bool:

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from judge_calibrator.data.spellings import fold, quote
 from judge_calibrator.errors import InputError
 from judge_calibrator.labelling.record import DrawRecord
 from judge_calibrator.labelling.run import Run
 from judge_calibrator.read import Column, Table
 from judge_calibrator.read.cells import merge_spellings
 from judge_calibrator.read.tools import DRAWN_ITEM
+from judge_calibrator.spellings import fold, quote
 
 FIELDS = ("label", "note", "second_label", "final_label", "reason")
 UNSURE = "unsure"

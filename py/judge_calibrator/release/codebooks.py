@@ -7,7 +7,10 @@ from typing import Any
 
 from judge_calibrator.answers import listed
 from judge_calibrator.data.roles import Bar, bar_in, pass_rule_of, scope_of
-from judge_calibrator.data.spellings import (
+from judge_calibrator.figures import Refusal
+from judge_calibrator.release import refusals
+from judge_calibrator.release.record import Measures, Record
+from judge_calibrator.spellings import (
     ANSWER_PAIRS,
     VERDICT_PAIRS,
     fold,
@@ -15,9 +18,6 @@ from judge_calibrator.data.spellings import (
     spell,
     value_of,
 )
-from judge_calibrator.figures import Refusal
-from judge_calibrator.release import refusals
-from judge_calibrator.release.record import Measures, Record
 
 # Every other role bears on what a value means, so that a new one is compared unless listed here.
 _LAYOUT = {

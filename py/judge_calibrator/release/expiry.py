@@ -3,12 +3,12 @@
 import datetime
 from collections.abc import Mapping
 
-from judge_calibrator.data.spellings import fold
 from judge_calibrator.figures import Figure
 from judge_calibrator.release import reasons
 from judge_calibrator.release.policy import Policy
 from judge_calibrator.release.record import A_DAY, VERSIONS, Figures, Measures, Part, Record, bounds
 from judge_calibrator.release.redaction import class_key
+from judge_calibrator.spellings import fold
 from judge_calibrator.stats.binomial import Interval
 from judge_calibrator.stats.slices import SliceFigures, differing_slices
 

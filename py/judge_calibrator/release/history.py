@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from judge_calibrator.data.spellings import fold
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import PROSE_ONLY, Estimate, Figure
 from judge_calibrator.release import expiry, provenance, reasons, rules, sameness, vouching
@@ -18,6 +17,7 @@ from judge_calibrator.release.record import (
     bounds,
 )
 from judge_calibrator.release.selection import Evidence
+from judge_calibrator.spellings import fold
 
 BarFrom = Literal["given", "record", "starter"]
 Stop = Literal["same_labels", "cleared_twice", "plateau"]

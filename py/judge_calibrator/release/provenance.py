@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from judge_calibrator.answers import Answer
-from judge_calibrator.data.spellings import fold
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Question, Refusal
 from judge_calibrator.release import codebooks, expiry, refusals, sameness
 from judge_calibrator.release.policy import Policy
 from judge_calibrator.release.record import A_DAY, Record
 from judge_calibrator.release.selection import Evidence
+from judge_calibrator.spellings import fold
 
 _CHANGE_NO_FIGURE = ("id", "text", "confirm")
 

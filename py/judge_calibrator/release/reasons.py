@@ -3,11 +3,11 @@
 import datetime
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from judge_calibrator.data.spellings import listing
 from judge_calibrator.document.numbers import counted, decimal, percent, roughly
 from judge_calibrator.figures import Refusal
 from judge_calibrator.release.policy import spelled
 from judge_calibrator.release.record import VERSIONS, Check, Outcome, Part, Record
+from judge_calibrator.spellings import listing
 
 ONLY_THIS_SET = "It describes only the labelled set, which was not drawn at random from this run."
 NONE_USABLE = "No verdict is usable."

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from typing import Any
 
 from judge_calibrator.answers import Answer, listed
-from judge_calibrator.data.spellings import fold, looks_like_a_label
 from judge_calibrator.figures import Question
 from judge_calibrator.questions.listing import may_be_text
+from judge_calibrator.spellings import fold, looks_like_a_label
 
 _NAME_CELLS = ("value_map", "pass_label")
 _BY_CLASS = {"classes", "verdicts", "either_verdict"}

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from judge_calibrator.answers import Answer, listed
-from judge_calibrator.data.spellings import listing, quote, spell
 from judge_calibrator.figures import Question, Refusal
 from judge_calibrator.release.record import VERSIONS, Measures, Record
+from judge_calibrator.spellings import listing, quote, spell
 
 SAME_LABELS, OWN_LABELS, PARTIAL_RUN = "same_labels", "own_labels", "partial_run"
 OTHER_PASS_RULE, OTHER_COLUMNS = "other_pass_rule", "other_columns"

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from judge_calibrator.data.spellings import fold, listing
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Estimate, Figure, Refusal
 from judge_calibrator.release import reasons, refusals
@@ -22,6 +21,7 @@ from judge_calibrator.release.record import (
     is_unused,
 )
 from judge_calibrator.release.redaction import kept_as
+from judge_calibrator.spellings import fold, listing
 from judge_calibrator.study.sampling import NO_LABELS
 
 _T = TypeVar("_T")

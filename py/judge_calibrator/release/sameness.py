@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 
-from judge_calibrator.data.spellings import fold
 from judge_calibrator.release import sketch
 from judge_calibrator.release.record import Measures, Record
+from judge_calibrator.spellings import fold
 
 
 def is_copy(one: Record, other: Record) -> bool:

@@ -4,13 +4,13 @@ import datetime
 from collections.abc import Sequence
 from dataclasses import replace
 
-from judge_calibrator.data.spellings import fold, looks_like_a_label
 from judge_calibrator.figures import Estimate, Figure, Question, Refusal
 from judge_calibrator.release import codebooks, expiry, reasons, refusals
 from judge_calibrator.release.policy import Policy
 from judge_calibrator.release.record import OF_VERDICTS, VERSIONS, Measures, Record, bounds
 from judge_calibrator.release.redaction import class_key
 from judge_calibrator.release.refusals import OLD_LABELS
+from judge_calibrator.spellings import fold, looks_like_a_label
 
 _OTHER_SCALE = 1.5
 """Scores that span this many times more, or less, are on another scale: 1 to 7 against 1 to 5."""

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from judge_calibrator.data.spellings import listing
 from judge_calibrator.document.blocks import (
     Block,
     Bullets,
@@ -32,6 +31,7 @@ from judge_calibrator.release.readiness_wording import describe
 from judge_calibrator.release.record import NOT_MEASURED, VERSIONS, Record
 from judge_calibrator.release.rules import Rule, is_floor
 from judge_calibrator.release.verdict import Source, Verdict
+from judge_calibrator.spellings import listing
 
 _MEANINGS = {
     "pass": "The bar is met.",

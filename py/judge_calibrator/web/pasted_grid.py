@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from judge_calibrator.data.spellings import NULLS, fold
 from judge_calibrator.errors import InputError
 from judge_calibrator.options.numbers import Count
+from judge_calibrator.spellings import NULLS, fold
 
 Grid = list[list[str]]
 

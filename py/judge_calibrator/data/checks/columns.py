@@ -7,9 +7,9 @@ from judge_calibrator.data import failed_calls
 from judge_calibrator.data.checks.reading import Reading, Said, correlation
 from judge_calibrator.data.codes import Codes, Mask, compact
 from judge_calibrator.data.pairwise import names_a_position, sides_of
-from judge_calibrator.data.spellings import listing, quote
 from judge_calibrator.data.vocabulary import MAX_CLASSES
 from judge_calibrator.figures import Question
+from judge_calibrator.spellings import listing, quote
 from judge_calibrator.stats.binomial import same_rate_p_value
 
 _FEWEST_SHARED = 10

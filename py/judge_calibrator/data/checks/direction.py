@@ -5,9 +5,9 @@ from judge_calibrator.data import bars
 from judge_calibrator.data.checks.reading import Reading, Said
 from judge_calibrator.data.direction import Pole, is_yes_no
 from judge_calibrator.data.headings import suggests
-from judge_calibrator.data.spellings import listing, quote, spell
 from judge_calibrator.data.subjects import yes_is_good
 from judge_calibrator.figures import Question
+from judge_calibrator.spellings import listing, quote, spell
 
 NO_PASS_RULE = "no_pass_rule"
 _MOST_OFFERED = 12

@@ -6,8 +6,8 @@ from numpy.typing import NDArray
 from judge_calibrator.data.checks.reading import Reading, Said, correlation
 from judge_calibrator.data.pairwise import sides_of
 from judge_calibrator.data.scores import NO_ANSWER
-from judge_calibrator.data.spellings import quote, spell, value_of
 from judge_calibrator.figures import Question
+from judge_calibrator.spellings import quote, spell, value_of
 from judge_calibrator.stats.binomial import same_rate_p_value
 
 _LOW_RANK = 0.25

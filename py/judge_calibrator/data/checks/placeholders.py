@@ -12,8 +12,8 @@ import numpy as np
 
 from judge_calibrator.data.checks.reading import Reading, Said, correlation
 from judge_calibrator.data.codes import Codes, Mask
-from judge_calibrator.data.spellings import ANSWER_PAIRS, MIDDLE_WORDS, Value, quote, value_of
 from judge_calibrator.figures import Question
+from judge_calibrator.spellings import ANSWER_PAIRS, MIDDLE_WORDS, Value, quote, value_of
 from judge_calibrator.stats.binomial import same_rate_p_value
 
 CODE = "placeholder"

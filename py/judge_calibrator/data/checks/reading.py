@@ -16,8 +16,8 @@ from judge_calibrator.data.codes import Codes
 from judge_calibrator.data.interpret import Interpretation
 from judge_calibrator.data.model import Ratings
 from judge_calibrator.data.roles import Roles
-from judge_calibrator.data.spellings import Value, quote
 from judge_calibrator.data.vocabulary import Side, Tally, Vocabulary
+from judge_calibrator.spellings import Value, quote
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,9 @@ from judge_calibrator.data.checks.reading import Reading
 from judge_calibrator.data.direction import is_yes_no, yes_and_no
 from judge_calibrator.data.model import MISSING
 from judge_calibrator.data.reviews import BLANK_REVIEWS, REVIEW_PAIRS
-from judge_calibrator.data.spellings import ANSWER_PAIRS, VERDICT_PAIRS, listing, quote
 from judge_calibrator.data.subjects import may_grade_the_judge, yes_means_wrong
 from judge_calibrator.figures import Question
+from judge_calibrator.spellings import ANSWER_PAIRS, VERDICT_PAIRS, listing, quote
 
 _YES_OR_RIGHT = {*chain(*ANSWER_PAIRS, *VERDICT_PAIRS[2:]), "right"}
 _FEWEST_OVERRULED = 5

@@ -5,8 +5,8 @@ from judge_calibrator.data import bars
 from judge_calibrator.data.checks.reading import Reading, Said
 from judge_calibrator.data.scores import DIFFERENT_SCALES as CODE
 from judge_calibrator.data.scores import on_another_scale
-from judge_calibrator.data.spellings import quote, spell
 from judge_calibrator.figures import Question
+from judge_calibrator.spellings import quote, spell
 
 
 def different_scales(reading: Reading) -> Question | None:
