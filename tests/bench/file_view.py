@@ -1,5 +1,6 @@
 """Timing a report in a page that has read no file yet."""
 
+from bench.measure import browser
 from buildtools.workspace import PAGE
 from driving import wait_for_python
 
@@ -15,9 +16,9 @@ STOPWATCH = """() => {
 }"""
 
 
-def report_in_page(browser, path, *tabs):
+def report_in_page(path, *tabs):
     """Seconds of work to the corrected rate and then these tabs, and the bytes held by then."""
-    page = browser.new_page()
+    page = browser().new_page()
     page.goto(f"{PAGE.as_uri()}#view=files")
     wait_for_python(page)
     page.wait_for_timeout(1500)  # A person needs at least this long to pick a file.

@@ -1,12 +1,30 @@
-"""Taking turns at being timed, and writing a line of the table."""
+"""Taking turns at being timed, and writing the cells of a row."""
 
 import compileall
 import statistics
 import subprocess
 import sys
+import tempfile
 import timeit
+from contextlib import ExitStack
+from functools import cache
+from pathlib import Path
 
 from buildtools.page import PACKAGE
+from driving import chromium
+
+RESOURCES = ExitStack()
+"""What rows share. Each thing is made when a row first needs it, and closed after the last."""
+
+
+@cache
+def browser():
+    return RESOURCES.enter_context(chromium())
+
+
+@cache
+def folder():
+    return Path(RESOURCES.enter_context(tempfile.TemporaryDirectory()))
 
 
 def side_by_side(*measurements, rounds=5):
@@ -33,6 +51,10 @@ def duration(seconds):
     return f"{seconds * scale:.3g} {unit}"
 
 
-def row(work, ours, baseline="", theirs=None, show=duration):
-    comparison = f"{show(theirs)} | {theirs / ours:.1f}×" if baseline else " | "
-    return f"| {work} | {show(ours)} | {baseline} | {comparison} |"
+def megabytes(size):
+    return f"{size / 1e6:.3g} MB"
+
+
+def cells(ours, baseline="", theirs=None, show=duration):
+    comparison = [show(theirs), f"{theirs / ours:.1f}×"] if baseline else ["", ""]
+    return [show(ours), baseline, *comparison]

@@ -1,14 +1,12 @@
 """The report on files, beside a script built on pandas, ppi_py and scikit-learn."""
 
-import tempfile
-from pathlib import Path
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
 
 from bench.file_view import report_in_page
-from bench.measure import python, row, side_by_side
-from driving import chromium
+from bench.measure import cells, folder, megabytes, python, side_by_side
 
 OPTIONS = "--judge verdict --human label --id id --slice topic --text response --sampling random"
 SCRIPT = """
@@ -25,6 +23,17 @@ for _, part in [("all", rows), *rows.groupby("topic")]:
     print(ppi_mean_ci(known.human.values, known.judge.values, run.judge.values, alpha=0.05))
     print(confusion_matrix(known.human, known.judge), cohen_kappa_score(known.human, known.judge))
 """
+FLOOR = """
+import sys
+import duckdb
+print(duckdb.read_csv(sys.argv[1]).aggregate("topic, verdict, label, count(*)").fetchall())
+"""
+RIVAL = "pandas + ppi_py + scikit-learn"
+FILES = {
+    "10,000 rows of CSV": (10_000, "csv"),
+    "1,000,000 rows of CSV": (1_000_000, "csv"),
+    "1,000,000 rows of JSON Lines": (1_000_000, "jsonl"),
+}
 
 
 def made_up(size):
@@ -43,22 +52,38 @@ def made_up(size):
     )
 
 
-def rows():
-    with tempfile.TemporaryDirectory() as folder, chromium() as browser:
-        for size, form in ((10_000, "csv"), (1_000_000, "csv"), (1_000_000, "jsonl")):
-            path, table = Path(folder, f"{size}.{form}"), made_up(size)
-            if form == "csv":
-                table.to_csv(path, index=False)
-            else:
-                table.to_json(path, orient="records", lines=True)
-            work = f"{size:,} rows of {form.upper()}"
-            ours, theirs, page = side_by_side(
-                python("-m", "judge_calibrator", "report", path, *OPTIONS.split()),
-                python("-c", SCRIPT, path),
-                lambda path=path: report_in_page(browser, path)[0],
-                rounds=3,
-            )
-            yield row(f"{work}, command", ours, "pandas + ppi_py + scikit-learn", theirs)
-            yield row(f"{work}, page", page)
-            heap = report_in_page(browser, path)[1]
-            yield row(f"{work}, memory in the page", heap, show=lambda n: f"{n / 1e6:.0f} MB")
+@cache
+def file(size, form):
+    path, table = folder() / f"{size}.{form}", made_up(size)
+    if form == "csv":
+        table.to_csv(path, index=False)
+    else:
+        table.to_json(path, orient="records", lines=True)
+    return path
+
+
+def command(size, form, baseline=RIVAL, script=SCRIPT):
+    path = file(size, form)
+    ours, theirs = side_by_side(
+        python("-m", "judge_calibrator", "report", path, *OPTIONS.split()),
+        python("-c", script, path),
+    )
+    return cells(ours, baseline, theirs)
+
+
+def page(size, form):
+    return cells(*side_by_side(lambda: report_in_page(file(size, form))[0], rounds=3))
+
+
+def page_memory(size, form):
+    return cells(report_in_page(file(size, form))[1], show=megabytes)
+
+
+ROWS = {
+    **{f"`report`, {name}": partial(command, *kind) for name, kind in FILES.items()},
+    "`report`, 1,000,000 rows of CSV, beside the floor": partial(
+        command, 1_000_000, "csv", "DuckDB, only counting verdicts and labels by slice", FLOOR
+    ),
+    **{f"In the page, {name}": partial(page, *kind) for name, kind in FILES.items()},
+    **{f"Memory in the page, {name}": partial(page_memory, *kind) for name, kind in FILES.items()},
+}

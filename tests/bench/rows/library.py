@@ -1,7 +1,7 @@
 """The headline from Python and from the command line, beside ppi_py on the same items."""
 
 import judge_calibrator as jc
-from bench.measure import python, row, seconds_per_call, side_by_side
+from bench.measure import cells, python, seconds_per_call, side_by_side
 from driving import SAMPLE_COMMAND
 
 COUNTS = {"tp": 161, "fp": 21, "fn": 2, "tn": 16, "run_size": 5000, "run_passes": 4700}
@@ -16,21 +16,26 @@ def answer():
 """
 
 
-def rows():
+def call(ours):
     ppi = {}
     exec(PPI_ITEMS, ppi)
-    bare, whole, theirs = side_by_side(
-        seconds_per_call(lambda: jc.pass_rate(*COUNTS.values()), calls=200),
-        seconds_per_call(lambda: jc.estimate(**COUNTS, sampling="random").pass_rate, calls=200),
-        seconds_per_call(ppi["answer"], calls=200),
-    )
-    baseline = "ppi_py, estimate and interval"
-    yield row("`jc.pass_rate`, 200 + 5,000 items", bare, baseline, theirs)
-    yield row("`jc.estimate(...).pass_rate`, the same", whole, baseline, theirs)
+    found = side_by_side(*(seconds_per_call(work, calls=200) for work in (ours, ppi["answer"])))
+    return cells(found[0], "ppi_py, estimate and interval", found[1])
 
+
+def command():
     ours, theirs = side_by_side(
         python("-m", "judge_calibrator", *SAMPLE_COMMAND.split()),
         python("-c", f"{PPI_ITEMS}\nprint(answer())"),
         rounds=3,
     )
-    yield row("`judge-calibrator estimate`", ours, "a ppi_py script", theirs)
+    return cells(ours, "A ppi_py script", theirs)
+
+
+ROWS = {
+    "`jc.pass_rate`, 200 + 5,000 items": lambda: call(lambda: jc.pass_rate(*COUNTS.values())),
+    "`jc.estimate(...).pass_rate`": lambda: call(
+        lambda: jc.estimate(**COUNTS, sampling="random").pass_rate
+    ),
+    "`estimate`, the command": command,
+}

@@ -1,28 +1,29 @@
-"""The page, beside one that loads Pyodide and installs the same package as its manual teaches."""
+"""The page, beside one that loads Pyodide and installs only NumPy, as its manual teaches."""
 
 import gzip
 import statistics
-import subprocess
-import sys
-import tempfile
-from pathlib import Path
+from functools import cache, partial
 
-from bench.measure import row, side_by_side
+import judge_calibrator as jc
+from bench.measure import RESOURCES, browser, cells, megabytes, side_by_side
 from buildtools import install
 from buildtools.runtime import PYODIDE
-from buildtools.workspace import PAGE, ROOT
-from driving import SAMPLE, SAMPLE_ANSWER, chromium, serving
+from buildtools.workspace import PAGE
+from driving import SAMPLE, serving
 
-TEXTBOOK = """<!doctype html><main></main><script type="module">
+# Not the sample's counts, whose answer the build has rendered.
+LINK = SAMPLE.replace("tp=161", "tp=160")
+ANSWER = f"{100 * jc.pass_rate(160, 21, 2, 16, 5000, 4700).value:.1f}"
+BASELINE = "The textbook Pyodide page, with only NumPy"
+TEXTBOOK = """<!doctype html><main data-figure="pass_rate"></main><script type="module">
 import { loadPyodide } from "./pyodide.mjs";
 const pyodide = await loadPyodide();
-const url = (name) => new URL(name, location).href;
-await pyodide.loadPackage(url(%r));
-await pyodide.pyimport("micropip").install.callKwargs(pyodide.toPy(%r.map(url)), { deps: false });
-document.querySelector("main").innerHTML = pyodide.runPython(`
-import judge_calibrator as jc
-counts = dict(tp=161, fp=21, fn=2, tn=16, run_size=5000, run_passes=4700)
-jc.estimate(**counts, sampling="random")._repr_html_()`);
+await pyodide.loadPackage(new URL("./%s", location).href);
+await pyodide.pyimport("micropip").install(new URL("./%s", location).href);
+document.querySelector("main").textContent = pyodide.runPython(`
+import numpy as np
+good, labels, run = np.array([[160, 2], [181, 18], [4700, 300]])
+f"{np.average(good / labels, weights=labels + run):.1%%}"`);
 </script>"""
 # Timed inside the page, from the start of navigation, so that driving it adds nothing.
 STOPWATCH = """window.marks = {};
@@ -30,9 +31,9 @@ new MutationObserver(() => {
   if (document.querySelector("#app [name=tp]")) {
     requestAnimationFrame(() => { marks.form ??= performance.now(); });
   }
-  const computed = !document.querySelector("#app:not([data-python=ready][aria-busy=false])");
-  const figure = document.querySelector("[data-figure=pass_rate]");
-  if (computed && figure?.textContent.includes("%s")) marks.answer ??= performance.now();
+  if (!document.querySelector("[data-figure=pass_rate]")?.textContent.includes("%s")) return;
+  marks.headline ??= performance.now();
+  if (!document.querySelector("#app[aria-busy=true]")) marks.whole ??= performance.now();
 }).observe(document, { childList: true, subtree: true, attributes: true });"""
 KEYSTROKE = """(value) => new Promise((resolve) => {
   const shown = () => document.querySelector("[data-figure=pass_rate]").textContent;
@@ -49,60 +50,71 @@ KEYSTROKE = """(value) => new Promise((resolve) => {
 TWENTY_MBIT = {"offline": False, "latency": 20, "downloadThroughput": 2.5e6, "uploadThroughput": -1}
 
 
-def rows():
-    our_files, their_files = gzipped({"/": PAGE.read_bytes()}), gzipped(textbook_site())
-    with (
-        chromium() as browser,
-        serving(our_files, "gzip") as ours,
-        serving(their_files, "gzip") as textbook,
-    ):
-
-        def visit(site, mark, link=None):
-            page = browser.new_page()
-            page.add_init_script(STOPWATCH % SAMPLE_ANSWER)
-            if link:
-                page.context.new_cdp_session(page).send("Network.emulateNetworkConditions", link)
-            page.wait_for_timeout(700)  # the browser is still busy opening the tab
-            page.goto(site.url + SAMPLE, wait_until="commit")
-            reached = page.wait_for_function(f"() => window.marks?.{mark}", polling=250)
-            return page, reached.json_value() / 1000
-
-        def seconds(*arguments):
-            page, elapsed = visit(*arguments)
-            page.wait_for_load_state()
-            page.close()
-            return elapsed
-
-        local, linked = side_by_side(
-            lambda: seconds(ours, "form"), lambda: seconds(ours, "form", TWENTY_MBIT), rounds=3
-        )
-        yield row("The form is usable", local)
-        yield row("The same, at 20 Mbit/s", linked)
-        cold = side_by_side(lambda: seconds(ours, "answer"), lambda: seconds(textbook, "answer"))
-        yield row("Cold start to a computed answer", cold[0], "textbook Pyodide page", cold[1])
-        yield row(
-            "Download, gzipped",
-            len(our_files["/"]),
-            "textbook Pyodide page",
-            sum(len(their_files.get(path, b"")) for path in set(textbook.requests)),
-            show=lambda size: f"{size / 1e6:.2f} MB",
-        )
-        page, _ = visit(ours, "answer")
-        delays = [page.evaluate(KEYSTROKE, str(count)) / 1000 for count in range(25, 85, 3)]
-        yield row("A keystroke to its result", statistics.median(delays))
+@cache
+def ours():
+    return site({"/": PAGE.read_bytes()})
 
 
-def textbook_site():
+@cache
+def textbook():
     micropip = next(install.wheels("pyodide-tools").glob("micropip-*"))
-    with tempfile.TemporaryDirectory() as folder:
-        pip = [sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", folder, ROOT]
-        subprocess.run(pip, check=True, capture_output=True)
-        # Only the wheels that the answer needs, which favours the baseline: ours has the readers.
-        wheels = [*install.wheels("page").glob("numpy-*"), *Path(folder).iterdir()]
-        paths = [micropip, *wheels, *PYODIDE.glob("py*")]
-        files = {f"/{path.name}": path.read_bytes() for path in paths}
-    return files | {"/": (TEXTBOOK % (micropip.name, [wheel.name for wheel in wheels])).encode()}
+    numpy = next(install.wheels("page").glob("numpy-*"))
+    files = {f"/{path.name}": path.read_bytes() for path in (micropip, numpy, *PYODIDE.glob("py*"))}
+    return site(files | {"/": (TEXTBOOK % (micropip.name, numpy.name)).encode()})
 
 
-def gzipped(files):
-    return {path: gzip.compress(content, compresslevel=6) for path, content in files.items()}
+def site(files):
+    packed = {path: gzip.compress(content, compresslevel=6) for path, content in files.items()}
+    server = RESOURCES.enter_context(serving(packed, "gzip"))
+    server.sizes = {path: len(content) for path, content in packed.items()}
+    return server
+
+
+def visit(server, mark, link=None):
+    page = browser().new_page()
+    page.add_init_script(STOPWATCH % ANSWER)
+    if link:
+        page.context.new_cdp_session(page).send("Network.emulateNetworkConditions", link)
+    page.wait_for_timeout(700)  # the browser is still busy opening the tab
+    page.goto(server.url + LINK, wait_until="commit")
+    reached = page.wait_for_function(f"() => window.marks?.{mark}", polling=250)
+    return page, reached.json_value() / 1000
+
+
+def seconds(*arguments):
+    page, elapsed = visit(*arguments)
+    page.wait_for_load_state()
+    page.close()
+    return elapsed
+
+
+def form(link=None):
+    return cells(*side_by_side(partial(seconds, ours(), "form", link), rounds=3))
+
+
+def cold_start(mark):
+    found = side_by_side(*(partial(seconds, server, mark) for server in (ours(), textbook())))
+    return cells(found[0], BASELINE, found[1])
+
+
+def download():
+    seconds(textbook(), "whole")
+    theirs = sum(textbook().sizes.get(path, 0) for path in set(textbook().requests))
+    return cells(ours().sizes["/"], BASELINE, theirs, megabytes)
+
+
+def keystroke():
+    page, _ = visit(ours(), "whole")
+    with page:
+        delays = [page.evaluate(KEYSTROKE, str(count)) / 1000 for count in range(25, 85, 3)]
+    return cells(statistics.median(delays))
+
+
+ROWS = {
+    "Cold start to the headline": partial(cold_start, "headline"),
+    "Cold start to the whole result": partial(cold_start, "whole"),
+    "Download, gzipped": download,
+    "The form is usable": form,
+    "The form is usable, at 20 Mbit/s": partial(form, TWENTY_MBIT),
+    "Calculator: a keystroke": keystroke,
+}

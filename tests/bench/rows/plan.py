@@ -1,11 +1,12 @@
 """The planner and the lessons: from an edit in the page to its result, laid out."""
 
 import statistics
+from functools import partial
 
 import judge_calibrator as jc
-from bench.measure import row, seconds_per_call, side_by_side
+from bench.measure import browser, cells, seconds_per_call, side_by_side
 from buildtools.workspace import PAGE
-from driving import SAMPLE, chromium, wait_for_python
+from driving import SAMPLE, wait_for_python
 
 EDIT = """([name, value]) => new Promise((resolve) => {
   const view = document.querySelector("[data-view]:not([hidden])");
@@ -26,15 +27,18 @@ EDITS = {
 }
 
 
-def rows():
+def library():
     work = seconds_per_call(lambda: jc.plan(161, 21, 2, 16, 5000, 4700, sampling="random"), 20)
-    yield row("`jc.plan`", *side_by_side(work))
-    with chromium() as browser:
-        page = browser.new_page(offline=True)
-        page.goto(PAGE.as_uri())
+    return cells(*side_by_side(work))
+
+
+def edit(fragment, name, first):
+    with browser().new_page(offline=True) as page:
+        page.goto(f"{PAGE.as_uri()}#{fragment.removeprefix('#')}")
         wait_for_python(page)
-        for title, (fragment, name, first) in EDITS.items():
-            page.evaluate("(fragment) => { location.hash = fragment; }", fragment)
-            page.wait_for_selector("#app[aria-busy=false] [data-view]:not([hidden]) [data-figure]")
-            delays = [page.evaluate(EDIT, [name, str(first + step)]) for step in range(21)]
-            yield row(title, statistics.median(delays) / 1000)
+        page.wait_for_selector("#app[aria-busy=false] [data-view]:not([hidden]) [data-figure]")
+        delays = [page.evaluate(EDIT, [name, str(first + step)]) for step in range(21)]
+    return cells(statistics.median(delays) / 1000)
+
+
+ROWS = {"`jc.plan`": library} | {title: partial(edit, *how) for title, how in EDITS.items()}

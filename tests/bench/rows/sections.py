@@ -1,18 +1,17 @@
 """Every section and export, at a large size and a tenth of it, to show how they grow."""
 
-import tempfile
 import time
 import tracemalloc
-from pathlib import Path
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
 
 import judge_calibrator as jc
 from bench.file_view import report_in_page
-from bench.measure import row, side_by_side
-from driving import chromium
+from bench.measure import cells, folder, megabytes, side_by_side
 
+SIZES = (10_000, 100_000, 1_000_000)
 SYSTEMS, JUDGES = 20, [f"judge_{number}" for number in range(10)]
 ROLES = {
     "judge": JUDGES,
@@ -47,6 +46,13 @@ def made_up(size):
     )
 
 
+@cache
+def file(size):
+    path = folder() / f"systems-{size}.csv"
+    made_up(size).to_csv(path, index=False)
+    return path
+
+
 def everything(path):
     start = time.perf_counter()
     result = jc.report(path, **ROLES)
@@ -56,28 +62,27 @@ def everything(path):
     return time.perf_counter() - start
 
 
-def peak_memory(path):
+def seconds(size):
+    return cells(*side_by_side(partial(everything, file(size)), rounds=3))
+
+
+def peak_memory(size):
+    path = file(size)
+    everything(file(SIZES[0]))  # so that imports are not counted
     tracemalloc.start()
     everything(path)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    return peak
+    return cells(peak, show=megabytes)
 
 
-def rows():
-    with tempfile.TemporaryDirectory() as folder, chromium() as browser:
-        for size in (10_000, 100_000, 1_000_000):
-            path = Path(folder, f"{size}.csv")
-            made_up(size).to_csv(path, index=False)
-            work = f"20 systems × 10 judges × {size:,} rows"
-            (seconds,) = side_by_side(lambda path=path: everything(path), rounds=3)
-            yield row(f"{work}, every section and export", seconds)
-            yield row(
-                "The same, peak memory", peak_memory(path), show=lambda n: f"{n / 1e6:.0f} MB"
-            )
-            if size == 100_000:
-                (seconds,) = side_by_side(
-                    lambda path=path: report_in_page(browser, path, "Systems", "Judges")[0],
-                    rounds=3,
-                )
-                yield row(f"{work}, page: the answer, systems and judges", seconds)
+def page():
+    path = file(100_000)
+    return cells(*side_by_side(lambda: report_in_page(path, "Systems", "Judges")[0], rounds=3))
+
+
+ROWS = {
+    f"20 systems × 10 judges × {size:,} rows, {what}": partial(measure, size)
+    for what, measure in (("every section and export", seconds), ("peak memory", peak_memory))
+    for size in SIZES
+} | {"20 systems × 10 judges × 100,000 rows, Systems and Judges in the page": page}
