@@ -22,7 +22,8 @@ def said(result, criterion=""):
     """The judge's and the people's word on each item: P, F, - for none, and ? for unsure."""
     study = result.criteria[criterion].study
     return tuple(
-        "".join("FP?-"[code] for code in side.passed) for side in (study.judge, study.items.human)
+        "".join("FP?-"[code] for code in side.passed)
+        for side in (study.items.judge, study.items.human)
     )
 
 

@@ -16,24 +16,6 @@ FORBIDDEN = {
     "sections.py": r"numpy\b",
     ".py": r".*\.document\b|.*[._]wording\b",
 }
-STILL_MIXED = {
-    "agreement/judge_agreement.py",
-    "agreement/pass_fail.py",
-    "rate/answer.py",
-    "rate/comparison.py",
-    "rate/criteria.py",
-    "rate/headline.py",
-    "rate/mean_score.py",
-    "rate/run_passes.py",
-    "rate/strata_working.py",
-    "rate/win_rate.py",
-    "rate/working.py",
-    "slices.py",
-    "systems/attenuation.py",
-    "systems/gaps.py",
-    "systems/standings.py",
-    "systems/systems.py",
-}
 
 
 def forbidden_imports(path, source):
@@ -51,7 +33,7 @@ def test_no_module_both_computes_and_words():
     paths = [path.relative_to(QUESTIONS).as_posix() for path in QUESTIONS.rglob("*.py")]
     mixed = {p for p in paths if forbidden_imports(p, (QUESTIONS / p).read_text(encoding="utf-8"))}
     assert "plan/wording.py" in paths
-    assert mixed == STILL_MIXED
+    assert not mixed
 
 
 @pytest.mark.parametrize(

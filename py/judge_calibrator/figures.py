@@ -1,14 +1,12 @@
 """A figure is an estimate or a refusal. Nothing else stands in for "cannot say"."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, is_dataclass
 from enum import StrEnum
-from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, NoReturn, Self, TypeAlias, TypeVar, cast
+from typing import TYPE_CHECKING, Any, NoReturn, Self, TypeAlias
 
 from judge_calibrator.answers import Answer
 
-_T = TypeVar("_T")
 PROSE_ONLY = {"json": False}
 """Metadata for a dataclass field that serves the wording and stays out of JSON."""
 
@@ -79,23 +77,6 @@ Figure = Estimate | Refusal
 MaybeNone: TypeAlias = Any
 """As in typeshed: `X | MaybeNone` is checked as an X, and may be None. It is for the sections of a
 result, where callers know from their own keywords whether there is one."""
-
-
-class _Later(partial[Any]):
-    @cached_property
-    def result(self) -> Any:
-        return self()
-
-
-def later(work: Callable[..., _T], *arguments: Any) -> _T:
-    """Stands for a field of a `Lazy` finding, and is worked out when that is first read."""
-    return cast(_T, _Later(work, *arguments))
-
-
-class Lazy:
-    def __getattribute__(self, name: str) -> Any:
-        found = object.__getattribute__(self, name)
-        return found.result if type(found) is _Later else found
 
 
 def parts_of(finding: Any) -> dict[str, Any]:

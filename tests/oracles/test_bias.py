@@ -4,10 +4,8 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 from scipy import stats
-from statsmodels.stats.proportion import confint_proportions_2indep
 
-from judge_calibrator.stats.binomial import wilson
-from judge_calibrator.stats.effects import Sample, difference
+from judge_calibrator.stats.effects import Sample
 
 
 @pytest.mark.parametrize("clustered", [False, True])
@@ -38,8 +36,3 @@ def test_correlation_of_ranks():
     found = sample.correlation(sample.ranks(x), y)
     assert found.value == pytest.approx(expected.statistic)
     assert found[1:] == pytest.approx(tuple(expected.confidence_interval()), abs=0.003)
-
-
-def test_difference_of_two_rates():
-    found = difference(wilson(35, 87, 0.95), wilson(3, 40, 0.95))
-    assert found[1:] == pytest.approx(confint_proportions_2indep(35, 87, 3, 40, method="newcomb"))

@@ -10,7 +10,6 @@ from statsmodels.stats.proportion import proportion_confint
 import judge_calibrator as jc
 from judge_calibrator.stats.binomial import same_rate_p_value
 from judge_calibrator.stats.midp import TableDraws
-from judge_calibrator.stats.two_by_two import share
 
 JUDGE, HUMAN = [1, 1, 0, 0], [1, 0, 1, 0]
 
@@ -128,5 +127,5 @@ def test_table_draws_give_the_mid_p_interval_of_a_proportion(k, n):
 
     draws = TableDraws(np.array([[k, n - k]], float), np.array([float(n)]), np.ones((1, 2)))
     low, high = (optimize.brentq(mid_p, 0, 1, args=(tail,)) for tail in (0.975, 0.025))
-    found = draws.interval(share((0,), (0, 1)), 0.95)
+    found = draws.interval(lambda shares: shares[..., 0], 0.95)
     assert found[1:] == pytest.approx((low, high), abs=0.03 * (high - low))

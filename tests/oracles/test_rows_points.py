@@ -11,8 +11,10 @@ from statsmodels.stats.proportion import proportion_confint
 
 from judge_calibrator.stats.agreement import agreement, pass_fail
 from judge_calibrator.stats.design import Design
+from judge_calibrator.stats.mean import mean
+from judge_calibrator.stats.outcome import Outcome
 from judge_calibrator.stats.raters import fleiss_kappa, krippendorff_alpha, rater_pair
-from judge_calibrator.stats.rates import corrected_mean, corrected_rate, proportion
+from judge_calibrator.stats.shares import proportion
 from judge_calibrator.stats.uniformity import uniform_draw_p_value
 
 SEEDS = range(6)
@@ -34,7 +36,7 @@ def test_agreement_as_counted(classes, clustered):
     truth = rng.integers(0, classes, 400)
     human, judge = noisy(rng, truth, classes, 0.1), noisy(rng, truth, classes, 0.1)
     design = all_labelled(400, cluster=np.arange(400) // 4 if clustered else None)
-    found = agreement(design, human, judge, classes, 0.95)
+    found = agreement(design, human, judge, classes)
     both = (human >= 0) & (judge >= 0)
     x, y, labels = human[both], judge[both], list(range(classes))
     assert (found.confusion == metrics.confusion_matrix(x, y, labels=labels)).all()
@@ -50,7 +52,9 @@ def test_agreement_as_counted(classes, clustered):
         (found.spearman(), stats.spearmanr(x, y).statistic),
     ]:
         assert figure.value == pytest.approx(expected)
-        assert figure.low < figure.value < figure.high
+        value, low, high = figure.interval(0.95)
+        assert low < value == pytest.approx(expected)
+        assert value < high
 
 
 def test_weighted_kappa_follows_uneven_scale_points():
@@ -60,7 +64,7 @@ def test_weighted_kappa_follows_uneven_scale_points():
     expected = metrics.cohen_kappa_score(
         points[human], points[judge], labels=list(range(11)), weights="quadratic"
     )
-    found = agreement(all_labelled(200), human, judge, 4, 0.95).weighted_kappa(points)
+    found = agreement(all_labelled(200), human, judge, 4).weighted_kappa(points)
     assert found.value == pytest.approx(expected)
 
 
@@ -80,12 +84,12 @@ def test_reweighting_to_the_run_or_to_known_shares(seed, shares):
     if shares is not None:
         weight = weight * (shares / np.bincount(group))[group]
     x, y, weight = human[labelled], judge[labelled], weight[labelled]
-    found = pass_fail(design, human, judge, 0.95)
+    found = pass_fail(design, human, judge)
     balanced = metrics.balanced_accuracy_score(x, y, sample_weight=weight)
     for figure, expected in [
-        (corrected_rate(design, human, 0.95).interval, np.average(x, weights=weight)),
+        (mean(design, Outcome.of_passes(human)), np.average(x, weights=weight)),
         (
-            corrected_mean(design, score, 1, 5, 0.95).interval,
+            mean(design, Outcome.of_scores(score, 1, 5)),
             np.average(score[labelled], weights=weight),
         ),
         (found.kappa(), metrics.cohen_kappa_score(x, y, sample_weight=weight)),
@@ -96,7 +100,9 @@ def test_reweighting_to_the_run_or_to_known_shares(seed, shares):
         (found.youden_j(), 2 * balanced - 1),
     ]:
         assert figure.value == pytest.approx(expected)
-        assert figure.low < figure.value < figure.high
+        value, low, high = figure.interval(0.95)
+        assert low < value == pytest.approx(expected)
+        assert value < high
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -105,10 +111,10 @@ def test_raters(seed):
     truth, design = rng.integers(0, 4, 150), all_labelled(150)
     full = [noisy(rng, truth, 4) for _ in range(2 + seed)]
     table, _ = inter_rater.aggregate_raters(np.transpose(full))
-    assert fleiss_kappa(design, full, 4, 0.95).kappa.value == pytest.approx(
+    assert fleiss_kappa(design, full, 4).kappa.value == pytest.approx(
         inter_rater.fleiss_kappa(table)
     )
-    assert rater_pair(design, full[0], full[1], 4, 0.95).kappa().value == pytest.approx(
+    assert rater_pair(design, full[0], full[1], 4).kappa().value == pytest.approx(
         metrics.cohen_kappa_score(full[0], full[1])
     )
     sparse = [noisy(rng, truth, 4, 0.4) for _ in range(2 + seed)]
@@ -116,14 +122,14 @@ def test_raters(seed):
         expected = krippendorff.alpha(
             np.where(np.array(sparse) < 0, np.nan, sparse), level_of_measurement=level
         )
-        found = krippendorff_alpha(design, sparse, 4, 0.95, ordinal=level == "ordinal")
+        found = krippendorff_alpha(design, sparse, 4, ordinal=level == "ordinal")
         assert found.value == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("hits", [0, 1, 91, 241])
 def test_a_plain_proportion_is_wilsons(hits):
-    found = proportion(all_labelled(241), np.arange(241) < hits, 0.95)
-    assert found[1:] == pytest.approx(proportion_confint(hits, 241, method="wilson"))
+    found = proportion(all_labelled(241), np.arange(241) < hits)
+    assert found.interval(0.95)[1:] == pytest.approx(proportion_confint(hits, 241, method="wilson"))
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 from sklearn.metrics import cohen_kappa_score
 
-from judge_calibrator.data import MISSING, Roles, build_dataset
+from judge_calibrator.data.build import build_dataset
+from judge_calibrator.data.model import MISSING
 from judge_calibrator.data.propose import propose_roles
+from judge_calibrator.data.roles import Roles
 from judge_calibrator.read import read_file
 
 pytestmark = pytest.mark.public_data

@@ -5,7 +5,7 @@ from itertools import product
 import pandas as pd
 import pytest
 
-from judge_calibrator.stats.rates import clustered_share
+from judge_calibrator.stats.shares import clustered_share
 from validity.rows_replay import seeded, setting
 from validity.standard import assert_meets_standard
 

@@ -63,8 +63,8 @@ def test_each_sample_needs_no_column_options(samples, name, capsys):
         verdicts = {
             {"correct": "pass", "incorrect": "fail"}.get(k, k): verdicts[k] for k in verdicts
         }
-    assert tally(found.study.items, found.study.judge) == verdicts
-    assert found.study.labels == labels
+    assert tally(found.study.items, found.study.items.judge) == verdicts
+    assert found.study.items.labels == labels
     assert (printed["pass_rate"].get("refused") == "overrides") == overridden
 
 

@@ -9,7 +9,8 @@ import pytest
 import judge_calibrator as jc
 from gating import ROLES, Folder, codes, days_ago, outcomes, run, scored
 from judge_calibrator.api.sources import load_tables
-from judge_calibrator.data import Roles, build_dataset
+from judge_calibrator.data.build import build_dataset
+from judge_calibrator.data.roles import Roles
 from judge_calibrator.study.sampling import Sampling
 from judge_calibrator.study.settings import Settings
 from viewing import View

@@ -62,7 +62,7 @@ def test_the_piles_do_not_depend_on_what_the_labels_say():
     flipped = {
         key: (items, labels, labels - good // 2) for key, (items, labels, good) in PILES.items()
     }
-    one, other = (report(rows(p), ["first", "second"]).study.piles for p in (PILES, flipped))
+    one, other = (report(rows(p), ["first", "second"]).study.post_strata for p in (PILES, flipped))
     assert np.array_equal(one.cell, other.cell)
 
 

@@ -4,8 +4,9 @@ from dataclasses import asdict
 
 import pytest
 
-from judge_calibrator.data import Roles, build_dataset
+from judge_calibrator.data.build import build_dataset
 from judge_calibrator.data.propose import propose_roles
+from judge_calibrator.data.roles import Roles
 from judge_calibrator.errors import InputError
 from judge_calibrator.read import read_columns
 

@@ -3,8 +3,10 @@
 import numpy as np
 import pytest
 
-from judge_calibrator.data import MISSING, UNSURE, Roles, build_dataset
+from judge_calibrator.data.build import build_dataset
 from judge_calibrator.data.describe import describe_values
+from judge_calibrator.data.model import MISSING, UNSURE
+from judge_calibrator.data.roles import Roles
 from judge_calibrator.errors import InputError
 from judge_calibrator.read import read_columns, read_file
 

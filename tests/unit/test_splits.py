@@ -100,7 +100,7 @@ def test_files_with_nothing_to_trust():
 
 def development_ids(data):
     study = report(data, split=None, id="id", cluster="group", text="text").study
-    chosen = development_half(study.items, study.labelled)
+    chosen = development_half(study.items, study.items.labelled)
     return {data[at]["id"] for at in np.flatnonzero(chosen)}
 
 

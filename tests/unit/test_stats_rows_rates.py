@@ -3,7 +3,9 @@ import pytest
 
 from judge_calibrator.stats.binomial import Interval, wilson
 from judge_calibrator.stats.design import Design
-from judge_calibrator.stats.rates import corrected_mean, corrected_rate, proportion
+from judge_calibrator.stats.mean import mean
+from judge_calibrator.stats.outcome import Outcome
+from judge_calibrator.stats.shares import proportion
 from judge_calibrator.stats.slices import SliceFigures, differing_slices
 from judge_calibrator.stats.stratified import Stratum, stratified_rate, two_by_two_rate
 from judge_calibrator.stats.uniformity import uniform_draw_p_value
@@ -36,7 +38,7 @@ def rows(tp, fp, fn, tn, size, passes):
 def test_plain_rows_give_exactly_what_their_counts_give(counts, by_verdict):
     human, judge = rows(*counts)
     design = Design.of(human >= 0, judge, by_verdict=by_verdict, cluster=np.arange(len(judge)))
-    assert corrected_rate(design, human, 0.95).interval == two_by_two_rate(*counts, 0.95)
+    assert mean(design, Outcome.of_passes(human)).interval(0.95) == two_by_two_rate(*counts, 0.95)
 
 
 def test_unscored_items_are_a_stratum_of_their_own():
@@ -45,8 +47,8 @@ def test_unscored_items_are_a_stratum_of_their_own():
     expected = stratified_rate(
         [Stratum(161, 21, 4700), Stratum(2, 16, 200), Stratum(0, 0, 100)], 0.95
     )
-    found = corrected_rate(Design.of(human >= 0, judge), human, 0.95)
-    assert found.interval == pytest.approx(expected)
+    found = mean(Design.of(human >= 0, judge), Outcome.of_passes(human))
+    assert found.interval(0.95) == pytest.approx(expected)
 
 
 def test_unsure_labels_count_half_and_the_bounds_span_both_settlements():
@@ -54,20 +56,20 @@ def test_unsure_labels_count_half_and_the_bounds_span_both_settlements():
     design = Design.of(human >= 0, judge)
     human[161:175] = -2
     failed, passed = two_by_two_rate(*SAMPLE, 0.95), two_by_two_rate(175, 7, *SAMPLE[2:], 0.95)
-    found = corrected_rate(design, human, 0.95)
-    assert found.interval == ((failed.value + passed.value) / 2, failed.low, passed.high)
-    assert passed.high - passed.low < found.settled_width < failed.high - failed.low
+    found = mean(design, Outcome.of_passes(human))
+    assert found.interval(0.95) == ((failed.value + passed.value) / 2, failed.low, passed.high)
+    assert passed.high - passed.low < found.settled_width(0.95) < failed.high - failed.low
 
 
 def test_nothing_to_go_on_gives_none():
     human, judge = rows(*SAMPLE)
     design = Design.of(human >= 0, judge)
-    assert corrected_rate(design.subset(human < 0), human, 0.95) is None
-    assert corrected_rate(design, np.full_like(human, -2), 0.95) is None
+    assert mean(design.subset(human < 0), Outcome.of_passes(human)) is None
+    assert mean(design, Outcome.of_passes(np.full_like(human, -2))) is None
     assert uniform_draw_p_value(design.subset(human >= 0), judge == 1) is None
     empty = design.subset(judge > 1)
-    assert corrected_rate(empty, human, 0.95) is None
-    assert proportion(empty, judge == 1, 0.95) is None
+    assert mean(empty, Outcome.of_passes(human)) is None
+    assert proportion(empty, judge == 1) is None
 
 
 @pytest.mark.parametrize("counts", [SAMPLE, (30, 0, 0, 0, 100, 100), (20, 3, 2, 5, 0, 0)])
@@ -75,24 +77,26 @@ def test_copies_of_an_item_add_nothing(counts):
     human, judge = (np.repeat(column, 6) for column in rows(*counts))
     design = Design.of(human >= 0, judge, cluster=np.arange(len(judge)) // 6)
     assert design.labelled_clusters == sum(counts[:4])
-    assert corrected_rate(design, human, 0.95).interval == pytest.approx(
+    assert mean(design, Outcome.of_passes(human)).interval(0.95) == pytest.approx(
         tuple(two_by_two_rate(*counts, 0.95)), abs=1e-3
     )
-    assert proportion(design.subset(human >= 0), human == 1, 0.95) == pytest.approx(
+    assert proportion(design.subset(human >= 0), human == 1).interval(0.95) == pytest.approx(
         wilson(counts[0] + counts[2], sum(counts[:4]), 0.95)
     )
 
 
 def test_scores_at_the_two_ends_of_a_scale_are_a_rate():
     human, judge = rows(*SAMPLE)
-    found = corrected_mean(Design.of(human >= 0, judge), 1.0 + 4 * human, 1, 5, 0.95)
-    assert found.interval == pytest.approx([1 + 4 * x for x in two_by_two_rate(*SAMPLE, 0.95)])
+    found = mean(Design.of(human >= 0, judge), Outcome.of_scores(1.0 + 4 * human, 1, 5))
+    assert found.interval(0.95) == pytest.approx(
+        [1 + 4 * x for x in two_by_two_rate(*SAMPLE, 0.95)]
+    )
 
 
 @pytest.mark.parametrize("score", [1.0, 3.5, 5.0])
 def test_equal_scores_leave_room_for_others(score):
     design = Design.of(np.arange(500) < 30, np.zeros(500, int))
-    value, low, high = corrected_mean(design, np.full(500, score), 1, 5, 0.95).interval
+    value, low, high = mean(design, Outcome.of_scores(np.full(500, score), 1, 5)).interval(0.95)
     assert 1 <= low <= value == pytest.approx(score)
     assert value <= high <= 5
     assert high - low > 0.2
@@ -101,20 +105,20 @@ def test_equal_scores_leave_room_for_others(score):
 def test_known_shares_weight_the_groups():
     human = np.repeat([1, 0, 1, 0], [95, 5, 50, 50])
     design = Design.of(human >= 0, human, group=np.arange(200) // 100, shares=np.array([9.0, 1.0]))
-    assert corrected_rate(design, human, 0.95).interval.value == pytest.approx(0.905)
+    assert mean(design, Outcome.of_passes(human)).value == pytest.approx(0.905)
 
 
 def test_thin_groups_keep_their_own_weights_when_joined():
     group, human = np.repeat([0, 1], [900, 100]), np.repeat([1, 0], [900, 100])
     labelled = np.isin(np.arange(1000), [0, 1, 900, 901])
     design = Design.of(labelled, np.ones(1000, int), group=group)
-    assert corrected_rate(design, human, 0.95).interval.value == pytest.approx(0.9)
+    assert mean(design, Outcome.of_passes(human)).value == pytest.approx(0.9)
 
 
 def test_a_group_without_labels_could_be_anything():
     group = np.repeat([0, 1], 500)
     design = Design.of(np.arange(1000) < 200, np.ones(1000, int), group=group)
-    _, low, high = corrected_rate(design, np.arange(1000) % 2, 0.95).interval
+    _, low, high = mean(design, Outcome.of_passes(np.arange(1000) % 2)).interval(0.95)
     assert low < 0.25
     assert high > 0.75
 
@@ -126,8 +130,9 @@ def test_split_and_subset_pick_the_same_items():
     first, second, third = design.split(codes, 3)
     for code, part in enumerate([first, second]):
         alone = design.subset(codes == code)
-        assert corrected_rate(part, human, 0.95) == corrected_rate(alone, human, 0.95)
-    assert corrected_rate(third, human, 0.95) is None
+        one, other = (mean(each, Outcome.of_passes(human)) for each in (part, alone))
+        assert one.interval(0.95) == other.interval(0.95)
+    assert mean(third, Outcome.of_passes(human)) is None
 
 
 def test_systems_labelled_at_different_rates_still_look_uniform():

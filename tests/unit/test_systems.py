@@ -177,8 +177,7 @@ def test_every_gap_is_one_headline_minus_the_other(seed):
             assert gap.margin > 0.01
         else:
             assert jc.Refusal in (type(a), type(b))
-    for section in (result.systems, result.gaps):
-        assert section.describe(result.study)
+    assert "Which system is better?" in result.to_text()
 
 
 @pytest.mark.parametrize(

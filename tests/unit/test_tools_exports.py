@@ -187,7 +187,7 @@ def test_label_studios_pairwise_choices_are_labels(form):
     study = report(f"label_studio_pairwise{form}").criteria[""].study
     names = study.items.classes.names
     assert "".join(names[level][0] for level in study.items.human.level) == "llrrrl"
-    assert "".join(names[level][0] for level in study.judge.level) == "lllrrl"
+    assert "".join(names[level][0] for level in study.items.judge.level) == "lllrrl"
 
 
 def test_label_studio_says_which_answers_are_no_labels():

@@ -5,12 +5,12 @@ from functools import lru_cache
 from zlib import crc32
 
 import numpy as np
+from judge_calibrator.stats.rates import corrected_mean, corrected_rate
 from scipy.stats import norm
 
 from judge_calibrator.stats.agreement import agreement, pass_fail
 from judge_calibrator.stats.design import Design
 from judge_calibrator.stats.raters import fleiss_kappa, krippendorff_alpha
-from judge_calibrator.stats.rates import corrected_mean, corrected_rate
 from validity.standard import measure
 
 

@@ -4,13 +4,13 @@ from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
+from judge_calibrator.stats.rates import corrected_rate
 from scipy.stats import norm
 
 import judge_calibrator as jc
 from judge_calibrator.api.findings import Findings
 from judge_calibrator.data.model import MISSING
 from judge_calibrator.questions.rate import headline
-from judge_calibrator.stats.rates import corrected_rate
 from judge_calibrator.study.study import Study
 from validity.standard import measure
 

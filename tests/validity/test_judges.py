@@ -5,13 +5,13 @@ from itertools import product
 
 import numpy as np
 import pytest
+from judge_calibrator.stats.rates import corrected_rate
 
 from judge_calibrator.questions.judges.lineup import weights_only
 from judge_calibrator.stats.agreement import pass_fail
 from judge_calibrator.stats.leave_one_rater_out import LeaveOneRaterOut
 from judge_calibrator.stats.mcnemar import PairedTest
 from judge_calibrator.stats.post_strata import cut_by_grade
-from judge_calibrator.stats.rates import corrected_rate
 from validity.rows_replay import draw, made_up, seeded, setting, thinned
 from validity.standard import assert_meets_standard
 

@@ -5,10 +5,10 @@ from itertools import product
 
 import numpy as np
 import pytest
+from judge_calibrator.stats.rates import corrected_rate
 from scipy.stats import binom
 
 from judge_calibrator.stats.agreement import pass_fail
-from judge_calibrator.stats.rates import corrected_rate
 from judge_calibrator.stats.slices import SliceFigures, differing_slices
 from judge_calibrator.stats.uniformity import uniform_draw_p_value
 from validity.rows_replay import draw, made_up, thinned

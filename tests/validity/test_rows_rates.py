@@ -4,8 +4,8 @@ estimate's true error."""
 from itertools import product
 
 import numpy as np
-
 from judge_calibrator.stats.rates import proportion
+
 from validity.rows_replay import draw, made_up, rate_setting, setting, thinned
 from validity.standard import assert_meets_standard
 

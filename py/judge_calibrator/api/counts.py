@@ -1,64 +1,105 @@
 """The calculator: from four counts and a run to a pass rate."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from functools import cached_property
 from typing import Any, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from judge_calibrator.api.formats import Presentable
+from judge_calibrator.api.formats import FORMAT_VERSION, Presentable
 from judge_calibrator.document import background
 from judge_calibrator.document.blocks import Document, Section, refusal
 from judge_calibrator.errors import InputError
-from judge_calibrator.figures import PROSE_ONLY, Question
+from judge_calibrator.figures import Figure, to_plain
 from judge_calibrator.options import COUNTS, OPTIONS, settings
 from judge_calibrator.options.declared import Count, EstimateKeywords
 from judge_calibrator.options.numbers import MAX_COUNT
 from judge_calibrator.options.signatures import documented
-from judge_calibrator.questions.agreement import pass_fail
-from judge_calibrator.questions.rate import answer, working
-from judge_calibrator.questions.rate.calibration import Calibration, calibrate
+from judge_calibrator.questions.agreement import pass_fail_wording
+from judge_calibrator.questions.rate import wording as answer
+from judge_calibrator.questions.rate import working_wording
+from judge_calibrator.questions.rate.calibration import Calibration
+from judge_calibrator.questions.rate.headline import Counted, Headline, of_counts
 from judge_calibrator.questions.rate.run_passes import question as ask_unit
-from judge_calibrator.questions.systems import attenuation, standings
-from judge_calibrator.questions.systems.attenuation import Attenuation
-from judge_calibrator.questions.systems.ranking import Gap, Ranking, RefusedGap, System, rank
+from judge_calibrator.questions.systems import attenuation_wording, gaps_wording
+from judge_calibrator.questions.systems import wording as systems_wording
+from judge_calibrator.questions.systems.attenuation import Attenuation, attenuate
+from judge_calibrator.questions.systems.gaps import Gap, RefusedGap
+from judge_calibrator.questions.systems.ranking import Ranking, System, rank
 from judge_calibrator.stats.binomial import Interval, Number
 from judge_calibrator.stats.stratified import two_by_two_rate
+from judge_calibrator.study import counted
 from judge_calibrator.study.counts import Counts
 from judge_calibrator.study.sampling import Sampling
+from judge_calibrator.study.study import Study
 
 
-@dataclass(frozen=True)
 class Result(Calibration, Presentable):
     """What `estimate` returns. Each figure is an `Estimate` or a `Refusal`."""
 
-    attenuation: Attenuation | None
-    systems: Mapping[str, System] | None
-    gaps: Sequence[Gap | RefusedGap]
-    ranking: Ranking | None = field(metadata=PROSE_ONLY, repr=False)
+    def __init__(self, first: Counted, second: Counted | None, given: Mapping[str, Any]) -> None:
+        self._first, self._second, self._given = first, second, given
+
+    @cached_property
+    def study(self) -> Study:  # type: ignore[override]
+        return counted.study_of(*self._first)
+
+    @cached_property
+    def headline(self) -> Headline:
+        return of_counts(self._first)
+
+    @cached_property
+    def pass_rate(self) -> Figure:
+        """The share of the system's output that humans would pass."""
+        return self.headline.pass_rate
+
+    @property
+    def systems(self) -> dict[str, System] | None:
+        """Given a second system's counts: each one's corrected rate, by name."""
+        return self.ranking.systems if self.ranking else None
+
+    @property
+    def gaps(self) -> list[Gap | RefusedGap]:
+        """The gap between the two systems. With one system it is empty."""
+        return self.ranking.gaps if self.ranking else []
+
+    @cached_property
+    def attenuation(self) -> Attenuation | None:
+        """Given `judge_rate_b` or `min_change`: what a measured gap allows one to claim."""
+        given, second = self._given, self._second
+        rate_b, change = None if second else given["judge_rate_b"], given["min_change"]
+        if rate_b is None and change is None:
+            return None
+        own_gap = self.gaps[0] if second and second.counts.labels else None
+        return attenuate(self, given["name_a"], given["name_b"], rate_b, change, own_gap)
+
+    @cached_property
+    def ranking(self) -> Ranking | None:
+        if not self._second:
+            return None
+        other = Calibration(counted.study_of(*self._second))
+        return rank({self._given["name_a"]: self, self._given["name_b"]: other})
+
+    def to_dict(self) -> dict[str, Any]:
+        own = {key: getattr(self, key) for key in ("attenuation", "systems", "gaps")}
+        found = {key: to_plain(part) for key, part in own.items() if part is not None}
+        return {"format_version": FORMAT_VERSION, **super().to_dict(), **found}
 
     def document(self) -> Document:
-        sections = [answer.describe(self)]
-        second = list(self.ranking.results.values())[1].pass_rate if self.ranking else None
-        if isinstance(second, Question):
-            sections.append(Section(standings.SYSTEMS_TITLE, refusal(second), "systems"))
+        sections, study = [answer.describe(self)], self.study
+        if asked := self._second and self._second.about_run:
+            sections.append(Section(systems_wording.TITLE, refusal(asked), "systems"))
         elif self.ranking:
             sections += [
-                Section(
-                    standings.SYSTEMS_TITLE, standings.describe_systems(self.ranking), "systems"
-                ),
-                Section(standings.GAPS_TITLE, standings.describe_gaps(self.ranking), "gaps"),
+                Section(words.TITLE, words.describe(self.ranking, study), key)
+                for key, words in (("systems", systems_wording), ("gaps", gaps_wording))
             ]
         if self.attenuation:
-            sections.append(attenuation.describe(self.attenuation, self))
+            sections.append(attenuation_wording.describe(self.attenuation, self))
         if self.counts.labels:
-            sections.append(
-                pass_fail.describe(
-                    self.agreement, self.counts, self.agreement_scope, self.confidence
-                )
-            )
-        appendix = [working.describe(self), *background.SECTIONS]
+            sections.append(pass_fail_wording.describe(self.agreement, study))
+        appendix = [working_wording.describe(self), *background.SECTIONS]
         return Document("LLM judge calibration", sections, appendix)
 
 
@@ -88,23 +129,13 @@ def estimate(
     given = settings.resolve("estimate", keywords, tp, fp, fn, tn, run_size, run_passes)
     method, level = Sampling(given["sampling"] or ""), given["confidence"]
     counts, confirmed = _counts(given), given["confirm"] or ()
-    result = calibrate(counts, method, level, ask_unit(counts, counts, method, confirmed))
-    names: tuple[str, str] = given["name_a"], given["name_b"]
-    rate_b, change = given["judge_rate_b"], given["min_change"]
-    ranking = ceiling = own_gap = None
-    if second := _second_counts(given):
-        asked = ask_unit(second, second if second.labels else counts, method, confirmed, "_b")
-        ranking, rate_b = _rank(names, result, calibrate(second, method, level, asked)), None
-        own_gap = ranking.gaps[0] if second.labels else None
-    if rate_b is not None or change is not None:
-        ceiling = attenuation.attenuate(result, *names, rate_b, change, own_gap)
-    return Result(
-        **vars(result),
-        attenuation=ceiling,
-        systems=ranking.systems if ranking else None,
-        gaps=ranking.gaps if ranking else [],
-        ranking=ranking,
-    )
+    first = Counted(counts, method, level, ask_unit(counts, counts, method, confirmed))
+    if not (second := _second_counts(given)):
+        return Result(first, None, given)
+    if given["name_a"] == given["name_b"]:
+        raise InputError("Give the two systems different names.", "name_b")
+    asked = ask_unit(second, second if second.labels else counts, method, confirmed, "_b")
+    return Result(first, Counted(second, method, level, asked), given)
 
 
 def _counts(given: Mapping[str, Any]) -> Counts:
@@ -126,14 +157,6 @@ def _second_counts(given: Mapping[str, Any]) -> Counts | None:
         return _counts(own)
     except InputError as error:
         raise InputError(error.problem, f"{error.field}_b") from None
-
-
-def _rank(names: tuple[str, str], first: Calibration, second: Calibration) -> Ranking:
-    if names[0] == names[1]:
-        raise InputError("Give the two systems different names.", "name_b")
-    results = {names[0]: first, names[1]: second}
-    sizes = {name: one.counts.labels + one.counts.run_size for name, one in results.items()}
-    return rank(results, sizes)
 
 
 def pass_rate(

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from judge_calibrator import stored
-from judge_calibrator.data import Roles
 from judge_calibrator.data.copies import are_copies
+from judge_calibrator.data.roles import Roles
 from judge_calibrator.data.spellings import fold, quote
 from judge_calibrator.errors import InputError
 from judge_calibrator.labelling import sheets

@@ -10,7 +10,8 @@ from judge_calibrator.api.drawn import as_drawn, bring_back, without_labels
 from judge_calibrator.api.findings import Findings
 from judge_calibrator.api.formats import FORMAT_VERSION, Presentable
 from judge_calibrator.api.sources import Sources, load_tables
-from judge_calibrator.data import Dataset, Roles
+from judge_calibrator.data.model import Dataset
+from judge_calibrator.data.roles import Roles
 from judge_calibrator.data.spellings import fold, listing
 from judge_calibrator.document import background
 from judge_calibrator.document.blocks import Document, Section
@@ -23,17 +24,17 @@ from judge_calibrator.options.settings import split
 from judge_calibrator.options.signatures import documented
 from judge_calibrator.questions import account, account_wording
 from judge_calibrator.questions.agreement.pass_fail import Agreement
-from judge_calibrator.questions.rate import criteria
+from judge_calibrator.questions.rate import criteria_wording
+from judge_calibrator.questions.rate.calibration import RATES
 from judge_calibrator.questions.sections import SECTION_KEYS
 from judge_calibrator.release import measure
 from judge_calibrator.release.record import KIND as RECORD
 from judge_calibrator.release.record import Record
 from judge_calibrator.render.spreadsheet import spreadsheet
+from judge_calibrator.study import whole_file
 from judge_calibrator.study.sampling import Sampling
 from judge_calibrator.study.settings import Settings
-from judge_calibrator.study.study import Study
 
-_RATES = ("pass_rate", "judge_rate", "human_only", "plain_ppi", "rogan_gladen")
 _SEVERAL = Refusal(
     "several_criteria", "Criteria are never blended. Each has its own figures, under `criteria`."
 )
@@ -49,7 +50,8 @@ class Report(Presentable):
     def __init__(self, dataset: Dataset, settings: Settings) -> None:
         self._dataset, self._settings = dataset, settings
         self.criteria: Mapping[str, Findings] = {
-            name: Findings(Study.of(items, settings)) for name, items in dataset.criteria.items()
+            name: Findings(whole_file.study_of(items, settings))
+            for name, items in dataset.criteria.items()
         }
 
     def __getattr__(self, name: str) -> Any:
@@ -57,8 +59,8 @@ class Report(Presentable):
             raise AttributeError(name)
         if len(self.criteria) == 1:
             return getattr(next(iter(self.criteria.values())), name)
-        if name in (*_RATES, "agreement"):
-            return _SEVERAL if name in _RATES else Agreement.refused(_SEVERAL)
+        if name in (*RATES, "agreement"):
+            return _SEVERAL if name in RATES else Agreement.refused(_SEVERAL)
         hint = ": it is under criteria[name]" if name in (*SECTION_KEYS, "counts") else ""
         raise AttributeError(f"{name}{hint}")
 
@@ -73,7 +75,7 @@ class Report(Presentable):
     def overview(self) -> list[Section]:
         if len(self.criteria) == 1:
             return []
-        return [criteria.describe({k: (f.study, f.calibration) for k, f in self.criteria.items()})]
+        return [criteria_wording.describe(self.criteria)]
 
     def document(self) -> Document:
         sections, appendix = [account_wording.describe(self.rows), *self.overview()], []
@@ -89,13 +91,12 @@ class Report(Presentable):
         found = {name: findings.to_dict() for name, findings in self.criteria.items()}
         if len(found) == 1:
             return opening | found.popitem()[1]
-        return opening | dict.fromkeys(_RATES, to_plain(_SEVERAL)) | {"criteria": found}
+        return opening | dict.fromkeys(RATES, to_plain(_SEVERAL)) | {"criteria": found}
 
     @cached_property
     def record(self) -> Record:
         """What a gate checks, and what `record_json` saves."""
-        parts = {name: (found.study, found.calibration) for name, found in self.criteria.items()}
-        return measure.of_report(self._dataset, self._settings, parts)
+        return measure.of_report(self._dataset, self._settings, self.criteria)
 
     def record_json(self) -> str:
         """A small record for `gate` and `history`. It holds no item text."""

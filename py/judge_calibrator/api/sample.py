@@ -9,8 +9,9 @@ from judge_calibrator.api.drawn import newest, run_and_entries, without_labels
 from judge_calibrator.api.formats import Presentable
 from judge_calibrator.api.sources import Sources, load_tables
 from judge_calibrator.api.tables import Tabular
-from judge_calibrator.data import Roles, build_dataset
+from judge_calibrator.data.build import build_dataset
 from judge_calibrator.data.copies import RELATED_ROWS
+from judge_calibrator.data.roles import Roles
 from judge_calibrator.document.blocks import Document
 from judge_calibrator.figures import to_plain
 from judge_calibrator.labelling import sheets, wording

@@ -11,8 +11,8 @@ from judge_calibrator.data.cells import Cells
 from judge_calibrator.data.codes import ABSENT, Codes, compact
 from judge_calibrator.data.columns import Pick
 from judge_calibrator.data.interpret import Interpretation, Subject, interpret
-from judge_calibrator.data.keys import BLANK_NAME
 from judge_calibrator.data.layout import Layout
+from judge_calibrator.data.model import BLANK_NAME
 from judge_calibrator.data.roles import Roles, pass_rule_of
 from judge_calibrator.data.spellings import fold, listing, quote
 from judge_calibrator.data.subjects import is_open, shared_subject, yes_is_good

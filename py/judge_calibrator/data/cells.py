@@ -7,7 +7,8 @@ import numpy as np
 from judge_calibrator.data.codes import ABSENT, Codes, in_order_met, of_items, positions_by_code
 from judge_calibrator.data.columns import Pick, Rows
 from judge_calibrator.data.failed_calls import failed_calls
-from judge_calibrator.data.keys import BLANK_NAME, Key, group_key, id_key
+from judge_calibrator.data.keys import Key, group_key, id_key
+from judge_calibrator.data.model import BLANK_NAME
 from judge_calibrator.data.pairwise import merge_ties, position_meanings
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.data.spellings import UNCHANGED, fold

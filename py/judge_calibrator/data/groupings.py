@@ -17,10 +17,10 @@ from judge_calibrator.data.codes import (
 )
 from judge_calibrator.data.columns import Pick
 from judge_calibrator.data.copies import copied_rater
-from judge_calibrator.data.keys import BLANK_NAME, Key, LazyNames, exact_key, text_key
+from judge_calibrator.data.keys import Key, LazyNames, exact_key, text_key
 from judge_calibrator.data.layout import Layout
 from judge_calibrator.data.lengths import lengths
-from judge_calibrator.data.model import Groups
+from judge_calibrator.data.model import BLANK_NAME, Groups
 from judge_calibrator.data.related import Related
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.data.spellings import listing, quote

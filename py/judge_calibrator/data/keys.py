@@ -18,7 +18,6 @@ from judge_calibrator.data.spellings import Value, fold, quote, value_of
 from judge_calibrator.errors import InputError
 from judge_calibrator.read.cells import gather, number
 
-BLANK_NAME = "(blank)"
 MAX_GROUPS = {
     "criterion": 200,
     "system": 200,

@@ -2,15 +2,19 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from judge_calibrator.data.background import Background
-from judge_calibrator.data.roles import Roles
 from judge_calibrator.figures import Question
 
+if TYPE_CHECKING:
+    from judge_calibrator.data.background import Background
+    from judge_calibrator.data.roles import Roles
+
+BLANK_NAME = "(blank)"
 MISSING = -1
 """No human label, or no usable verdict."""
 UNSURE = -2
@@ -122,18 +126,20 @@ class Items:
     """The final label: the `human` column, else what the raters agree on, else UNSURE."""
     judges: Mapping[str, Ratings]
     """The first is the one reported on."""
-    raters: Mapping[str, Ratings]
-    cluster: NDArray[np.int32] | None
-    """From `cluster`, or from ids that repeat. None where all items are independent."""
-    system: Groups | None
-    stratum: Groups | None
-    split: Groups | None
-    slices: Mapping[str, Groups]
-    ids: Groups | None
-    text: Groups | None
     file: Groups
     row_numbers: NDArray[np.int32]
     """With `file`, where the user finds the item (its human label, if that stands apart)."""
+    raters: Mapping[str, Ratings] = field(default_factory=dict)
+    count: NDArray[np.float64] | None = None
+    """How many independent items each entry stands for, if not one."""
+    cluster: NDArray[np.int32] | None = None
+    """From `cluster`, or from ids that repeat. None where all items are independent."""
+    system: Groups | None = None
+    stratum: Groups | None = None
+    split: Groups | None = None
+    slices: Mapping[str, Groups] = field(default_factory=dict)
+    ids: Groups | None = None
+    text: Groups | None = None
     lengths: tuple[Length, ...] = ()
     """One, or two for the responses A and B of a pair."""
     swapped: NDArray[np.int16] | None = None
@@ -141,7 +147,7 @@ class Items:
     sides: tuple[int, int] | None = None
     """Where the labels choose between two responses, the classes of A and B."""
     probes: Probes | None = None
-    background: Background | None = None
+    background: "Background | None" = None
     question: Question | None = None
     """What the user must settle before any figure can be trusted."""
     pass_rule: Question | None = None
@@ -152,6 +158,40 @@ class Items:
     positions: tuple[str, str] | None = None
     """Where many systems take turns as A and B, the columns that name them."""
 
+    @cached_property
+    def size(self) -> int:
+        return len(self.row_numbers) if self.count is None else round(self.count.sum())
+
+    @cached_property
+    def judge(self) -> Ratings:
+        """The judge reported on. Without one, every item is unscored."""
+        if self.judges:
+            return next(iter(self.judges.values()))
+        unscored = np.full(len(self.row_numbers), MISSING, np.int8)
+        return Ratings(
+            unscored.astype(np.int16), None if self.human.passed is None else unscored, None
+        )
+
+    @cached_property
+    def labelled(self) -> NDArray[np.bool_]:
+        """Unsure labels count."""
+        labelled: NDArray[np.bool_] = self.human.level != MISSING
+        return labelled
+
+    @cached_property
+    def labels(self) -> int:
+        return self.tally(self.labelled)
+
+    @property
+    def passing(self) -> tuple[NDArray[np.int8], NDArray[np.int8]] | None:
+        """Whether the humans and the judge passed each item, given a notion of passing."""
+        human, judge = self.human.passed, self.judge.passed
+        return None if human is None or judge is None else (human, judge)
+
+    def tally(self, chosen: NDArray[np.bool_]) -> int:
+        """How many items these entries stand for."""
+        return int(np.count_nonzero(chosen) if self.count is None else self.count @ chosen)
+
     def take(self, chosen: NDArray[Any]) -> Self:
         """The items at these indices, or under this mask. Codes and names stay as they are."""
         if chosen.dtype == np.bool_:
@@ -161,6 +201,7 @@ class Items:
             human=self.human.take(chosen),
             judges={name: said.take(chosen) for name, said in self.judges.items()},
             raters={name: said.take(chosen) for name, said in self.raters.items()},
+            count=None if self.count is None else self.count[chosen],
             cluster=None if self.cluster is None else self.cluster[chosen],
             system=self.system and self.system.take(chosen),
             stratum=self.stratum and self.stratum.take(chosen),
@@ -200,7 +241,7 @@ class Dataset:
     notes: tuple[RowNote, ...]
     readings: tuple[str, ...]
     """Sentences on how the files were put together and what the values were taken to mean."""
-    roles: Roles
+    roles: "Roles"
     columns: Mapping[str, Sequence[str]]
     """The columns in use, by their role."""
     sheets: Mapping[str, str]

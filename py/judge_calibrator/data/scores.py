@@ -14,7 +14,7 @@ from judge_calibrator.data.spellings import Value, quote, spell, value_of
 from judge_calibrator.data.vocabulary import Tally
 from judge_calibrator.errors import InputError
 from judge_calibrator.options.compound import MAX_POINTS
-from judge_calibrator.stats.binomial import Floats
+from judge_calibrator.stats.arrays import Floats
 
 Span = tuple[float, float]
 

@@ -6,13 +6,13 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from judge_calibrator.data import Groups
+from judge_calibrator.data.model import Groups
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import PROSE_ONLY
 from judge_calibrator.labelling.record import Batch, DrawRecord
 from judge_calibrator.labelling.run import Run
 from judge_calibrator.stats.allocation import allocate
-from judge_calibrator.stats.design import Codes, Flags
+from judge_calibrator.stats.arrays import Codes, Flags
 from judge_calibrator.stats.randomness import permutation
 
 MAX_BATCH = 100_000

@@ -16,8 +16,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from judge_calibrator.answers import listed
-from judge_calibrator.data import Roles, failed_calls
+from judge_calibrator.data import failed_calls
 from judge_calibrator.data.columns import Rows
+from judge_calibrator.data.roles import Roles
 from judge_calibrator.data.scores import NO_ANSWER
 from judge_calibrator.data.spellings import number_in, quote
 from judge_calibrator.errors import InputError

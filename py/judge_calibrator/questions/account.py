@@ -69,7 +69,7 @@ class RowAccount:
 
 def account(dataset: Dataset, studies: Sequence[Study], with_text: bool) -> RowAccount:
     notes = [_note(note, with_text) for note in dataset.notes]
-    labelled = sum(study.labels for study in studies)
+    labelled = sum(study.items.labels for study in studies)
     splits = [study.splits for study in studies if study.splits]
     development = sum(int(np.count_nonzero(one.tuning_labels)) for one in splits)
     items = sum(len((s.splits.run if s.splits else s.items).row_numbers) for s in studies)
@@ -78,7 +78,7 @@ def account(dataset: Dataset, studies: Sequence[Study], with_text: bool) -> RowA
         left_out=sum(note.count for note in notes if note.left_out),
         labelled=labelled,
         unlabelled=items - labelled - development,
-        unscored=sum(int(np.count_nonzero(study.judge.level < 0)) for study in studies),
+        unscored=sum(int(np.count_nonzero(study.items.judge.level < 0)) for study in studies),
         unsure=sum(int(np.count_nonzero(s.items.human.level == UNSURE)) for s in studies),
         files=dataset.rows_read,
         notes=notes,

@@ -9,8 +9,7 @@ import numpy as np
 from judge_calibrator.data.model import UNSURE, Groups, Ratings
 from judge_calibrator.errors import InputError
 from judge_calibrator.spellings import fold, listing, quote, spell
-from judge_calibrator.stats.clusters import Indexes
-from judge_calibrator.stats.design import Codes, Flags
+from judge_calibrator.stats.arrays import Codes, Flags, Indexes
 from judge_calibrator.study.study import Study
 
 SHOWN = 25

@@ -1,26 +1,26 @@
 """The sections of a report on files.
 
-Each key is a section's key in JSON and its attribute in Python. It names a module that computes the
-finding (an `Analysis`) and one that puts it into words (a `Wording`). A finding with a `listing`
-has items to read, which follow its blocks. An analysis with `check(study)` raises at once for
-options that do not fit the items.
+Each key is a section's key in JSON and its property of `Analyses`. It names a module that computes
+the finding (an `Analysis`) and one that puts it into words (a `Wording`). A finding with a
+`listing` has items to read, which follow its blocks. An analysis with `check(study)` raises at
+once for options that do not fit the items.
 """
 
 from importlib import import_module
 from typing import Any, Protocol, cast
 
 from judge_calibrator.document.blocks import Block
-from judge_calibrator.study.study import Study, once_per_study
+from judge_calibrator.study.study import Study
 
 _MODULES = {
-    "mean_score": ("questions.rate.mean_score", "questions.rate.mean_score"),
-    "win_rate": ("questions.rate.win_rate", "questions.rate.win_rate"),
+    "mean_score": ("questions.rate.mean_score", "questions.rate.mean_score_wording"),
+    "win_rate": ("questions.rate.win_rate", "questions.rate.win_rate_wording"),
     "classes": ("questions.agreement.classes", "questions.agreement.classes_wording"),
     "abstention": ("questions.agreement.abstention", "questions.agreement.abstention_wording"),
     "raters": ("questions.raters.raters", "questions.raters.raters_wording"),
-    "slices": ("questions.slices", "questions.slices"),
-    "systems": ("questions.systems.systems", "questions.systems.systems"),
-    "gaps": ("questions.systems.gaps", "questions.systems.gaps"),
+    "slices": ("questions.slices.slices", "questions.slices.wording"),
+    "systems": ("questions.systems.ranking", "questions.systems.wording"),
+    "gaps": ("questions.systems.ranking", "questions.systems.gaps_wording"),
     "judges": ("questions.judges.judges", "questions.judges.judges_wording"),
     "judge_pairs": ("questions.judges.judge_pairs", "questions.judges.judge_pairs_wording"),
     "judge_costs": ("questions.judges.judge_costs", "questions.judges.judge_costs_wording"),
@@ -35,8 +35,6 @@ _MODULES = {
     "readiness": ("release.readiness", "release.readiness_wording"),
 }
 SECTION_KEYS = tuple(_MODULES)
-_BUILDS_ON = {"judges": ["judge_pairs"], "judge_costs": ["judges"], "out_of_sample": ["judges"]}
-"""The findings that an analysis takes after the study."""
 _NEED_A_CLEAN_HOLDOUT = ("classes", "abstention", "slices", "judge_pairs", "as_a_rater", "bias")
 
 
@@ -67,14 +65,7 @@ def wording(key: str) -> Wording:
 def applies(study: Study, key: str) -> bool:
     if study.items.question:
         return False
-    return analysis(key).applies(study) and not (study.leak and key in _NEED_A_CLEAN_HOLDOUT)
-
-
-@once_per_study
-def finding(study: Study, key: str) -> Any:
-    """Computed when first asked for. None where the data cannot support the section."""
-    earlier = (finding(study, other) for other in _BUILDS_ON.get(key, ()))
-    return analysis(key).analyse(study, *earlier) if applies(study, key) else None
+    return analysis(key).applies(study) and not (study.audit.leak and key in _NEED_A_CLEAN_HOLDOUT)
 
 
 def check_options(study: Study) -> None:

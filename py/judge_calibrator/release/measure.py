@@ -6,28 +6,28 @@ import json
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
-from judge_calibrator.data import Dataset
+from judge_calibrator.data.model import Dataset
 from judge_calibrator.data.spellings import TIES, fold, number_in
 from judge_calibrator.figures import Estimate, Figure, Question, Refusal, to_plain
-from judge_calibrator.questions.rate.calibration import NO_VERDICTS, Calibration
-from judge_calibrator.questions.sections import finding
-from judge_calibrator.release import redaction, sketch
+from judge_calibrator.questions.analyses import Analyses
+from judge_calibrator.questions.rate.calibration import Calibration
+from judge_calibrator.release import readiness, redaction, sketch
 from judge_calibrator.release.record import VERSIONS, Measures, Record, SavedQuestion
-from judge_calibrator.stats import rates
-from judge_calibrator.stats.design import Flags
+from judge_calibrator.stats.arrays import Flags
 from judge_calibrator.stats.randomness import sketch_hashes
+from judge_calibrator.stats.shares import proportion
+from judge_calibrator.study.sampling import NO_VERDICTS, Scope
 from judge_calibrator.study.settings import Settings
-from judge_calibrator.study.study import Study, figure
+from judge_calibrator.study.study import Study
 
 _AGREEMENT = ("raw", "kappa", "sensitivity", "specificity", "precision", "false_acceptance")
 _OF_SLICES = ("pass_rate", "kappa", "false_acceptance")
 _ONLY_THIS_SET = {
-    "this-set": (*_AGREEMENT, "classes"),
-    "recalls-only": ("raw", "kappa", "precision"),
+    Scope.THIS_SET: (*_AGREEMENT, "classes"),
+    Scope.RECALLS_ONLY: ("raw", "kappa", "precision"),
 }
 _WHOLE_SKETCHES = 4
 """More systems than this share the room, so that a record stays small."""
@@ -36,21 +36,19 @@ _TELLING_CHANGES = 10
 """Labels that change this often from row to row will not recur in that order by chance."""
 
 
-def of_report(
-    dataset: Dataset, settings: Settings, criteria: Mapping[str, tuple[Study, Calibration]]
-) -> Record:
-    options, studies = settings.options, [study for study, _ in criteria.values()]
+def of_report(dataset: Dataset, settings: Settings, criteria: Mapping[str, Analyses]) -> Record:
+    options, studies = settings.options, [found.study for found in criteria.values()]
     return Record(
         date=options.get("date"),
         saved_at=_now(),
         confidence=settings.confidence,
-        sampling=studies[0].sampling.value or None,
+        sampling=studies[0].draw.stated.value or None,
         versions={name: options[name] for name in VERSIONS if name in options},
         columns={k: v for k, v in vars(dataset.roles).items() if v not in (None, (), {})},
         data_hash=data_hash(studies),
         labels_hash=labels_hash(studies),
         criteria={
-            name: replace(of_study(*found), judge_setup=dataset.judge_setups.get(name) or None)
+            name: replace(of_study(found), judge_setup=dataset.judge_setups.get(name) or None)
             for name, found in criteria.items()
         },
         order_hash=order_hash(studies),
@@ -66,7 +64,7 @@ def of_estimate(found: Calibration) -> Record:
     return Record(
         saved_at=_now(),
         confidence=found.confidence,
-        sampling=found.sampling.value or None,
+        sampling=found.sampling,
         versions={},
         columns={},
         data_hash=digest,
@@ -84,8 +82,8 @@ def _now() -> str:
 def of_counts(found: Calibration) -> Measures:
     agreement, counts = found.agreement, found.counts
     return Measures(
-        labels=found.basis.labels,
-        items=counts.labels + counts.run_size,
+        labels=found.study.items.labels,
+        items=found.study.items.size,
         counts=to_plain(counts),
         figures={
             "pass_rate": found.pass_rate,
@@ -101,44 +99,41 @@ def of_counts(found: Calibration) -> Measures:
     )
 
 
-def of_study(study: Study, found: Calibration) -> Measures:
-    basic = replace(of_counts(found), items=study.size, judge=next(iter(study.items.judges), None))
-    if isinstance(study.closed, Question):
-        asked = redaction.question_without_text(study.closed)
+def of_study(found: Analyses) -> Measures:
+    study = found.study
+    basic = replace(of_counts(found), judge=next(iter(study.items.judges), None))
+    if isinstance(study.audit.refusal, Question):
+        asked = redaction.question_without_text(study.audit.refusal)
         question = SavedQuestion(**vars(asked), labels=[one.label for one in asked.answers])
         unanswered = basic.withholding(Refusal(question.refused, question.reason), but=())
-        return replace(unanswered, question=question, withheld=study.closed)
-    sections: dict[str, Any] = {
-        key: finding(study, key)
-        for key in ("abstention", "bias", "classes", "slices", "systems", "gaps", "readiness")
-    }
+        return replace(unanswered, question=question, withheld=study.audit.refusal)
     of_verdicts, usable = {}, _usable(study)
-    if sections["abstention"]:
+    if found.abstention:
         of_verdicts["decided"] = _share(study, usable)
-    if sections["bias"] and sections["bias"].position:
-        of_verdicts["flip_rate"] = sections["bias"].position.flip_rate
+    if found.bias and found.bias.position:
+        of_verdicts["flip_rate"] = found.bias.position.flip_rate
     # These two need no labels, but a chosen set with no run beside it is all that they describe.
-    is_chosen = study.scope in _ONLY_THIS_SET and study.labels == study.size
+    is_chosen = study.audit.scope in _ONLY_THIS_SET and study.items.labels == study.items.size
     gaps: dict[str, dict[str, Figure]] = {}
-    for gap in sections["gaps"] or ():
+    for gap in found.gaps or ():
         gaps.setdefault(gap.b, {})[gap.a] = _signed(gap, 1)
         gaps.setdefault(gap.a, {})[gap.b] = _signed(gap, -1)
     return replace(
         basic,
         figures={**basic.figures, **of_verdicts},
         only_this_set=[*basic.only_this_set, *(of_verdicts if is_chosen else ())],
-        classes=sections["classes"].agreement if sections["classes"] else basic.classes,
+        classes=found.classes.agreement if found.classes else basic.classes,
         slices={
             f"{column}={name}": {key: getattr(one, key) for key in _OF_SLICES}
-            for column, values in (sections["slices"] or {}).items()
+            for column, values in (found.slices or {}).items()
             for name, one in values.items()
         },
         gaps=gaps,
         verdicts=_verdicts(study, usable),
-        readiness=sections["readiness"] or basic.readiness,
+        readiness=readiness.analyse(found) if readiness.applies(study) else [],
         values=_values(study, usable),
         scores=_scores(study),
-        systems={name: one.pass_rate for name, one in (sections["systems"] or {}).items()} or None,
+        systems={name: one.pass_rate for name, one in (found.systems or {}).items()} or None,
         lone_system=_lone_system(study),
         sketches=_sketches(study) or None,
         either_verdict=_either_verdict(study, usable),
@@ -147,7 +142,7 @@ def of_study(study: Study, found: Calibration) -> Measures:
 
 def _lone_system(study: Study) -> str | None:
     system = study.items.system
-    if system and study.size and system.codes.min() == system.codes.max():
+    if system and study.items.size and system.codes.min() == system.codes.max():
         return system.names[int(system.codes[0])]
     return None
 
@@ -161,9 +156,9 @@ def _signed(gap: Figure, sign: int) -> Figure:
 
 def _usable(study: Study) -> Flags:
     """With no labels to go by, a message such as "ERROR: 429" may have been taken for a class."""
-    judge = study.judge
+    judge = study.items.judge
     usable: Flags = judge.level >= 0
-    if not study.labels and judge.score is None:
+    if not study.items.labels and judge.score is None:
         for level, name in enumerate(study.items.classes.names):
             if redaction.is_text(name):
                 usable &= (judge.level != level) | (judge.passed == 1)
@@ -172,34 +167,34 @@ def _usable(study: Study) -> Flags:
 
 def _verdicts(study: Study, usable: Flags) -> dict[str, Figure]:
     """By pass and fail where that is known, since a run without labels may list other classes."""
-    if (passed := study.judge.passed) is None:
+    if (passed := study.items.judge.passed) is None:
         return _by_class(study, usable)
     kinds = {"pass": passed == 1, "fail": (passed == 0) & usable, "unscored": ~usable}
     return {name: _share(study, hits) for name, hits in kinds.items()}
 
 
 def _by_class(study: Study, usable: Flags) -> dict[str, Figure]:
-    kinds = {name: study.judge.level == at for at, name in _classes(study, usable).items()}
+    kinds = {name: study.items.judge.level == at for at, name in _classes(study, usable).items()}
     return {name: _share(study, hits) for name, hits in {**kinds, "unscored": ~usable}.items()}
 
 
 def _either_verdict(study: Study, usable: Flags) -> dict[str, Figure] | None:
-    is_binary = study.judge.passed is not None and len(_classes(study, usable)) <= 2
-    return _by_class(study, usable) if is_binary and not study.labels else None
+    is_binary = study.items.judge.passed is not None and len(_classes(study, usable)) <= 2
+    return _by_class(study, usable) if is_binary and not study.items.labels else None
 
 
 def _share(study: Study, hits: Flags) -> Figure:
-    return figure(rates.proportion(study.design, hits, study.confidence), NO_VERDICTS)
+    return study.figure(proportion(study.design, hits), NO_VERDICTS)
 
 
 def _classes(study: Study, usable: Flags) -> dict[int, str]:
-    messages = np.unique(study.judge.level[~usable]).tolist()
+    messages = np.unique(study.items.judge.level[~usable]).tolist()
     return {at: name for at, name in enumerate(study.items.classes.names) if at not in messages}
 
 
 def _values(study: Study, usable: Flags) -> list[str]:
-    classes, judge = _classes(study, usable), study.judge
-    if study.labels or judge.passed is not None or judge.score is not None:
+    classes, judge = _classes(study, usable), study.items.judge
+    if study.items.labels or judge.passed is not None or judge.score is not None:
         return list(classes.values())
     sides = study.items.sides or ()
     are_codes = len(classes) > 1 and not any(math.isnan(number_in(n)) for n in classes.values())
@@ -207,7 +202,7 @@ def _values(study: Study, usable: Flags) -> list[str]:
 
 
 def _scores(study: Study) -> tuple[float, float] | None:
-    score = study.judge.score
+    score = study.items.judge.score
     if score is None or np.isnan(score).all():
         return None
     return float(np.nanmin(score)), float(np.nanmax(score))
@@ -217,12 +212,12 @@ def data_hash(studies: Iterable[Study]) -> str:
     """Of the labelled items and the count of each verdict, whatever the rows' order or spelling."""
     parts = []
     for study in studies:
-        at, said = np.flatnonzero(study.labelled), study.judge.level
+        at, said = np.flatnonzero(study.items.labelled), study.items.judge.level
         names = _class_names(study)
         verdicts = map(names.__getitem__, said[at].tolist())
         uses = np.bincount(said[said >= 0], minlength=len(names)).tolist()
         counts = sorted(zip(names, uses, strict=True))
-        parts.append((sorted(zip(_labels(study), verdicts, strict=True)), counts, study.size))
+        parts.append((sorted(zip(_labels(study), verdicts, strict=True)), counts, study.items.size))
     return _digest(parts)
 
 
@@ -240,13 +235,13 @@ def order_hash(studies: Sequence[Study]) -> str:
 
 
 def _changes(study: Study) -> int:
-    return int(np.count_nonzero(np.diff(study.items.human.level[study.labelled])))
+    return int(np.count_nonzero(np.diff(study.items.human.level[study.items.labelled])))
 
 
 def _sketches(study: Study) -> dict[str, sketch.Sketch]:
     """Of what people wrote, which for a review is whether the verdict was right."""
     items, human = study.items, study.items.human
-    at = np.flatnonzero(study.labelled & (human.level >= 0))
+    at = np.flatnonzero(study.items.labelled & (human.level >= 0))
     if not len(at) or not (items.ids or _changes(study) >= _TELLING_CHANGES):
         return {}
     if items.ids:
@@ -255,8 +250,8 @@ def _sketches(study: Study) -> dict[str, sketch.Sketch]:
         keys = sketch_hashes([f"#{place}" for place in range(len(at))])
     passed = np.full(len(at), -1, np.int8) if human.passed is None else human.passed[at]
     said = sketch_hashes(_class_names(study))[human.level[at]]
-    if items.reviewed and study.judge.passed is not None:
-        said = (passed == study.judge.passed[at]).astype(np.uint64)
+    if items.reviewed and study.items.judge.passed is not None:
+        said = (passed == study.items.judge.passed[at]).astype(np.uint64)
     system = items.system.codes[at] if items.system else np.zeros(len(at), np.int32)
     order = np.argsort(system, kind="stable")
     parts = np.split(order, np.flatnonzero(np.diff(system[order])) + 1)
@@ -274,14 +269,14 @@ def _class_names(study: Study) -> list[str]:
 
 def _in_order(study: Study) -> list[str]:
     names = _class_names(study)
-    return [names[level] for level in study.items.human.level[study.labelled].tolist()]
+    return [names[level] for level in study.items.human.level[study.items.labelled].tolist()]
 
 
 def _labels(study: Study) -> list[str]:
     items, labels = study.items, _in_order(study)
     if not items.ids:
         return labels
-    ids = map(items.ids.names.__getitem__, items.ids.codes[study.labelled].tolist())
+    ids = map(items.ids.names.__getitem__, items.ids.codes[study.items.labelled].tolist())
     return list(map("{} {}".format, ids, labels))
 
 

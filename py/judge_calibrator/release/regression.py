@@ -13,8 +13,9 @@ from judge_calibrator.release.record import (
     Record,
     bounds,
 )
-from judge_calibrator.stats import gaps
 from judge_calibrator.stats.binomial import Interval
+from judge_calibrator.stats.contrast import contrast
+from judge_calibrator.stats.fit import Fit
 
 # A corrected rate does not depend on the judge, but it does on these.
 _DEFINE_THE_RATE = ("rubric_version", "dataset_version")
@@ -59,10 +60,12 @@ def _change(baseline: Record, now: Figure, then: Figure) -> Figure:
         return now
     if isinstance(then, Refusal):
         return refusals.no_rate(baseline, then)
-    if len(both := [Interval(*ends) for rate in (now, then) if (ends := bounds(rate))]) < 2:
+    if (
+        len(both := [Fit.stated(Interval(*ends)) for rate in (now, then) if (ends := bounds(rate))])
+        < 2
+    ):
         return NOT_MEASURED
-    value, low, high = (float(end[0, 1]) for end in gaps.gaps(gaps.Extremes(both, both)))
-    return Estimate(value, low, high)
+    return Estimate(*contrast(both, [1, -1]).interval(baseline.confidence))
 
 
 def _objection(

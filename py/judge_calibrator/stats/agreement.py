@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from judge_calibrator.stats import two_by_two
-from judge_calibrator.stats.binomial import Floats, Interval
+from judge_calibrator.stats.arrays import Codes, Flags, Floats
 from judge_calibrator.stats.clusters import renumber
-from judge_calibrator.stats.design import Codes, Design, Flags
+from judge_calibrator.stats.design import Design
+from judge_calibrator.stats.fit import Fit
 from judge_calibrator.stats.two_by_two import FN, FP, TN, TP
 from judge_calibrator.stats.votes import SharedTable, Votes
 from judge_calibrator.stats.weighted_table import WeightedTable
@@ -16,10 +17,8 @@ from judge_calibrator.stats.weighted_table import WeightedTable
 class Agreement:
     """Over any number of classes. Each figure is computed when asked for; None if undefined."""
 
-    def __init__(
-        self, table: WeightedTable | SharedTable, classes: int, items: int, confidence: float
-    ) -> None:
-        self._table, self._confidence = table, confidence
+    def __init__(self, table: WeightedTable | SharedTable, classes: int, items: int) -> None:
+        self._table = table
         self._judge, self._human = np.divmod(np.arange(classes * classes), classes)
         self.items = items
         """How many items have both a verdict and a label."""
@@ -28,26 +27,26 @@ class Agreement:
         )
         """Human class × judge class, summing to `items`: counts, unless reweighted."""
 
-    def raw(self) -> Interval | None:
-        return self._table.share(self._judge == self._human, self._human >= 0, self._confidence)
+    def raw(self) -> Fit | None:
+        return self._table.share(self._judge == self._human, self._human >= 0)
 
-    def of_class(self, level: int) -> Interval | None:
+    def of_class(self, level: int) -> Fit | None:
         """How often the judge agrees where the humans chose this class."""
-        return self._table.share(self._judge == level, self._human == level, self._confidence)
+        return self._table.share(self._judge == level, self._human == level)
 
-    def kappa(self) -> Interval | None:
+    def kappa(self) -> Fit | None:
         if len(self.confusion) != 2:
             return self._kappa(1 - np.eye(len(self.confusion)))
         if np.count_nonzero(self.confusion) == 1 and self.confusion.trace():
             return None
-        return self._table.interval(two_by_two.kappa, self._confidence)
+        return self._table.statistic(two_by_two.kappa)
 
-    def weighted_kappa(self, points: Sequence[float]) -> Interval | None:
+    def weighted_kappa(self, points: Sequence[float]) -> Fit | None:
         """Quadratic weights, from the scale's points."""
         scale = np.array(points, dtype=np.float64)
         return self._kappa(squared_distances(scale / (np.ptp(scale) or 1)))
 
-    def alpha(self) -> Interval | None:
+    def alpha(self) -> Fit | None:
         """Krippendorff's, ordinal."""
         human, judge = self._margins()
         pooled = (human + judge) / 2
@@ -55,9 +54,9 @@ class Agreement:
         chance = distance @ pooled
         expected = chance[self._human] + chance[self._judge] - chance @ pooled
         observed = distance.ravel() * (1 - 1 / (2 * self.items))
-        return self._table.coefficient(observed, expected, self._confidence)
+        return self._table.coefficient(observed, expected)
 
-    def spearman(self) -> Interval | None:
+    def spearman(self) -> Fit | None:
         """The rank correlation of the classes, with ties at their mean rank."""
         margins = self._margins()
         if min(np.count_nonzero(margin) for margin in margins) < 2:
@@ -65,13 +64,13 @@ class Agreement:
         centred = [midranks(margin) - 0.5 for margin in margins]
         human, judge = (c / np.sqrt(m @ c**2) for c, m in zip(centred, margins, strict=True))
         x, y = human[self._human], judge[self._judge]
-        return self._table.coefficient((x - y) ** 2, x * x + y * y, self._confidence)
+        return self._table.coefficient((x - y) ** 2, x * x + y * y)
 
-    def _kappa(self, distance: Floats) -> Interval | None:
+    def _kappa(self, distance: Floats) -> Fit | None:
         human, judge = self._margins()
         by_human, by_judge = distance @ judge, distance @ human
         expected = by_human[self._human] + by_judge[self._judge] - human @ by_human
-        return self._table.coefficient(distance.ravel(), expected, self._confidence)
+        return self._table.coefficient(distance.ravel(), expected)
 
     def _margins(self) -> tuple[Floats, Floats]:
         return self.confusion.sum(axis=1) / self.items, self.confusion.sum(axis=0) / self.items
@@ -80,26 +79,26 @@ class Agreement:
 class PassFail(Agreement):
     """Class 0 is pass and class 1 is fail, so the cells run tp, fp, fn, tn."""
 
-    def sensitivity(self) -> Interval | None:
+    def sensitivity(self) -> Fit | None:
         return self._share(TP, FN)
 
-    def specificity(self) -> Interval | None:
+    def specificity(self) -> Fit | None:
         return self._share(TN, FP)
 
-    def precision(self) -> Interval | None:
+    def precision(self) -> Fit | None:
         return self._share(TP, FP)
 
-    def false_acceptance(self) -> Interval | None:
+    def false_acceptance(self) -> Fit | None:
         return self._share(FP, TN)
 
-    def youden_j(self) -> Interval | None:
+    def youden_j(self) -> Fit | None:
         if not self.confusion.sum(axis=1).all():
             return None
-        return self._table.interval(two_by_two.youden_j, self._confidence)
+        return self._table.statistic(two_by_two.youden_j)
 
-    def _share(self, part: int, rest: int) -> Interval | None:
+    def _share(self, part: int, rest: int) -> Fit | None:
         cells = np.arange(4)
-        return self._table.share(cells == part, (cells == part) | (cells == rest), self._confidence)
+        return self._table.share(cells == part, (cells == part) | (cells == rest))
 
 
 def agreement(
@@ -107,21 +106,20 @@ def agreement(
     human: Codes,
     judge: Codes,
     classes: int,
-    confidence: float,
     votes: Votes | None = None,
 ) -> Agreement | None:
     """None if no item has both, or if reweighting meets verdicts that no label stands for."""
     found = _table(design, design.take(human), design.take(judge), classes, votes)
-    return found and Agreement(found[0], classes, found[1], confidence)
+    return found and Agreement(found[0], classes, found[1])
 
 
 def pass_fail(
-    design: Design, human: Codes, judge: Codes, confidence: float, votes: Votes | None = None
+    design: Design, human: Codes, judge: Codes, votes: Votes | None = None
 ) -> PassFail | None:
     """`agreement` for codes 1 (pass) and 0 (fail). In `votes`, pass is the first class."""
     # Flipping the last bit swaps 0 and 1, and leaves negative codes negative.
     found = _table(design, design.take(human) ^ 1, design.take(judge) ^ 1, 2, votes)
-    return found and PassFail(found[0], 2, found[1], confidence)
+    return found and PassFail(found[0], 2, found[1])
 
 
 def midranks(shares: Floats) -> Floats:
@@ -144,10 +142,10 @@ def _table(
 ) -> tuple[WeightedTable | SharedTable, int] | None:
     has_label = (human >= 0) | (design.take(votes.pattern) >= 0) if votes else human >= 0
     both = has_label & (judge >= 0) & design.labelled
-    items = int(np.count_nonzero(both))
+    items = int(np.count_nonzero(both) if design.count is None else design.count @ both)
     if not items or (design.reweighted and not can_weigh(design, both, judge >= 0)):
         return None
-    positions = slice(None) if items == len(both) else np.flatnonzero(both)
+    positions = slice(None) if items == design.size else np.flatnonzero(both)
     verdict, label, cells = judge[positions].astype(np.intp), human[positions], classes * classes
     cell, kinds = verdict * classes + label, np.arange(cells) // classes
     if not (votes and (split := label < 0).any()):

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from judge_calibrator.stats.binomial import Floats
-from judge_calibrator.stats.clusters import Indexes, renumber, totals
-from judge_calibrator.stats.design import Codes, Design, Flags
+from judge_calibrator.stats.arrays import Codes, Flags, Floats, Indexes
+from judge_calibrator.stats.clusters import renumber, totals
+from judge_calibrator.stats.design import Design
 from judge_calibrator.stats.randomness import random_keys
 from judge_calibrator.stats.uniformity import pooled_p_value
 

@@ -1,14 +1,12 @@
-"""Intervals for one proportion."""
+"""Intervals and tests for proportions, without NumPy."""
 
 import math
 from functools import lru_cache
 from statistics import NormalDist
 from typing import Any, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-Floats = NDArray[np.float64]
+_NORMAL_FROM = 1000
+"""The standard deviation of a count from which the normal limit is as good as exact."""
 Number = Any
 """A float or an array of floats. Code that keeps to operators serves both, and plain floats
 are twenty times faster than NumPy's scalars."""
@@ -25,14 +23,15 @@ def z_value(confidence: float) -> float:
     return NormalDist().inv_cdf(0.5 + confidence / 2)
 
 
-def wilson(successes: float, trials: float, confidence: float) -> Interval:
-    """Wilson's score interval (JASA, 1927)."""
+def wilson(successes: Number, trials: Number, confidence: float) -> Interval:
+    """Wilson's score interval (JASA, 1927). It broadcasts over arrays."""
     z = z_value(confidence)
     rate = successes / trials
     centre = (successes + z * z / 2) / (trials + z * z)
-    reach = z * math.sqrt(trials * rate * (1 - rate) + z * z / 4) / (trials + z * z)
+    reach = z * (trials * rate * (1 - rate) + z * z / 4) ** 0.5 / (trials + z * z)
+    # Rounding must not keep a bound from 0 or 1.
     return Interval(
-        rate, 0.0 if rate == 0 else centre - reach, 1.0 if rate == 1 else centre + reach
+        rate, (centre - reach) * (rate > 0), (centre + reach) * (rate < 1) + (rate >= 1)
     )
 
 
@@ -46,17 +45,32 @@ def wilson_trials(rate: float, width: float, confidence: float) -> float:
 
 def same_rate_p_value(successes_a: int, trials_a: int, successes_b: int, trials_b: int) -> float:
     """Fisher's exact test, two-sided by doubling the smaller tail: valid at any count."""
-    total, successes = trials_a + trials_b, successes_a + successes_b
-    expected = trials_a * successes / total
-    # Terms further out than this are below 1e-30, so huge runs cost no more than small ones.
-    reach = 50 + 12 * math.sqrt(min(trials_a, trials_b, successes, total - successes))
-    first = max(0, successes - trials_b, math.floor(expected - reach))
-    last = min(trials_a, successes, math.ceil(expected + reach))
-    if not first <= successes_a <= last:
-        return 0.0
-    k = np.arange(last - first, dtype=np.float64) + first
-    ratios = (successes - k) * (trials_a - k) / ((k + 1) * (trials_b - successes + k + 1))
-    log_weights = np.concatenate([[0.0], np.cumsum(np.log(ratios))])
-    weights = np.exp(log_weights - log_weights.max())
-    seen = successes_a - first
-    return min(1.0, float(2 * min(weights[: seen + 1].sum(), weights[seen:].sum()) / weights.sum()))
+    # NumPy's integers would overflow below.
+    trials_a, trials_b, successes = int(trials_a), int(trials_b), int(successes_a + successes_b)
+    total = trials_a + trials_b
+    share = successes / total
+    variance = share * (1 - share) * trials_a * trials_b / max(total - 1, 1)
+    if variance > _NORMAL_FROM**2:
+        distance = max(0.0, abs(successes_a - trials_a * share) - 0.5)
+        return math.erfc(distance / math.sqrt(2 * variance))
+    # The hypergeometric terms, relative to the mode's, out to where they no longer count.
+    mode, spare = (trials_a + 1) * (successes + 1) // (total + 2), trials_b - successes
+    terms = {mode: 1.0}
+    k, term = mode, 1.0
+    while term > 1e-40:
+        term *= (successes - k) * (trials_a - k) / ((k + 1) * (spare + k + 1))
+        terms[k := k + 1] = term
+    k, term = mode, 1.0
+    while term > 1e-40:
+        term *= k * (spare + k) / ((successes - k + 1) * (trials_a - k + 1))
+        terms[k := k - 1] = term
+    fewer = sum(term for k, term in terms.items() if k <= successes_a)
+    more = sum(term for k, term in terms.items() if k >= successes_a)
+    return min(1.0, 2 * min(fewer, more) / sum(terms.values()))
+
+
+def effective_trials(rate: float, bound: float, confidence: float) -> float:
+    """How many trials put Wilson's bound here. One, where the rate has no room to move."""
+    if abs(rate - bound) < 1e-9:
+        return 1.0
+    return max(1e-3, z_value(confidence) ** 2 * bound * (1 - bound) / (rate - bound) ** 2)

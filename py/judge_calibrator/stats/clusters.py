@@ -1,16 +1,14 @@
 """How much less clustered items tell than as many independent ones."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from judge_calibrator.stats.binomial import Floats, z_value
-
-Indexes = NDArray[np.intp]
+from judge_calibrator.stats.arrays import Floats, Indexes
+from judge_calibrator.stats.binomial import z_value
 
 FEWEST_CLUSTERS = 5
-_IMAGINED_CLUSTERS = 2
-"""Clusters of identical items that stand beside the real ones; set by simulation."""
-_IMAGINED_LEAN = 4
+_PSEUDO_CLUSTERS = 2
+"""Pseudo-clusters of identical items, beside the real ones; set by simulation."""
+_PSEUDO_LEAN = 4
 """How many more there are towards an outcome that is all but absent; set by simulation."""
 
 
@@ -63,7 +61,7 @@ def design_effect(
     telling = spread**2 / float(squares @ squares)
     even_clusters = float(loads.sum() ** 2 / (loads @ loads))
     student = _student(even_clusters, confidence)
-    trust = telling / (telling + max(0, _IMAGINED_CLUSTERS + _IMAGINED_LEAN * lean))
+    trust = telling / (telling + max(0, _PSEUDO_CLUSTERS + _PSEUDO_LEAN * lean))
     effect = (max(measured, 1e-2) * student) ** trust * worst ** (1 - trust)
     # Copies in equal clusters need no allowance: they are a plain sample of clusters.
     ceiling = min(max(worst, measured), 2 * worst) * student / _student(count, confidence)

@@ -1,18 +1,16 @@
-"""How a file's items were drawn and labelled, and the strata that follow from it."""
+"""A two-phase sampling design: every item has a verdict, and a subsample has a label."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from judge_calibrator.stats.binomial import Floats
-from judge_calibrator.stats.clusters import Indexes, renumber, totals
+from judge_calibrator.stats.arrays import Codes, Flags, Floats, Indexes
+from judge_calibrator.stats.clusters import renumber, totals
 from judge_calibrator.stats.sizes import size_limits
 
-Codes = NDArray[np.integer[Any]]
-Flags = NDArray[np.bool_]
 _Scalar = TypeVar("_Scalar", bound=np.generic)
 
 _THIN = 5
@@ -45,10 +43,15 @@ class Design:
     cell: Indexes
     labelled: Flags
     cluster: Indexes | None
+    """Numbered within this design. None where no two of its items share one."""
+    count: Floats | None
+    """How many independent items each row stands for, if not one."""
+    file_units: Codes | None
+    """Over the whole file: the numbers by which fits know that they share a cluster."""
     reweighted: bool
     verdicts: int
-    draw_rate: Floats
-    """By cell, over the whole file, as are the next two."""
+    inclusion: Floats
+    """The probability of a label. By cell, over the whole file, as are the next two."""
     file_items: Floats
     share_weight: Floats | None
     size_limits: tuple[int, ...] = ()
@@ -61,6 +64,8 @@ class Design:
         *,
         group: Codes | None = None,
         cluster: Codes | None = None,
+        count: Floats | None = None,
+        units: Codes | None = None,
         shares: Floats | None = None,
         by_verdict: bool = False,
         reweighted: bool = False,
@@ -71,6 +76,7 @@ class Design:
         system × sampling group from 0, and `shares` gives each one's positive share of production,
         on any scale. `by_verdict` says that the draw's rate may differ between a group's verdicts.
         `reweighted` says that agreement describes the run, not the labelled items as counted.
+        `units` are those of a larger file that this is part of.
         """
         verdicts = int(verdict.max(initial=0)) + 2
         cell = np.maximum(verdict, -1).astype(np.intp) + 1
@@ -78,8 +84,8 @@ class Design:
         if group is not None:
             groups = int(group.max(initial=0)) + 1
             cell += group.astype(np.intp) * verdicts
-        items = totals(cell, size=groups * verdicts)
-        labels = totals(cell[labelled], size=groups * verdicts)
+        items = totals(cell, count, groups * verdicts)
+        labels = totals(cell[labelled], _at(count, labelled), groups * verdicts)
 
         def by_group(counts: Floats) -> Floats:
             return np.repeat(counts.reshape(groups, verdicts).sum(axis=1), verdicts)
@@ -88,15 +94,39 @@ class Design:
         rate = labels / np.maximum(items, 1) if by_verdict else by_group(labels) / group_items
         weight = None if shares is None else np.repeat(shares[:groups], verdicts) / group_items
         clusters = None if cluster is None else _renumbered(cluster.astype(np.intp))
+        units = cluster if units is None else units
         return Design(
-            slice(None), cell, labelled, clusters, reweighted, verdicts, rate, items, weight
+            slice(None),
+            cell,
+            labelled,
+            clusters,
+            count,
+            units,
+            reweighted,
+            verdicts,
+            rate,
+            items,
+            weight,
         )
+
+    @cached_property
+    def size(self) -> int:
+        return len(self.cell) if self.count is None else round(self.count.sum())
+
+    @cached_property
+    def units(self) -> Indexes | None:
+        """Each item's cluster, or else itself. Counted rows share nothing with other fits."""
+        if self.count is not None:
+            return None
+        if self.file_units is not None:
+            return self.take(self.file_units).astype(np.intp, copy=False)
+        return np.arange(len(self.cell)) if isinstance(self.rows, slice) else self.rows
 
     def take(self, values: NDArray[_Scalar]) -> NDArray[_Scalar]:
         return values[self.rows]
 
     def subset(self, keep: Flags) -> "Design":
-        return self._at(np.flatnonzero(self.take(keep)))
+        return self._part(np.flatnonzero(self.take(keep)))
 
     def split(self, codes: Codes, count: int) -> list["Design"]:
         """One design for each code from 0 to `count` − 1, such as slices or systems."""
@@ -109,14 +139,14 @@ class Design:
     def cut(self, part: Codes, parts: int) -> "Design":
         """Cell c as the cells from c·`parts` on. The draw's strata and rates stand."""
         cell = self.cell * parts + part
-        file_items = totals(cell, size=len(self.file_items) * parts)
+        file_items = totals(cell, self.count, len(self.file_items) * parts)
         file_items[::parts] += self.file_items - self.cell_items
         shares = self.share_weight
         return replace(
             self,
             cell=cell,
             verdicts=self.verdicts * parts,
-            draw_rate=np.repeat(self.draw_rate, parts),
+            inclusion=np.repeat(self.inclusion, parts),
             file_items=file_items,
             share_weight=None if shares is None else np.repeat(shares, parts),
         )
@@ -149,23 +179,36 @@ class Design:
     def labelled_clusters(self) -> int:
         """How many independent units have a label: clusters, or else items."""
         if self.cluster is None:
-            return int(np.count_nonzero(self.labelled))
+            return int(self.cell_labels.sum())
         return int(np.count_nonzero(totals(self.cluster[self.label_positions])))
 
     @cached_property
     def cell_items(self) -> Floats:
-        return totals(self.cell, size=len(self.file_items))
+        return totals(self.cell, self.count, len(self.file_items))
 
     @cached_property
     def cell_labels(self) -> Floats:
-        return totals(self.cell[self.label_positions], size=len(self.file_items))
+        at = self.label_positions
+        return totals(self.cell[at], _at(self.count, at), len(self.file_items))
+
+    def label_totals(self, values: Floats) -> Floats:
+        """By cell, the sum of a value that each labelled item has."""
+        at = self.label_positions
+        weighted = values if self.count is None else values * self.count[at]
+        return totals(self.cell[at], weighted, len(self.file_items))
+
+    @property
+    def typical_label_weight(self) -> float:
+        """The share of a mean that rests on one label."""
+        weights = self.strata.label_weight
+        return float(weights**2 @ self.cell_labels / (weights @ self.cell_labels)) / self.size
 
     @cached_property
     def item_weight(self) -> Floats:
         """By cell; the mean over items is 1."""
         if self.share_weight is None:
             return np.ones(len(self.file_items))
-        return self.share_weight * (len(self.cell) / float(self.share_weight @ self.cell_items))
+        return self.share_weight * (self.size / float(self.share_weight @ self.cell_items))
 
     @cached_property
     def strata(self) -> Strata:
@@ -175,7 +218,7 @@ class Design:
         labels a cell expects, so joining biases nothing. A heavy cell stays apart: whenever it got
         no label, cells that were labelled far more densely would speak for it.
         """
-        items, labels, rate = self.cell_items, self.cell_labels, self.draw_rate
+        items, labels, rate = self.cell_items, self.cell_labels, self.inclusion
         cells = np.arange(len(items))
         group = cells // self.verdicts
         present = items > 0
@@ -187,7 +230,7 @@ class Design:
         thin = (items * rate < _THIN) & (rate > 0) & (rate < 1) & (not has_known_shares)
         drawn = self.item_weight / np.where(rate > 0, rate, 1)
         lightest = np.where(thin & present, drawn, np.inf).reshape(-1, self.verdicts).min(axis=0)
-        thin &= (items * self.item_weight < _HEAVY_SHARE * len(self.cell)) | (
+        thin &= (items * self.item_weight < _HEAVY_SHARE * self.size) | (
             drawn <= _HEAVY_LABEL * lightest[cells % self.verdicts]
         )
         keys = np.where(thin, cells % self.verdicts, cells + self.verdicts)
@@ -209,16 +252,21 @@ class Design:
         # NumPy sorts 16-bit integers in linear time.
         order = np.argsort(codes.astype(np.uint16) if count <= 2**16 else codes, kind="stable")
         ends = np.cumsum(np.bincount(codes, minlength=count))
-        return [self._at(positions) for positions in np.split(order, ends[:-1])]
+        return [self._part(positions) for positions in np.split(order, ends[:-1])]
 
-    def _at(self, positions: Indexes) -> "Design":
+    def _part(self, positions: Indexes) -> "Design":
         return replace(
             self,
             rows=positions if isinstance(self.rows, slice) else self.rows[positions],
             cell=self.cell[positions],
             labelled=self.labelled[positions],
+            count=_at(self.count, positions),
             cluster=None if self.cluster is None else _renumbered(self.cluster[positions]),
         )
+
+
+def _at(count: Floats | None, positions: Flags | Indexes | slice) -> Floats | None:
+    return None if count is None else count[positions]
 
 
 def _renumbered(cluster: Indexes) -> Indexes | None:

@@ -11,9 +11,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from judge_calibrator.stats.agreement import midranks
-from judge_calibrator.stats.binomial import Floats, Interval, z_value
-from judge_calibrator.stats.clusters import Indexes, design_effect, ratio_of_squares, totals
-from judge_calibrator.stats.design import Design, Flags
+from judge_calibrator.stats.arrays import Flags, Floats, Indexes
+from judge_calibrator.stats.binomial import Interval, z_value
+from judge_calibrator.stats.clusters import design_effect, ratio_of_squares, totals
+from judge_calibrator.stats.design import Design
 
 FEWEST = 10
 """Below this many items, nothing is estimated."""
@@ -163,12 +164,3 @@ def noisy_label_slope(sample: Sample, verdicts: Floats, labels: Floats, x: Float
         return 0.0
     at_most = math.sqrt(sample.average(verdicts * verdicts) / spread)
     return rises[1] * (at_most - max(0.0, sample.average(verdicts * labels) / spread))
-
-
-def difference(one: Interval, other: Interval) -> Interval:
-    """Of two independent estimates, from their own intervals (Newcombe, 1998)."""
-    gap = one.value - other.value
-    down = math.hypot(one.value - one.low, other.high - other.value)
-    return Interval(
-        gap, gap - down, gap + math.hypot(one.high - one.value, other.value - other.low)
-    )

@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from judge_calibrator.stats.binomial import Floats, Interval, Number, z_value
+from judge_calibrator.stats.arrays import Floats
+from judge_calibrator.stats.binomial import Interval, Number, z_value
 
 _TINY = 1e-12
 _HALVINGS = 36

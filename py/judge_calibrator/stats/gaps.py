@@ -1,34 +1,12 @@
-"""Gaps between systems' rates, recovered from each rate's own score interval.
-
-This is MOVER (Zou and Donner, Statistics in Medicine, 2008). On fully labelled, unrelated samples
-it is Newcombe's hybrid score interval (1998).
-"""
+"""Every pairwise difference among several fits, with simultaneous intervals."""
 
 import math
-from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
-from judge_calibrator.stats.binomial import Floats, Interval, Number, z_value
-
-
-class Pairing(NamedTuple):
-    """Systems × systems, or plain zeros for systems that share nothing."""
-
-    correlation: Number = 0.0
-    """Of the error in the row's worst rate with that in the column's best."""
-    doubted: Number = 0.0
-    """The same, had a few more shared labels differed between the two."""
-
-
-class Extremes(NamedTuple):
-    """Each system's rate if its unsure labels all fail, and if they all pass."""
-
-    worst: Sequence[Interval]
-    best: Sequence[Interval]
-    pairing: Pairing = Pairing()
+from judge_calibrator.stats.arrays import Floats
+from judge_calibrator.stats.contrast import Joint
 
 
 @lru_cache(maxsize=64)
@@ -48,41 +26,29 @@ def pair_confidence(confidence: float, systems: int) -> float:
     return math.erf(float(np.interp(confidence, within, lags * step)) / 2)
 
 
-def gaps(extremes: Extremes) -> Interval:
-    """Systems × systems: the row's rate minus the column's."""
-    worst, low, _ = np.array(extremes.worst).T
-    best, _, high = np.array(extremes.best).T
-    down, up = (worst - low)[:, None], high - best
-    lead = worst[:, None] - best
-    measured, doubted = (lead - _combined(down, up, each) for each in extremes.pairing)
-    # A wider gap than the one seen takes more items that differ, so its variance is larger.
-    lower = np.where(np.abs(doubted) > np.abs(lead), doubted, measured)
-    middle = (worst + best) / 2
-    return Interval(middle[:, None] - middle, lower, -lower.T)
+def differences(count: int) -> Floats:
+    """The weights of the first fit minus the second, for each pair in `combinations`' order."""
+    first, second = np.triu_indices(count, 1)
+    weights: Floats = np.eye(count)[first] - np.eye(count)[second]
+    return weights
 
 
-def labels_to_tell(extremes: Extremes, labels: Floats, items: Floats, confidence: float) -> Floats:
-    """How many more labels, on both together, would put the row's rate clearly above the column's.
+def labels_to_tell(
+    joint: Joint, weights: Floats, labels: Floats, items: Floats, level: float
+) -> Floats:
+    """How many more labels, on its fits together, would put each contrast clearly above zero.
 
-    It supposes that the gap stays as it is, and that the same share of each system's unlabelled
+    It supposes that the contrast stays as it is, and that the same share of each fit's unlabelled
     items gets a label. Once those run out, new items are labelled.
     """
-    worst, best = (np.array([rate.value for rate in side]) for side in extremes[:2])
-    lead = worst[:, None] - best
-    now = (lead - gaps(extremes).low) ** 2
-    down, up = (z_value(confidence) * np.sqrt(rate * (1 - rate) / items) for rate in (worst, best))
+    lead = joint.least(weights)
+    now = (lead - joint.intervals(weights, level).low) ** 2
     # However many are labelled, the items are only a sample of what the systems produce.
-    least = _combined(down[:, None], up, extremes.pairing.correlation) ** 2
-    have, most = labels[:, None] + labels, items[:, None] + items
+    least = joint.census_reach(weights, items, level) ** 2
+    have, most = (weights != 0) @ labels, (weights != 0) @ items
     least = np.where(have < most, np.minimum(least, now), now)
     wanted = np.maximum(lead, 1e-9) ** 2
     doubt_kept = np.clip((wanted - least) / np.maximum(now - least, 1e-30), 0, 1)
     within_run = 1 / (1 / most + (1 / have - 1 / most) * doubt_kept)
     more: Floats = np.where(wanted > least, within_run, most * least / wanted) - have
     return more
-
-
-def _combined(one: Floats, other: Floats, correlation: Number) -> Floats:
-    """The reach of a difference, from that of its two terms."""
-    squared: Floats = one**2 + other**2 - 2 * correlation * one * other
-    return np.sqrt(np.maximum(squared, 0))

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from judge_calibrator.stats.binomial import Floats, Interval
+from judge_calibrator.stats.arrays import Codes, Floats
 from judge_calibrator.stats.clusters import renumber
-from judge_calibrator.stats.design import Codes, Design
+from judge_calibrator.stats.design import Design
+from judge_calibrator.stats.fit import Fit
 from judge_calibrator.stats.weighted_table import WeightedTable
 
 _EXTREMES = (-1.0, 0.5)
@@ -23,8 +24,8 @@ class Comparison(NamedTuple):
     table: WeightedTable
     gaps: Floats
 
-    def difference(self, confidence: float) -> Interval | None:
-        return self.table.coefficient(1 - self.gaps, np.ones(len(self.gaps)), confidence)
+    def difference(self) -> Fit | None:
+        return self.table.coefficient(1 - self.gaps, np.ones(len(self.gaps)))
 
 
 class LeaveOneRaterOut:

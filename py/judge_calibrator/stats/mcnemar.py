@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from judge_calibrator.stats.binomial import Floats
+from judge_calibrator.stats.arrays import Flags, Floats
 from judge_calibrator.stats.clusters import totals
-from judge_calibrator.stats.design import Design, Flags
+from judge_calibrator.stats.design import Design
 
 
 class McNemar(NamedTuple):

@@ -1,6 +1,6 @@
 """A mid-p interval for any statistic of a table of counts.
 
-It is a Bayesian bootstrap of the table with one imagined extra item, which sits in the cell that
+It is a Bayesian bootstrap of the table with one pseudo-count, which sits in the cell that
 hurts the statistic most in half of the draws and in the one that helps most in the others. For one
 proportion that is exactly the mid-p interval, and it never collapses on an empty cell.
 """
@@ -11,7 +11,8 @@ from statistics import NormalDist
 
 import numpy as np
 
-from judge_calibrator.stats.binomial import Floats, Interval
+from judge_calibrator.stats.arrays import Floats
+from judge_calibrator.stats.binomial import Interval
 from judge_calibrator.stats.randomness import mersenne_twister
 
 Statistic = Callable[[Floats], Floats]
@@ -25,7 +26,7 @@ class TableDraws:
 
     `counts` and `possible` are strata × cells; `sizes` counts each stratum's items, labelled or
     not. Every stratum needs a label. Where labels weigh unequally, `weights` gives a label's
-    weight in each cell, and `possible` that of the imagined item (Fay and Kim, 2017).
+    weight in each cell, and `possible` that of the pseudo-count (Fay and Kim, 2017).
     """
 
     def __init__(
@@ -43,14 +44,14 @@ class TableDraws:
     def interval(self, statistic: Statistic, confidence: float) -> Interval:
         value = float(statistic(_shares(self._counts, self._weights)))
         strata, cells = self._candidates.T
-        imagined = self._possible[strata, cells]
+        pseudo = self._possible[strata, cells]
         nudged = np.repeat(self._counts[None], len(cells), axis=0)
-        nudged[np.arange(len(cells)), strata, cells] += imagined
+        nudged[np.arange(len(cells)), strata, cells] += pseudo
         effects = statistic(_shares(nudged, self._weights))
         drawn = self._drawn_counts.copy()
         for half, candidate in enumerate((effects.argmin(), effects.argmax())):
             drawn[half::2, strata[candidate], cells[candidate]] += (
-                imagined[candidate] * self._extra[half::2]
+                pseudo[candidate] * self._extra[half::2]
             )
         ordered = np.sort(statistic(_shares(drawn, self._drawn_weights)))
         tail = int(_DRAWS * (1 - confidence) / 2)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from judge_calibrator.stats.design import Codes
+from judge_calibrator.stats.arrays import Codes
 
 
 def majority(verdicts: Sequence[Codes]) -> NDArray[np.int16]:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from judge_calibrator.stats.allocation import neyman_weight
-from judge_calibrator.stats.binomial import Floats, z_value
+from judge_calibrator.stats.arrays import Floats
+from judge_calibrator.stats.binomial import z_value
 from judge_calibrator.stats.stratified import Stratum, stratified_rate
 
 CAUTION = 0.9

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from judge_calibrator.stats.binomial import Floats, same_rate_p_value
+from judge_calibrator.stats.arrays import Flags, Floats
+from judge_calibrator.stats.binomial import same_rate_p_value
 from judge_calibrator.stats.clusters import totals
-from judge_calibrator.stats.design import Design, Flags
+from judge_calibrator.stats.design import Design
 
 Grades = NDArray[np.uint8]
 Opinions = NDArray[np.float32]
@@ -55,7 +56,7 @@ def cut_by_grade(design: Design, graded: Grades) -> Design:
     """
     labels = int(design.cell_labels.sum())
     cuts = min(labels // _LABELS_PER_CUT, design.labelled_clusters // _CLUSTERS_PER_CUT, _MOST_CUTS)
-    items, rate = design.cell_items, design.draw_rate
+    items, rate = design.cell_items, design.inclusion
     is_large = (items * rate >= 2 * _LEAST_EXPECTED) & (design.cell_labels < items)
     large = np.flatnonzero(is_large)
     if not (cuts and len(large)):

@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from judge_calibrator.stats.agreement import Agreement, agreement, midranks, squared_distances
-from judge_calibrator.stats.binomial import Interval
+from judge_calibrator.stats.arrays import Codes
 from judge_calibrator.stats.clusters import totals
-from judge_calibrator.stats.design import Codes, Design
+from judge_calibrator.stats.design import Design
+from judge_calibrator.stats.fit import Fit
 from judge_calibrator.stats.votes import vote_patterns
 from judge_calibrator.stats.weighted_table import WeightedTable
 
@@ -18,32 +19,28 @@ _REGULAR = 0.8
 
 
 class Fleiss(NamedTuple):
-    kappa: Interval
+    kappa: Fit
     items: int
     ratings_each: int
     raters: tuple[int, ...]
     """The positions of the raters whose ratings were used."""
 
 
-def rater_pair(
-    design: Design, first: Codes, second: Codes, classes: int, confidence: float
-) -> Agreement | None:
+def rater_pair(design: Design, first: Codes, second: Codes, classes: int) -> Agreement | None:
     """Two people on the items that both rated: see `raw`, `kappa` and `items`."""
     counted = replace(design, reweighted=False, labelled=np.ones_like(design.labelled))
-    return agreement(counted, first, second, classes, confidence)
+    return agreement(counted, first, second, classes)
 
 
 def krippendorff_alpha(
-    design: Design, ratings: Sequence[Codes], classes: int, confidence: float, *, ordinal: bool
-) -> Interval | None:
+    design: Design, ratings: Sequence[Codes], classes: int, *, ordinal: bool
+) -> Fit | None:
     """Over every item with two or more ratings (Krippendorff, Content Analysis, 1980)."""
     columns = np.stack([design.take(rater) for rater in ratings])
-    return _coefficient(design, columns, classes, confidence, ordinal=ordinal, unbiased=True)
+    return _coefficient(design, columns, classes, ordinal=ordinal, unbiased=True)
 
 
-def fleiss_kappa(
-    design: Design, ratings: Sequence[Codes], classes: int, confidence: float
-) -> Fleiss | None:
+def fleiss_kappa(design: Design, ratings: Sequence[Codes], classes: int) -> Fleiss | None:
     """Fleiss' (1971) kappa, which needs the same number of ratings of each item.
 
     It takes the regular raters if there are two or more, else everyone; the commonest number of
@@ -64,19 +61,22 @@ def fleiss_kappa(
         return None
     each = 2 + int(frequency.argmax())
     columns = np.where((turn <= each) & (turn[-1] >= each), columns, -1)
-    kappa = _coefficient(design, columns, classes, confidence, ordinal=False, unbiased=False)
-    return kappa and Fleiss(kappa, int(frequency[each - 2 :].sum()), each, tuple(raters.tolist()))
+    kappa = _coefficient(design, columns, classes, ordinal=False, unbiased=False)
+    return (
+        Fleiss(kappa, int(frequency[each - 2 :].sum()), each, tuple(raters.tolist()))
+        if kappa
+        else None
+    )
 
 
 def _coefficient(
     design: Design,
     columns: Codes,
     classes: int,
-    confidence: float,
     *,
     ordinal: bool,
     unbiased: bool,
-) -> Interval | None:
+) -> Fit | None:
     """Alpha, which is Fleiss' kappa but for drawing chance pairs without replacement."""
     positions = np.flatnonzero((columns >= 0).sum(axis=0, dtype=np.int16) >= 2)
     if not len(positions):
@@ -97,4 +97,4 @@ def _coefficient(
     if unbiased:
         observed *= 1 - 1 / ratings
     table = WeightedTable(design, positions, pattern, len(votes))
-    return table.coefficient(observed, expected, confidence)
+    return table.coefficient(observed, expected)

@@ -1,10 +1,14 @@
 """Agreement on scores as they were given, for those that lie between a scale's points."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from judge_calibrator.stats.binomial import Floats, Interval
-from judge_calibrator.stats.clusters import Indexes, renumber, totals
+from judge_calibrator.stats.arrays import Floats, Indexes
+from judge_calibrator.stats.binomial import Interval
+from judge_calibrator.stats.clusters import renumber, totals
 from judge_calibrator.stats.design import Design
+from judge_calibrator.stats.fit import Fit
 from judge_calibrator.stats.weighted_table import WeightedTable
 
 _CELLS = 256
@@ -13,11 +17,9 @@ _CELLS = 256
 class ScoreAgreement:
     """Pairs of a human score and the judge's. Several raters' pairs share out their item."""
 
-    def __init__(
-        self, design: Design, positions: Indexes, human: Floats, judge: Floats, confidence: float
-    ) -> None:
+    def __init__(self, design: Design, positions: Indexes, human: Floats, judge: Floats) -> None:
         """`positions` places each pair among the design's items."""
-        self._design, self._confidence = design, confidence
+        self._design = design
         self._human, self._judge = human, judge
         self._item, self._positions = renumber(positions, len(design.cell))
         self._part = 1 / totals(self._item)[self._item]
@@ -26,7 +28,7 @@ class ScoreAgreement:
             self._item_weight = design.strata.label_weight[design.cell[self._positions]]
         self._weight = self._part * self._item_weight[self._item] / self._item_weight.sum()
 
-    def spearman(self) -> Interval | None:
+    def spearman(self) -> Fit | None:
         weight = self._weight
         places = [_places(scores) for scores in (self._human, self._judge)]
         ranks = [_below(place, weight) - 0.5 for place in places]
@@ -47,7 +49,7 @@ class ScoreAgreement:
         x, y = _with_extremes(x, 1), _with_extremes(y, -1)
         return self._coefficient(observed + (x - y) ** 2, expected + x * x + y * y)
 
-    def weighted_kappa(self) -> Interval | None:
+    def weighted_kappa(self) -> Fit | None:
         """With quadratic weights, which makes it Lin's (1989) concordance correlation."""
         weight, scores = self._weight, (self._human, self._judge)
         means = [weight @ own for own in scores]
@@ -55,7 +57,7 @@ class ScoreAgreement:
         expected = (x - means[1]) ** 2 + (y - means[0]) ** 2 - (means[0] - means[1]) ** 2
         return self._coefficient((x - y) ** 2, expected)
 
-    def alpha(self) -> Interval | None:
+    def alpha(self) -> Fit | None:
         """Krippendorff's, ordinal."""
         pooled = _below(
             _places(np.concatenate([self._human, self._judge])), np.tile(self._weight, 2) / 2
@@ -64,7 +66,7 @@ class ScoreAgreement:
         x, y = _with_extremes(human, 1), _with_extremes(judge, -1)
         return self._coefficient((x - y) ** 2 * (1 - 1 / (2 * len(self._positions))), x * x + y * y)
 
-    def _coefficient(self, observed: Floats, expected: Floats) -> Interval | None:
+    def _coefficient(self, observed: Floats, expected: Floats) -> Fit | None:
         """Items that move it alike share a cell. The last two values are of pairs not yet seen."""
         by_item = [totals(self._item, values[:-2] * self._part) for values in (observed, expected)]
         disagreement, chance = (float(self._item_weight @ values) for values in by_item)
@@ -81,12 +83,16 @@ class ScoreAgreement:
         ]
         anywhere = np.zeros(len(kept) + 2, np.intp) if self._design.reweighted else None
         table = WeightedTable(self._design, self._positions, cell, len(kept) + 2, anywhere)
-        found = table.coefficient(means[0], means[1], self._confidence)
+        found = table.coefficient(means[0], means[1])
         # The pair far apart is for the lower bound. Left in, it would drag the upper one down too.
-        for values in means:
-            values[-1] = values[-2]
-        hopeful = table.coefficient(means[0], means[1], self._confidence)
-        return found and hopeful and found._replace(high=hopeful.high)
+        hopeful = table.coefficient(*(np.append(values[:-1], values[-2]) for values in means))
+        if not (found and hopeful):
+            return None
+
+        def interval(level: float) -> Interval:
+            return found.interval(level)._replace(high=hopeful.interval(level).high)
+
+        return replace(found, interval=interval)
 
 
 def _places(scores: Floats) -> Indexes:

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from judge_calibrator.stats import corrections
-from judge_calibrator.stats.binomial import Floats, Interval, wilson, z_value
+from judge_calibrator.stats.arrays import Floats
+from judge_calibrator.stats.binomial import Interval, wilson, z_value
 from judge_calibrator.stats.exact import quantiles
 from judge_calibrator.stats.planning import guessed_strata
 

@@ -1,6 +1,6 @@
 """Classes of cluster size, for runs in which a few large clusters hold many of the items."""
 
-from judge_calibrator.stats.binomial import Floats
+from judge_calibrator.stats.arrays import Floats
 
 _LARGE = 3
 """A large cluster is over this many times the mean size."""

@@ -5,8 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from judge_calibrator.stats.binomial import Interval, same_rate_p_value, wilson_trials
-from judge_calibrator.stats.rates import effective_trials
+from judge_calibrator.stats.binomial import (
+    Interval,
+    effective_trials,
+    same_rate_p_value,
+    wilson_trials,
+)
 
 
 class SliceFigures(NamedTuple):

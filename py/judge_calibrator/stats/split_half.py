@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from judge_calibrator.stats.binomial import Floats
+from judge_calibrator.stats.arrays import Codes, Floats
 from judge_calibrator.stats.clusters import renumber, totals
 from judge_calibrator.stats.corrections import rogan_gladen
-from judge_calibrator.stats.design import Codes, Design
+from judge_calibrator.stats.design import Design
 from judge_calibrator.stats.randomness import mersenne_twister
 
 SPLITS = 400
@@ -49,7 +49,7 @@ class SplitHalf:
         cell = design.cell[self._at]
         weight = design.strata.label_weight[cell] if design.reweighted else None
         # With half of the labels, the headline would join more of the thin cells.
-        stratum = replace(design, draw_rate=design.draw_rate / 2).strata.of_cell
+        stratum = replace(design, inclusion=design.inclusion / 2).strata.of_cell
         stratum, kept = renumber(stratum[cell], len(stratum))
         good, size = self._split(stratum, len(kept), weight)
         overall = good.sum(axis=1, keepdims=True) / size.sum(axis=1, keepdims=True)

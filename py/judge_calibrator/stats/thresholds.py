@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from judge_calibrator.stats.binomial import Floats
+from judge_calibrator.stats.arrays import Flags, Floats
 from judge_calibrator.stats.clusters import totals
-from judge_calibrator.stats.design import Flags
 
 
 class Goal(NamedTuple):

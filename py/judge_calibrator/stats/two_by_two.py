@@ -2,19 +2,9 @@
 
 import numpy as np
 
-from judge_calibrator.stats.binomial import Floats
-from judge_calibrator.stats.midp import Statistic
+from judge_calibrator.stats.arrays import Floats
 
 TP, FP, FN, TN = range(4)
-
-
-def share(part: tuple[int, ...], whole: tuple[int, ...]) -> Statistic:
-    """The statistic "these cells, out of those"."""
-
-    def statistic(cells: Floats) -> Floats:
-        return np.asarray(sum(cells[..., c] for c in part) / sum(cells[..., c] for c in whole))
-
-    return statistic
 
 
 def youden_j(cells: Floats) -> Floats:

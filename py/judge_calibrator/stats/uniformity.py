@@ -4,9 +4,10 @@ import math
 
 import numpy as np
 
-from judge_calibrator.stats.binomial import Floats, same_rate_p_value
+from judge_calibrator.stats.arrays import Flags, Floats
+from judge_calibrator.stats.binomial import same_rate_p_value
 from judge_calibrator.stats.clusters import ratio_of_squares, totals
-from judge_calibrator.stats.design import Design, Flags
+from judge_calibrator.stats.design import Design
 
 _FEWEST_CLUSTERS = 20
 
@@ -40,7 +41,9 @@ def _p_value(design: Design, judge_passed: Flags) -> float | None:
     sized = design.by_size
     group = group * (len(sized.size_limits) + 1) + sized.size_class[sized.cell]
     groups = int(group.max(initial=0)) + 1
-    counts = totals(4 * group + 2 * design.labelled + passed, size=4 * groups).reshape(-1, 2, 2)
+    counts = totals(4 * group + 2 * design.labelled + passed, design.count, 4 * groups).reshape(
+        -1, 2, 2
+    )
     sizes = counts.sum(axis=2)
     testable = sizes.all(axis=1)
     if not testable.any():

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from judge_calibrator.stats.binomial import Floats, Interval
-from judge_calibrator.stats.clusters import Indexes, renumber, totals
-from judge_calibrator.stats.design import Codes, Flags
+from judge_calibrator.stats.arrays import Codes, Flags, Floats, Indexes
+from judge_calibrator.stats.clusters import renumber, totals
+from judge_calibrator.stats.fit import Fit
 from judge_calibrator.stats.midp import Statistic
 from judge_calibrator.stats.weighted_table import WeightedTable
 
@@ -61,19 +61,19 @@ class SharedTable:
             self._places.ravel(), (split[:, None] * shares).ravel(), len(whole)
         )
 
-    def share(self, part: Flags, whole: Flags, confidence: float) -> Interval | None:
+    def share(self, part: Flags, whole: Flags) -> Fit | None:
         top, bottom = self._widened(part & whole), self._widened(whole)
         bins = np.ceil(top * _STEPS - 1e-9) * (_STEPS + 1) + np.ceil(bottom * _STEPS - 1e-9)
         # Whole cells stand alone, to hold the pseudo-count.
         bins[self._classes**2 :] += (_STEPS + 1) ** 2
-        return self._table.ratio(top, bottom, bins.astype(np.intp), confidence)
+        return self._table.ratio(top, bottom, bins.astype(np.intp))
 
-    def coefficient(self, observed: Floats, expected: Floats, confidence: float) -> Interval | None:
-        return self._table.coefficient(self._widened(observed), self._widened(expected), confidence)
+    def coefficient(self, observed: Floats, expected: Floats) -> Fit | None:
+        return self._table.coefficient(self._widened(observed), self._widened(expected))
 
-    def interval(self, statistic: Statistic, confidence: float) -> Interval:
+    def statistic(self, statistic: Statistic) -> Fit:
         mixing = np.stack([self._widened(cell) for cell in np.eye(self._classes**2)], axis=1)
-        return self._table.interval(lambda shares: statistic(shares @ mixing), confidence)
+        return self._table.statistic(lambda shares: statistic(shares @ mixing))
 
     def _widened(self, values: Floats | Flags) -> Floats:
         return np.concatenate([values, (values[self._places] * self._shares).sum(axis=1)])

@@ -6,12 +6,10 @@ from enum import Enum
 import numpy as np
 
 from judge_calibrator.data.model import Items
-from judge_calibrator.data.spellings import listing, quote
 from judge_calibrator.data.traits import Trait, bands
-from judge_calibrator.document.numbers import percent
 from judge_calibrator.stats import balance
-from judge_calibrator.stats.clusters import Indexes, totals
-from judge_calibrator.stats.design import Codes, Flags
+from judge_calibrator.stats.arrays import Codes, Flags, Indexes
+from judge_calibrator.stats.clusters import totals
 from judge_calibrator.study.sampling import MENTION_BELOW
 
 _LABELS_READ, _OTHERS_READ, _OTHERS_REREAD = 2_000, 3_000, 50_000
@@ -33,16 +31,27 @@ class Lean:
 
     p_value: float
     """Corrected for the number of columns tested."""
-    contrast: str
-    column: str | None
+    name: str
+    value: str | None
+    """The trait's class in which they differ most. None is a blank."""
+    labelled_share: float
+    other_share: float
+    units: str
+    column: str | None = None
     """Where a column's own values are what differ, so that they could be strata."""
+
+    @staticmethod
+    def of(trait: Trait, found: balance.Imbalance, units: str, tests: int = 1) -> "Lean":
+        value = [*trait.classes, None][found.worst]
+        shares = found.labelled_share, found.other_share
+        return Lean(found.p_value * tests, trait.name, value, *shares, units)
 
 
 @dataclass(frozen=True)
 class Balance:
     leans: tuple[Lean, ...] = ()
     """Those worth a mention, the strongest first."""
-    order: str = ""
+    order: Lean | None = None
     """How the labels gather in one part of the rows, if they do."""
     markers: tuple[str, ...] = ()
     """The columns that were excused only because they mark the labelled items so exactly."""
@@ -51,27 +60,10 @@ class Balance:
     def p_value(self) -> float:
         return self.leans[0].p_value if self.leans else 1.0
 
-    @property
-    def cautions(self) -> tuple[str, ...]:
-        said = [f"Check that the draw was random: {lean.contrast}." for lean in self.leans[:1]]
-        if self.order:
-            said.append(
-                f"The labels are not spread over the rows: {self.order}. That is a fair draw only "
-                "if the order of the rows has nothing to do with their quality."
-            )
-        if self.markers:
-            said.append(
-                f"Just the labelled items stand apart under {listing(self.markers)}, which was "
-                "taken as a record of the labelling. If they were chosen for it, they are no "
-                "random draw."
-            )
-        return tuple(said)
-
 
 @dataclass(frozen=True)
-class Draw:
+class Covariates:
     items: Items
-    labelled: Flags
     verdict: Codes
     group: Codes
     """Within each of these, the draw is said to be uniform."""
@@ -85,15 +77,17 @@ class Draw:
         if self.items.cluster is None or found == Balance():
             return found
         cluster = self.items.cluster.astype(np.intp)
-        if not balance.may_be_by_cluster(self.labelled, cluster):
+        if not balance.may_be_by_cluster(self.items.labelled, cluster):
             return found
-        whole = self._balance(balance.one_per_cluster(self.labelled, cluster, among), "clusters")
+        whole = self._balance(
+            balance.one_per_cluster(self.items.labelled, cluster, among), "clusters"
+        )
         leans = max(whole, found, key=lambda one: one.p_value).leans
         return replace(found, leans=leans, order=whole.order and found.order)
 
     def _balance(self, among: Indexes, units: str) -> Balance:
-        at = balance.some_of_each(self.labelled, among, _LABELS_READ, _OTHERS_READ)
-        background, labelled = self.items.background, self.labelled[at]
+        at = balance.some_of_each(self.items.labelled, among, _LABELS_READ, _OTHERS_READ)
+        background, labelled = self.items.background, self.items.labelled[at]
         if background is None or labelled.all() or not labelled.any():
             return Balance()
         judge = next(iter(self.items.judges), None)
@@ -103,25 +97,25 @@ class Draw:
         )
         read = [background.trait(n, at) for n in background.names if is_graded or n != judge]
         traits = [trait for trait in (*read, self._cluster_size(at)) if trait]
-        leans, markers, order = [], [], ""
+        leans, markers, order = [], [], None
         for trait in traits:
             found = _test(trait, labelled, self.group[at])
-            if not found or (p_value := found.p_value * len(traits)) >= MENTION_BELOW:
+            if not found or found.p_value * len(traits) >= MENTION_BELOW:
                 continue
-            contrast = _contrast(trait, found, units)
+            lean = Lean.of(trait, found, units, len(traits))
             if trait.is_order:
-                order = contrast
+                order = lean
             elif (origin := self._origin(trait, among)) is _Origin.GIVEN:
                 no_stratum = trait.are_bands or trait.name == judge
-                leans.append(Lean(p_value, contrast, None if no_stratum else trait.name))
+                leans.append(lean if no_stratum else replace(lean, column=trait.name))
             elif origin is _Origin.MARKER:
                 markers.append(trait.name)
         order = self._gathering(*background.places(at), at, units) or order
         return Balance(tuple(sorted(leans, key=lambda lean: lean.p_value)), order, tuple(markers))
 
-    def _gathering(self, file: Codes, row: Codes, at: Indexes, units: str) -> str:
+    def _gathering(self, file: Codes, row: Codes, at: Indexes, units: str) -> Lean | None:
         """How the labels keep to one part of a file, or to some of the files, if they do."""
-        labelled, group, files = self.labelled[at], self.group[at], int(file.max()) + 1
+        labelled, group, files = self.items.labelled[at], self.group[at], int(file.max()) + 1
         tests = [
             (_banded(row + 1, "a place in the first {:,} rows"), group * np.intp(files) + file)
         ]
@@ -131,8 +125,8 @@ class Draw:
             tests.append((Trait("", file, places, are_bands=False), group))
         for trait, within in tests:
             if (found := _test(trait, labelled, within)) and found.p_value < MENTION_BELOW:
-                return _contrast(trait, found, units)
-        return ""
+                return Lean.of(trait, found, units)
+        return None
 
     def _cluster_size(self, at: Indexes) -> Trait | None:
         if (cluster := self.items.cluster) is None:
@@ -144,13 +138,13 @@ class Draw:
         if not (trait.name and self.items.background):
             return _Origin.GIVEN
         # A small sample would miss a few unfinished items among very many, or blow them up.
-        at = balance.some_of_each(self.labelled, among, _LABELS_READ, _OTHERS_REREAD)
+        at = balance.some_of_each(self.items.labelled, among, _LABELS_READ, _OTHERS_REREAD)
         trait = self.items.background.trait(trait.name, at) or trait
         if len(trait.codes) != len(at):
             return _Origin.GIVEN
-        codes, labelled = trait.codes, self.labelled[at]
+        codes, labelled = trait.codes, self.items.labelled[at]
         ours, theirs = labelled & (codes >= 0), ~labelled & (codes >= 0)
-        labels = np.count_nonzero(self.labelled[among])
+        labels = np.count_nonzero(self.items.labelled[among])
         each_ours, each_theirs = labels / labelled.sum(), (len(among) - labels) / (~labelled).sum()
 
         def marks_labels(marked: Flags, most_of_rest: float) -> bool:
@@ -185,14 +179,6 @@ def _test(trait: Trait, labelled: Flags, group: Codes) -> balance.Imbalance | No
 def _banded(measure: Codes, words: str) -> Trait:
     codes, tops = bands(measure, np.ones(len(measure), np.bool_))
     return Trait("", codes, [words.format(top) for top in tops.tolist()], are_bands=True)
-
-
-def _contrast(trait: Trait, found: balance.Imbalance, units: str) -> str:
-    what = [*trait.classes, f"nothing under {quote(trait.name)}"][found.worst]
-    return (
-        f"{percent(found.labelled_share)} of the labelled {units} have {what}, but "
-        f"{percent(found.other_share)} of the rest"
-    )
 
 
 def _commonest(codes: Codes, within: Codes, among: Flags) -> Codes:

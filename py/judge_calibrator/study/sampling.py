@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from judge_calibrator.document.numbers import percent
 from judge_calibrator.figures import PROSE_ONLY, Refusal
 from judge_calibrator.stats.binomial import same_rate_p_value
+from judge_calibrator.study import refusals
 from judge_calibrator.study.counts import Counts
 
 REFUSE_BELOW = 0.0001
@@ -126,6 +126,7 @@ _UNUSABLE = {
     ),
 }
 NO_LABELS = Refusal("no_labels", "No item has a human label.")
+NO_VERDICTS = Refusal("no_verdicts", "The judge has scored no item.")
 NO_RUN = Refusal("no_run", "This needs a run of items that only the judge scored.")
 NOTHING_TO_WEIGHT_BY = Refusal(
     "no_run", "Labels drawn within groups must be weighted back to the run, and there is no run."
@@ -142,15 +143,11 @@ class DrawCheck:
     labelled_rate: float
     run_rate: float
     p_value: float
-    where: str = field(default="", metadata=PROSE_ONLY)
-    does: str = field(default="passes", metadata=PROSE_ONLY)
-
-    @property
-    def contrast(self) -> str:
-        return (
-            f"{self.where}the judge {self.does} {percent(self.labelled_rate)} of the labelled "
-            f"items but {percent(self.run_rate)} of the rest"
-        )
+    group: str = field(default="", metadata=PROSE_ONLY)
+    """Where they differ most, if that is within one system or stratum."""
+    verdict: str | None = field(default=None, metadata=PROSE_ONLY)
+    """The class whose rates these are, if not passes. With `is_bar`, all the grades above it."""
+    is_bar: bool = field(default=False, metadata=PROSE_ONLY)
 
 
 def check_draw(counts: Counts) -> DrawCheck | None:
@@ -174,13 +171,11 @@ def gate(sampling: Sampling, labels: int, has_run: bool, draw: DrawCheck | None)
     if sampling.is_weighted and not has_run:
         return NOTHING_TO_WEIGHT_BY
     if draw and draw.p_value < REFUSE_BELOW:
-        return not_uniform(draw.contrast)
+        return refusals.not_uniform(refusals.check_in_words(draw))
     return None
 
 
-def not_uniform(contrast: str) -> Refusal:
-    return Refusal(
-        "not_uniform",
-        f"These labels are not a uniform draw: {contrast}, and chance would give such a gap less "
-        "than once in 10,000 draws.",
-    )
+def gate_counts(counts: Counts, sampling: Sampling) -> Refusal | None:
+    check = check_draw(counts) if sampling.is_uniform else None
+    refusal = gate(sampling, counts.labels, counts.run_size > 0, check)
+    return refusal or (NEEDS_FILES if sampling is Sampling.STRATIFIED else None)

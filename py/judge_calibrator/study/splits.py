@@ -7,19 +7,14 @@ from functools import cached_property
 import numpy as np
 
 from judge_calibrator.data.codes import compact, connect, set_apart
-from judge_calibrator.data.keys import BLANK_NAME
-from judge_calibrator.data.model import MISSING, Groups, Items
+from judge_calibrator.data.model import BLANK_NAME, MISSING, Groups, Items
 from judge_calibrator.data.spellings import fold, listing
-from judge_calibrator.document.numbers import counted
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Refusal
 from judge_calibrator.options.compound import split_kind
-from judge_calibrator.stats.design import Codes, Flags
+from judge_calibrator.stats.arrays import Codes, Flags
 from judge_calibrator.stats.randomness import split_hashes
-
-ONLY_SET_ASIDE = Refusal(
-    "no_holdout", "Every human label is on a development or challenge item, so none is trusted."
-)
+from judge_calibrator.study import refusals
 
 
 @dataclass(frozen=True)
@@ -92,13 +87,10 @@ class Splits:
             tuned, held = (set(_names(items.text, side & labelled)) for side in sides)
             texts = len({*map(fold, tuned)} & {*map(fold, held)} - {""})
         # Ids that repeat are clusters too, and are named once.
-        shared = {"id": ids, "cluster": clusters * (clusters != ids), "identical text": texts}
-        if not (found := [counted(count, noun) for noun, count in shared.items() if count]):
-            return None
-        return Refusal(
-            "split_leak",
-            f"The development and holdout splits share {' and '.join(found)}, so tuning has seen "
-            "part of the holdout, which would flatter the judge.",
+        return (
+            refusals.split_leak(ids, clusters * (clusters != ids), texts)
+            if ids + clusters + texts
+            else None
         )
 
 

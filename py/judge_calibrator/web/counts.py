@@ -15,7 +15,7 @@ from judge_calibrator.document.blocks import Sentence, plain
 from judge_calibrator.document.numbers import counted, out_of, percent
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Estimate
-from judge_calibrator.questions.rate import answer, run_passes
+from judge_calibrator.questions.rate import headline_wording, run_passes
 from judge_calibrator.render import html
 from judge_calibrator.render.markup import Markup, join, tag
 from judge_calibrator.web import cases, fields, pasting
@@ -156,14 +156,14 @@ def _result_regions(result: Result, keywords: Mapping[str, Any]) -> dict[str, st
     return {
         "answer": join(lesson, html.fragment([first]), actions, html.fragment(rest)),
         "working": html.fragment(own_appendix),
-        "spoken": join(plain(answer.headline(result))),
+        "spoken": join(plain(headline_wording.sentence(result.headline))),
     }
 
 
 def _plan_keys(result: Result) -> dict[str, object]:
     other_level = {} if result.confidence == 0.95 else {"confidence": result.confidence}
     counts = result.counts
-    was_asked = run_passes.question(counts, counts, result.sampling, ())
+    was_asked = run_passes.question(counts, counts, result.study.draw.stated, ())
     with_unit = {"run_passes": f"{counts.run_passes} items"} if was_asked else {}
     return {**asdict(counts), **with_unit, "sampling": result.sampling, **other_level}
 

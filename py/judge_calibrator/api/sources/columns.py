@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from judge_calibrator.data import Roles
 from judge_calibrator.data.columns import Rows
 from judge_calibrator.data.headings import side_of
+from judge_calibrator.data.roles import Roles
 from judge_calibrator.data.spellings import Value, fold, value_of
 from judge_calibrator.errors import InputError
 from judge_calibrator.options import COLUMNS

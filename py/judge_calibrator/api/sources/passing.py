@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from judge_calibrator.answers import Answer
 from judge_calibrator.api.sources.columns import criteria_of, values_of
-from judge_calibrator.data import Roles
+from judge_calibrator.data.roles import Roles
 from judge_calibrator.data.spellings import (
     ANSWER_PAIRS,
     VERDICT_PAIRS,

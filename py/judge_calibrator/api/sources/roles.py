@@ -20,9 +20,11 @@ from judge_calibrator.api.sources.passing import (
     says_what_passes,
     with_passing,
 )
-from judge_calibrator.data import Dataset, Roles, build_dataset
+from judge_calibrator.data.build import build_dataset
 from judge_calibrator.data.columns import Rows, file_names
 from judge_calibrator.data.headings import names_an_item
+from judge_calibrator.data.model import Dataset
+from judge_calibrator.data.roles import Roles
 from judge_calibrator.data.spellings import fold, listing, quote
 from judge_calibrator.errors import InputError
 from judge_calibrator.read import Table

@@ -6,9 +6,9 @@ import numpy as np
 
 from judge_calibrator.figures import PROSE_ONLY, Figure, Refusal
 from judge_calibrator.questions.agreement import judge_agreement
-from judge_calibrator.questions.rate.calibration import NO_VERDICTS
-from judge_calibrator.stats import rates
-from judge_calibrator.study.study import Study, figure
+from judge_calibrator.stats.shares import proportion
+from judge_calibrator.study.sampling import NO_VERDICTS
+from judge_calibrator.study.study import Study
 
 
 @dataclass(frozen=True)
@@ -28,11 +28,13 @@ def applies(study: Study) -> bool:
 
 
 def analyse(study: Study) -> Abstention:
-    scored = study.judge.level >= 0
+    scored = study.items.judge.level >= 0
     found = judge_agreement.over_classes(study, study.design)
     return Abstention(
-        study.size - int(np.count_nonzero(scored)),
-        figure(rates.proportion(study.design, scored, study.confidence), NO_VERDICTS),
-        found if isinstance(found, Refusal) else figure(found.raw(), judge_agreement.NO_PAIRS),
+        study.items.size - int(np.count_nonzero(scored)),
+        study.figure(proportion(study.design, scored), NO_VERDICTS),
+        found
+        if isinstance(found, Refusal)
+        else study.figure(found.raw(), judge_agreement.NO_PAIRS),
         int(np.count_nonzero(judge_agreement.compared(study))),
     )

@@ -17,7 +17,7 @@ def describe(finding: Abstention, study: Study) -> list[Block]:
         Row(
             "Items decided",
             finding.decided,
-            out_of(study.size - finding.unscored, study.size),
+            out_of(study.items.size - finding.unscored, study.items.size),
             "decided",
         ),
         Row(

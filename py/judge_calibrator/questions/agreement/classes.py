@@ -7,8 +7,8 @@ import numpy as np
 
 from judge_calibrator.figures import Figure, Refusal
 from judge_calibrator.questions.agreement import judge_agreement
-from judge_calibrator.study import disputes
-from judge_calibrator.study.study import Study, figure
+from judge_calibrator.study import annotations
+from judge_calibrator.study.study import Study
 
 _UNUSED = Refusal("class_unused", "No human chose this label.")
 _MOST_UNUSED_SHOWN = 11
@@ -29,24 +29,26 @@ class ByClass:
 def applies(study: Study) -> bool:
     if study.items.classes.continuous:
         return False
-    beyond_passing = len(study.items.classes.names) > 2 or study.passing is None
+    beyond_passing = len(study.items.classes.names) > 2 or study.items.passing is None
     return beyond_passing and bool(judge_agreement.compared(study).any())
 
 
 def analyse(study: Study) -> ByClass:
     names, labels = study.items.classes.names, study.items.human.level
-    table = disputes.confusion(labels, disputes.on_classes(study), study.judge.level, len(names))
+    table = annotations.confusion(
+        labels, study.annotations.on_classes, study.items.judge.level, len(names)
+    )
     is_used = (table.sum(axis=0) + table.sum(axis=1) > 0) | (len(names) <= _MOST_UNUSED_SHOWN)
     shown = np.flatnonzero(is_used).tolist()
     found = judge_agreement.over_classes(study, study.design)
-    ever_right = np.unique(study.judge.level[judge_agreement.siding(study) > 0])
+    ever_right = np.unique(study.items.judge.level[judge_agreement.siding(study) > 0])
     return ByClass(
         [names[level] for level in shown],
         table[np.ix_(shown, shown)].tolist(),
         {
             names[level]: found
             if isinstance(found, Refusal)
-            else figure(found.of_class(level), _UNUSED)
+            else study.figure(found.of_class(level), _UNUSED)
             for level in shown
         },
         [names[level] for level in shown if table[level].any() and level not in ever_right],

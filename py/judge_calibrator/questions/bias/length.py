@@ -41,7 +41,7 @@ class Length:
 
 def applies(study: Study) -> bool:
     wanted = 2 if study.items.sides else 1
-    return bool(study.labels and len(study.items.lengths) == wanted and outcome(study))
+    return bool(study.items.labels and len(study.items.lengths) == wanted and outcome(study))
 
 
 def analyse(study: Study) -> Length:

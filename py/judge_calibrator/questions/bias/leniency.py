@@ -37,7 +37,9 @@ class Leniency:
 
 
 def applies(study: Study) -> bool:
-    return bool(study.labels and (study.labelled & (study.judge.level >= 0)).any())
+    return bool(
+        study.items.labels and (study.items.labelled & (study.items.judge.level >= 0)).any()
+    )
 
 
 def analyse(study: Study) -> Leniency:
@@ -46,7 +48,7 @@ def analyse(study: Study) -> Leniency:
         items = int(np.count_nonzero(judge_agreement.compared(study)))
         return Leniency(items, None, False, None, False, unused)
     sample, labels, verdicts = compared(study, scale)
-    by_label = study.method.is_case_control
+    by_label = study.draw.method.is_case_control
     gap = _CHOSEN_MIX if by_label else scale.gap(sample.mean(verdicts - labels, scale.step))
     spread, clings = None, False
     if points := study.items.classes.points:
@@ -61,7 +63,7 @@ def analyse(study: Study) -> Leniency:
 
 def _unused_labels(study: Study) -> dict[str, int]:
     """Were judge and humans alike, each use of a label would be as likely to be the judge's."""
-    names, level, cluster = study.items.classes.names, study.judge.level, study.items.cluster
+    names, level, cluster = study.items.classes.names, study.items.judge.level, study.items.cluster
     if study.items.classes.points and len(names) > _MOST_CLASSES:
         return {}
     unused = {}

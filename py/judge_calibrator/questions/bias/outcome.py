@@ -7,10 +7,10 @@ import numpy as np
 
 from judge_calibrator.data.model import Ratings
 from judge_calibrator.figures import Estimate, Figure, Refusal
-from judge_calibrator.stats.binomial import Floats, Interval
-from judge_calibrator.stats.design import Codes
+from judge_calibrator.stats.arrays import Codes, Floats
+from judge_calibrator.stats.binomial import Interval
 from judge_calibrator.stats.effects import FEWEST, Sample
-from judge_calibrator.study.study import Study, figure
+from judge_calibrator.study.study import Study, estimate_of
 
 TOO_FEW = Refusal("too_few", f"This takes at least {FEWEST} items that can be compared.")
 
@@ -39,9 +39,9 @@ def outcome(study: Study) -> Outcome | None:
     if sides:
         return Outcome(lambda said: wins(said.level, sides))
     if scale:
-        sign = -1 if study.judge.lower_is_better else 1
+        sign = -1 if study.items.judge.lower_is_better else 1
         return Outcome(_scores, scale[-1] - scale[0], True, sign)
-    return Outcome(_passes) if study.passing else None
+    return Outcome(_passes) if study.items.passing else None
 
 
 def wins(level: Codes, sides: tuple[int, int]) -> Floats:
@@ -60,20 +60,21 @@ def _passes(said: Ratings) -> Floats:
 
 def compared(study: Study, scale: Outcome) -> tuple[Sample, Floats, Floats]:
     """The items with both a label and a verdict, and the values of each."""
-    labels, verdicts = scale.of(study.items.human), scale.of(study.judge)
+    labels, verdicts = scale.of(study.items.human), scale.of(study.items.judge)
     if disputes := study.items.disputes:
         said = np.stack([scale.of(rater) for rater in disputes.raters])
         means = np.nansum(said, axis=0) / np.count_nonzero(~np.isnan(said), axis=0)
-        labels = np.where(study.labelled & (disputes.row >= 0), means[disputes.row], labels)
+        labels = np.where(study.items.labelled & (disputes.row >= 0), means[disputes.row], labels)
     sample = Sample.of(study.design, ~np.isnan(labels + verdicts), study.confidence)
     return sample, labels[sample.rows], verdicts[sample.rows]
 
 
 def within(found: Interval | None, low: float, high: float, otherwise: Refusal = TOO_FEW) -> Figure:
-    if found:
-        value = found.value
-        found = Interval(value, min(value, max(low, found.low)), max(value, min(high, found.high)))
-    return figure(found, otherwise)
+    if not found:
+        return otherwise
+    value = found.value
+    cut = min(value, max(low, found.low)), max(value, min(high, found.high))
+    return estimate_of(Interval(value, *cut))
 
 
 def side(found: Figure, of: float = 0.0) -> int:

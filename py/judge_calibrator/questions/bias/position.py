@@ -8,13 +8,16 @@ from judge_calibrator.data.model import MISSING, Ratings
 from judge_calibrator.figures import Figure, Refusal
 from judge_calibrator.questions.agreement.judge_agreement import NO_PAIRS
 from judge_calibrator.questions.bias.outcome import side, wins, within
-from judge_calibrator.stats import rates
 from judge_calibrator.stats.agreement import agreement
-from judge_calibrator.stats.binomial import Interval
-from judge_calibrator.stats.design import Codes, Design, Flags
+from judge_calibrator.stats.arrays import Codes, Flags
+from judge_calibrator.stats.design import Design
 from judge_calibrator.stats.effects import Sample
+from judge_calibrator.stats.fit import Fit
+from judge_calibrator.stats.mean import mean
+from judge_calibrator.stats.outcome import Outcome
+from judge_calibrator.stats.shares import proportion
 from judge_calibrator.study.sampling import Scope
-from judge_calibrator.study.study import Study, figure
+from judge_calibrator.study.study import Study
 
 _NO_SIDES = Refusal("no_sides", "Nothing says which verdicts mean A and B: map them to those.")
 _NO_SWAPS = Refusal("no_swaps", "No pair has a usable verdict in both orders.")
@@ -49,7 +52,7 @@ def applies(study: Study) -> bool:
 
 
 def analyse(study: Study) -> Position:
-    first, second, sides = study.judge.level, study.items.swapped, study.items.sides
+    first, second, sides = study.items.judge.level, study.items.swapped, study.items.sides
     assert second is not None
     both = (first >= 0) & (second >= 0)
     flipped = both & (first != second)
@@ -64,7 +67,7 @@ def analyse(study: Study) -> Position:
     return Position(
         pairs=int(np.count_nonzero(both)),
         flips=int(np.count_nonzero(flipped)),
-        flip_rate=figure(_flip_rate(study, design, flipped), _NO_SWAPS),
+        flip_rate=study.figure(_flip_rate(study, design, flipped), _NO_SWAPS),
         first_seat_wins=first_wins,
         favoured_seat=("neither", "first", "second")[side(first_wins, 0.5)],
         flagged=side(first_wins, 0.5) != 0,
@@ -77,23 +80,22 @@ def analyse(study: Study) -> Position:
 
 def _swapped_design(study: Study, both: Flags) -> Design:
     """The swapped pairs may be just those drawn for labels, and then they too need weights."""
-    if study.scope is not Scope.REWEIGHTED:
+    if study.audit.scope is not Scope.REWEIGHTED:
         return replace(study.design, labelled=both)
     drawn = Ratings(np.where(both, 0, MISSING).astype(np.int16), None, None)
-    as_labels = Study(replace(study.items, human=drawn), study.settings)
-    return replace(as_labels.design_on(study.verdict_strata), reweighted=True)
+    draw = replace(study.draw, items=replace(study.items, human=drawn))
+    return replace(draw.design_on(study.draw.verdicts), reweighted=True)
 
 
-def _flip_rate(study: Study, design: Design, flipped: Flags) -> Interval | None:
+def _flip_rate(study: Study, design: Design, flipped: Flags) -> Fit | None:
     if not (design.reweighted and design.labelled.any()):
-        return rates.proportion(design.subset(design.labelled), flipped, study.confidence)
-    scored = design.subset(study.judge.level >= 0)
-    found = rates.corrected_rate(scored, flipped.astype(np.int8), study.confidence)
-    return found.interval if found else None
+        return proportion(design.subset(design.labelled), flipped)
+    scored = design.subset(study.items.judge.level >= 0)
+    return mean(scored, Outcome(flipped, flipped))
 
 
 def _agreement(study: Study, verdicts: Codes) -> tuple[int, Figure]:
     human, classes = study.items.human.level, len(study.items.classes.names)
-    found = agreement(study.design, human, verdicts, classes, study.confidence)
+    found = agreement(study.design, human, verdicts, classes)
     count = int(np.count_nonzero((human >= 0) & (verdicts >= 0)))
-    return count, figure(found.raw() if found else None, NO_PAIRS)
+    return count, study.figure(found.raw() if found else None, NO_PAIRS)

@@ -9,7 +9,8 @@ from judge_calibrator.figures import Figure
 from judge_calibrator.questions.bias.outcome import outcome, side
 from judge_calibrator.stats.effects import Sample
 from judge_calibrator.stats.multiplicity import bonferroni
-from judge_calibrator.study.study import NO_PASS_RULE, Study
+from judge_calibrator.study.refusals import NO_PASS_RULE
+from judge_calibrator.study.study import Study
 
 
 @dataclass(frozen=True)

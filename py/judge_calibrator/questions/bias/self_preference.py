@@ -11,11 +11,13 @@ from judge_calibrator.questions.agreement import judge_agreement
 from judge_calibrator.questions.bias.outcome import side, within
 from judge_calibrator.questions.rate.comparison import NO_BAD
 from judge_calibrator.spellings import fold, listing, quote
+from judge_calibrator.stats.arrays import Flags
 from judge_calibrator.stats.binomial import Interval
-from judge_calibrator.stats.design import Design, Flags
-from judge_calibrator.stats.effects import Sample, difference
-from judge_calibrator.study import disputes
-from judge_calibrator.study.study import Study, figure
+from judge_calibrator.stats.contrast import contrast
+from judge_calibrator.stats.design import Design
+from judge_calibrator.stats.effects import Sample
+from judge_calibrator.stats.fit import Fit
+from judge_calibrator.study.study import Study
 
 _ONE_SIDED = Refusal(
     "no_bad", "This takes bad responses from the judge's own family and from other systems."
@@ -55,7 +57,9 @@ class SelfPreference:
 
 
 def applies(study: Study) -> bool:
-    return bool(study.settings.options.get("judge_family") and study.passing and study.labels)
+    return bool(
+        study.settings.options.get("judge_family") and study.items.passing and study.items.labels
+    )
 
 
 def analyse(study: Study) -> SelfPreference:
@@ -64,8 +68,8 @@ def analyse(study: Study) -> SelfPreference:
     is_own = np.array([name in family for name in system.names])[system.codes]
     others, own = (_acceptance(study, d) for d in study.design.split(is_own.astype(np.int8), 2))
     rates = [one.false_acceptance for one in (own, others)]
-    parts = [Interval(r.value, r.low, r.high) for r in rates if isinstance(r, Estimate)]
-    gap = figure(difference(*parts) if len(parts) == 2 else None, _ONE_SIDED)
+    parts = [Fit.stated(Interval(r.value, r.low, r.high)) for r in rates if isinstance(r, Estimate)]
+    gap = study.figure(contrast(parts, [1, -1]) if len(parts) == 2 else None, _ONE_SIDED)
     given_length = _given_length(study, is_own) if len(study.items.lengths) == 1 else None
     explained = side(gap) > 0 and given_length is not None and side(given_length) <= 0
     designs = study.design.split(system.codes, len(system.names))
@@ -97,17 +101,17 @@ def own_family(study: Study) -> list[str]:
 
 
 def _acceptance(study: Study, design: Design) -> Acceptance:
-    assert study.passing
-    judge = design.take(study.passing[1])
-    failed = (1 - design.take(disputes.passes(study)[1])) * (design.labelled & (judge >= 0))
+    assert study.items.passing
+    judge = design.take(study.items.passing[1])
+    failed = (1 - design.take(study.annotations.passes.most)) * (design.labelled & (judge >= 0))
     found = judge_agreement.on_passing(study, design)
-    rate = found if isinstance(found, Refusal) else figure(found.false_acceptance(), NO_BAD)
+    rate = found if isinstance(found, Refusal) else study.figure(found.false_acceptance(), NO_BAD)
     return Acceptance(round(failed.sum()), round(failed[judge == 1].sum()), rate)
 
 
 def _given_length(study: Study, is_own: Flags) -> Figure:
-    assert study.passing
-    human, judge = study.passing
+    assert study.items.passing
+    human, judge = study.items.passing
     sample = Sample.of(study.design, (human == 0) & (judge >= 0), study.confidence)
     lengths = study.items.lengths[0].of(sample.rows)
     sample, lengths = sample.where(~np.isnan(lengths)), lengths[~np.isnan(lengths)]

@@ -40,8 +40,8 @@ def describe(finding: Bias, study: Study) -> list[Block]:
         elif needs := _needs(study)[key]:
             wanted.append(needs)
     blocks: list[Block] = [Bullets(verdicts)]
-    if study.labels and study.scope in _SCOPES:
-        blocks.append(Sentence(_SCOPES[study.scope], "notice"))
+    if study.items.labels and study.audit.scope in _SCOPES:
+        blocks.append(Sentence(_SCOPES[study.audit.scope], "notice"))
     blocks += [section for section in sections if section.blocks]
     if wanted:
         blocks.append(Sentence(f"For more checks, give {'; '.join(wanted)}.", "note"))
@@ -50,11 +50,11 @@ def describe(finding: Bias, study: Study) -> list[Block]:
 
 def _needs(study: Study) -> dict[str, str]:
     """What would unlock each check, where that is worth saying."""
-    pairwise, labelled = bool(study.items.sides), bool(study.labels)
+    pairwise, labelled = bool(study.items.sides), bool(study.items.labels)
     lengths = "the lengths of A and B" if pairwise else "a length or text column"
     for_preference = {
         "a system column": study.items.system,
-        "what passes": study.passing,
+        "what passes": study.items.passing,
         "the judge's own family": study.settings.options.get("judge_family"),
     }
     missing = " and ".join(name for name, given in for_preference.items() if not given)

@@ -42,7 +42,7 @@ class JudgeCosts:
 
 def applies(study: Study) -> bool:
     asked = study.settings.options.keys() & group("judges")
-    return bool(asked and study.items.judges) and not study.leak
+    return bool(asked and study.items.judges) and not study.audit.leak
 
 
 def check(study: Study) -> None:

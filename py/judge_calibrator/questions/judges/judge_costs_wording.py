@@ -38,7 +38,7 @@ def _verdict(finding: JudgeCosts, study: Study) -> str:
     if isinstance(finding.cheapest, Refusal):
         return finding.cheapest.reason
     chosen = finding.judges[finding.cheapest]
-    where = " on this set" * (not study.scope.is_the_run)
+    where = " on this set" * (not study.audit.scope.is_the_run)
     said = (
         f"The cheapest that clears your bar{where} is {finding.cheapest}, at "
         f"{_money(chosen.per_thousand)} per 1,000 verdicts."

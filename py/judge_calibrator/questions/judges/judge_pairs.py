@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from judge_calibrator.questions.judges.lineup import comparable
-from judge_calibrator.stats.binomial import Floats
+from judge_calibrator.stats.arrays import Floats
 from judge_calibrator.stats.mcnemar import PairedTest
 from judge_calibrator.stats.multiplicity import holm
-from judge_calibrator.study import disputes
+from judge_calibrator.study import annotations
 from judge_calibrator.study.study import Study
 
 
@@ -37,17 +37,17 @@ JudgePairs = list[JudgePair]
 
 
 def applies(study: Study) -> bool:
-    return len(study.items.judges) > 1 and study.labels > 0 and not study.leak
+    return len(study.items.judges) > 1 and study.items.labels > 0 and not study.audit.leak
 
 
 def _siding(study: Study) -> list[Floats]:
     """For each judge and item, the share of raters on its side."""
     human, *said = comparable(study.items.human, *study.items.judges.values())
-    votes = disputes.on_classes(study)
+    votes = study.annotations.on_classes
     if human is study.items.human.passed:
-        human, *said = map(disputes.pass_first, (human, *said))
-        votes = disputes.on_passing(study)
-    return [disputes.siding_with(human, votes, verdicts) for verdicts in said]
+        human, *said = map(annotations.pass_first, (human, *said))
+        votes = study.annotations.on_passing
+    return [annotations.siding_with(human, votes, verdicts) for verdicts in said]
 
 
 def analyse(study: Study) -> JudgePairs:

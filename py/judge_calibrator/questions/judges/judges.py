@@ -10,8 +10,7 @@ from judge_calibrator.questions.agreement import judge_agreement
 from judge_calibrator.questions.agreement.pass_fail import Agreement
 from judge_calibrator.questions.judges import judge_pairs, lineup
 from judge_calibrator.questions.judges.judge_pairs import JudgePair
-from judge_calibrator.questions.rate import headline
-from judge_calibrator.study import disputes
+from judge_calibrator.questions.rate.calibration import Calibration
 from judge_calibrator.study.counts import Counts
 from judge_calibrator.study.study import Study
 
@@ -50,11 +49,11 @@ def _measure(name: str, study: Study, pairs: Sequence[JudgePair]) -> Judge:
     winners = [pair.better for pair in pairs if pair.better and name in (pair.a, pair.b)]
     items = int(np.count_nonzero(judge_agreement.compared(study)))
     return Judge(
-        headline.corrected_rate(study, study.design),
+        Calibration(study).pass_rate,
         judge_agreement.measure(study),
         items,
-        int(np.count_nonzero(disputes.has_label(study))) - items,
-        disputes.counts(study),
+        int(np.count_nonzero(study.annotations.has_label)) - items,
+        study.annotations.shared_counts,
         winners.count(name),
         len(winners) - winners.count(name),
         study,

@@ -6,7 +6,7 @@ from judge_calibrator.document.blocks import Block, IntervalChart, Row, Section,
 from judge_calibrator.document.numbers import COEFFICIENT, PERCENT, Unit, counted, out_of
 from judge_calibrator.figures import Estimate, Figure
 from judge_calibrator.options import group
-from judge_calibrator.questions.agreement import pass_fail
+from judge_calibrator.questions.agreement import pass_fail_wording
 from judge_calibrator.questions.judges import lineup
 from judge_calibrator.questions.judges.judges import Judge, Judges
 from judge_calibrator.spellings import joined
@@ -69,9 +69,9 @@ def describe(finding: Judges, study: Study) -> list[Block]:
 
 
 def _cautions(finding: Judges, study: Study, best: Sequence[str]) -> list[Block]:
-    blocks = pass_fail.scope_notice(study.scope)
+    blocks = pass_fail_wording.scope_notice(study.audit.scope)
     for name in study.items.judges:
-        if (why := finding[name].study.closed) and not study.closed:
+        if (why := finding[name].study.audit.refusal) and not study.audit.refusal:
             said = f"Going by {name}: {why.reason} Check how the labels were chosen."
             blocks.append(Sentence(said, "notice"))
     caught = {

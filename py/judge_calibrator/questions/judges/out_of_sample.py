@@ -6,7 +6,7 @@ import numpy as np
 
 from judge_calibrator.figures import Estimate, Figure, Refusal
 from judge_calibrator.questions.judges.judges import Judges
-from judge_calibrator.stats.binomial import Floats
+from judge_calibrator.stats.arrays import Floats
 from judge_calibrator.stats.split_half import SPLITS, SplitHalf
 from judge_calibrator.study.study import Study
 
@@ -45,19 +45,19 @@ Validations = dict[str, Validation]
 
 
 def applies(study: Study) -> bool:
-    if not study.items.judges or study.passing is None:
+    if not study.items.judges or study.items.passing is None:
         return False
-    return study.scope.is_the_run and study.design.labelled_clusters >= _FEWEST_UNITS
+    return study.audit.scope.is_the_run and study.design.labelled_clusters >= _FEWEST_UNITS
 
 
 def analyse(study: Study, compared: Judges | None) -> Validations:
     """`compared` is None with one judge."""
-    assert study.passing
-    split_half, found = SplitHalf(study.design, study.passing[0]), {}
+    assert study.items.passing
+    split_half, found = SplitHalf(study.design, study.items.passing[0]), {}
     for name in study.items.judges:
         own = compared[name].study if compared else study
-        if own.passing:
-            errors = split_half.errors(own.piles, own.passing[1])
+        if own.items.passing:
+            errors = split_half.errors(own.post_strata, own.items.passing[1])
             raw, corrected, textbook = (_summarise(one, study.confidence) for one in errors)
             if study.design.reweighted:
                 textbook = MethodError(_WEIGHTED, _WEIGHTED, 1.0)

@@ -32,7 +32,7 @@ def describe(finding: Validations, study: Study) -> list[Block]:
     ]
     whole = ", keeping clusters whole" * (study.design.cluster is not None)
     method = (
-        f"The {counted(study.labels, 'label')} were split in two {SPLITS} times{whole}. One "
+        f"The {counted(study.items.labels, 'label')} were split in two {SPLITS} times{whole}. One "
         "half corrected the judge's rate on the other, whose true rate is known. The bars show "
         "how the miss varies over splits. With all the labels and a large run, a correction "
         "misses by about half as much; the judge's own bias stays."

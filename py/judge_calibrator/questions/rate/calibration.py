@@ -1,137 +1,226 @@
-"""From counts to the corrected pass rate and everything that stands beside it."""
+"""The corrected pass rate and everything that stands beside it, from counts or from rows."""
 
-from dataclasses import dataclass, field
+from dataclasses import replace
+from functools import cached_property, partial
+from typing import Any
 
-from judge_calibrator.figures import PROSE_ONLY, Estimate, Figure, Lazy, Question, Refusal, later
-from judge_calibrator.questions.agreement import pass_fail
+import numpy as np
+
+from judge_calibrator.figures import Estimate, Figure, Refusal, to_plain
+from judge_calibrator.questions import estimands
+from judge_calibrator.questions.agreement import judge_agreement
 from judge_calibrator.questions.agreement.pass_fail import Agreement
-from judge_calibrator.questions.rate import comparison
+from judge_calibrator.questions.rate import comparison, refusals
+from judge_calibrator.questions.rate.headline import Headline, case_control_obstacle
+from judge_calibrator.stats.arrays import Flags
 from judge_calibrator.stats.binomial import wilson_trials
 from judge_calibrator.stats.corrections import by_label_rate
+from judge_calibrator.stats.design import Design
+from judge_calibrator.stats.fit import Fit
+from judge_calibrator.stats.mean import mean
+from judge_calibrator.stats.outcome import Outcome
+from judge_calibrator.stats.shares import proportion
 from judge_calibrator.stats.stratified import two_by_two_rate
-from judge_calibrator.study import sampling
 from judge_calibrator.study.counts import Counts
-from judge_calibrator.study.sampling import DrawCheck, Sampling, Scope
+from judge_calibrator.study.refusals import NO_PASS_RULE
+from judge_calibrator.study.sampling import NO_VERDICTS, DrawCheck, Scope
+from judge_calibrator.study.study import Study
 
-ROWS = {
-    "human_only": comparison.human_only,
-    "plain_ppi": comparison.plain_ppi,
-    "rogan_gladen": comparison.rogan_gladen,
-}
-NO_VERDICTS = Refusal("no_verdicts", "The judge has scored no item.")
-NEEDS_UNIFORM = Refusal(
-    "needs_uniform_draw", "It needs a uniform draw, and these labels were drawn within groups."
+RATES = ("pass_rate", "judge_rate", "human_only", "plain_ppi", "rogan_gladen")
+_IN_JSON = (
+    *("sampling", "confidence", "counts", *RATES),
+    *("equivalent_labels", "agreement", "agreement_scope", "draw_check"),
 )
 
 
-@dataclass(frozen=True)
-class Basis(Lazy):
-    """What the wording needs to know beyond the figures."""
+class Calibration:
+    """Each figure is an `Estimate` or a `Refusal`, and is computed when first asked for."""
 
-    labels: int
-    judge_passes: int
-    judged: int
-    doubled_margin: float | None = None
-    """The margin to expect from twice the labels, where the run has that many left."""
-    first_step: str = ""
-    """Advice that outranks the usual, such as settling disputed labels."""
-    cautions: tuple[str, ...] = ()
-    shared: Counts | None = None
-    """The counts with disputed items shared out among their raters' labels, if they differ."""
+    def __init__(self, study: Study) -> None:
+        self.study = study
 
+    @property
+    def sampling(self) -> str | None:
+        """How the labelled items were chosen, if that was given."""
+        return self.study.draw.stated.value or None
 
-@dataclass(frozen=True)
-class Calibration(Lazy):
-    sampling: Sampling
-    confidence: float
-    counts: Counts
-    pass_rate: Figure
-    judge_rate: Figure
-    human_only: Figure
-    plain_ppi: Figure
-    rogan_gladen: Figure
-    equivalent_labels: Figure
-    """How many random labels would be as precise as the headline with no judge at all."""
-    agreement: Agreement
-    agreement_scope: Scope
-    draw_check: DrawCheck | None
-    basis: Basis = field(metadata=PROSE_ONLY, repr=False)
+    @property
+    def confidence(self) -> float:
+        """The level of every interval."""
+        return self.study.confidence
 
+    @property
+    def counts(self) -> Counts:
+        """The judge against the settled labels, and the rest of the run."""
+        return self.study.annotations.counts
 
-def calibrate(
-    counts: Counts, method: Sampling, confidence: float, about_run: Question | None = None
-) -> Calibration:
-    """A question `about_run` holds back every figure that uses the run."""
-    draw = sampling.check_draw(counts) if method.is_uniform and not about_run else None
-    closed = about_run or sampling.gate(method, counts.labels, counts.run_size > 0, draw)
-    if method is Sampling.STRATIFIED:
-        closed = closed or sampling.NEEDS_FILES
-    headline = closed or headline_from_counts(counts, method, confidence)
-    scope = Scope.of(method, closed)
-    measure = pass_fail.reweighted if scope is Scope.REWEIGHTED else pass_fail.as_counted
-    judged = (counts.run_passes, counts.run_size)
-    if not counts.run_size:
-        judged = (counts.labelled_passes, counts.labels)
-    unseen = counts.run_passes * (not counts.labelled_passes)
-    unseen += counts.run_fails * (not counts.labelled_fails)
-    can_grow = not closed and not method.is_case_control
-    return Calibration(
-        sampling=method,
-        confidence=confidence,
-        counts=counts,
-        pass_rate=headline,
-        judge_rate=about_run or comparison.proportion(*judged, confidence, NO_VERDICTS),
-        **{
-            key: about_run or later(comparison_row, key, counts, method, closed, confidence)
-            for key in ROWS
-        },
-        equivalent_labels=equivalent_labels(headline, confidence),
-        agreement=later(measure, counts, confidence),
-        agreement_scope=scope,
-        draw_check=draw,
-        basis=Basis(
-            counts.labels,
-            *judged,
-            later(doubled_margin, counts, confidence) if can_grow else None,
-            cautions=(comparison.no_labels_among(unseen),) if unseen else (),
-        ),
-    )
+    @cached_property
+    def pass_rate(self) -> Figure:
+        """The share of the system's output that humans would pass."""
+        return self.study.figure(self.fit)
 
+    @cached_property
+    def judge_rate(self) -> Figure:
+        """The share of the run that the judge passes, uncorrected."""
+        study, items = self.study, self.study.items
+        if self._question:
+            return self._question
+        if (passed := items.judge.passed) is None:
+            return (items.pass_rule or NO_PASS_RULE) if items.judges else NO_VERDICTS
+        if study.draw.shares:
+            # It stands beside a headline that is weighted by the shares.
+            found = mean(study.draw.census.subset(self._judged), Outcome.of_passes(passed))
+        else:
+            found = proportion(study.design.subset(self._judged), passed == 1)
+        return study.figure(found, NO_VERDICTS)
 
-def headline_from_counts(counts: Counts, method: Sampling, confidence: float) -> Figure:
-    if not method.is_case_control:
-        return Estimate(*two_by_two_rate(*counts.cells, *counts.run, confidence))
-    corrected = comparison.rogan_gladen(counts, confidence)
-    if isinstance(corrected, Refusal):
-        return Refusal(
-            corrected.refused,
-            "Labels drawn by human label can only be corrected with Rogan–Gladen, which fails "
-            f"here. {corrected.reason}",
+    @cached_property
+    def human_only(self) -> Figure:
+        """The pass rate of the labelled items alone, with Wilson's interval."""
+        study, items = self.study, self.study.items
+        if why := self._no_comparison() or self._not_uniform():
+            return why
+        passes, design = study.annotations.passes, study.design.subset(items.labelled)
+        if study.annotations.on_passing:
+            alike = Design.of(items.labelled, np.zeros(items.size, np.int8), cluster=items.cluster)
+            return study.figure(mean(alike.subset(items.labelled), passes), refusals.ALL_UNSURE)
+        least, most = (proportion(design, end > 0) for end in (passes.least, passes.most))
+        return study.figure(least and most and Fit.between(least, most))
+
+    @cached_property
+    def plain_ppi(self) -> Figure:
+        """Prediction-powered inference by the textbook formula, for comparison."""
+        found = self._not_uniform() or comparison.plain_ppi(self.counts, self.confidence)
+        return self._no_comparison() or self._qualified(found)
+
+    @cached_property
+    def rogan_gladen(self) -> Figure:
+        """The judge's rate corrected by its error rates, by the textbook formula."""
+        why = None if self.study.draw.method.lends_recalls else self._not_uniform()
+        found = why or comparison.rogan_gladen(self.counts, self.confidence)
+        return self._no_comparison() or self._qualified(found)
+
+    @cached_property
+    def equivalent_labels(self) -> Figure:
+        """How many random labels would be as precise as `pass_rate`, with no judge at all."""
+        if isinstance(self.pass_rate, Refusal):
+            return self.pass_rate
+        needed = max(1, round(self._trials(self.pass_rate)))
+        if isinstance(self.human_only, Estimate):
+            # Labels like these: clusters and doubts make each worth less.
+            needed = round(needed * self.study.items.labels / max(self._trials(self.human_only), 1))
+        return Estimate(max(1, needed))
+
+    @cached_property
+    def agreement(self) -> Agreement:
+        """The judge against the humans."""
+        why = self.study.items.question or self.study.audit.leak
+        return Agreement.refused(why) if why else judge_agreement.measure(self.study)
+
+    @property
+    def agreement_scope(self) -> Scope:
+        """What `agreement` describes: "run", "reweighted", "recalls-only" or "this-set"."""
+        return self.study.audit.scope
+
+    @property
+    def draw_check(self) -> DrawCheck | None:
+        """For a random draw: the judge's rate on the labelled items against that on the rest."""
+        return self.study.audit.draw_check
+
+    def to_dict(self) -> dict[str, Any]:
+        parts = {name: to_plain(getattr(self, name)) for name in _IN_JSON}
+        return {name: part for name, part in parts.items() if part is not None}
+
+    @cached_property
+    def fit(self) -> Fit | Refusal:
+        """The fit behind `pass_rate`."""
+        found = estimands.PASS_RATE.fit(self.study)
+        if found != refusals.BY_LABEL_ONLY_PLAIN or not self.is_plain:
+            return found
+        if why := case_control_obstacle(self.counts):
+            return why
+        interval = partial(by_label_rate, *self.counts.cells, *self.counts.run)
+        rate = interval(self.confidence).value
+        return Fit(rate, interval, spread=(rate * (1 - rate)) ** 0.5)
+
+    @property
+    def headline(self) -> Headline:
+        counts = self.study.annotations.shared_counts
+        return Headline(
+            self.judge_rate, self.pass_rate, counts, self.agreement_scope, self.confidence
         )
-    return Estimate(*by_label_rate(*counts.cells, *counts.run, confidence))
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether six counts say all there is to say about the pass rate."""
+        study = self.study
+        is_whole = self.counts.labels + self.counts.run_size == study.items.size
+        is_simple = study.items.cluster is None and study.draw.is_by_passes_alone
+        return bool(study.items.passing) and is_whole and is_simple and not self.is_graded
 
-def comparison_row(
-    key: str, counts: Counts, method: Sampling, closed: Refusal | None, confidence: float
-) -> Figure:
-    recalls_hold = key == "rogan_gladen" and method.lends_recalls
-    if not recalls_hold and (closed or not method.is_uniform):
-        return closed or NEEDS_UNIFORM
-    return ROWS[key](counts, confidence)
+    @property
+    def is_graded(self) -> bool:
+        """Whether the judges' grades or further verdicts cut the strata finer."""
+        return self.study.post_strata.verdicts > self.study.draw.design.verdicts
 
+    @property
+    def judged(self) -> tuple[int, int]:
+        """The passes and items behind `judge_rate`."""
+        items = self.study.items
+        if items.question or items.judge.passed is None:
+            return 0, 0
+        return items.tally(self._judged & (items.judge.passed == 1)), items.tally(self._judged)
 
-def equivalent_labels(headline: Figure, confidence: float) -> Figure:
-    if isinstance(headline, Refusal):
-        return headline
-    assert headline.margin
-    return Estimate(max(1, round(wilson_trials(headline.value, 2 * headline.margin, confidence))))
+    @property
+    def doubled_margin(self) -> float | None:
+        """The margin to expect from twice the labels, where the run has that many left."""
+        counts = self.counts
+        size, passes = counts.run
+        if size:
+            size, passes = size - counts.labels, passes - counts.labelled_passes
+        if not (self.is_plain and 0 <= passes <= size) or self.study.draw.method.is_case_control:
+            return None
+        tp, fp, fn, tn = (2.0 * cell for cell in counts.cells)
+        return Estimate(*two_by_two_rate(tp, fp, fn, tn, size, passes, self.confidence)).margin
 
+    @property
+    def _question(self) -> Refusal | None:
+        return self.study.items.question or self.study.audit.about_run
 
-def doubled_margin(counts: Counts, confidence: float) -> float | None:
-    size, passes = counts.run_size, counts.run_passes
-    if size:
-        size, passes = size - counts.labels, passes - counts.labelled_passes
-    if not 0 <= passes <= size:
-        return None
-    tp, fp, fn, tn = (2.0 * cell for cell in counts.cells)
-    return Estimate(*two_by_two_rate(tp, fp, fn, tn, size, passes, confidence)).margin
+    @cached_property
+    def _judged(self) -> Flags:
+        """The run, or all scored items where labelling has taken enough from it to skew it."""
+        draw, items = self.study.draw, self.study.items
+        assert items.judge.passed is not None
+        scored: Flags = items.judge.passed >= 0
+        run = scored & ~items.labelled
+        is_fair = items.labels <= (0.5 if draw.method.is_uniform else 0.1) * items.size
+        return run if (draw.run_is_stated or is_fair) and run.any() and not draw.shares else scored
+
+    def _no_comparison(self) -> Refusal | None:
+        study = self.study
+        no_passing = None if study.items.passing else estimands.why_no_passing(study)
+        return self._question or study.audit.leak or no_passing
+
+    def _not_uniform(self) -> Refusal | None:
+        is_uniform = self.study.draw.method.is_uniform
+        return self.study.audit.refusal or (None if is_uniform else refusals.NEEDS_UNIFORM)
+
+    def _qualified(self, textbook: Figure) -> Figure:
+        """The textbook formulas know only independent items with a verdict and a settled label."""
+        study, counts = self.study, self.counts
+        if counts.run_size and not (study.draw.has_run or study.audit.refusal):
+            return refusals.HARDLY_A_RUN
+        if isinstance(textbook, Refusal):
+            return textbook
+        if study.annotations.unsure or study.annotations.disputed:
+            return refusals.UNSETTLED
+        if study.design.cluster is not None:
+            return Estimate(textbook.value, note=refusals.IGNORES_CLUSTERS)
+        if counts.labels + counts.run_size < study.items.size:
+            return replace(textbook, note=textbook.note or refusals.IGNORES_UNSCORED)
+        return textbook
+
+    def _trials(self, rate: Estimate) -> float:
+        assert rate.margin
+        return wilson_trials(rate.value, 2 * rate.margin, self.confidence)

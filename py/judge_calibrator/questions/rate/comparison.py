@@ -1,7 +1,7 @@
 """The textbook rows that stand beside the headline, and when each is refused."""
 
-from judge_calibrator.document.numbers import counted, percent
 from judge_calibrator.figures import Estimate, Figure, Refusal
+from judge_calibrator.questions.rate import refusals
 from judge_calibrator.stats import corrections
 from judge_calibrator.stats.binomial import wilson, z_value
 from judge_calibrator.study.counts import Counts
@@ -21,27 +21,16 @@ def proportion(part: int, whole: int, confidence: float, empty: Refusal) -> Figu
     return Estimate(*wilson(part, whole, confidence)) if whole else empty
 
 
-def no_labels_among(items: int) -> str:
-    return (
-        f"No labelled item has the same verdict and group as {counted(items, 'item')} of the run, "
-        "so the interval allows for their being all good or all bad."
-    )
-
-
-def human_only(counts: Counts, confidence: float) -> Figure:
-    return proportion(counts.good, counts.labels, confidence, NO_LABELS)
-
-
 def plain_ppi(counts: Counts, confidence: float) -> Figure:
     if not counts.run_size:
         return NO_RUN
     if counts.run_size < 2 or counts.labels < 2:
-        return Refusal("too_few", "Its formula needs at least two labels and two items in the run.")
+        return refusals.TOO_FEW
     result = corrections.plain_ppi(*counts.cells, *counts.run)
     if result.value < 0:
-        return Refusal("below_zero", "Its formula gives a rate below 0%.")
+        return refusals.BELOW_ZERO
     if result.value > 1:
-        return Refusal("above_one", "Its formula gives a rate above 100%.")
+        return refusals.ABOVE_ONE
     return _with_textbook_interval(result, counts, confidence)
 
 
@@ -49,29 +38,18 @@ def rogan_gladen(counts: Counts, confidence: float) -> Figure:
     if refusal := rogan_gladen_obstacle(counts):
         return refusal
     result = corrections.rogan_gladen(*counts.cells, *counts.run)
-    judged = percent(counts.run_passes / counts.run_size)
-    if result.value < 0:
-        return Refusal(
-            "below_zero",
-            f"It gives a rate below 0%: the judge passes {percent(counts.fp / counts.bad)} even "
-            f"of bad responses, yet only {judged} of the run.",
-        )
-    if result.value > 1:
-        return Refusal(
-            "above_one",
-            f"It gives a rate above 100%: the judge passes only {percent(counts.tp / counts.good)} "
-            f"even of good responses, yet {judged} of the run.",
-        )
     return _with_textbook_interval(result, counts, confidence)
 
 
 def rogan_gladen_obstacle(counts: Counts) -> Refusal | None:
-    """Why the formula cannot even be applied, if it cannot."""
     if not counts.labels:
         return NO_LABELS
     if not counts.run_size:
         return NO_RUN
-    return missing_class(counts) or uninformative(counts)
+    if why := missing_class(counts) or uninformative(counts):
+        return why
+    rate = corrections.rogan_gladen(*counts.cells, *counts.run).value
+    return None if 0 <= rate <= 1 else refusals.out_of_range(counts, rate < 0)
 
 
 def missing_class(counts: Counts) -> Refusal | None:
@@ -89,9 +67,8 @@ def _with_textbook_interval(
 ) -> Estimate:
     value, disagreements = float(result.value), counts.fp + counts.fn
     if disagreements < FEWEST_DISAGREEMENTS:
-        seen = counted(disagreements, "disagreement")
-        return Estimate(value, note=f"With {seen}, its formula would be far too sure of itself.")
+        return Estimate(value, note=refusals.too_sure(disagreements))
     reach = z_value(confidence) * result.standard_error
     if not reach:
-        return Estimate(value, note="Its formula gives an interval of no width here.")
+        return Estimate(value, note=refusals.NO_WIDTH)
     return Estimate(value, max(0.0, value - reach), min(1.0, value + reach))

@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-from judge_calibrator.answers import Answer
-from judge_calibrator.document.numbers import counted, out_of, percent
 from judge_calibrator.figures import Question
 from judge_calibrator.options import PERCENT_OR_COUNT
+from judge_calibrator.questions.rate import refusals
 from judge_calibrator.stats.binomial import same_rate_p_value
 from judge_calibrator.study.counts import Counts
 from judge_calibrator.study.sampling import REFUSE_BELOW, Sampling
@@ -29,14 +28,4 @@ def question(
         return None
     if same_rate_p_value(labelled.labelled_passes, labelled.labels, passes, size) >= REFUSE_BELOW:
         return None
-    meant = round(passes * size / 100)
-    run = "the other system's run" if suffix else "the run"
-    return Question(
-        PERCENT_OR_COUNT + suffix,
-        f"Did you mean {passes}%? As a count, {out_of(passes, size)} is {percent(as_count)} of "
-        f"{run}, while the judge passes {percent(seen)} of the labelled items.",
-        (
-            Answer(f"Yes, {passes}%: {out_of(meant, size)}", **{f"run_passes{suffix}": meant}),
-            Answer(f"No, {counted(passes, 'item')}", confirm=[*confirm, PERCENT_OR_COUNT + suffix]),
-        ),
-    )
+    return refusals.percent_or_count(PERCENT_OR_COUNT + suffix, suffix, counts, seen, confirm)

@@ -7,7 +7,7 @@ from judge_calibrator.questions.judges.lineup import comparable
 from judge_calibrator.stats.leave_one_rater_out import Comparison, LeaveOneRaterOut
 from judge_calibrator.stats.multiplicity import bonferroni
 from judge_calibrator.stats.raters import fleiss_kappa
-from judge_calibrator.study.study import Study, figure
+from judge_calibrator.study.study import Study, estimate_of
 
 WORSE, BETTER, UNDECIDED = "worse", "better", "cannot tell"
 _NO_OVERLAP = Refusal("no_overlap", "No item has this judge's verdict and two people's labels.")
@@ -32,16 +32,14 @@ AsRaters = dict[str, AsRater]
 
 
 def applies(study: Study) -> bool:
-    return len(study.items.raters) > 1 and bool(study.items.judges) and not study.leak
+    return len(study.items.raters) > 1 and bool(study.items.judges) and not study.audit.leak
 
 
 def analyse(study: Study) -> AsRaters:
     raters, judges = list(study.items.raters.values()), study.items.judges
     # A tie-breaker sees only disputes, and would make the raters look closer than they are.
     levels, classes = [rater.level for rater in raters], len(study.items.classes.names)
-    if len(raters) > 2 and (
-        fleiss := fleiss_kappa(study.design, levels, classes, study.confidence)
-    ):
+    if len(raters) > 2 and (fleiss := fleiss_kappa(study.design, levels, classes)):
         raters = [raters[regular] for regular in fleiss.raters]
     said = comparable(*raters, *judges.values())
     shared = LeaveOneRaterOut(study.design, said[: len(raters)])
@@ -54,10 +52,11 @@ def analyse(study: Study) -> AsRaters:
 def _measure(found: Comparison | None, confidence: float, judges: int) -> AsRater:
     if found is None:
         return AsRater(0, _NO_OVERLAP, _NO_OVERLAP, _NO_OVERLAP, UNDECIDED)
-    shown = strict = found.difference(confidence)
+    difference = found.difference()
+    assert difference
+    shown = strict = difference.interval(confidence)
     if judges > 1:
-        strict = found.difference(bonferroni(confidence, judges))
-    assert strict
+        strict = difference.interval(bonferroni(confidence, judges))
     verdict = BETTER if strict.low > 0 else WORSE if strict.high < 0 else UNDECIDED
     rates = Estimate(found.judge), Estimate(found.raters)
-    return AsRater(found.items, *rates, figure(shown, _NO_OVERLAP), verdict)
+    return AsRater(found.items, *rates, estimate_of(shown), verdict)

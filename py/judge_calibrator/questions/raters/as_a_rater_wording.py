@@ -3,7 +3,7 @@
 from judge_calibrator.document.blocks import Block, IntervalChart, Row, Sentence
 from judge_calibrator.document.numbers import POINTS, counted, percent, points
 from judge_calibrator.figures import Estimate, Refusal
-from judge_calibrator.questions.agreement import pass_fail
+from judge_calibrator.questions.agreement import pass_fail_wording
 from judge_calibrator.questions.raters.as_a_rater import BETTER, UNDECIDED, WORSE, AsRater, AsRaters
 from judge_calibrator.spellings import joined
 from judge_calibrator.study.study import Study
@@ -26,7 +26,7 @@ def describe(finding: AsRaters, study: Study) -> list[Block]:
     return [
         Sentence(_verdict(finding)),
         # With several judges, their comparison has just said this.
-        *pass_fail.scope_notice(study.scope) * (len(finding) == 1),
+        *pass_fail_wording.scope_notice(study.audit.scope) * (len(finding) == 1),
         IntervalChart(title, rows, study.confidence, POINTS, (0,), 0),
         Sentence(method + " Verdicts allow for the number of judges." * (len(finding) > 1), "note"),
     ]

@@ -12,10 +12,9 @@ from judge_calibrator.questions.agreement import judge_agreement
 from judge_calibrator.questions.agreement.pass_fail import ONE_CLASS
 from judge_calibrator.questions.listing import Listing, positions_of, said_by
 from judge_calibrator.stats import raters as stats
-from judge_calibrator.stats import rates
-from judge_calibrator.stats.clusters import Indexes
-from judge_calibrator.stats.design import Flags
-from judge_calibrator.study.study import Study, figure
+from judge_calibrator.stats.arrays import Flags, Indexes
+from judge_calibrator.stats.shares import proportion
+from judge_calibrator.study.study import Study
 
 MOST_PAIRED = 6
 _MOST_VOTE_COLUMNS = 8
@@ -75,7 +74,7 @@ def disputes(study: Study) -> tuple[Flags, Flags]:
 
 
 def analyse(study: Study) -> Raters:
-    design, confidence = study.design, study.confidence
+    design = study.design
     classes = len(study.items.classes.names)
     levels = {name: said.level for name, said in study.items.raters.items()}
     is_disputed, is_shared = disputes(study)
@@ -83,23 +82,27 @@ def analyse(study: Study) -> Raters:
     undefined = ONE_CLASS if shared else _NO_OVERLAP
     busiest = sorted(levels, key=lambda name: -np.count_nonzero(levels[name] >= 0))[:MOST_PAIRED]
     pairs = [
-        Pair(a, b, pair.items, figure(pair.raw(), _NO_OVERLAP), figure(pair.kappa(), ONE_CLASS))
+        Pair(
+            a,
+            b,
+            pair.items,
+            study.figure(pair.raw(), _NO_OVERLAP),
+            study.figure(pair.kappa(), ONE_CLASS),
+        )
         for a, b in itertools.combinations([name for name in levels if name in busiest], 2)
-        if (pair := stats.rater_pair(design, levels[a], levels[b], classes, confidence))
+        if (pair := stats.rater_pair(design, levels[a], levels[b], classes))
     ]
     ratings, ordinal = list(levels.values()), study.items.classes.points is not None
-    fleiss = stats.fleiss_kappa(design, ratings, classes, confidence)
-    alpha = stats.krippendorff_alpha(design, ratings, classes, confidence, ordinal=ordinal)
+    fleiss = stats.fleiss_kappa(design, ratings, classes)
+    alpha = stats.krippendorff_alpha(design, ratings, classes, ordinal=ordinal)
     judge = judge_agreement.over_classes(study, design)
     return Raters(
         items=shared,
-        unanimous=figure(
-            rates.proportion(design.subset(is_shared), ~is_disputed, confidence), _NO_OVERLAP
-        ),
+        unanimous=study.figure(proportion(design.subset(is_shared), ~is_disputed), _NO_OVERLAP),
         pairs=pairs,
-        fleiss_kappa=figure(fleiss.kappa if fleiss else None, undefined),
-        alpha=figure(alpha, undefined),
-        judge_kappa=judge if isinstance(judge, Refusal) else figure(judge.kappa(), ONE_CLASS),
+        fleiss_kappa=study.figure(fleiss.kappa if fleiss else None, undefined),
+        alpha=study.figure(alpha, undefined),
+        judge_kappa=judge if isinstance(judge, Refusal) else study.figure(judge.kappa(), ONE_CLASS),
         disputed=int(np.count_nonzero(is_disputed)),
         unsettled=int(np.count_nonzero(study.items.human.level == UNSURE)),
         first_disputes=listing.records(),

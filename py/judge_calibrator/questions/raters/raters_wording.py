@@ -3,7 +3,7 @@
 from judge_calibrator.document.blocks import Block, IntervalChart, Row, Sentence
 from judge_calibrator.document.numbers import COEFFICIENT, counted, out_of, percent
 from judge_calibrator.figures import Estimate, Figure
-from judge_calibrator.questions.agreement.pass_fail import lopsided_note
+from judge_calibrator.questions.agreement.pass_fail_wording import lopsided_note
 from judge_calibrator.questions.raters.raters import MOST_PAIRED, Pair, Raters
 from judge_calibrator.study.study import Study
 

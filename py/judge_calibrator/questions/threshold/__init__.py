@@ -10,18 +10,21 @@ from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Estimate, Figure, Refusal
 from judge_calibrator.questions.agreement.pass_fail import UNLABELLED_VERDICT
 from judge_calibrator.questions.rate import comparison
-from judge_calibrator.questions.rate.calibration import NO_VERDICTS
 from judge_calibrator.questions.threshold import probabilities, refusals
 from judge_calibrator.questions.threshold.finding import Curves, Errors, Labels, Threshold
 from judge_calibrator.questions.threshold.goal import goal_of
-from judge_calibrator.stats import agreement, rates
-from judge_calibrator.stats.binomial import Floats
-from judge_calibrator.stats.design import Codes, Design, Flags
+from judge_calibrator.stats import agreement
+from judge_calibrator.stats.arrays import Codes, Flags, Floats
+from judge_calibrator.stats.design import Design
+from judge_calibrator.stats.fit import Fit as Fit
+from judge_calibrator.stats.mean import mean
+from judge_calibrator.stats.outcome import Outcome
+from judge_calibrator.stats.shares import proportion as proportion
 from judge_calibrator.stats.thresholds import Goal, Sweep
-from judge_calibrator.study import disputes
-from judge_calibrator.study.sampling import Scope
+from judge_calibrator.study.sampling import NO_VERDICTS, Scope
 from judge_calibrator.study.splits import development_half
-from judge_calibrator.study.study import Study, figure
+from judge_calibrator.study.study import Study
+from judge_calibrator.study.study import estimate_of as estimate_of
 
 _CURVE_POINTS = 101
 
@@ -32,22 +35,22 @@ def check(study: Study) -> None:
 
 
 def applies(study: Study) -> bool:
-    has_labels = study.labels or (study.splits and study.splits.tuning_labels.any())
-    return bool(has_labels and study.passing and study.judge.score is not None)
+    has_labels = study.items.labels or (study.splits and study.splits.tuning_labels.any())
+    return bool(has_labels and study.items.passing and study.items.judge.score is not None)
 
 
 def analyse(study: Study) -> Threshold:
     splits = study.splits
     if splits and (splits.development.any() or splits.holdout.any()):
-        source, whole = "column", Study(splits.run, study.settings)
-        tuning, held = splits.tuning_labels, study.labelled
+        source, whole = "column", replace(study, draw=replace(study.draw, items=splits.run))
+        tuning, held = splits.tuning_labels, study.items.labelled
     else:
         source, whole = "hash", study
-        tuning = development_half(study.items, study.labelled)
-        held = study.labelled & ~tuning
+        tuning = development_half(study.items, study.items.labelled)
+        held = study.items.labelled & ~tuning
     score = _scored_labels(study)[0]
     scored = ~np.isnan(score)
-    sign = -1 if study.judge.lower_is_better else 1
+    sign = -1 if study.items.judge.lower_is_better else 1
     sweep = _sweep(whole, tuning)
     goal = goal_of(study.settings.options)
     choice = _choose(study, sweep, goal) if sweep else refusals.ONE_KIND
@@ -56,7 +59,7 @@ def analyse(study: Study) -> Threshold:
     found = Threshold(
         split=source,
         development=_count(tuning_labels == 1, tuning_labels != 0, tuning, ~np.isnan(tuning_score)),
-        holdout=_count(*disputes.passes(study), held, scored),
+        holdout=_count(*study.annotations.passes[:2], held, scored),
         curves=_curves(sweep, choice, sign) if sweep else None,
         judge_pass_from=bar if sign > 0 else None,
         judge_pass_to=bar if sign < 0 else None,
@@ -67,11 +70,11 @@ def analyse(study: Study) -> Threshold:
     low, high = choice
     design = _design(study, held)
     passed, kept = (np.where(scored, score >= bar, MISSING) for bar in (high, low))
-    assert study.passing
+    assert study.items.passing
     found = replace(
         found,
         chosen=_errors(study, design, passed, kept),
-        current=_errors(study, design, study.passing[1], study.passing[1]),
+        current=_errors(study, design, study.items.passing[1], study.items.passing[1]),
     )
     if low == high:
         return found
@@ -80,10 +83,10 @@ def analyse(study: Study) -> Threshold:
 
 
 def _scored_labels(study: Study) -> tuple[Floats, Codes]:
-    assert study.passing
-    merit = study.judge.merit
+    assert study.items.passing
+    merit = study.items.judge.merit
     assert merit is not None
-    return merit, study.passing[0]
+    return merit, study.items.passing[0]
 
 
 def _count(good: Floats | Flags, not_bad: Floats | Flags, among: Flags, scored: Flags) -> Labels:
@@ -95,8 +98,8 @@ def _count(good: Floats | Flags, not_bad: Floats | Flags, among: Flags, scored: 
 
 def _design(study: Study, labelled: Flags) -> Design:
     """Either side of the split, in the strata of the draw, whatever the threshold becomes."""
-    design = study.design_on(study.verdict_strata, labelled)
-    return replace(design, reweighted=study.scope is Scope.REWEIGHTED)
+    design = study.draw.design_on(study.draw.verdicts, labelled)
+    return replace(design, reweighted=study.audit.scope is Scope.REWEIGHTED)
 
 
 def _sweep(study: Study, tuning: Flags) -> Sweep | None:
@@ -106,7 +109,7 @@ def _sweep(study: Study, tuning: Flags) -> Sweep | None:
     if good.all() or not good.any():
         return None
     weight = np.ones(len(good))
-    if study.method.is_stratified:
+    if study.draw.method.is_stratified:
         design = _design(study, tuning)
         weight = design.strata.label_weight[design.cell[usable]]
     return Sweep.of(score[usable], good, weight)
@@ -116,7 +119,7 @@ def _choose(study: Study, sweep: Sweep, goal: Goal | Refusal) -> tuple[float, fl
     """The scores from which items go to review, and pass."""
     if isinstance(goal, Refusal):
         return goal
-    if goal.false_pass_cost and study.method.is_case_control:
+    if goal.false_pass_cost and study.draw.method.is_case_control:
         return refusals.MIX_UNKNOWN
     entries = sweep.choose(goal)
     if entries is None:
@@ -144,29 +147,26 @@ def _curves(sweep: Sweep, choice: tuple[float, float] | Refusal, sign: int) -> C
 
 def _errors(study: Study, design: Design, passed: Codes, kept: Codes) -> Errors:
     """`kept` items pass or go to review, where people are taken to decide rightly."""
-    assert study.passing
-    human = np.where(design.labelled, study.passing[0], MISSING)
-    votes, tested = disputes.on_passing(study), design.labelled & (passed >= 0)
-    good, not_bad = (shares[tested] for shares in disputes.passes(study))
+    assert study.items.passing
+    human = np.where(design.labelled, study.items.passing[0], MISSING)
+    votes, tested = study.annotations.on_passing, design.labelled & (passed >= 0)
+    good, not_bad = (shares[tested] for shares in study.annotations.passes[:2])
     counts = round((1 - not_bad)[passed[tested] == 1].sum()), round(good[kept[tested] == 0].sum())
     passing, keeping = (
-        agreement.pass_fail(design, human, verdict, study.confidence, votes)
-        for verdict in (passed, kept)
+        agreement.pass_fail(design, human, verdict, votes) for verdict in (passed, kept)
     )
-    if study.leak or not (passing and keeping):
-        why = study.leak or (
+    if study.audit.leak or not (passing and keeping):
+        why = study.audit.leak or (
             UNLABELLED_VERDICT if (not_bad - good < 1).any() else refusals.NO_HOLDOUT
         )
         return Errors(why, why, *counts)
     rejected: Figure = comparison.NO_GOOD
     if spared := keeping.sensitivity():
-        rejected = Estimate(1 - float(spared.value), 1 - float(spared.high), 1 - float(spared.low))
-    return Errors(figure(passing.false_acceptance(), comparison.NO_BAD), rejected, *counts)
+        value, low, high = map(float, spared.interval(study.confidence))
+        rejected = Estimate(1 - value, 1 - high, 1 - low)
+    return Errors(study.figure(passing.false_acceptance(), comparison.NO_BAD), rejected, *counts)
 
 
 def _share_of_run(study: Study, hits: Flags, among: Flags) -> Figure:
-    """Scores alone show this, so every item counts as labelled."""
-    everything = study.design_on(np.zeros(study.size, np.int8), np.ones(study.size, np.bool_))
-    design = everything.subset(among)
-    found = rates.corrected_rate(design, hits.astype(np.int8), study.confidence)
-    return study.leak or figure(found.interval if found else None, NO_VERDICTS)
+    found = mean(study.draw.census.subset(among), Outcome(hits, hits))
+    return study.audit.leak or study.figure(found, NO_VERDICTS)

@@ -8,11 +8,12 @@ import numpy as np
 from judge_calibrator.figures import Estimate, Figure, Refusal
 from judge_calibrator.questions.agreement.judge_agreement import NO_PAIRS
 from judge_calibrator.questions.threshold import refusals
-from judge_calibrator.stats import rates
-from judge_calibrator.stats.binomial import Floats
-from judge_calibrator.stats.design import Codes, Design
+from judge_calibrator.stats.arrays import Codes, Floats
+from judge_calibrator.stats.design import Design
+from judge_calibrator.stats.mean import mean
 from judge_calibrator.stats.multiplicity import bonferroni
-from judge_calibrator.study.study import Study, figure
+from judge_calibrator.stats.outcome import Outcome
+from judge_calibrator.study.study import Study, estimate_of
 
 CERTAINTY = {"probabilities": 1, "percentages": 100}
 """For each thing that scores may claim to be, the score of a certain pass."""
@@ -47,23 +48,25 @@ def measure(study: Study, score: Floats) -> Probabilities | Refusal | None:
     """On every trusted label, since nothing is tuned here."""
     if not (claim := study.settings.options.get("scores_are")):
         return None
-    assert study.passing
-    chance, human = score / CERTAINTY[claim], study.passing[0]
+    assert study.items.passing
+    chance, human = score / CERTAINTY[claim], study.items.passing[0]
     scored = ~np.isnan(chance)
     if ((chance < 0) | (chance > 1)).any():
         return refusals.not_probabilities(claim, CERTAINTY[claim])
-    if study.judge.lower_is_better:
+    if study.items.judge.lower_is_better:
         chance = 1 - chance
-    if study.leak or not (scored & (human >= 0)).any():
-        return study.leak or NO_PAIRS
+    if study.audit.leak or not (scored & (human >= 0)).any():
+        return study.audit.leak or NO_PAIRS
     design = study.design.subset(scored)
-    if not study.scope.is_the_run:
-        counted_alike = Design.of(study.labelled, np.zeros_like(human), cluster=study.items.cluster)
-        design = counted_alike.subset(scored & study.labelled)
+    if not study.audit.scope.is_the_run:
+        counted_alike = Design.of(
+            study.items.labelled, np.zeros_like(human), cluster=study.items.cluster
+        )
+        design = counted_alike.subset(scored & study.items.labelled)
     squares = np.where(human < 0, np.nan, (chance - human) ** 2)
-    brier = rates.corrected_mean(design, squares, 0, 1, study.confidence)
+    brier = mean(design, Outcome.of_scores(squares, 0, 1))
     return Probabilities(
-        figure(brier.interval if brier else None, NO_PAIRS),
+        study.figure(brier, NO_PAIRS),
         _bins(design, np.nan_to_num(chance), human, study.confidence),
     )
 
@@ -76,14 +79,11 @@ def _bins(design: Design, chance: Floats, human: Codes, confidence: float) -> li
     strictness = bonferroni(confidence, 2 * len(parts))
     bins = []
     for part in parts:
-        shown, strict = (
-            rates.corrected_rate(part, human, sure) for sure in (confidence, strictness)
-        )
-        assert shown
-        assert strict
+        found = mean(part, Outcome.of_passes(human))
+        assert found
+        strict = found.interval(strictness)
         claimed = float(np.average(part.take(chance), weights=part.item_weight[part.cell]))
-        differs = not strict.interval.low - _EDGE <= claimed <= strict.interval.high + _EDGE
-        value, low, high = map(float, shown.interval)
-        observed = Estimate(value, low, high)
+        differs = not strict.low - _EDGE <= claimed <= strict.high + _EDGE
+        observed = estimate_of(found.interval(confidence))
         bins.append(Bin(claimed, int(part.cell_labels.sum()), observed, differs))
     return bins

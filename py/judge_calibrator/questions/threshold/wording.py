@@ -18,7 +18,7 @@ from judge_calibrator.document.blocks import (
 )
 from judge_calibrator.document.numbers import COEFFICIENT, Unit, counted, level, out_of, percent
 from judge_calibrator.figures import Estimate, Figure, Refusal
-from judge_calibrator.questions.agreement import pass_fail
+from judge_calibrator.questions.agreement import pass_fail, pass_fail_wording
 from judge_calibrator.questions.threshold.finding import Curves, Errors, Labels, Threshold
 from judge_calibrator.questions.threshold.probabilities import Probabilities
 from judge_calibrator.spellings import spell
@@ -43,7 +43,10 @@ _LOWER = _Direction("judge_pass_to", "below", "above", "up to")
 
 
 def describe(finding: Threshold, study: Study) -> list[Block]:
-    blocks = [*_verdict(finding), *pass_fail.scope_notice(study.scope)[: not study.leak]]
+    blocks = [
+        *_verdict(finding),
+        *pass_fail_wording.scope_notice(study.audit.scope)[: not study.audit.leak],
+    ]
     if finding.curves:
         blocks.append(_curve_chart(finding, finding.curves))
     if finding.chosen and finding.current:
@@ -108,7 +111,7 @@ def _holdout_chart(
         detail, key = f"{new} · {name.replace('_', ' ')}", f"threshold_{name}"
         thin = "too few to tell" * (0 < whole < pass_fail.THIN_CLASS)
         rows.append(Row(label, getattr(chosen, name), detail, key, emphasis="main", flag=thin))
-        if chosen != current and not study.leak:
+        if chosen != current and not study.audit.leak:
             before = getattr(current, name)
             rows.append(Row("At your present threshold", before, old, emphasis="faint"))
     if finding.review_share:
@@ -133,7 +136,7 @@ def _split_note(finding: Threshold) -> str:
 
 def _next_steps(finding: Threshold, study: Study, bar: str) -> list[str]:
     steps = [f"From the next run on, let the judge pass {_direction(finding).reach} {bar}."]
-    if study.method is Sampling.BY_VERDICT:
+    if study.draw.method is Sampling.BY_VERDICT:
         steps[0] += (
             " These labels were drawn within the old verdicts. To use them with it, name a "
             "column of those verdicts as the stratum, with the sampling “stratified”."

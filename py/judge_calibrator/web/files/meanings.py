@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from judge_calibrator.answers import listed
-from judge_calibrator.data import Roles
 from judge_calibrator.data.describe import SideValues, ValueMeaning, ValueSummary
+from judge_calibrator.data.roles import Roles
 from judge_calibrator.data.spellings import fold, shorten, spell, value_of
 from judge_calibrator.document.numbers import counted
 from judge_calibrator.errors import InputError

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from judge_calibrator.answers import Answer
-from judge_calibrator.data import Roles
 from judge_calibrator.data.headings import is_swap_of, names_a_verdict, side_of
+from judge_calibrator.data.roles import Roles
 from judge_calibrator.data.spellings import quote, shorten
 from judge_calibrator.errors import InputError
 from judge_calibrator.options import COLUMNS, SECTIONS, VALUES

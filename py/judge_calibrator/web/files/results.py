@@ -81,7 +81,7 @@ class Screen:
         draw = button("Draw items to label", "to-label", kind="primary")
         return join(
             self._topic(tab, start),
-            first and not self.findings.study.labels and tag("div.actions", draw),
+            first and not self.findings.study.items.labels and tag("div.actions", draw),
             first and self._closing(),
             self._exports(),
         )

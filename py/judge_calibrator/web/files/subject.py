@@ -6,8 +6,8 @@ from contextlib import suppress
 from typing import Any
 
 from judge_calibrator.answers import Answer, listed
-from judge_calibrator.data import Roles
 from judge_calibrator.data.copies import RELATED_ROWS
+from judge_calibrator.data.roles import Roles
 from judge_calibrator.data.scores import DIFFERENT_SCALES, NO_ANSWER
 from judge_calibrator.data.spellings import fold, listing
 from judge_calibrator.data.subjects import shared_subject, yes_is_good

@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 from judge_calibrator.api.drawn import as_drawn, bring_back, open_file
 from judge_calibrator.api.files import Report
 from judge_calibrator.api.sources import Sources
-from judge_calibrator.data import Roles
 from judge_calibrator.data.describe import ValueSummary, describe_values
 from judge_calibrator.data.propose import propose_roles
+from judge_calibrator.data.roles import Roles
 from judge_calibrator.errors import InputError
 from judge_calibrator.labelling.record import DrawRecord
 from judge_calibrator.options import COLUMNS

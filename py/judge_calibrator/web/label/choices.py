@@ -5,8 +5,8 @@ from typing import Any
 
 from judge_calibrator.answers import listed
 from judge_calibrator.api import sample as drawing
-from judge_calibrator.data import Roles
 from judge_calibrator.data.propose import propose_roles
+from judge_calibrator.data.roles import Roles
 from judge_calibrator.data.spellings import spell
 from judge_calibrator.document.blocks import refusal
 from judge_calibrator.options import RUN_COLUMNS, RUN_VALUES

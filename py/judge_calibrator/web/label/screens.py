@@ -6,7 +6,7 @@ from typing import Any
 
 from judge_calibrator.api.files import Report, parse_keywords
 from judge_calibrator.api.sample import Sample
-from judge_calibrator.data import build_dataset
+from judge_calibrator.data.build import build_dataset
 from judge_calibrator.document.blocks import Sentence
 from judge_calibrator.document.numbers import counted, out_of
 from judge_calibrator.labelling import sheets

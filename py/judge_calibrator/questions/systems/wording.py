@@ -1,7 +1,6 @@
-"""A ranking in words: which system is better, where the judge misleads, and every gap."""
+"""A ranking in words: which system is better, and where the judge misleads."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from judge_calibrator.document.blocks import (
     Block,
@@ -11,9 +10,7 @@ from judge_calibrator.document.blocks import (
     Section,
     Sentence,
     Strong,
-    Table,
     Text,
-    refusal,
 )
 from judge_calibrator.document.numbers import (
     PERCENT,
@@ -22,107 +19,40 @@ from judge_calibrator.document.numbers import (
     out_of,
     percent,
     points,
-    roughly,
 )
-from judge_calibrator.figures import Estimate, Figure, Question, Refusal
-from judge_calibrator.questions.agreement import pass_fail
-from judge_calibrator.questions.rate.answer import remedy
-from judge_calibrator.questions.systems import attenuation
-from judge_calibrator.questions.systems.ranking import LEVEL_WITHIN, Gap, Ranking, System
+from judge_calibrator.figures import Estimate, Refusal
+from judge_calibrator.questions.agreement import pass_fail, pass_fail_wording
+from judge_calibrator.questions.rate.wording import with_remedy
+from judge_calibrator.questions.systems import attenuation_wording
+from judge_calibrator.questions.systems.gaps import LEVEL_WITHIN, Gap
+from judge_calibrator.questions.systems.gaps_wording import advice, forward_gaps, in_order
+from judge_calibrator.questions.systems.ranking import Ranking, System
 from judge_calibrator.study import sampling
+from judge_calibrator.study.refusals import check_in_words
+from judge_calibrator.study.study import Study
 
-SYSTEMS_TITLE = "Which system is better?"
-GAPS_TITLE = "The gaps"
-_FEW = 4
-"""Up to this many systems, everything is shown unfolded."""
+TITLE = "Which system is better?"
+TOPIC = "Systems"
+HINT = "The system that produced each item: which system is better."
 _MOST_NAMED = 3
-_MOST_RIVALS = 5
-_MOST_PAIRS_LISTED = 300
 
 
-def describe_systems(ranking: Ranking) -> list[Block]:
-    gaps, systems = _forward_gaps(ranking), ranking.systems
-    order = _order({name: system.pass_rate for name, system in systems.items()})
+def describe(ranking: Ranking, study: Study) -> list[Block]:
+    gaps, systems = forward_gaps(ranking), ranking.systems
+    order = in_order({name: system.pass_rate for name, system in systems.items()})
     blocks = [*_verdict(ranking, order, gaps), *_reversals(systems, gaps), *_doubts(ranking)]
     shown = [*order, *(name for name in systems if name not in order)]
     if order:
         blocks.append(_rate_chart(ranking, order, shown))
-    elif judged := _order({name: system.judge_rate for name, system in systems.items()}):
+    elif judged := in_order({name: system.judge_rate for name, system in systems.items()}):
         rows = [Row(name, systems[name].judge_rate, emphasis="faint") for name in judged]
         blocks.append(IntervalChart("What the judge reports", rows, ranking.confidence))
     blocks += _false_acceptance(ranking, shown)
     if ceilings := [system.attenuation for system in systems.values() if system.attenuation]:
-        blocks.append(attenuation.describe_unlabelled(ceilings, ranking.results[ceilings[0].a]))
-    return blocks
-
-
-def describe_gaps(ranking: Ranking) -> list[Block]:
-    gaps = _forward_gaps(ranking)
-    if not gaps:
-        return [Sentence("A gap needs two systems that each have a corrected rate.", "note")]
-    rated = {name for gap in gaps for name in (gap.a, gap.b)}
-    shown = gaps if len(rated) <= _FEW else gaps[: min(len(rated) - 1, _MOST_RIVALS)]
-    rows = [
-        Row(
-            f"{gap.a} over {gap.b}",
-            gap,
-            _need(gap) if len(gaps) > 1 else "",
-            "gap" * (len(gaps) == 1),
-            POINTS,
-            "main" if gap.low > 0 else "plain",
-            "" if gap.low > 0 else "cannot tell yet",
+        blocks.append(
+            attenuation_wording.describe_unlabelled(ceilings, ranking.results[ceilings[0].a])
         )
-        for gap in shown
-    ]
-    title = "Gap in true pass rate, in points"
-    blocks: list[Block] = [IntervalChart(title, rows, ranking.confidence, POINTS, (0,), 0)]
-    notes = [
-        "Systems are compared on the items that they share, as pairs."
-        if ranking.paired
-        else "The systems' items are taken as unrelated. If they answered the same prompts, "
-        "a file with each prompt's id usually gives narrower intervals."
-    ]
-    if len(gaps) > 1:
-        clear = out_of(sum(gap.low > 0 for gap in gaps), len(gaps))
-        blocks.insert(0, Sentence(f"{clear} gaps between systems are clear."))
-        notes.append(f"The intervals are widened so that all {len(gaps):,} hold at once.")
-    if len(gaps) > _MOST_PAIRS_LISTED:
-        notes.append("The JSON report lists every pair.")
-    blocks.append(Sentence(" ".join(notes), "note"))
-    if len(shown) < len(gaps) <= _MOST_PAIRS_LISTED:
-        head = ("Pair", "Gap", f"{level(ranking.confidence)} interval", "")
-        cells = [
-            (f"{gap.a} over {gap.b}", POINTS.bare(gap.value), POINTS.bounds(gap), _need(gap))
-            for gap in gaps
-        ]
-        blocks.append(Section("Every pair", [Table(title, head, cells)], folded=True))
     return blocks
-
-
-def with_remedy(why: Refusal) -> list[Block]:
-    if isinstance(why, Question):
-        return refusal(why)
-    return [Sentence(f"{why.reason} {remedy(why)}", "notice")]
-
-
-def _order(figures: Mapping[str, Figure]) -> dict[str, float]:
-    """The values that there are, highest first."""
-    values = {name: one.value for name, one in figures.items() if isinstance(one, Estimate)}
-    return dict(sorted(values.items(), key=lambda pair: -pair[1]))
-
-
-def _forward_gaps(ranking: Ranking) -> list[Gap]:
-    """Each with the higher system first, from the top of the ranking down."""
-    order = _order({name: system.pass_rate for name, system in ranking.systems.items()})
-    place = {name: index for index, name in enumerate(order)}
-    gaps = [
-        gap
-        if place[gap.a] < place[gap.b]
-        else replace(gap, a=gap.b, b=gap.a, value=-gap.value, low=-gap.high, high=-gap.low)
-        for gap in ranking.gaps
-        if isinstance(gap, Gap)
-    ]
-    return sorted(gaps, key=lambda gap: (place[gap.a], place[gap.b]))
 
 
 def _verdict(ranking: Ranking, order: Mapping[str, float], gaps: Sequence[Gap]) -> list[Block]:
@@ -146,7 +76,7 @@ def _verdict(ranking: Ranking, order: Mapping[str, float], gaps: Sequence[Gap]) 
     if len(leads) > 1:
         names = _named([nearest.a, *(gap.b for gap in rivals)])
         standing = f" The best{among} could be {names}."
-    remedy = f"{rivals[0].a} against {rivals[0].b}: " * (len(gaps) > 1) + _advice(rivals[0])
+    remedy = f"{rivals[0].a} against {rivals[0].b}: " * (len(gaps) > 1) + advice(rivals[0])
     return [lead("Cannot tell yet.", standing), Sentence(remedy)]
 
 
@@ -156,26 +86,9 @@ def _named(names: Sequence[str]) -> str:
     return f"{', '.join(names[:-1])} or {names[-1]}"
 
 
-def _advice(gap: Gap) -> str:
-    if isinstance(gap.more_labels, Estimate):
-        more = roughly(gap.more_labels.value)
-        advice = f"If the gap holds, about {more} more labels between the two would show it."
-        return f"{advice} {gap.more_labels.note}".strip()
-    return gap.more_labels.reason if gap.more_labels else ""
-
-
-def _need(gap: Gap) -> str:
-    """The advice in a few words, for a row."""
-    if not isinstance(gap.more_labels, Estimate):
-        return _advice(gap)
-    if gap.more_labels.note:
-        return "needs larger runs"
-    return f"needs about {roughly(gap.more_labels.value)} more labels"
-
-
 def _reversals(systems: Mapping[str, System], gaps: Sequence[Gap]) -> list[Block]:
     """Only clear gaps can show the judge to be wrong."""
-    judged = _order({name: system.judge_rate for name, system in systems.items()})
+    judged = in_order({name: system.judge_rate for name, system in systems.items()})
     turned = [gap for gap in gaps if judged.get(gap.a, 1) < judged.get(gap.b, 0)]
     wrong = [gap for gap in turned if gap.low > 0]
     if not wrong and turned and turned[0] is gaps[0]:
@@ -197,7 +110,7 @@ def _reversals(systems: Mapping[str, System], gaps: Sequence[Gap]) -> list[Block
 
 def _doubts(ranking: Ranking) -> list[Block]:
     return [
-        Sentence(f"Check that the draw for {name} was random: {draw.contrast}.", "notice")
+        Sentence(f"Check that the draw for {name} was random: {check_in_words(draw)}.", "notice")
         for name, result in ranking.results.items()
         if (draw := result.draw_check)
         and isinstance(ranking.systems[name].pass_rate, Estimate)
@@ -206,9 +119,9 @@ def _doubts(ranking: Ranking) -> list[Block]:
 
 
 def _rate_chart(ranking: Ranking, order: Mapping[str, float], shown: list[str]) -> IntervalChart:
-    judged = _order({name: system.judge_rate for name, system in ranking.systems.items()})
+    judged = in_order({name: system.judge_rate for name, system in ranking.systems.items()})
 
-    leads = _forward_gaps(ranking)[: len(order) - 1]
+    leads = forward_gaps(ranking)[: len(order) - 1]
 
     def place(name: str, values: Mapping[str, float]) -> int:
         return 1 + sum(value > values[name] + 1e-12 for value in values.values())
@@ -241,5 +154,5 @@ def _false_acceptance(ranking: Ranking, shown: list[str]) -> list[Block]:
         return []
     scope = next(one.agreement_scope for one in ranking.results.values() if one.counts.labels)
     chart = IntervalChart("False acceptance", rows, ranking.confidence, PERCENT, span=(0, 1))
-    blocks = [*pass_fail.scope_notice(scope), chart]
+    blocks = [*pass_fail_wording.scope_notice(scope), chart]
     return [Section("Bad responses that the judge lets through", blocks, folded=len(rows) > 6)]

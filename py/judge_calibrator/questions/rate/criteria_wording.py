@@ -10,20 +10,20 @@ from judge_calibrator.questions.raters import raters
 from judge_calibrator.study.study import Study
 
 
-def describe(criteria: Mapping[str, tuple[Study, Calibration]]) -> Section:
+def describe(criteria: Mapping[str, Calibration]) -> Section:
     head = ("Criterion", "Labels", "Judge reports", "True pass rate", "Kappa", "Raters differ")
     rows = [
         (
             name,
-            f"{study.labels:,}",
+            f"{found.study.items.labels:,}",
             PERCENT.write(found.judge_rate.value)
             if isinstance(found.judge_rate, Estimate)
             else "–",
             PERCENT.in_full(found.pass_rate),
             COEFFICIENT.in_full(found.agreement.kappa),
-            _disputes(study),
+            _disputes(found.study),
         )
-        for name, (study, found) in criteria.items()
+        for name, found in criteria.items()
     ]
     return Section(
         "The criteria", [Table("Each on its own, with intervals", head, rows)], "criteria"

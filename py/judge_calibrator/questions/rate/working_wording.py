@@ -13,7 +13,7 @@ def describe(result: Calibration) -> Section:
     counts = result.counts
     blocks: list[Block] = []
     if isinstance(result.pass_rate, Estimate):
-        steps = _by_label if result.sampling.is_case_control else _by_verdict
+        steps = _by_label if result.study.draw.method.is_case_control else _by_verdict
         blocks += steps(counts, result.pass_rate, z_value(result.confidence))
     if _was_worked(result.plain_ppi):
         blocks += _plain_ppi(counts)

@@ -5,19 +5,16 @@ from dataclasses import replace
 from judge_calibrator.document.blocks import (
     Block,
     Bullets,
-    Inline,
     IntervalChart,
     Row,
     Section,
     Sentence,
-    Strong,
     Text,
     refusal,
 )
 from judge_calibrator.document.numbers import (
     PERCENT,
     counted,
-    level,
     out_of,
     percent,
     points,
@@ -26,11 +23,13 @@ from judge_calibrator.document.numbers import (
 from judge_calibrator.figures import Estimate, Question, Refusal
 from judge_calibrator.questions.rate import comparison
 from judge_calibrator.questions.rate.calibration import Calibration
+from judge_calibrator.questions.rate.cautions_wording import cautions, first_step
+from judge_calibrator.questions.rate.headline_wording import is_too_wide, rejects_more, sentence
 from judge_calibrator.study import sampling
+from judge_calibrator.study.refusals import check_in_words
 from judge_calibrator.study.sampling import Sampling, Scope
 
 _WORTHWHILE_SAVING = 1.1
-_TOO_WIDE_TO_QUOTE = 0.25
 
 _DRAW_AFRESH = (
     "Draw 100 to 200 items at random from this run, and have people label them without seeing "
@@ -65,17 +64,21 @@ def remedy(why: Refusal) -> str:
     return _REMEDIES.get(why.refused, otherwise)
 
 
+def with_remedy(why: Refusal) -> list[Block]:
+    if isinstance(why, Question):
+        return refusal(why)
+    return [Sentence(f"{why.reason} {remedy(why)}", "notice")]
+
+
 def describe(result: Calibration) -> Section:
-    if result.basis.shared:
-        result = replace(result, counts=result.basis.shared)
-    blocks: list[Block] = [Sentence(headline(result), "lead")]
+    blocks: list[Block] = [Sentence(sentence(result.headline), "lead")]
     if isinstance(result.pass_rate, Refusal):
         blocks += refusal(result.pass_rate)
     if isinstance(result.judge_rate, Question) and not isinstance(result.pass_rate, Question):
         blocks += refusal(result.judge_rate)
     blocks += _cautions(result)
     chart = _chart(result)
-    if result.basis.labels and any(isinstance(row.figure, Estimate) for row in chart.rows):
+    if result.study.items.labels and any(isinstance(row.figure, Estimate) for row in chart.rows):
         blocks.append(chart)
     if (steps := _next_steps(result)) != [_ANSWER_IT]:
         blocks.append(Section("What to do next", [Bullets(steps, numbered=True)]))
@@ -84,65 +87,41 @@ def describe(result: Calibration) -> Section:
     return Section("The answer", blocks, "answer")
 
 
-def headline(result: Calibration) -> Text:
-    parts: list[Inline] = []
-    if isinstance(result.judge_rate, Estimate):
-        parts.append(f"Your judge reports {percent(result.judge_rate.value)}. ")
-    rate, counts = result.pass_rate, result.counts
-    if isinstance(rate, Refusal):
-        return (*parts, Strong("The true pass rate cannot be given yet.", "pass_rate"))
-    interval = f"{level(result.confidence)} interval {PERCENT.bounds(rate)}"
-    lead = "The true pass rate is about "
-    if _is_too_wide(rate) and rate.low is not None and rate.high is not None:
-        lead = (
-            f"The true pass rate could be anywhere from {percent(rate.low)} to "
-            f"{percent(rate.high)}. The estimate is too rough to quote: "
-        )
-    parts += [lead, Strong(f"{percent(rate.value)} ({interval})", "pass_rate"), "."]
-    if result.agreement_scope is Scope.REWEIGHTED:
-        return tuple(parts)
-    if _rejects_more(result, rate):
-        parts.append(f" The judge fails {out_of(counts.fn, counts.good)} good responses.")
-    elif counts.fp:
-        parts.append(f" The judge passes {out_of(counts.fp, counts.bad)} bad responses.")
-    return tuple(parts)
-
-
 def _cautions(result: Calibration) -> list[Block]:
     if isinstance(result.pass_rate, Refusal):
         return []
-    draw, cautions = result.draw_check, result.basis.cautions
-    blocks: list[Block] = [Sentence(" ".join(cautions), "note")] if cautions else []
+    draw, said = result.draw_check, " ".join(cautions(result))
+    blocks: list[Block] = [Sentence(said, "note")] if said else []
     if draw and draw.p_value < sampling.MENTION_BELOW:
         doubt = (
-            f"Check that the draw was random: {draw.contrast}, which chance gives less than once "
-            "in 100 draws."
+            f"Check that the draw was random: {check_in_words(draw)}, which chance gives less than "
+            "once in 100 draws."
         )
         blocks.insert(0, Sentence(doubt, "notice"))
     return blocks
 
 
 def _chart(result: Calibration) -> IntervalChart:
-    basis, rate = result.basis, result.pass_rate
-    what_if = "what-if" if result.sampling is Sampling.OTHER_RUN else ""
+    labels, rate = result.study.items.labels, result.pass_rate
+    what_if = "what-if" if result.study.draw.stated is Sampling.OTHER_RUN else ""
     rows = [
         Row(
             "What the judge reports",
             result.judge_rate,
-            f"{out_of(basis.judge_passes, basis.judged)}, uncorrected",
+            f"{out_of(*result.judged)}, uncorrected",
             "judge_rate",
             emphasis="faint",
         ),
         Row(
             "True pass rate",
             rate,
-            f"the judge, corrected by {counted(basis.labels, 'label')}",
+            f"the judge, corrected by {counted(labels, 'label')}",
             emphasis="main",
         ),
         Row(
             "Humans alone",
             result.human_only,
-            f"{counted(basis.labels, 'label')}, no judge",
+            f"{counted(labels, 'label')}, no judge",
             "human_only",
         ),
         Row(
@@ -167,14 +146,14 @@ def _chart(result: Calibration) -> IntervalChart:
 
 
 def _next_steps(result: Calibration) -> list[Text]:
-    rate, counts = result.pass_rate, result.counts
+    rate, counts = result.pass_rate, result.headline.counts
     if isinstance(rate, Refusal):
-        steps = [result.basis.first_step or remedy(rate)]
+        steps = [first_step(result) or remedy(rate)]
         if isinstance(result.judge_rate, Estimate):
             judged = percent(result.judge_rate.value)
             steps.append(f"Until then, call {judged} the judge's score, not the pass rate.")
         return list(steps)
-    steps = [result.basis.first_step, _what_to_quote(result, rate), _worth(result, rate)]
+    steps = [first_step(result), _what_to_quote(result, rate), _worth(result, rate)]
     if _is_inverted(result):
         steps.append(
             "The judge passes bad responses more often than good ones. Check that pass and fail "
@@ -196,16 +175,11 @@ def _next_steps(result: Calibration) -> list[Text]:
 
 
 def _rejects_more(result: Calibration, rate: Estimate) -> bool:
-    """Whether the run, whatever the labels' own mix, has more false fails than false passes."""
-    counts = result.counts
-    if not (counts.fp and counts.fn):
-        return counts.fn > counts.fp
-    if result.agreement_scope is Scope.RECALLS_ONLY:
-        return rate.value * counts.fn / counts.good > (1 - rate.value) * counts.fp / counts.bad
-    if result.agreement_scope is Scope.REWEIGHTED and result.agreement.shares:
-        _, false_passes, false_fails, _ = result.agreement.shares
+    shares, counts = result.agreement.shares, result.headline.counts
+    if counts.fp and counts.fn and result.agreement_scope is Scope.REWEIGHTED and shares:
+        _, false_passes, false_fails, _ = shares
         return false_fails > false_passes
-    return counts.fn > counts.fp
+    return rejects_more(result.headline, rate)
 
 
 def _is_inverted(result: Calibration) -> bool:
@@ -213,16 +187,12 @@ def _is_inverted(result: Calibration) -> bool:
         result.agreement.youden_j, Estimate
     ):
         return round(result.agreement.youden_j.value, 9) < 0
-    return comparison.uninformative(result.counts) == comparison.J_NEGATIVE
-
-
-def _is_too_wide(rate: Estimate) -> bool:
-    return (rate.margin or 0) > _TOO_WIDE_TO_QUOTE
+    return comparison.uninformative(result.headline.counts) == comparison.J_NEGATIVE
 
 
 def _what_to_quote(result: Calibration, rate: Estimate) -> str:
     quote = f"Quote {percent(rate.value)} with its interval"
-    if _is_too_wide(rate):
+    if is_too_wide(rate):
         return f"Do not quote {percent(rate.value)} yet: its interval is too wide to say much."
     if not isinstance(result.judge_rate, Estimate) or rate.low is None or rate.high is None:
         return f"{quote}."
@@ -236,8 +206,8 @@ def _what_to_quote(result: Calibration, rate: Estimate) -> str:
 
 def _worth(result: Calibration, rate: Estimate) -> str:
     assert isinstance(result.equivalent_labels, Estimate)
-    alone, labels = result.equivalent_labels.value, result.basis.labels
-    if not result.counts.run_size:
+    alone, labels = result.equivalent_labels.value, result.study.items.labels
+    if not result.headline.counts.run_size:
         worth = "With no further judged items, this rests on the labels alone."
     elif alone >= _WORTHWHILE_SAVING * labels:
         worth = (
@@ -249,7 +219,7 @@ def _worth(result: Calibration, rate: Estimate) -> str:
             f"The judge saves you almost nothing: about {roughly(alone)} random labels alone "
             "would be as precise."
         )
-    doubled = result.basis.doubled_margin
+    doubled = result.doubled_margin
     if doubled is None or rate.margin is None or points(doubled) == points(rate.margin):
         return worth
     return (
@@ -259,7 +229,7 @@ def _worth(result: Calibration, rate: Estimate) -> str:
 
 
 def _rogan_gladen_notes(result: Calibration) -> list[Block]:
-    figure, counts = result.rogan_gladen, result.counts
+    figure, counts = result.rogan_gladen, result.headline.counts
     if isinstance(figure, Refusal) and figure.refused not in ("below_zero", "above_one"):
         return []
     notes = [

@@ -1,0 +1,124 @@
+"""Every finding about one criterion."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeVar, cast
+
+from judge_calibrator.questions import sections
+from judge_calibrator.questions.rate.calibration import Calibration
+from judge_calibrator.questions.systems.gaps import Gap, RefusedGap
+from judge_calibrator.questions.systems.ranking import Ranking, System, rank
+from judge_calibrator.study import parts
+
+if TYPE_CHECKING:
+    from judge_calibrator.questions.agreement.abstention import Abstention
+    from judge_calibrator.questions.agreement.classes import ByClass
+    from judge_calibrator.questions.agreement.disagreements import Disagreements
+    from judge_calibrator.questions.bias import Bias
+    from judge_calibrator.questions.judges.judge_costs import JudgeCosts
+    from judge_calibrator.questions.judges.judge_pairs import JudgePairs
+    from judge_calibrator.questions.judges.judges import Judges
+    from judge_calibrator.questions.judges.out_of_sample import Validations
+    from judge_calibrator.questions.rate.mean_score import MeanScore
+    from judge_calibrator.questions.rate.win_rate import WinRate
+    from judge_calibrator.questions.raters.as_a_rater import AsRaters
+    from judge_calibrator.questions.raters.raters import Raters
+    from judge_calibrator.questions.slices.slices import Slices
+    from judge_calibrator.questions.threshold.finding import Threshold
+
+_Section = TypeVar("_Section")
+
+
+class Analyses(Calibration):
+    """A section is computed when first asked for. It is None where the data cannot support it."""
+
+    @cached_property
+    def mean_score(self) -> "MeanScore | None":
+        """For graded labels: the mean score that humans would give."""
+        return self._section("mean_score")
+
+    @cached_property
+    def win_rate(self) -> "WinRate | None":
+        """For a choice between two responses: how often humans would pick each."""
+        return self._section("win_rate")
+
+    @cached_property
+    def classes(self) -> "ByClass | None":
+        """Agreement class by class, with the confusion matrix."""
+        return self._section("classes")
+
+    @cached_property
+    def abstention(self) -> "Abstention | None":
+        """How often the judge gives a verdict at all."""
+        return self._section("abstention")
+
+    @cached_property
+    def raters(self) -> "Raters | None":
+        """How far the raters agree with each other."""
+        return self._section("raters")
+
+    @cached_property
+    def slices(self) -> "Slices | None":
+        """The rate and the judge's errors, by column and then by value."""
+        return self._section("slices")
+
+    @cached_property
+    def judges(self) -> "Judges | None":
+        """Each judge, and their majority, by name."""
+        return self._section("judges", "judge_pairs")
+
+    @cached_property
+    def judge_pairs(self) -> "JudgePairs | None":
+        """Every two judges, tested on the items that both scored."""
+        return self._section("judge_pairs")
+
+    @cached_property
+    def judge_costs(self) -> "JudgeCosts | None":
+        """What each judge costs, and the cheapest that will do."""
+        return self._section("judge_costs", "judges")
+
+    @cached_property
+    def as_a_rater(self) -> "AsRaters | None":
+        """Each judge in the place of one rater."""
+        return self._section("as_a_rater")
+
+    @cached_property
+    def out_of_sample(self) -> "Validations | None":
+        """Split-half validation of each judge's correction."""
+        return self._section("out_of_sample", "judges")
+
+    @cached_property
+    def bias(self) -> "Bias | None":
+        """Leniency, and bias by length, position, probe or family."""
+        return self._section("bias")
+
+    @cached_property
+    def threshold(self) -> "Threshold | None":
+        """For a judge that gives scores: where to put its bar."""
+        return self._section("threshold")
+
+    @cached_property
+    def disagreements(self) -> "Disagreements | None":
+        """The items on which the judge and the humans differ."""
+        return self._section("disagreements")
+
+    @property
+    def systems(self) -> dict[str, System] | None:
+        """Each system's corrected rate, by name."""
+        return self.ranking.systems if self.ranking else None
+
+    @property
+    def gaps(self) -> list[Gap | RefusedGap]:
+        """The gap between every two systems. With one system it is empty."""
+        return self.ranking.gaps if self.ranking else []
+
+    @cached_property
+    def ranking(self) -> Ranking | None:
+        if not sections.applies(self.study, "systems"):
+            return None
+        return rank({name: Calibration(part) for name, part in parts.by_system(self.study).items()})
+
+    def _section(self, key: str, *builds_on: str) -> _Section | None:
+        if not sections.applies(self.study, key):
+            return None
+        earlier = (getattr(self, other) for other in builds_on)
+        return cast(_Section, sections.analysis(key).analyse(self.study, *earlier))

@@ -1,0 +1,93 @@
+"""What to bear in mind about a corrected rate, and the advice that outranks the usual."""
+
+from collections.abc import Iterator
+
+from judge_calibrator.document.numbers import counted, points
+from judge_calibrator.figures import Refusal
+from judge_calibrator.questions.agreement.pass_fail_wording import NOT_BLIND
+from judge_calibrator.questions.rate import strata
+from judge_calibrator.questions.rate.calibration import Calibration
+from judge_calibrator.spellings import listing
+from judge_calibrator.study.refusals import lean_in_words
+from judge_calibrator.study.study import Study
+
+_ADJUDICATE_FROM = 1.4
+"""Settling labels comes first once it would narrow the interval as much as doubling them."""
+
+
+def first_step(result: Calibration) -> str:
+    study, rate = result.study, result.pass_rate
+    if rate == study.audit.leak:
+        return "Put all the items that share an id, a cluster or a text in the development split."
+    if isinstance(rate, Refusal) or isinstance(result.fit, Refusal) or not rate.margin:
+        return ""
+    settled = result.fit.settled_width(study.confidence)
+    if 2 * rate.margin >= _ADJUDICATE_FROM * settled:
+        return (
+            f"Settle the {counted(study.annotations.unsure, 'unsure label')} before labelling "
+            f"more. That alone would narrow the interval to about ±{points(settled / 2)}."
+        )
+    if disputed := study.annotations.disputed:
+        return (
+            f"Settle the {counted(disputed, 'disputed label')}, and give the result as the human "
+            "label. Until then, this is the rate that a rater picked at random would give."
+        )
+    return ""
+
+
+def cautions(result: Calibration) -> Iterator[str]:
+    study, items = result.study, result.study.items
+    yield from _about_the_draw(study)
+    if len(items.judges) > 1:
+        yield f"“Your judge” is {next(iter(items.judges))}, the first one given."
+    if items.reviewed:
+        yield NOT_BLIND
+    if unsure := study.annotations.unsure:
+        yield (
+            f"{counted(unsure, 'label is', 'labels are')} unsure. Each counts half, and the "
+            "interval allows for settling them all either way."
+        )
+    if disputed := study.annotations.disputed:
+        on = counted(disputed, "item")
+        yield f"Raters differ on {on}. Each counts as the share who passed it."
+    if study.design.cluster is not None:
+        clusters = counted(study.design.labelled_clusters, "cluster")
+        yield f"The intervals allow for related items: the labels fall in {clusters}."
+    if study.draw.shares:
+        yield "The groups are weighted by the shares that you gave, not by their rows."
+    elif items.system and len(items.system.names) > 1:
+        yield "This is the rate over all systems together, each weighted by its rows."
+    if study.splits and (aside := study.splits.set_aside):
+        yield f"It leaves out {counted(aside, 'development or challenge label')}."
+    if result.is_graded:
+        used = "the judge's grades" if len(items.judges) == 1 else "every judge's verdicts"
+        yield f"It draws on {used}, not only on one pass or fail."
+    if unseen := strata.unseen_items(study):
+        yield (
+            f"No labelled item has the same verdict and group as {counted(unseen, 'item')} of the "
+            "run, so the interval allows for their being all good or all bad."
+        )
+
+
+def _about_the_draw(study: Study) -> Iterator[str]:
+    if balance := study.audit.balance:
+        if balance.leans:
+            yield f"Check that the draw was random: {lean_in_words(balance.leans[0])}."
+        if balance.order:
+            yield (
+                f"The labels are not spread over the rows: {lean_in_words(balance.order)}. That is "
+                "a fair draw only if the order of the rows has nothing to do with their quality."
+            )
+        if balance.markers:
+            yield (
+                f"Just the labelled items stand apart under {listing(balance.markers)}, which was "
+                "taken as a record of the labelling. If they were chosen for it, they are no "
+                "random draw."
+            )
+    if limits := study.design.by_size.size_limits:
+        yield f"Clusters of over {counted(limits[0], 'item')} are weighted apart, by size."
+        if unseen := strata.unseen_by_size(study):
+            yield (
+                f"No cluster like those that hold {counted(unseen, 'item')} has a label, so the "
+                "interval allows for their being all good or all bad. Label some items from them."
+            )

@@ -1,0 +1,1 @@
+"""Where is the rate lowest, and the judge weakest?"""

@@ -1,0 +1,230 @@
+"""The post-stratified mean of an outcome, with the score interval on effective counts.
+
+For a pass/fail judge the point is that of PPI++ (Angelopoulos, Duchi and Zrnic, 2023).
+"""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from judge_calibrator.stats.arrays import Floats, Indexes
+from judge_calibrator.stats.binomial import Interval, effective_trials
+from judge_calibrator.stats.clusters import FEWEST_CLUSTERS, design_effect, ratio_of_squares, totals
+from judge_calibrator.stats.design import Design
+from judge_calibrator.stats.fit import Fit, Influence
+from judge_calibrator.stats.outcome import Outcome
+from judge_calibrator.stats.stratified import Stratum, stratified_rate
+
+_PSEUDO_SPREAD = 0.5
+"""The squared deviation of one pseudo-observation, on a scale from 0 to 1."""
+_FEWEST_LARGE = 3
+"""Large clusters are measured well enough to show, from this many, whether they differ."""
+
+
+def mean(design: Design, outcome: Outcome) -> Fit | None:
+    """The outcome's mean over all the design's items. None if no label says anything."""
+    low, span = outcome.low, outcome.high - outcome.low
+    least, most = (
+        (design.take(values)[design.label_positions] - float(low)) / span
+        for values in (outcome.least, outcome.most)
+    )
+    if (most - least == 1).all():
+        return None
+    worst = _Mean(design.by_size, least).fit(outcome)
+    if np.array_equal(least, most):
+        return worst
+    return Fit.between(worst, _Mean(design.by_size, most).fit(outcome))
+
+
+class _Effects(NamedTuple):
+    """Design effects on drawing the items, and on drawing the labels from the items."""
+
+    run: float
+    labels: float | Floats
+    """One for all strata, or one for each."""
+
+
+@dataclass(frozen=True)
+class _Mean:
+    design: Design
+    labels: Floats
+    """One for each labelled item, from 0 to 1."""
+
+    def fit(self, outcome: Outcome) -> Fit:
+        design, strata = self.design, self.design.strata
+        low, span = outcome.low, outcome.high - outcome.low
+
+        @cache
+        def interval(level: float) -> Interval:
+            return Interval(*(low + span * end for end in self._interval(level)))
+
+        influence = Influence(
+            design,
+            lambda: self.influence() / design.size,
+            design.typical_label_weight,
+            float(strata.mass[strata.labels == 0].sum() / strata.mass.sum()),
+        )
+        variance = self.value * (1 - self.value)
+        if outcome.is_graded:
+            variance -= float(self._slack @ strata.label_weight / strata.mass.sum())
+        return Fit(
+            low + span * self.value, interval, influence, spread=span * max(variance, 0) ** 0.5
+        )
+
+    @cached_property
+    def stratum_means(self) -> Floats:
+        """A stratum with no labels borrows the overall mean."""
+        design, strata = self.design, self.design.strata
+        sums = design.label_totals(self.labels)
+        means = totals(strata.of_cell, sums * strata.label_weight) / strata.mass
+        return np.where(strata.labels > 0, means.clip(0, 1), sums.sum() / strata.labels.sum())
+
+    @cached_property
+    def value(self) -> float:
+        mass = self.design.strata.mass
+        return min(1.0, float(self.stratum_means @ mass / mass.sum()))
+
+    @cached_property
+    def residuals(self) -> Floats:
+        """Each label's weighted departure from its stratum's mean."""
+        strata, cell = self.design.strata, self.design.cell[self.design.label_positions]
+        return (self.labels - self.stratum_means[strata.of_cell][cell]) * strata.label_weight[cell]
+
+    def influence(self) -> Floats:
+        """The influence function: the stratum's departure from the mean, plus the residual."""
+        design, strata, means = self.design, self.design.strata, self.stratum_means
+        centre: Floats | float = self.value
+        if strata.group is not None:
+            mass = np.maximum(totals(strata.group, strata.mass), 1e-300)
+            centre = (totals(strata.group, strata.mass * means) / mass)[strata.group]
+        influence: Floats = ((means - centre)[strata.of_cell] * design.item_weight)[design.cell]
+        influence[design.label_positions] += self.residuals
+        return influence
+
+    @cached_property
+    def _slack(self) -> Floats:
+        return self.design.label_totals(self.labels * (1 - self.labels))
+
+    def _interval(self, level: float) -> Interval:
+        design, strata, means, value = (
+            self.design,
+            self.design.strata,
+            self.stratum_means,
+            self.value,
+        )
+        effects = _grading_effects(design, means, value, self._slack)
+        if design.cluster is not None:
+            clustering = _cluster_effects(self, design.cluster, level)
+            effects = _Effects(effects.run * clustering.run, effects.labels * clustering.labels)
+        effective = _effective_counts(design, means, effects)
+        if strata.group is None:
+            found = stratified_rate(effective, level)
+        else:
+            members = [np.flatnonzero(strata.group == group) for group in np.unique(strata.group)]
+            parts = [stratified_rate([effective[h] for h in group], level) for group in members]
+            found = _mix(parts, [float(strata.mass[group].sum()) for group in members], level)
+        if abs(found.value - value) < 1e-12:
+            value = min(1.0, found.value)
+        return Interval(value, min(value, found.low), max(value, found.high))
+
+
+def _grading_effects(design: Design, means: Floats, value: float, slack: Floats) -> _Effects:
+    """How much less graded scores vary than passes and fails with the same means.
+
+    `slack` sums y(1 − y) by cell. An extreme pseudo-observation allows for rare ones not yet seen.
+    """
+    if not slack.any():
+        return _Effects(1.0, 1.0)
+    strata = design.strata
+    ceiling = design.cell_labels * (means * (1 - means))[strata.of_cell]
+
+    def effect(weights: Floats, most: float) -> float:
+        pseudo = _PSEUDO_SPREAD * float(weights**2 @ design.cell_labels)
+        pseudo /= max(float(weights @ design.cell_labels), 1e-300)
+        return 1 - float(weights @ slack) / (most + pseudo + 1e-300)
+
+    weights = strata.label_weight
+    unseen = weights**2 * (1 - strata.labels / strata.items)[strata.of_cell]
+    whole = value * (1 - value) * float(weights @ design.cell_labels)
+    return _Effects(
+        max(1e-9, effect(weights, whole)), max(1e-9, effect(unseen, float(unseen @ ceiling)))
+    )
+
+
+def _cluster_effects(fit: _Mean, cluster: Indexes, level: float) -> _Effects:
+    """Split the linearised variance between the two draws, with clusters and without."""
+    design, influence = fit.design, fit.influence()
+    strata, at = design.strata, design.label_positions
+    cell, labelled_cluster = design.cell[at], cluster[at]
+    errors = totals(cluster, influence)
+    clustered, independent = float(errors @ errors), float(influence @ influence)
+    unseen = np.sqrt(1 - strata.labels / strata.items)[strata.of_cell]
+    residuals = fit.residuals * unseen[cell]
+    label_effect = np.ones(len(strata.mass))
+    # Many small clusters say nothing of how alike a large one's items are.
+    for size_class in range(len(design.size_limits) + 1):
+        within = design.size_class == size_class
+        load = unseen * strata.label_weight * within
+        if not load.any():
+            continue
+        own = residuals * within[cell]
+        label_errors, squares = totals(labelled_cluster, own), float(own @ own)
+        loads = totals(labelled_cluster, load[cell])
+        worst = ratio_of_squares(loads, float(load**2 @ design.cell_labels))
+        measured = ratio_of_squares(label_errors, squares)
+        fewest = _FEWEST_LARGE if size_class else FEWEST_CLUSTERS
+        effect = design_effect(measured, label_errors, loads, worst, level, fewest=fewest)
+        label_effect[strata.of_cell[within & (design.cell_items > 0)]] = effect
+        clustered, independent = clustered - measured * squares, independent - squares
+    weights = None if design.share_weight is None else design.item_weight[design.cell]
+    sizes = totals(cluster, weights)
+    worst = ratio_of_squares(sizes, float(design.item_weight**2 @ design.cell_items))
+    measured = clustered / independent if independent > 1e-9 else worst
+    # Where sizes have a long tail, the run itself may lack the largest clusters.
+    lean = float(bool(design.size_limits))
+    return _Effects(design_effect(measured, errors, sizes, worst, level, lean), label_effect)
+
+
+def _effective_counts(design: Design, means: Floats, effects: _Effects) -> list[Stratum]:
+    """Independent, equally weighted items that would give each draw the same variance."""
+    strata = design.strata
+    if strata.group is None:
+        kish = float(design.item_weight**2 @ design.cell_items) / design.size
+        items = strata.mass / (effects.run * kish)
+    else:
+        items = strata.items / effects.run
+    unevenness = (
+        totals(strata.of_cell, strata.label_weight**2 * design.cell_labels) / strata.mass**2
+    )
+    # The score test reads each stratum's variance too low by one label, which adds up over many.
+    count = np.count_nonzero(strata.labels)
+    bessel = 1 + max(0, 1 - 3 / count) / np.maximum(strata.labels - 1, 1)
+    unseen = effects.labels * bessel * unevenness * (1 - strata.labels / strata.items)
+    labels = np.where(strata.labels > 0, 1 / (1 / items + unseen), 0)
+    counts = np.stack([labels * means, labels * (1 - means), np.maximum(items - labels, 0)], axis=1)
+    # Whole counts must stay whole: the score interval treats one to three events apart.
+    whole = counts.round()
+    counts = np.where(np.abs(counts - whole) < 1e-9 * (1 + whole), whole, counts)
+    return [Stratum(*row) for row in counts.tolist()]
+
+
+def _mix(parts: list[Interval], shares: list[float], level: float) -> Interval:
+    """The score interval of a mix of independent rates in known shares."""
+
+    def mixed(side: int) -> Interval:
+        trials = [effective_trials(part.value, part[side], level) for part in parts]
+        # A vast run in these shares leaves no doubt about them.
+        run = 1e6 * max(count / share for count, share in zip(trials, shares, strict=True))
+        strata = [
+            Stratum(count * part.value, count * (1 - part.value), run * share - count)
+            for part, count, share in zip(parts, trials, shares, strict=True)
+        ]
+        return stratified_rate(strata, level)
+
+    def side(index: int) -> float:
+        return float(mixed(index)[index])
+
+    value = sum(part.value * share for part, share in zip(parts, shares, strict=True)) / sum(shares)
+    return Interval(value, side(1), side(2))

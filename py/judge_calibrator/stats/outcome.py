@@ -1,0 +1,37 @@
+"""What is measured on each item: a pass, a score, a win."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from judge_calibrator.stats.arrays import Codes, Floats
+
+
+class Outcome(NamedTuple):
+    """Each item's value lies from `least` to `most`, which differ where its label is unsure.
+
+    Only the entries of labelled items are read.
+    """
+
+    least: NDArray[Any]
+    most: NDArray[Any]
+    low: float = 0.0
+    """The least value that an item can have, as `high` is the greatest."""
+    high: float = 1.0
+    is_graded: bool = False
+
+    @staticmethod
+    def of_passes(passed: Codes) -> "Outcome":
+        """1 is a pass, 0 a fail, and a negative code is unsure."""
+        return Outcome(passed == 1, passed != 0)
+
+    @staticmethod
+    def of_scores(scores: Floats, low: float, high: float) -> "Outcome":
+        """NaN is unsure."""
+        least, most = (np.where(np.isnan(scores), end, scores) for end in (low, high))
+        return Outcome(least, most, low, high, is_graded=True)
+
+    def minus(self, other: "Outcome") -> "Outcome":
+        least, most = 1.0 * self.least - other.most, 1.0 * self.most - other.least
+        return Outcome(least, most, self.low - other.high, self.high - other.low)

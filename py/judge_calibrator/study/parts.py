@@ -1,0 +1,56 @@
+"""The study of one system's rows, or of one judge's verdicts, within a larger study."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from judge_calibrator.data.model import MISSING, Ratings
+from judge_calibrator.spellings import fold
+from judge_calibrator.stats.design import Design
+from judge_calibrator.stats.fit import by
+from judge_calibrator.study.audit import audit
+from judge_calibrator.study.draw import Draw
+from judge_calibrator.study.sampling import Sampling
+from judge_calibrator.study.study import Study
+
+
+def by_system(study: Study) -> dict[str, Study]:
+    """What a report on each system's rows alone would be given."""
+    system = study.items.system
+    assert system
+    parts = by(study.design, system.codes, len(system.names), lambda part: _on(study, part))
+    return {system.names[code]: part for code, part in parts.items()}
+
+
+def _on(study: Study, design: Design) -> Study:
+    assert isinstance(design.rows, np.ndarray)
+    lean = replace(study.items, raters={}, slices={}, system=None)
+    cluster = None if design.cluster is None else design.cluster.astype(np.int32)
+    items = replace(lean.take(design.rows), cluster=cluster)
+    stated, shares = study.draw.stated, None
+    if not items.stratum:
+        # The systems were the only groups, so within one the draw is plain.
+        stated = Sampling.RANDOM if stated is Sampling.STRATIFIED else stated
+    elif given := study.draw.shares:
+        present = {fold(items.stratum.names[code]) for code in np.unique(items.stratum.codes)}
+        shares = {name: share for name, share in given.items() if fold(name) in present}
+    draw, whole = Draw(items, stated, shares, units=design.units), study.audit
+    # A draw that was not as described for one system is not trusted for the others.
+    found = audit(draw, study.settings.drawn_here, whole.refusal if items.labels else whole.leak)
+    return Study(study.settings, draw, replace(found, leak=whole.leak))
+
+
+def with_judge(study: Study, name: str, said: Ratings, is_first: bool) -> Study:
+    """The same draw, which may have used the first judge's verdicts, with one judge alone."""
+    draw, found = study.draw, study.audit
+    if draw.method is Sampling.BY_VERDICT and not is_first:
+        # Where the first judge gave no verdict, the draw may have passed the items by.
+        strata, first = draw.design.strata, study.items.judge
+        unseen = (strata.labels[strata.of_cell] == 0)[draw.design.cell] & (first.level < 0)
+        passed = None if said.passed is None else np.where(unseen, MISSING, said.passed)
+        said = replace(said, level=np.where(unseen, MISSING, said.level), passed=passed)
+        draw = replace(draw, frozen_verdicts=draw.verdicts)
+    draw = replace(draw, items=replace(study.items, judges={name: said}))
+    if draw.method.is_uniform and not (is_first or found.refusal):
+        found = audit(draw, study.settings.drawn_here)
+    return Study(study.settings, draw, found)

@@ -1,0 +1,101 @@
+"""The study of a whole file, whose draw is also held against its splits and its other columns."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from judge_calibrator.answers import Answer
+from judge_calibrator.data.codes import compact
+from judge_calibrator.data.headings import suggests
+from judge_calibrator.data.model import Groups, Items
+from judge_calibrator.errors import InputError
+from judge_calibrator.figures import Refusal
+from judge_calibrator.study import refusals
+from judge_calibrator.study.audit import Audit, audit
+from judge_calibrator.study.draw import Draw
+from judge_calibrator.study.draw_balance import Balance, Covariates
+from judge_calibrator.study.sampling import MENTION_BELOW, REFUSE_BELOW, Sampling
+from judge_calibrator.study.settings import Settings
+from judge_calibrator.study.splits import Splits
+from judge_calibrator.study.study import Study
+
+_COLUMNS_TRIED = 3
+_FEWEST_CLUSTERS = 10
+
+
+def study_of(items: Items, settings: Settings) -> Study:
+    """Raises `InputError` for settings that do not fit the items."""
+    stated = Sampling.HAND_PICKED if settings.overridden else settings.sampling
+    splits = Splits.of(items, settings.options.get("split_map", {}))
+    if splits:
+        items = splits.trusted(Draw(splits.run, stated, settings.shares).method.is_weighted)
+    draw, leak = Draw(items, stated, settings.shares), splits.leak if splits else None
+    draw.design  # noqa: B018
+    prior = items.question or leak or (refusals.OVERRIDES if settings.overridden else None)
+    if splits and not items.labels and splits.set_aside:
+        prior = prior or refusals.ONLY_SET_ASIDE
+    found = _audit(draw, settings.drawn_here, prior)
+    if found.refusal and found.refusal.refused == refusals.NOT_UNIFORM:
+        found = replace(found, refusal=refusals.asking(found.refusal, [*_other_draws(draw, found)]))
+    return Study(settings, draw, replace(found, leak=leak), splits)
+
+
+def _audit(draw: Draw, drawn_here: bool, prior: Refusal | None = None) -> Audit:
+    found, items = audit(draw, drawn_here, prior), draw.items
+    is_settled = found.refusal and found.refusal.refused != refusals.NOT_UNIFORM
+    if is_settled or drawn_here or items.labels == items.size:
+        return found
+    if draw.stated.is_stratified:
+        balance = Covariates(items, draw.verdicts, draw.design.cell).balance()
+        if _is_refused(balance, draw):
+            return replace(found, refusal=refusals.not_as_drawn(balance.leans[0]))
+    elif draw.stated.is_uniform:
+        group = draw.groups.codes if draw.groups else np.zeros(items.size, np.int8)
+        balance = Covariates(items, draw.verdicts, group).balance()
+        found = replace(found, balance=balance)
+        if not found.refusal and _is_refused(balance, draw):
+            why = refusals.not_uniform(refusals.lean_in_words(balance.leans[0]))
+            return replace(found, refusal=why)
+    return found
+
+
+def _is_refused(balance: Balance, draw: Draw) -> bool:
+    """However they differ, a few unlabelled items cannot move the rate beyond its margin."""
+    if balance.p_value >= REFUSE_BELOW:
+        return False
+    return bool(1 - draw.items.labels / draw.items.size > draw.design.labelled_clusters**-0.5)
+
+
+def _other_draws(draw: Draw, found: Audit) -> Iterator[Answer]:
+    """Each that would leave nothing to refuse."""
+    items = draw.items
+
+    def fits(other: Items) -> bool:
+        try:
+            return not (draw.shares or _audit(replace(draw, items=other), False).refusal)
+        except InputError:
+            return False
+
+    leans = found.balance.leans if found.balance else ()
+    for column in [lean.column for lean in leans if lean.column][:_COLUMNS_TRIED]:
+        assert items.background
+        try:
+            codes, used, _ = compact(items.background.groups(column))
+        except InputError:
+            continue
+        drawn = np.unique(codes[items.labelled])
+        are_whole = len(drawn) >= _FEWEST_CLUSTERS and items.labelled[np.isin(codes, drawn)].all()
+        groups = Groups(codes, list(map(str, used.tolist())))
+        if are_whole and items.cluster is None and fits(replace(items, cluster=codes)):
+            yield refusals.drawn_whole(column)
+        elif not (items.stratum or _holds_text(column)) and fits(replace(items, stratum=groups)):
+            yield refusals.drawn_within(column)
+    leans_by_verdict = found.draw_check and found.draw_check.p_value < MENTION_BELOW
+    if leans_by_verdict and not _audit(replace(draw, stated=Sampling.BY_VERDICT), False).refusal:
+        yield refusals.BY_VERDICT
+
+
+def _holds_text(column: str) -> bool:
+    """A report names its strata, and must not hold items' text unasked."""
+    return suggests(column, "prompt") or suggests(column, "text")
