@@ -4,7 +4,8 @@ import datetime
 import inspect
 import random
 from collections import defaultdict
-from decimal import Decimal
+from contextlib import suppress
+from decimal import Decimal, localcontext
 from fractions import Fraction
 from typing import Literal, get_args, get_origin
 
@@ -17,6 +18,7 @@ from judge_calibrator import InputError, options
 from judge_calibrator.cli import main
 from judge_calibrator.options import KEYWORDS, OPTIONS, declared, numbers, settings
 from judge_calibrator.study.sampling import Sampling
+from stressing import ODD_JSON, ODD_TEXT
 
 COUNTS = (161, 21, 2, 16, 5000, 4700)
 RATES = [name for name, one in OPTIONS.items() if type(one.unit) is numbers.Rate]
@@ -76,6 +78,19 @@ def test_every_rate_reads_the_same(given):
 def test_what_one_rate_refuses_all_do(given):
     for name in RATES:
         fault(name, given)
+
+
+def test_a_programs_own_decimal_precision_moves_no_number():
+    with localcontext(prec=1):
+        assert parsed("min_pass_rate", "87.5%") == 0.875
+        assert options.parse({"run_size": 5000, "run_passes": "94%"})["run_passes"] == 4700
+
+
+def test_no_text_escapes_as_another_error():
+    for given in (*ODD_TEXT, *ODD_JSON, "1..%", "1e999%", "1e-999%"):
+        for option in OPTIONS.values():
+            with suppress(InputError):
+                assert option.parse(value := option.parse(given)) == value, (option.name, given)
 
 
 def test_a_bare_percentage_is_told_how_to_write_it():

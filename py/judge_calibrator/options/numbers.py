@@ -49,13 +49,10 @@ def read(given: object, either_way: str = "", marks: str = "") -> tuple[float, s
     return number_in(text, decimal_comma=True), suffix
 
 
-def _shifted(number: float, places: int) -> Decimal:
-    """Exactly, so that 7% is the same float as 0.07."""
-    return Decimal(repr(number)).scaleb(places)
-
-
 def _plain(number: float, places: int = 0) -> str:
-    return f"{_shifted(number, places).normalize():f}"
+    """The digits, with their point moved exactly: 7% is then the same float as 0.07."""
+    digits = f"{Decimal(f'{Decimal(repr(number)):f}e{places}'):f}"
+    return digits.rstrip("0").rstrip(".") if "." in digits else digits
 
 
 def _said(given: object) -> str:
@@ -91,7 +88,7 @@ class Passes(Count):
     def parse(self, given: object, run_size: int = 0) -> int:
         number, suffix = read(given, marks=",.")
         if suffix == "%":
-            return round(Decimal(repr(Rate().parse(given))) * run_size)
+            return round(Fraction(repr(Rate().parse(given))) * run_size)
         if 0 < number < 1 or re.fullmatch(r"\s*\d{0,2}[.,]\d{1,2}\s*", _text(given)):
             raise InputError("Type a count, or a percentage with its % sign.")
         return int(super().parse(given))
@@ -115,7 +112,7 @@ class Amount(Unit):
     def parse(self, given: object) -> float:
         bare = _text(given).strip("$€£ ") or given
         number, suffix = read(bare, ".", "") if self.counts else read(bare, ",", ".")
-        if suffix == "%" or not self.above_zero / MAX_COUNT <= number <= MAX_COUNT:
+        if suffix or not self.above_zero / MAX_COUNT <= number <= MAX_COUNT:
             least = "above 0 and up" if self.above_zero else "from 0"
             raise InputError(f"{_said(given)} is not a number {least} to {MAX_COUNT:,}.")
         return number
@@ -149,7 +146,7 @@ class Rate(Unit):
 
     def parse(self, given: object) -> float:
         number, suffix = read(given, marks=",.")
-        rate = float(_shifted(number, -2)) if suffix else number
+        rate = float(_plain(number, -2)) if suffix and math.isfinite(number) else number
         if suffix == "items" or not self._holds(rate):
             self._refuse(number, bool(suffix))
         return rate

@@ -31,7 +31,8 @@ class Option:
         given = list(given) if isinstance(given, Iterator) else given
         if not (given if isinstance(given, range | Mapping) else several(given)):
             return None
-        return self._named(self.unit.parse, given, *context)
+        value = self._named(self.unit.parse, given, *context)
+        return None if isinstance(value, dict) and not value else value
 
     def from_boxes(self, entries: object) -> str | list[str] | None:
         """The keyword's value, from what the page's controls for it hold."""

@@ -38,7 +38,7 @@ def dumps(keywords: Mapping[str, Any]) -> str:
     `policy` holds the gate's rules. What holds of one set of data only is left out: a
     confirmation, above all, would silence a question that next week's data deserves.
     """
-    options.check_names(keywords, _KNOWN)
+    options.check_names(keywords, _KNOWN, "setting")
     given = options.parse({n: value for n, value in keywords.items() if OPTIONS[n].saved})
     if isinstance((scale := given.get("scale", [None]))[0], float):
         (text,) = OPTIONS["scale"].to_boxes(scale)
@@ -82,14 +82,9 @@ def loads(text: str | bytes) -> dict[str, Any]:
     """The keywords in a settings file, checked, and as `dumps` takes them."""
     content = parse_toml(text, "settings")
     own = {function: _own(content, function) for function in KEYWORDS}
-    found = {
-        n: value for keywords in own.values() for n, value in keywords.items() if n not in RULES
-    }
-    rules, policy = (
-        {n: bar for n, bar in own["gate"].items() if n in RULES},
-        found.get("policy", {}),
-    )
-    if rules and isinstance(policy, Mapping):
+    found = {n: value for taken in own.values() for n, value in taken.items() if n not in RULES}
+    rules = {name: bar for name, bar in own["gate"].items() if name in RULES}
+    if rules and isinstance(policy := found.get("policy", {}), Mapping):
         rules = {"policy": rules | dict(policy)}
     return found | rules | own["report"]
 

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from judge_calibrator import stored
 from judge_calibrator.answers import Answer
 from judge_calibrator.figures import PROSE_ONLY, Estimate, Figure, Question, Refusal, to_plain
-from judge_calibrator.options.declared import CONFIDENCE_RANGE
+from judge_calibrator.options import among
+from judge_calibrator.options.declared import CONFIDENCE_RANGE, Versions
 from judge_calibrator.release.redaction import measures_without_text
 from judge_calibrator.release.sketch import Sketch
 
@@ -31,15 +32,7 @@ OF_VERDICTS = ("judge_rate", "decided", "flip_rate")
 """The figures that need no labels."""
 A_DAY = datetime.timedelta(1)
 """By which the calendars of two machines may differ."""
-VERSIONS = {
-    "system_version": "system under test",
-    "judge_version": "judge model",
-    "prompt_version": "judge prompt",
-    "rubric_version": "rubric",
-    "parser_version": "parser",
-    "threshold_version": "threshold",
-    "dataset_version": "data set",
-}
+VERSIONS = {n: one.label.removeprefix("Version of the ") for n, one in among(Versions).items()}
 NOT_MEASURED = Refusal("not_measured", "The data does not hold what this needs.")
 _LARGEST_FIGURE = 2
 _DATE_OF_SAVING = re.compile(rb'"date"\s*:\s*"[\d-]+"\s*\}\s*$')

@@ -62,5 +62,5 @@ class Counts:
 
 def _count(given: object, name: str) -> int:
     if (count := OPTIONS[name].parse(given)) is None:
-        raise InputError("Give this count too.", name)
+        raise InputError("This count is needed.", name)
     return int(count)
