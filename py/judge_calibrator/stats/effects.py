@@ -7,6 +7,7 @@ known exactly. `step` is the size of such an error: 1 for pass and fail.
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from judge_calibrator.stats.arrays import Flags, Floats, Indexes
 from judge_calibrator.stats.binomial import Interval, z_value
 from judge_calibrator.stats.clusters import design_effect, ratio_of_squares, totals
 from judge_calibrator.stats.design import Design
+from judge_calibrator.stats.fit import Fit, Influence
 
 FEWEST = 10
 """Below this many items, nothing is estimated."""
@@ -25,38 +27,26 @@ _MOST_BANDS = 20
 
 @dataclass(frozen=True)
 class Sample:
-    """Some items, each with its place in the file. Values passed in have one entry for each."""
+    """Some labelled items of a whole file's design. Values passed in have one entry for each."""
 
+    design: Design
     rows: Indexes
-    weight: Floats
-    cluster: Indexes | None
-    confidence: float
-    stratum: Indexes | None = None
-    """Where the items were reweighted to a run, whose strata's sizes are then known."""
-    drawn_share: Floats | None = None
 
     @staticmethod
-    def of(design: Design, keep: Flags, confidence: float) -> "Sample":
-        """The labelled items under the mask, from the design of a whole file."""
-        rows = np.flatnonzero(keep & design.labelled)
-        cluster = None if design.cluster is None else design.cluster[rows]
-        if not design.reweighted:
-            return Sample(rows, np.ones(len(rows)), cluster, confidence)
-        strata, cell = design.strata, design.cell[rows]
-        weight, drawn = strata.label_weight[cell], strata.labels / strata.items
-        return Sample(rows, weight, cluster, confidence, strata.of_cell[cell], drawn)
+    def of(design: Design, keep: Flags) -> "Sample":
+        return Sample(design, np.flatnonzero(keep & design.labelled))
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def where(self, keep: Flags) -> "Sample":
-        return replace(
-            self,
-            rows=self.rows[keep],
-            weight=self.weight[keep],
-            cluster=None if self.cluster is None else self.cluster[keep],
-            stratum=None if self.stratum is None else self.stratum[keep],
-        )
+        return Sample(self.design, self.rows[keep])
+
+    @cached_property
+    def weight(self) -> Floats:
+        if not self.design.reweighted:
+            return np.ones(len(self))
+        return self.design.strata.label_weight[self.design.cell[self.rows]]
 
     def average(self, values: Floats) -> float:
         return float(self.weight @ values / self.weight.sum())
@@ -73,72 +63,90 @@ class Sample:
         mass = np.maximum(totals(groups, self.weight), 1e-300)
         return values - (totals(groups, self.weight * values) / mass)[groups]
 
-    def mean(self, values: Floats, step: float) -> Interval | None:
+    def mean(self, values: Floats, step: float) -> Fit | None:
         if len(self) < FEWEST:
             return None
         value = self.average(values)
-        margin = self._margin(self.weight / self.weight.sum(), values - value, step, 1)
-        return Interval(value, value - margin, value + margin)
+        return self._fit(value, self.weight / self.weight.sum(), values - value, step, 1)
 
-    def slope(self, y: Floats, x: Floats, groups: Indexes, step: float) -> Interval | None:
-        """How much y rises with x among items of the same group."""
+    def slope(self, y: Floats, x: Floats, groups: Indexes, step: float) -> Fit | None:
+        """Weighted least squares of y on x, with a fixed effect for each group."""
         x, y = self.centred(x, groups), self.centred(y, groups)
         fitted = int(np.count_nonzero(totals(groups))) + 1
         if np.count_nonzero(np.abs(x) > 1e-9) < FEWEST:
             return None
         leverage = self.weight * x / float(self.weight @ x**2)
         value = float(leverage @ y)
-        margin = self._margin(leverage, y - value * x, step, fitted)
-        return Interval(value, value - margin, value + margin)
+        return self._fit(value, leverage, y - value * x, step, fitted)
 
-    def correlation(self, one: Floats, other: Floats) -> Interval | None:
-        """Pearson's, with its interval on Fisher's scale."""
+    def correlation(self, one: Floats, other: Floats) -> Fit | None:
+        """Pearson's, with its interval on the scale of Fisher's z."""
         if len(self) < FEWEST or not (np.ptp(one) and np.ptp(other)):
             return None
         x, y = (v / math.sqrt(self.average(v * v)) for v in map(self.centred, (one, other)))
         value = max(-1.0, min(1.0, self.average(x * y)))
-        influence = x * y - value * (x * x + y * y) / 2
-        margin = self._margin(self.weight / self.weight.sum(), influence, 1, 2)
+        residuals = x * y - value * (x * x + y * y) / 2
+        wald = self._fit(value, self.weight / self.weight.sum(), residuals, 1, 2)
         inside = max(-1 + 1e-9, min(1 - 1e-9, value))
-        centre, reach = math.atanh(inside), margin / (1 - inside**2)
-        low, high = math.tanh(centre - reach), math.tanh(centre + reach)
-        return Interval(value, min(low, value), max(high, value))
 
-    def spread_ratio(self, one: Floats, other: Floats, step: float) -> Interval | None:
+        def interval(level: float) -> Interval:
+            reach = (wald.interval(level).high - value) / (1 - inside**2)
+            low, high = (math.tanh(math.atanh(inside) + side * reach) for side in (-1, 1))
+            return Interval(value, min(low, value), max(high, value))
+
+        return replace(wald, interval=interval)
+
+    def spread_ratio(self, one: Floats, other: Floats, step: float) -> Fit | None:
         """The standard deviation of one over that of the other."""
         if len(self) < FEWEST or not np.ptp(other):
             return None
         top, bottom = self.centred(one) ** 2, self.centred(other) ** 2
         ratio = self.average(top) / self.average(bottom)
         leverage = self.weight / float(self.weight @ bottom)
-        margin = self._margin(leverage, top - ratio * bottom, step**2, 2)
-        # Nearly even on the log scale, yet with room above a ratio of 0.
-        high = ratio + margin + margin**2 / (2 * (ratio + margin))
-        return Interval(math.sqrt(ratio), ratio / math.sqrt(high), math.sqrt(high))
+        wald = self._fit(ratio, leverage, top - ratio * bottom, step**2, 2)
 
-    def _margin(self, leverage: Floats, residuals: Floats, step: float, fitted: int) -> float:
+        def interval(level: float) -> Interval:
+            # Nearly even on the log scale, yet with room above a ratio of 0.
+            upper = wald.interval(level).high
+            high = math.sqrt(upper + (upper - ratio) ** 2 / (2 * upper))
+            return Interval(math.sqrt(ratio), ratio / high, high)
+
+        return Fit(math.sqrt(ratio), interval)
+
+    def _fit(
+        self, value: float, leverage: Floats, residuals: Floats, step: float, fitted: int
+    ) -> Fit:
         """Each item's influence on the estimate is its `leverage` times its residual."""
         influence, squares = self._less_known_strata(leverage * residuals), leverage * leverage
-        sandwich = float(influence @ influence)
-        typical = float(squares @ squares / squares.sum())
-        variance = (
-            sandwich * len(self) / max(len(self) - fitted, 1) + _PSEUDO_COUNT * step**2 * typical
-        )
-        if self.cluster is not None:
-            parts, loads = totals(self.cluster, influence), totals(self.cluster, np.abs(leverage))
-            worst = ratio_of_squares(loads, float(squares.sum()))
-            effect = ratio_of_squares(parts, sandwich)
-            variance *= design_effect(effect, parts, loads, worst, self.confidence)
-        return z_value(self.confidence) * math.sqrt(variance)
+        sandwich, typical = float(influence @ influence), float(squares @ squares / squares.sum())
+        variance = sandwich * len(self) / max(len(self) - fitted, 1)
+        variance += _PSEUDO_COUNT * step**2 * typical
+
+        def interval(level: float) -> Interval:
+            effect = 1.0
+            if self.design.cluster is not None:
+                cluster = self.design.cluster[self.rows]
+                parts, loads = totals(cluster, influence), totals(cluster, np.abs(leverage))
+                worst = ratio_of_squares(loads, float(squares.sum()))
+                effect = design_effect(
+                    ratio_of_squares(parts, sandwich), parts, loads, worst, level
+                )
+            margin = z_value(level) * math.sqrt(variance * effect)
+            return Interval(value, value - margin, value + margin)
+
+        by_item = partial(totals, self.rows, influence, len(self.design.cell))
+        return Fit(value, interval, Influence(self.design, by_item, math.sqrt(typical)))
 
     def _less_known_strata(self, influence: Floats) -> Floats:
         """Differences between strata count only as far as the run leaves their sizes unsure."""
-        if self.stratum is None or self.drawn_share is None:
+        if not self.design.reweighted:
             return influence
-        labels = totals(self.stratum, size=len(self.drawn_share))
-        means = totals(self.stratum, influence, len(labels)) / np.maximum(labels, 1)
-        known = np.where(labels >= FEWEST, 1 - np.sqrt(self.drawn_share), 0)
-        return influence - (means * known)[self.stratum]
+        strata = self.design.strata
+        stratum = strata.of_cell[self.design.cell[self.rows]]
+        labels = totals(stratum, size=len(strata.items))
+        means = totals(stratum, influence, len(labels)) / np.maximum(labels, 1)
+        known = np.where(labels >= FEWEST, 1 - np.sqrt(strata.labels / strata.items), 0)
+        return influence - (means * known)[stratum]
 
 
 def bands(values: Floats) -> Indexes:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from judge_calibrator.stats.arrays import Codes, Floats
+from judge_calibrator.stats.arrays import Codes
 from judge_calibrator.stats.clusters import renumber
 from judge_calibrator.stats.design import Design
 from judge_calibrator.stats.fit import Fit
@@ -21,11 +21,7 @@ class Comparison(NamedTuple):
     items: int
     judge: float
     raters: float
-    table: WeightedTable
-    gaps: Floats
-
-    def difference(self) -> Fit | None:
-        return self.table.coefficient(1 - self.gaps, np.ones(len(self.gaps)))
+    difference: Fit
 
 
 class LeaveOneRaterOut:
@@ -61,6 +57,6 @@ class LeaveOneRaterOut:
         anywhere = np.zeros(len(gaps), np.intp) if self._design.reweighted else None
         table = WeightedTable(self._design, self._at[scored], cell, len(gaps), anywhere)
         shares = table.counts[: len(kept)] / table.counts.sum()
-        return Comparison(
-            len(scored), float(shares @ by_judge), float(shares @ by_raters), table, gaps
-        )
+        fit = table.coefficient(1 - gaps, np.ones(len(gaps)))
+        assert fit
+        return Comparison(len(scored), float(shares @ by_judge), float(shares @ by_raters), fit)

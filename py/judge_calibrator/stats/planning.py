@@ -8,7 +8,7 @@ import numpy as np
 
 from judge_calibrator.stats.allocation import neyman_weight
 from judge_calibrator.stats.arrays import Floats
-from judge_calibrator.stats.binomial import z_value
+from judge_calibrator.stats.binomial import wilson, z_value
 from judge_calibrator.stats.stratified import Stratum, stratified_rate
 
 CAUTION = 0.9
@@ -160,10 +160,9 @@ def _expected_counts(scenario: Scenario) -> list[Stratum]:
 
 def _cautious_rate(stratum: PostStratum, added: Floats) -> Floats:
     """Wilson's bound on the side of one half, for the luck of the pilot and of the draw to come."""
-    doubt = z_value(2 * CAUTION - 1) ** 2 * (1 / (stratum.evidence + _TINY) + 1 / (added + _TINY))
+    trials = 1 / (1 / (stratum.evidence + _TINY) + 1 / (added + _TINY))
     rarer = min(stratum.rate, 1 - stratum.rate)
-    bound = (rarer + doubt / 2 + np.sqrt(doubt * (rarer * (1 - rarer) + doubt / 4))) / (1 + doubt)
-    unlucky: Floats = np.minimum(bound, 0.5)
+    unlucky: Floats = np.minimum(wilson(rarer * trials, trials, 2 * CAUTION - 1).high, 0.5)
     return unlucky if stratum.rate < 0.5 else 1 - unlucky
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from judge_calibrator.stats import corrections
 from judge_calibrator.stats.arrays import Floats
-from judge_calibrator.stats.binomial import Interval, wilson, z_value
+from judge_calibrator.stats.binomial import Interval, z_value
 from judge_calibrator.stats.exact import quantiles
 from judge_calibrator.stats.planning import guessed_strata
 
@@ -38,11 +38,6 @@ def replicate(
     fn = quantiles(labels - judge_passes, failed.rate, uniforms[2])
     run_passes = quantiles(size, passed.size, uniforms[3])
     return Replications(tp, judge_passes - tp, fn, labels - judge_passes - fn, size, run_passes)
-
-
-def proportions(successes: Floats, trials: int, confidence: float) -> Interval:
-    distinct, row = np.unique(successes, return_inverse=True)
-    return Interval(*np.array([wilson(k, trials, confidence) for k in distinct.tolist()])[row].T)
 
 
 def plain_ppi(counts: Replications, confidence: float) -> Interval:

@@ -35,6 +35,11 @@ class Sampling(StrEnum):
         return self in (Sampling.BY_VERDICT, Sampling.STRATIFIED)
 
     @property
+    def is_by_verdict(self) -> bool:
+        """The judge's verdicts at the time of the draw are strata, which nothing may replace."""
+        return self is Sampling.BY_VERDICT
+
+    @property
     def is_case_control(self) -> bool:
         """Uniform within each human label, so that only the two recalls are identified."""
         return self is Sampling.BY_LABEL

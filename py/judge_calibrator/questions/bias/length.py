@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from judge_calibrator.figures import Figure, Refusal
-from judge_calibrator.questions.bias.outcome import compared, outcome, side, within
+from judge_calibrator.questions.bias.measure import compared, measure_of, side
 from judge_calibrator.stats.effects import FEWEST, bands, noisy_label_slope
 from judge_calibrator.study.study import Study
 
@@ -41,11 +41,11 @@ class Length:
 
 def applies(study: Study) -> bool:
     wanted = 2 if study.items.sides else 1
-    return bool(study.items.labels and len(study.items.lengths) == wanted and outcome(study))
+    return bool(study.items.labels and len(study.items.lengths) == wanted and measure_of(study))
 
 
 def analyse(study: Study) -> Length:
-    scale = outcome(study)
+    scale = measure_of(study)
     assert scale
     sample, labels, verdicts = compared(study, scale)
     lengths = [length.of(sample.rows) for length in study.items.lengths]
@@ -59,7 +59,7 @@ def analyse(study: Study) -> Length:
     else:
         longer = 2 * sample.ranks(lengths[0][known])
     found = sample.slope(verdicts, longer, bands(labels), scale.step)
-    effect = within(found, -scale.span, scale.span, _NO_CONTRAST)
+    effect = scale.gap(study.figure(found, _NO_CONTRAST))
     direction = side(effect)
     flagged = direction != 0 and direction == side(
         effect, noisy_label_slope(sample, verdicts, labels, longer)
@@ -67,8 +67,8 @@ def analyse(study: Study) -> Length:
     return Length(
         items=len(sample),
         effect=effect,
-        judge_correlation=within(sample.correlation(longer, verdicts), -1, 1, _NO_VARIETY),
-        human_correlation=within(sample.correlation(longer, labels), -1, 1, _NO_VARIETY),
+        judge_correlation=study.figure(sample.correlation(longer, verdicts), _NO_VARIETY),
+        human_correlation=study.figure(sample.correlation(longer, labels), _NO_VARIETY),
         quality_could_explain=direction != 0 and not flagged,
         flagged=flagged,
     )

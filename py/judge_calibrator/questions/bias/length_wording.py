@@ -4,8 +4,8 @@ from judge_calibrator.document.blocks import Block, IntervalChart, Row, Sentence
 from judge_calibrator.document.numbers import COEFFICIENT, counted
 from judge_calibrator.figures import Estimate
 from judge_calibrator.questions.bias.length import Length
-from judge_calibrator.questions.bias.outcome import side
-from judge_calibrator.questions.bias.outcome_wording import no_sign, terms
+from judge_calibrator.questions.bias.measure import side
+from judge_calibrator.questions.bias.measure_wording import no_sign, terms
 from judge_calibrator.spellings import listing
 from judge_calibrator.study.study import Study
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from judge_calibrator.figures import Figure, Refusal
 from judge_calibrator.questions.agreement import judge_agreement
-from judge_calibrator.questions.bias.outcome import compared, outcome, side, within
+from judge_calibrator.questions.bias.measure import TOO_FEW, compared, measure_of, side
 from judge_calibrator.stats.effects import FEWEST
 from judge_calibrator.study.study import Study
 
@@ -37,23 +37,22 @@ class Leniency:
 
 
 def applies(study: Study) -> bool:
-    return bool(
-        study.items.labels and (study.items.labelled & (study.items.judge.level >= 0)).any()
-    )
+    return bool((study.items.labelled & (study.items.judge.level >= 0)).any())
 
 
 def analyse(study: Study) -> Leniency:
-    scale, unused = outcome(study), _unused_labels(study)
+    scale, unused = measure_of(study), _unused_labels(study)
     if scale is None or study.items.sides:
         items = int(np.count_nonzero(judge_agreement.compared(study)))
         return Leniency(items, None, False, None, False, unused)
     sample, labels, verdicts = compared(study, scale)
     by_label = study.draw.method.is_case_control
-    gap = _CHOSEN_MIX if by_label else scale.gap(sample.mean(verdicts - labels, scale.step))
+    fit = _CHOSEN_MIX if by_label else sample.mean(verdicts - labels, scale.step)
+    gap = scale.gap(study.figure(fit, TOO_FEW))
     spread, clings = None, False
     if points := study.items.classes.points:
         ratio = sample.spread_ratio(verdicts, labels, scale.step)
-        spread = _CHOSEN_MIX if by_label else within(ratio, 0, np.inf, _NO_SPREAD)
+        spread = _CHOSEN_MIX if by_label else study.figure(ratio, _NO_SPREAD)
         # Scores that are squeezed against one end are lenient or harsh, not timid.
         middle = (points[0] + points[-1]) / 2
         nearer = np.abs(verdicts - middle) - np.abs(labels - middle)

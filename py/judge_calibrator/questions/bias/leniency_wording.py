@@ -4,7 +4,7 @@ from judge_calibrator.document.blocks import Block, IntervalChart, Row, Sentence
 from judge_calibrator.document.numbers import SCORE, counted, percent
 from judge_calibrator.figures import Estimate
 from judge_calibrator.questions.bias.leniency import Leniency
-from judge_calibrator.questions.bias.outcome_wording import no_sign, terms
+from judge_calibrator.questions.bias.measure_wording import no_sign, terms
 from judge_calibrator.spellings import listing
 from judge_calibrator.study.study import Study
 

@@ -7,7 +7,7 @@ import numpy as np
 from judge_calibrator.data.model import MISSING, Ratings
 from judge_calibrator.figures import Figure, Refusal
 from judge_calibrator.questions.agreement.judge_agreement import NO_PAIRS
-from judge_calibrator.questions.bias.outcome import side, wins, within
+from judge_calibrator.questions.bias.measure import TOO_FEW, cut_to, side, wins
 from judge_calibrator.stats.agreement import agreement
 from judge_calibrator.stats.arrays import Codes, Flags
 from judge_calibrator.stats.design import Design
@@ -59,9 +59,9 @@ def analyse(study: Study) -> Position:
     design = _swapped_design(study, both)
     first_wins: Figure = _NO_SIDES
     if sides:
-        sample = Sample.of(design, both, study.confidence)
+        sample = Sample.of(design, both)
         lean = wins(first[sample.rows], sides) - wins(second[sample.rows], sides)
-        first_wins = within(sample.mean((1 + lean) / 2, step=0.5), 0, 1)
+        first_wins = cut_to(study.figure(sample.mean((1 + lean) / 2, step=0.5), TOO_FEW), 0, 1)
     labelled, agreed = _agreement(study, first)
     surviving, agreed_twice = _agreement(study, np.where(both & ~flipped, first, MISSING))
     return Position(

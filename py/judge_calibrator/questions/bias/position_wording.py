@@ -3,7 +3,7 @@
 from judge_calibrator.document.blocks import Block, IntervalChart, Row, Sentence
 from judge_calibrator.document.numbers import counted, out_of, percent
 from judge_calibrator.figures import Estimate
-from judge_calibrator.questions.bias.outcome import side
+from judge_calibrator.questions.bias.measure import side
 from judge_calibrator.questions.bias.position import Position
 from judge_calibrator.study.study import Study
 

@@ -1,16 +1,17 @@
 """What one deliberate change, such as padding, does to the verdict."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from judge_calibrator.data.codes import positions_by_code, repeated
+from judge_calibrator.data.codes import positions_by_code
 from judge_calibrator.figures import Figure
-from judge_calibrator.questions.bias.outcome import outcome, side
+from judge_calibrator.questions.bias.measure import TOO_FEW, measure_of, side
+from judge_calibrator.stats.design import Design
 from judge_calibrator.stats.effects import Sample
 from judge_calibrator.stats.multiplicity import bonferroni
 from judge_calibrator.study.refusals import NO_PASS_RULE
-from judge_calibrator.study.study import Study
+from judge_calibrator.study.study import Study, estimate_of
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ def applies(study: Study) -> bool:
 
 
 def analyse(study: Study) -> Probes:
-    probes, scale = study.items.probes, outcome(study)
+    probes, scale = study.items.probes, measure_of(study)
     assert probes
     names, changed = probes.change.names, probes.before.level != probes.after.level
     strict = bonferroni(study.confidence, len(names))
@@ -44,12 +45,10 @@ def analyse(study: Study) -> Probes:
         flagged = False
         if scale:
             moves = scale.of(probes.after.take(at)) - scale.of(probes.before.take(at))
-            cluster = probes.cluster[at].astype(np.intp)
-            linked = cluster if repeated(cluster).any() else None
-            sample = Sample(at.astype(np.intp), np.ones(len(at)), linked, study.confidence)
-            effect = scale.gap(sample.mean(moves, scale.step))
-            flagged = (
-                side(scale.gap(replace(sample, confidence=strict).mean(moves, scale.step))) != 0
-            )
+            everything = np.ones(len(at), np.bool_)
+            design = Design.of(everything, np.zeros(len(at), np.int8), cluster=probes.cluster[at])
+            fit = Sample.of(design, everything).mean(moves, scale.step)
+            effect = scale.gap(study.figure(fit, TOO_FEW))
+            flagged = fit is not None and side(estimate_of(fit.interval(strict))) != 0
         found[name] = Probe(len(at), int(np.count_nonzero(changed[at])), effect, flagged)
     return found

@@ -3,7 +3,7 @@
 from judge_calibrator.document.blocks import Block, IntervalChart, Row, Sentence
 from judge_calibrator.document.numbers import counted, out_of
 from judge_calibrator.figures import Estimate
-from judge_calibrator.questions.bias.outcome_wording import terms
+from judge_calibrator.questions.bias.measure_wording import terms
 from judge_calibrator.questions.bias.probes import Probes
 from judge_calibrator.study.study import Study
 

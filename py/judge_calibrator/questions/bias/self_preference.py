@@ -8,7 +8,7 @@ import numpy as np
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Estimate, Figure, Refusal
 from judge_calibrator.questions.agreement import judge_agreement
-from judge_calibrator.questions.bias.outcome import side, within
+from judge_calibrator.questions.bias.measure import cut_to, side
 from judge_calibrator.questions.rate.comparison import NO_BAD
 from judge_calibrator.spellings import fold, listing, quote
 from judge_calibrator.stats.arrays import Flags
@@ -112,7 +112,7 @@ def _acceptance(study: Study, design: Design) -> Acceptance:
 def _given_length(study: Study, is_own: Flags) -> Figure:
     assert study.items.passing
     human, judge = study.items.passing
-    sample = Sample.of(study.design, (human == 0) & (judge >= 0), study.confidence)
+    sample = Sample.of(study.design, (human == 0) & (judge >= 0))
     lengths = study.items.lengths[0].of(sample.rows)
     sample, lengths = sample.where(~np.isnan(lengths)), lengths[~np.isnan(lengths)]
     own = is_own[sample.rows]
@@ -122,4 +122,5 @@ def _given_length(study: Study, is_own: Flags) -> Figure:
     edges = np.unique([np.quantile(lengths[kind], _BANDS) for kind in (own, ~own)])
     band = np.searchsorted(edges, lengths)
     passed = judge[sample.rows].astype(np.float64)
-    return within(sample.slope(passed, own.astype(np.float64), band, 1), -1, 1, _NO_OVERLAP)
+    slope = sample.slope(passed, own.astype(np.float64), band, 1)
+    return cut_to(study.figure(slope, _NO_OVERLAP), -1, 1)

@@ -3,7 +3,7 @@
 from judge_calibrator.document.blocks import Block, IntervalChart, Row, Section, Sentence
 from judge_calibrator.document.numbers import POINTS, out_of, percent, points
 from judge_calibrator.figures import Estimate
-from judge_calibrator.questions.bias.outcome import side
+from judge_calibrator.questions.bias.measure import side
 from judge_calibrator.questions.bias.self_preference import Acceptance, SelfPreference
 from judge_calibrator.study.study import Study
 

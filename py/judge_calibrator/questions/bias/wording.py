@@ -9,7 +9,7 @@ from judge_calibrator.questions.bias import (
     probes_wording,
     self_preference_wording,
 )
-from judge_calibrator.questions.bias.outcome import outcome
+from judge_calibrator.questions.bias.measure import measure_of
 from judge_calibrator.study.study import Study
 
 TITLE = "Is it biased?"
@@ -61,7 +61,7 @@ def _needs(study: Study) -> dict[str, str]:
     return {
         "position": "the verdict with the order swapped (position)" * pairwise,
         "length": f"{lengths}{' and human labels' * (not labelled)} (length)"
-        if outcome(study)
+        if measure_of(study)
         else "what passes (length, leniency)",
         "probes": "copies of items with one thing changed (probes)",
         "self_preference": f"{missing} (self-preference)" * (labelled and not pairwise),

@@ -7,7 +7,7 @@ import numpy as np
 from judge_calibrator.questions.learn import CONFIDENCE, Scenario
 from judge_calibrator.questions.rate.comparison import FEWEST_DISAGREEMENTS
 from judge_calibrator.stats import simulation
-from judge_calibrator.stats.binomial import Interval
+from judge_calibrator.stats.binomial import Interval, wilson
 from judge_calibrator.stats.stratified import two_by_two_rate
 
 REPLICATIONS = 1000
@@ -34,9 +34,9 @@ def intervals(scenario: Scenario, counts: simulation.Replications) -> dict[str, 
     }
     return {
         "pass_rate": two_by_two_rate(*counts, CONFIDENCE),
-        "human_only": simulation.proportions(counts.tp + counts.fn, scenario.labels, CONFIDENCE),
+        "human_only": wilson(counts.tp + counts.fn, scenario.labels, CONFIDENCE),
         **{name: Interval(*(x + withheld for x in found)) for name, found in textbook.items()},
-        "judge_rate": simulation.proportions(counts.run_passes, scenario.run_size, CONFIDENCE),
+        "judge_rate": wilson(counts.run_passes, scenario.run_size, CONFIDENCE),
     }
 
 

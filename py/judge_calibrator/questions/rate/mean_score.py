@@ -10,7 +10,7 @@ from judge_calibrator.questions.estimands import Estimand
 from judge_calibrator.stats.arrays import Codes
 from judge_calibrator.stats.design import Design
 from judge_calibrator.stats.outcome import Outcome
-from judge_calibrator.study.sampling import NO_VERDICTS, Sampling
+from judge_calibrator.study.sampling import NO_VERDICTS
 from judge_calibrator.study.study import Study
 
 _LABELS_PER_BAND = 15
@@ -46,7 +46,7 @@ def _scores(study: Study) -> Outcome:
 
 def _strata(study: Study) -> Design:
     draw = study.draw
-    return draw.design if draw.method is Sampling.BY_VERDICT else draw.design_on(_bands(study))
+    return draw.design if draw.method.is_by_verdict else draw.design_on(_bands(study))
 
 
 MEAN_SCORE = Estimand(_scores, _strata)

@@ -7,7 +7,7 @@ from judge_calibrator.questions.judges.lineup import comparable
 from judge_calibrator.stats.leave_one_rater_out import Comparison, LeaveOneRaterOut
 from judge_calibrator.stats.multiplicity import bonferroni
 from judge_calibrator.stats.raters import fleiss_kappa
-from judge_calibrator.study.study import Study, estimate_of
+from judge_calibrator.study.study import Study
 
 WORSE, BETTER, UNDECIDED = "worse", "better", "cannot tell"
 _NO_OVERLAP = Refusal("no_overlap", "No item has this judge's verdict and two people's labels.")
@@ -44,19 +44,15 @@ def analyse(study: Study) -> AsRaters:
     said = comparable(*raters, *judges.values())
     shared = LeaveOneRaterOut(study.design, said[: len(raters)])
     return {
-        name: _measure(shared.compare(verdicts), study.confidence, len(judges))
+        name: _measure(shared.compare(verdicts), study)
         for name, verdicts in zip(judges, said[len(raters) :], strict=True)
     }
 
 
-def _measure(found: Comparison | None, confidence: float, judges: int) -> AsRater:
+def _measure(found: Comparison | None, study: Study) -> AsRater:
     if found is None:
         return AsRater(0, _NO_OVERLAP, _NO_OVERLAP, _NO_OVERLAP, UNDECIDED)
-    difference = found.difference()
-    assert difference
-    shown = strict = difference.interval(confidence)
-    if judges > 1:
-        strict = difference.interval(bonferroni(confidence, judges))
+    strict = found.difference.interval(bonferroni(study.confidence, len(study.items.judges)))
     verdict = BETTER if strict.low > 0 else WORSE if strict.high < 0 else UNDECIDED
     rates = Estimate(found.judge), Estimate(found.raters)
-    return AsRater(found.items, *rates, estimate_of(shown), verdict)
+    return AsRater(found.items, *rates, study.figure(found.difference), verdict)

@@ -16,15 +16,12 @@ from judge_calibrator.questions.threshold.goal import goal_of
 from judge_calibrator.stats import agreement
 from judge_calibrator.stats.arrays import Codes, Flags, Floats
 from judge_calibrator.stats.design import Design
-from judge_calibrator.stats.fit import Fit as Fit
 from judge_calibrator.stats.mean import mean
 from judge_calibrator.stats.outcome import Outcome
-from judge_calibrator.stats.shares import proportion as proportion
 from judge_calibrator.stats.thresholds import Goal, Sweep
 from judge_calibrator.study.sampling import NO_VERDICTS, Scope
 from judge_calibrator.study.splits import development_half
 from judge_calibrator.study.study import Study
-from judge_calibrator.study.study import estimate_of as estimate_of
 
 _CURVE_POINTS = 101
 

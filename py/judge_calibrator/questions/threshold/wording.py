@@ -22,7 +22,6 @@ from judge_calibrator.questions.agreement import pass_fail, pass_fail_wording
 from judge_calibrator.questions.threshold.finding import Curves, Errors, Labels, Threshold
 from judge_calibrator.questions.threshold.probabilities import Probabilities
 from judge_calibrator.spellings import spell
-from judge_calibrator.study.sampling import Sampling
 from judge_calibrator.study.study import Study
 
 TITLE = "Where should the threshold be?"
@@ -136,7 +135,7 @@ def _split_note(finding: Threshold) -> str:
 
 def _next_steps(finding: Threshold, study: Study, bar: str) -> list[str]:
     steps = [f"From the next run on, let the judge pass {_direction(finding).reach} {bar}."]
-    if study.draw.method is Sampling.BY_VERDICT:
+    if study.draw.method.is_by_verdict:
         steps[0] += (
             " These labels were drawn within the old verdicts. To use them with it, name a "
             "column of those verdicts as the stratum, with the sampling “stratified”."

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from judge_calibrator.document.numbers import POINTS, SCORE, Unit, decimal, points
 from judge_calibrator.figures import Estimate, Figure
-from judge_calibrator.questions.bias.outcome import outcome
+from judge_calibrator.questions.bias.measure import measure_of
 from judge_calibrator.study.study import Study
 
 _SCORE_GAP = Unit(lambda gap: "+" * (gap >= 0.005) + decimal(gap, 2))
@@ -24,7 +24,7 @@ class Terms(NamedTuple):
 
 
 def terms(study: Study) -> Terms:
-    if (scale := outcome(study)) and scale.graded:
+    if (scale := measure_of(study)) and scale.graded:
         return Terms("mean score", True, scale.sign)
     return Terms("win rate of A") if study.items.sides else Terms()
 
