@@ -49,3 +49,13 @@ def test_no_module_both_computes_and_words():
 )
 def test_a_mixed_module_is_found(path, source):
     assert forbidden_imports(path, source)
+
+
+@pytest.mark.parametrize("folder", ["release", "labelling"])
+def test_the_gate_and_the_draw_keep_their_words_apart_too(folder):
+    paths = list((QUESTIONS.parent / folder).glob("*.py"))
+    assert "wording.py" in [path.name for path in paths]
+    for path in paths:
+        kind = "refusals.py" if path.name == "reasons.py" else path.name
+        source = path.read_text(encoding="utf-8")
+        assert forbidden_imports(kind, source) == [], path.name
