@@ -7,8 +7,11 @@ import shutil
 import subprocess
 import sys
 
-from buildtools import reference
+import pandas
+
+from buildtools import reference, result_reference
 from buildtools.workspace import ROOT
+from frozen.cases import CASES
 
 PROGRAM = """\
 from pathlib import Path
@@ -29,6 +32,22 @@ jc.plan(marign=0.02)  # wrong
 jc.sample("a.csv", human="c")  # wrong
 jc.history("a.json", min_kapa=0.6)  # wrong
 jc.reprot("a.csv")  # wrong
+
+report, result = jc.report("a.csv"), jc.estimate(161, 21, 2, 16)
+value: float = report.agreement.kappa.require().value + result.pass_rate.require().value
+value = report.systems["a"].pass_rate.require().value + report.gaps[0].require().value
+value = report.criteria["tone"].slices["topic"]["tax"].kappa.require().value
+size: int = jc.sample("a.csv").size + jc.plan().forecast.draws["random"].labels  # wrong
+size = jc.sample("a.csv").size + len(report.table("slices"))
+report.pas_rate  # wrong
+result.pas_rate  # wrong
+report.criteria["tone"].pas_rate  # wrong
+report.systems["a"].pas_rate  # wrong
+report.raters.alpah  # wrong
+report.pass_rate.value  # wrong
+report.table("slice")  # wrong
+jc.gate("a.csv").rules[0].outcom  # wrong
+jc.history("a.json").passes[0].clear  # wrong
 """
 WITH_A_NEW_ROLE = """\
 import inspect, json, pathlib
@@ -84,6 +103,23 @@ def test_a_new_role_is_one_declaration(tmp_path):
     assert ran.returncode == 0, ran.stderr
     wanted = {"command": ["why", "why"], "signature": True, "page": [True, ["why"]]}
     assert json.loads(ran.stdout) == wanted
+
+
+def test_every_attribute_of_a_result_is_documented():
+    documented = {
+        f"{path}.{one.name}": one.doc
+        for result, path in result_reference.result_classes().items()
+        for one in result_reference.attributes(result)
+    }
+    assert {"report.systems[name].pass_rate", "plan.forecast.split.judge_fails"} <= {*documented}
+    assert [name for name, doc in documented.items() if not doc] == []
+
+
+def test_a_table_goes_straight_into_a_data_frame():
+    frame = pandas.DataFrame(CASES["report: two systems"]().table("systems")).set_index("system")
+    assert list(frame.index) == ["model-0", "model-1"]
+    assert (frame.pass_rate_low < frame.pass_rate).all()
+    assert frame.pass_rate_refused.isna().all()
 
 
 def test_the_reference_is_current():

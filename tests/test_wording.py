@@ -56,6 +56,6 @@ def test_the_gate_and_the_draw_keep_their_words_apart_too(folder):
     paths = list((QUESTIONS.parent / folder).glob("*.py"))
     assert "wording.py" in [path.name for path in paths]
     for path in paths:
-        kind = "refusals.py" if path.name == "reasons.py" else path.name
+        kind = path.name.replace("reasons.py", "refusals.py")
         source = path.read_text(encoding="utf-8")
         assert forbidden_imports(kind, source) == [], path.name

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from buildtools.generated import filled, table
+from buildtools.result_reference import results
 from buildtools.workspace import ROOT
 from judge_calibrator import cli, options
 from judge_calibrator.answers import option as flag
@@ -47,7 +48,11 @@ def _table(
     return table((kind, "Meaning", "Takes", "For"), rows)
 
 
-PARTS: dict[str, Callable[[], str]] = {"keywords": keywords, "command options": command_options}
+PARTS: dict[str, Callable[[], str]] = {
+    "keywords": keywords,
+    "command options": command_options,
+    "results": results,
+}
 
 
 def current() -> str:

@@ -12,6 +12,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 import judge_calibrator as jc
+from buildtools.generated import table
 from judge_calibrator.api.findings import Findings
 
 ROOTS: dict[type, str] = {
@@ -27,7 +28,11 @@ ROOTS: dict[type, str] = {
 }
 """Of these, properties and methods are public too. Of what they hold, only the fields are."""
 _METHODS = re.compile(r"to_\w+|\w+_(csv|json)|table|require|files")
-_PRIVATE = ":meta private:"
+INTERNAL = {
+    *("study", "record", "keys", "items_csv", "fit", "headline", "ranking"),
+    *("is_plain", "is_graded", "judged", "doubled_margin"),
+}
+"""Properties and methods that serve the wording, the gate and the page."""
 
 
 class Attribute(NamedTuple):
@@ -68,7 +73,7 @@ def _is_property(node: ast.FunctionDef) -> bool:
 
 
 def _is_public(node: ast.FunctionDef) -> bool:
-    is_hidden = node.name.startswith("_") or _PRIVATE in (ast.get_docstring(node) or "")
+    is_hidden = node.name.startswith("_") or node.name in INTERNAL
     return not is_hidden and bool(_is_property(node) or _METHODS.fullmatch(node.name))
 
 
@@ -121,10 +126,10 @@ def results() -> str:
         doc = result.__doc__ or ""
         about = "" if doc.startswith(f"{result.__name__}(") else _line(doc)
         parts.append(about if is_root else f"`{result.__name__}`. {about}".strip())
-        rows = (
-            f"| `{a.name}` | `{_line(a.annotation)}` | {_line(a.doc)} |" for a in attributes(result)
-        )
-        parts.append("\n".join(["| Attribute | Type | Meaning |", "|---|---|---|", *rows]))
+        rows = [
+            (f"`{a.name}`", f"`{_line(a.annotation)}`", _line(a.doc)) for a in attributes(result)
+        ]
+        parts.append(table(("Attribute", "Type", "Meaning"), rows))
         if tables := getattr(result, "TABLES", None):
             parts.append(f"`table(name)` takes {', '.join(f'`{name}`' for name in tables)}.")
     return "\n\n".join(parts)

@@ -2,16 +2,17 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Any, Unpack
+from typing import Any, ClassVar, Literal, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from judge_calibrator.api.formats import FORMAT_VERSION, Presentable
+from judge_calibrator.api.tables import Tabular
 from judge_calibrator.document import background
 from judge_calibrator.document.blocks import Document, Section, refusal
 from judge_calibrator.errors import InputError
-from judge_calibrator.figures import Figure, to_plain
+from judge_calibrator.figures import Figure, MaybeNone, to_plain
 from judge_calibrator.options import COUNTS, OPTIONS, settings
 from judge_calibrator.options.declared import Count, EstimateKeywords
 from judge_calibrator.options.numbers import MAX_COUNT
@@ -35,8 +36,11 @@ from judge_calibrator.study.sampling import Sampling
 from judge_calibrator.study.study import Study
 
 
-class Result(Calibration, Presentable):
+class Result(Calibration, Presentable, Tabular[Literal["systems", "gaps"]]):
     """What `estimate` returns. Each figure is an `Estimate` or a `Refusal`."""
+
+    TABLES: ClassVar = {"systems": "systems.{system}", "gaps": "gaps"}
+    _IN_BRIEF = ("pass_rate", "judge_rate", "sampling")
 
     def __init__(self, first: Counted, second: Counted | None, given: Mapping[str, Any]) -> None:
         self._first, self._second, self._given = first, second, given
@@ -55,7 +59,7 @@ class Result(Calibration, Presentable):
         return self.headline.pass_rate
 
     @property
-    def systems(self) -> dict[str, System] | None:
+    def systems(self) -> dict[str, System] | MaybeNone:
         """Given a second system's counts: each one's corrected rate, by name."""
         return self.ranking.systems if self.ranking else None
 
@@ -65,7 +69,7 @@ class Result(Calibration, Presentable):
         return self.ranking.gaps if self.ranking else []
 
     @cached_property
-    def attenuation(self) -> Attenuation | None:
+    def attenuation(self) -> Attenuation | MaybeNone:
         """Given `judge_rate_b` or `min_change`: what a measured gap allows one to claim."""
         given, second = self._given, self._second
         rate_b, change = None if second else given["judge_rate_b"], given["min_change"]

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from judge_calibrator import stored
+from judge_calibrator.api.counts import Result
 from judge_calibrator.api.files import Report, parse_keywords, report
 from judge_calibrator.errors import InputError
 from judge_calibrator.options import ROLES
 from judge_calibrator.options.settings import split
-from judge_calibrator.questions.rate.calibration import Calibration
 from judge_calibrator.release import measure
 from judge_calibrator.release.policy import Policy
 from judge_calibrator.release.record import KIND, VERSIONS, Record
@@ -36,10 +36,10 @@ class Named(PathLike[str]):
 def gather(data: object, keywords: Mapping[str, Any]) -> Evidence:
     """`keywords` are those of `report`."""
     paths, rest = stored.among(data, KIND)
-    if len(rest) > 1 and any(isinstance(one, Calibration | Report) for one in rest):
+    if len(rest) > 1 and any(isinstance(one, Result | Report) for one in rest):
         raise InputError("Give one result to judge, and any others as saved records.")
     own, saved = split("report", keywords)
-    if rest and isinstance(rest[0], Calibration):  # Counts have no columns.
+    if rest and isinstance(rest[0], Result):  # Counts have no columns.
         saved = {name: saved[name] for name in saved.keys() - {*ROLES, "shares"}}
     named = saved | own
     roles, settings = parse_keywords(named)
@@ -56,7 +56,7 @@ def gather(data: object, keywords: Mapping[str, Any]) -> Evidence:
     if paths and not rest:
         return given
     subject = rest[0] if len(rest) == 1 else rest
-    if isinstance(subject, Calibration):
+    if isinstance(subject, Result):
         run = measure.of_estimate(subject)
     elif isinstance(subject, Report):
         run = subject.record

@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Unpack
 
 from judge_calibrator import options, stored
 from judge_calibrator.api.drawn import as_drawn, bring_back, without_labels
 from judge_calibrator.api.findings import Findings
 from judge_calibrator.api.formats import FORMAT_VERSION, Presentable
 from judge_calibrator.api.sources import Sources, load_tables
+from judge_calibrator.api.tables import Tabular
 from judge_calibrator.data.model import Dataset
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.data.spellings import fold, listing
@@ -26,46 +27,89 @@ from judge_calibrator.questions import account, account_wording
 from judge_calibrator.questions.agreement.pass_fail import Agreement
 from judge_calibrator.questions.rate import criteria_wording
 from judge_calibrator.questions.rate.calibration import RATES
-from judge_calibrator.questions.sections import SECTION_KEYS
-from judge_calibrator.release import measure
-from judge_calibrator.release.record import KIND as RECORD
-from judge_calibrator.release.record import Record
 from judge_calibrator.render.spreadsheet import spreadsheet
 from judge_calibrator.study import whole_file
 from judge_calibrator.study.sampling import Sampling
 from judge_calibrator.study.settings import Settings
+from judge_calibrator.study.study import Study
+
+if TYPE_CHECKING:
+    from judge_calibrator.release.record import Record
 
 _SEVERAL = Refusal(
     "several_criteria", "Criteria are never blended. Each has its own figures, under `criteria`."
 )
 
 
-class Report(Presentable):
-    """What `report` returns.
+ReportTable = Literal[
+    "criteria",
+    "systems",
+    "gaps",
+    "slices",
+    "classes",
+    "raters",
+    "disputes",
+    "disagreements",
+    "judges",
+    "judge_pairs",
+    "as_a_rater",
+    "out_of_sample",
+    "readiness",
+]
+_OF_A_CRITERION = {
+    "criteria": "pass_rate,judge_rate,human_only,agreement,agreement_scope",
+    "systems": "systems.{system}",
+    "gaps": "gaps",
+    "slices": "slices.{column}.{slice}",
+    "classes": "classes.agreement.{class}",
+    "raters": "raters.pairs",
+    "disputes": "raters.listing",
+    "disagreements": "disagreements.listing",
+    "judges": "judges.{judge}",
+    "judge_pairs": "judge_pairs",
+    "as_a_rater": "as_a_rater.{name}",
+    "out_of_sample": "out_of_sample.{judge}",
+    "readiness": "readiness",
+}
 
-    It has `rows`, the figures of `estimate`'s result, and an attribute for each section (None where
-    the data cannot support it). With several criteria, those are under `criteria[name]`.
+
+class Report(Findings, Presentable, Tabular[ReportTable]):
+    """What `report` returns. A section is None where the data cannot support it.
+
+    With several criteria, everything but `rows` is under `criteria[name]`, and each table has a
+    column `criterion`.
     """
+
+    TABLES: ClassVar = {n: f"criteria.{{criterion}}.{path}" for n, path in _OF_A_CRITERION.items()}
 
     def __init__(self, dataset: Dataset, settings: Settings) -> None:
         self._dataset, self._settings = dataset, settings
-        self.criteria: Mapping[str, Findings] = {
-            name: Findings(whole_file.study_of(items, settings))
-            for name, items in dataset.criteria.items()
-        }
+        studies = {n: whole_file.study_of(items, settings) for n, items in dataset.criteria.items()}
+        self._several: dict[str, Findings] = {}
+        if len(studies) == 1:
+            super().__init__(*studies.values())
+        else:
+            self._several = {name: Findings(study) for name, study in studies.items()}
+            vars(self).update(dict.fromkeys(RATES, _SEVERAL), agreement=Agreement.refused(_SEVERAL))
 
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_") or name == "criteria":
-            raise AttributeError(name)
-        if len(self.criteria) == 1:
-            return getattr(next(iter(self.criteria.values())), name)
-        if name in (*RATES, "agreement"):
-            return _SEVERAL if name in RATES else Agreement.refused(_SEVERAL)
-        hint = ": it is under criteria[name]" if name in (*SECTION_KEYS, "counts") else ""
-        raise AttributeError(f"{name}{hint}")
+    @cached_property
+    def study(self) -> Study:  # type: ignore[override]
+        """Set at once if there is only one criterion."""
+        raise AttributeError("With several criteria, this is under criteria[name].")
+
+    @property
+    def criteria(self) -> Mapping[str, Findings]:
+        """By name, each with the figures and sections above. Without a column for it, it is ""."""
+        return self._several or dict.fromkeys(self._dataset.criteria, self)
+
+    def __repr__(self) -> str:
+        if self._several:
+            return f"Report(criteria={list(self._several)})"
+        return super().__repr__()
 
     @cached_property
     def rows(self) -> account.RowAccount:
+        """What became of every row, and how the values were read."""
         return self.account(self._settings.include_text)
 
     def account(self, with_text: bool) -> account.RowAccount:
@@ -80,22 +124,24 @@ class Report(Presentable):
     def document(self) -> Document:
         sections, appendix = [account_wording.describe(self.rows), *self.overview()], []
         if len(self.criteria) == 1:
-            (only,) = self.criteria.values()
-            sections, appendix = sections + only.sections(), only.arithmetic()
+            sections, appendix = sections + self.sections(), self.arithmetic()
         else:
             sections += [Section(f"Criterion: {k}", f.sections()) for k, f in self.criteria.items()]
         return Document("LLM judge report", sections, [*appendix, *background.SECTIONS])
 
     def to_dict(self) -> dict[str, Any]:
+        """The same as `--format json`."""
         opening = {"format_version": FORMAT_VERSION, "rows": to_plain(self.rows)}
-        found = {name: findings.to_dict() for name, findings in self.criteria.items()}
+        found = {name: Findings.to_dict(findings) for name, findings in self.criteria.items()}
         if len(found) == 1:
             return opening | found.popitem()[1]
         return opening | dict.fromkeys(RATES, to_plain(_SEVERAL)) | {"criteria": found}
 
     @cached_property
-    def record(self) -> Record:
+    def record(self) -> "Record":
         """What a gate checks, and what `record_json` saves."""
+        from judge_calibrator.release import measure
+
         return measure.of_report(self._dataset, self._settings, self.criteria)
 
     def record_json(self) -> str:
@@ -126,6 +172,7 @@ class Report(Presentable):
     def items_csv(
         self, key: str, criterion: str | None, human_class: str | None, in_slice: str | None
     ) -> str:
+        """The list of any section that has one."""
         chosen = [name for name in self.criteria if not criterion or fold(name) == fold(criterion)]
         if not chosen:
             raise InputError(f"The criteria are {listing(self.criteria)}.", "only_criterion")
@@ -133,8 +180,7 @@ class Report(Presentable):
         for name in chosen:
             if (items := self.criteria[name].listing(key)) is not None:
                 opening = {"criterion": name} if name else {}
-                found = items.only(human_class, in_slice).records(slice(None))
-                rows += [opening | record for record in found]
+                rows += [opening | record for record in items.only(human_class, in_slice)]
         names = dict.fromkeys(name for row in rows for name in row) or ["row"]
         return spreadsheet({name: [row.get(name, "") for row in rows] for name in names})
 
@@ -160,7 +206,7 @@ def report(data: object, **keywords: Unpack[ReportKeywords]) -> Report:
     given, saved = split("report", keywords)
     sheet = options.parse(saved | given).get("sheet")  # A slip shows before any file is read.
     draws, rest = stored.among(data, DRAW)
-    if stored.among(rest, RECORD)[0]:
+    if stored.among(rest, "record")[0]:
         raise InputError("A saved record holds no rows to report on. Give it to history or gate.")
     loaded = load_tables(rest if draws else data, sheet)
     tables, implied = bring_back(loaded, [DrawRecord.read(path) for path in draws])

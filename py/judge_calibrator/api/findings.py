@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from judge_calibrator.document.blocks import Section
-from judge_calibrator.figures import Estimate, to_plain
+from judge_calibrator.figures import Estimate, MaybeNone, brief, to_plain
 from judge_calibrator.questions import listing_wording
 from judge_calibrator.questions.agreement import judge_agreement, pass_fail_wording
 from judge_calibrator.questions.analyses import Analyses
@@ -20,7 +20,7 @@ from judge_calibrator.questions.sections import (
     wording,
 )
 from judge_calibrator.release import readiness
-from judge_calibrator.release.record import Check
+from judge_calibrator.release.readiness_reasons import Check
 from judge_calibrator.study.study import Study
 
 ANSWER, INSTRUMENT = "answer", "instrument"
@@ -31,14 +31,17 @@ def topic(key: str) -> str:
 
 
 class Findings(Analyses):
-    """Has the attributes of `estimate`'s result, and one for each section: None if unsupported."""
+    """The figures and sections of one criterion."""
 
     def __init__(self, study: Study) -> None:
         check_options(study)
         super().__init__(study)
 
+    def __repr__(self) -> str:
+        return brief(self, ("pass_rate", "judge_rate", "sampling"))
+
     @cached_property
-    def readiness(self) -> list[Check] | None:
+    def readiness(self) -> list[Check] | MaybeNone:
         """What a calibration should have before a gate relies on it."""
         return readiness.analyse(self) if applies(self.study, "readiness") else None
 

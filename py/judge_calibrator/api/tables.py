@@ -13,7 +13,8 @@ Row = dict[str, Any]
 
 class Tabular(Generic[_Name]):
     TABLES: ClassVar[Mapping[str, str]]
-    """Each table's path of attributes. `{column}` goes through a mapping, and keeps its keys."""
+    """Each table's path of attributes. `{column}` goes through a mapping and keeps its keys, and
+    `a,b` ends it with those attributes alone."""
 
     def table(self, name: _Name) -> list[Row]:
         """One of the result's tables, as a list of flat dicts with the same keys.
@@ -40,13 +41,15 @@ def _rows(found: Any, path: Sequence[str]) -> Iterator[Row]:
         return
     if path and not isinstance(found, Refusal):
         step, *rest = path
-        if not step.startswith("{"):
+        if "," in step:
+            yield dict(_cells({name: getattr(found, name) for name in step.split(",")}, ""))
+        elif not step.startswith("{"):
             yield from _rows(getattr(found, step), rest)
-            return
-        for key, part in found.items():
-            # An only criterion has no name, and so needs no column.
-            opening = {step.strip("{}"): key} if key else {}
-            yield from (_beside(opening, row) for row in _rows(part, rest))
+        else:
+            for key, part in found.items():
+                # An only criterion has no name, and so needs no column.
+                opening = {step.strip("{}"): key} if key else {}
+                yield from (_beside(opening, row) for row in _rows(part, rest))
     elif isinstance(found, Iterable) and not isinstance(found, Mapping):
         yield from (dict(_cells(part, "")) for part in found)
     else:

@@ -1,8 +1,9 @@
 """Every finding about one criterion."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING, TypeVar, cast
+from typing import TYPE_CHECKING, Any
 
+from judge_calibrator.figures import MaybeNone
 from judge_calibrator.questions import sections
 from judge_calibrator.questions.rate.calibration import Calibration
 from judge_calibrator.questions.systems.gaps import Gap, RefusedGap
@@ -25,84 +26,82 @@ if TYPE_CHECKING:
     from judge_calibrator.questions.slices.slices import Slices
     from judge_calibrator.questions.threshold.finding import Threshold
 
-_Section = TypeVar("_Section")
-
 
 class Analyses(Calibration):
     """A section is computed when first asked for. It is None where the data cannot support it."""
 
     @cached_property
-    def mean_score(self) -> "MeanScore | None":
+    def mean_score(self) -> "MeanScore | MaybeNone":
         """For graded labels: the mean score that humans would give."""
         return self._section("mean_score")
 
     @cached_property
-    def win_rate(self) -> "WinRate | None":
+    def win_rate(self) -> "WinRate | MaybeNone":
         """For a choice between two responses: how often humans would pick each."""
         return self._section("win_rate")
 
     @cached_property
-    def classes(self) -> "ByClass | None":
+    def classes(self) -> "ByClass | MaybeNone":
         """Agreement class by class, with the confusion matrix."""
         return self._section("classes")
 
     @cached_property
-    def abstention(self) -> "Abstention | None":
+    def abstention(self) -> "Abstention | MaybeNone":
         """How often the judge gives a verdict at all."""
         return self._section("abstention")
 
     @cached_property
-    def raters(self) -> "Raters | None":
+    def raters(self) -> "Raters | MaybeNone":
         """How far the raters agree with each other."""
         return self._section("raters")
 
     @cached_property
-    def slices(self) -> "Slices | None":
+    def slices(self) -> "Slices | MaybeNone":
         """The rate and the judge's errors, by column and then by value."""
         return self._section("slices")
 
     @cached_property
-    def judges(self) -> "Judges | None":
+    def judges(self) -> "Judges | MaybeNone":
         """Each judge, and their majority, by name."""
         return self._section("judges", "judge_pairs")
 
     @cached_property
-    def judge_pairs(self) -> "JudgePairs | None":
+    def judge_pairs(self) -> "JudgePairs | MaybeNone":
         """Every two judges, tested on the items that both scored."""
         return self._section("judge_pairs")
 
     @cached_property
-    def judge_costs(self) -> "JudgeCosts | None":
+    def judge_costs(self) -> "JudgeCosts | MaybeNone":
         """What each judge costs, and the cheapest that will do."""
         return self._section("judge_costs", "judges")
 
     @cached_property
-    def as_a_rater(self) -> "AsRaters | None":
+    def as_a_rater(self) -> "AsRaters | MaybeNone":
         """Each judge in the place of one rater."""
         return self._section("as_a_rater")
 
     @cached_property
-    def out_of_sample(self) -> "Validations | None":
+    def out_of_sample(self) -> "Validations | MaybeNone":
         """Split-half validation of each judge's correction."""
         return self._section("out_of_sample", "judges")
 
     @cached_property
-    def bias(self) -> "Bias | None":
+    def bias(self) -> "Bias | MaybeNone":
         """Leniency, and bias by length, position, probe or family."""
         return self._section("bias")
 
     @cached_property
-    def threshold(self) -> "Threshold | None":
+    def threshold(self) -> "Threshold | MaybeNone":
         """For a judge that gives scores: where to put its bar."""
         return self._section("threshold")
 
     @cached_property
-    def disagreements(self) -> "Disagreements | None":
+    def disagreements(self) -> "Disagreements | MaybeNone":
         """The items on which the judge and the humans differ."""
         return self._section("disagreements")
 
     @property
-    def systems(self) -> dict[str, System] | None:
+    def systems(self) -> dict[str, System] | MaybeNone:
         """Each system's corrected rate, by name."""
         return self.ranking.systems if self.ranking else None
 
@@ -117,8 +116,8 @@ class Analyses(Calibration):
             return None
         return rank({name: Calibration(part) for name, part in parts.by_system(self.study).items()})
 
-    def _section(self, key: str, *builds_on: str) -> _Section | None:
+    def _section(self, key: str, *builds_on: str) -> Any:
         if not sections.applies(self.study, key):
             return None
         earlier = (getattr(self, other) for other in builds_on)
-        return cast(_Section, sections.analysis(key).analyse(self.study, *earlier))
+        return sections.analysis(key).analyse(self.study, *earlier)

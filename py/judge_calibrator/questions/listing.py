@@ -1,6 +1,6 @@
 """Items to read: where each stands in the user's files, and what was said of it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -60,6 +60,9 @@ class Listing:
 
     def __len__(self) -> int:
         return len(self.positions)
+
+    def __iter__(self) -> Iterator[dict[str, str]]:
+        return iter(self.records(slice(None)))
 
     def only(self, human_class: str | None, in_slice: str | None) -> "Listing":
         """`in_slice` is a value of a slice column, or COLUMN=VALUE."""

@@ -2,8 +2,7 @@
 
 from judge_calibrator.figures import Estimate
 from judge_calibrator.questions.analyses import Analyses
-from judge_calibrator.release import reasons
-from judge_calibrator.release.record import Check
+from judge_calibrator.release.readiness_reasons import Check, checks
 from judge_calibrator.study.study import Study
 
 
@@ -15,7 +14,7 @@ def analyse(found: Analyses) -> list[Check]:
     study = found.study
     options, splits = study.settings.options, study.splits
     raters, bias = found.raters, found.bias
-    return reasons.readiness(
+    return checks(
         options,
         double_labelled=raters.items if raters else 0,
         least_alpha=raters.alpha.low if raters and isinstance(raters.alpha, Estimate) else None,

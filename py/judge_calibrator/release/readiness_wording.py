@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from judge_calibrator.document.blocks import Block, Sentence, Table
 from judge_calibrator.document.numbers import out_of
-from judge_calibrator.release.record import Check
+from judge_calibrator.release.readiness_reasons import Check
 
 TITLE, TOPIC, HINT = "Versions and readiness", "Release", ""
 

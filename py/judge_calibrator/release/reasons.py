@@ -1,17 +1,15 @@
 """The sentences that are fields of a result: a rule's subject and reason, notes and setbacks."""
 
 import datetime
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator
 
 from judge_calibrator.document.numbers import counted, decimal, percent, roughly
-from judge_calibrator.figures import Refusal
 from judge_calibrator.release.policy import spelled
-from judge_calibrator.release.record import VERSIONS, Check, Outcome, Part, Record
+from judge_calibrator.release.record import VERSIONS, Outcome, Part, Record
 from judge_calibrator.spellings import listing
 
 ONLY_THIS_SET = "It describes only the labelled set, which was not drawn at random from this run."
 NONE_USABLE = "No verdict is usable."
-_GOOD_ALPHA = 0.6
 _PARTS = {
     "whole": "",
     "pooled": ", all systems together",
@@ -108,58 +106,3 @@ def setback(criterion: str, key: str, part: Part, was: float, now: float, kappa_
     name = ("agreement on" if part.kind == "class" else key.replace("_", " ")) + _of(part)
     where, write = f" ({criterion})" * bool(criterion), decimal if key == "kappa" else percent
     return f"{opening} {name}{where} has worsened, from {write(was)} to {write(now)}."
-
-
-def readiness(
-    named: Mapping[str, str],
-    *,
-    double_labelled: int,
-    least_alpha: float | None,
-    is_split: bool,
-    leak: Refusal | None,
-    slices: Sequence[str],
-    bias_checks: Sequence[str],
-    has_threshold: bool,
-) -> list[Check]:
-    rubric, threshold, owner = map(named.get, ("rubric_version", "threshold_version", "owner"))
-    # Each has what meets it, the evidence if so, and otherwise what to do.
-    checks = {
-        "A rubric with a version": (rubric, rubric, "Give the rubric's version."),
-        "Independent raters": (
-            double_labelled,
-            f"Two or more labelled {counted(double_labelled, 'item')}.",
-            "Have a second person label some of the same items, unaided.",
-        ),
-        "The raters agree": (
-            (least_alpha or 0) >= _GOOD_ALPHA,
-            f"Alpha is at least {decimal(least_alpha or 0)}.",
-            "It cannot be measured yet."
-            if least_alpha is None
-            else f"Their agreement (alpha) is not shown to reach {_GOOD_ALPHA}. "
-            "Sharpen the rubric.",
-        ),
-        "Separate splits": (
-            is_split and not leak,
-            "Development labels are kept apart from those reported on.",
-            leak.reason if leak else "Tune on a development split, and name the split column.",
-        ),
-        "Slices": (
-            slices,
-            f"By {', '.join(slices)}.",
-            "Slice by what matters, such as topic or language.",
-        ),
-        "Bias checks": (
-            {*bias_checks} - {"leniency"},
-            f"Checked: {', '.join(bias_checks).replace('_', '-')}.",
-            "Check length, position, probes or self-preference.",
-        ),
-        "A frozen threshold": (
-            threshold or not has_threshold,
-            threshold if has_threshold else "The judge gives verdicts, so there is none to tune.",
-            "Choose it on the development split, then give its version.",
-        ),
-        "An owner": (owner, owner, "Name who answers for this judge."),
-    }
-    return [
-        Check(name, bool(met), str(yes if met else no)) for name, (met, yes, no) in checks.items()
-    ]

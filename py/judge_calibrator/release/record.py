@@ -12,6 +12,7 @@ from judge_calibrator.answers import Answer
 from judge_calibrator.figures import PROSE_ONLY, Estimate, Figure, Question, Refusal, to_plain
 from judge_calibrator.options import among
 from judge_calibrator.options.declared import CONFIDENCE_RANGE, Versions
+from judge_calibrator.release.readiness_reasons import Check
 from judge_calibrator.release.redaction import measures_without_text
 from judge_calibrator.release.sketch import Sketch
 
@@ -45,18 +46,6 @@ class Part(NamedTuple):
     kind: Literal["whole", "pooled", "class", "slice", "system", "gap"] = "whole"
     name: str = ""
     baseline: str = ""
-
-
-@dataclass(frozen=True)
-class Check:
-    """One condition for relying on a judge."""
-
-    check: str
-    """The condition."""
-    met: bool
-    """Whether the data or the keywords show that it holds."""
-    evidence: str
-    """What shows it, or else what to do."""
 
 
 @dataclass(frozen=True)

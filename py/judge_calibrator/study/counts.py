@@ -11,11 +11,17 @@ class Counts:
     """The judge against the humans, with pass as the positive class, and the rest of the run."""
 
     tp: int
+    """Labelled items that the judge and the human both passed."""
     fp: int
+    """The judge passed, the human failed."""
     fn: int
+    """The judge failed, the human passed."""
     tn: int
+    """Both failed."""
     run_size: int
+    """Further items that only the judge scored."""
     run_passes: int
+    """How many of those the judge passed."""
 
     def __post_init__(self) -> None:
         for part in fields(self):

@@ -146,8 +146,11 @@ class DrawCheck:
     """Whether the judge passes labelled items as often as the rest, as a uniform draw implies."""
 
     labelled_rate: float
+    """The judge's pass rate on the labelled items."""
     run_rate: float
+    """Its pass rate on the rest of the run."""
     p_value: float
+    """How often a uniform draw would differ at least this much."""
     group: str = field(default="", metadata=PROSE_ONLY)
     """Where they differ most, if that is within one system or stratum."""
     verdict: str | None = field(default=None, metadata=PROSE_ONLY)

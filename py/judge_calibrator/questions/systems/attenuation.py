@@ -20,12 +20,19 @@ class Attenuation:
     """Gaps are a's rate minus b's. The ceiling and floor do not bound the true gap."""
 
     a: str
+    """The first system's name."""
     b: str
+    """The second system's name."""
     judge_rate_b: float | None
+    """The judge's pass rate on the second, if that is all there is of it."""
     measured_gap: Figure
+    """The gap between the judge's two pass rates."""
     ceiling: Figure
+    """The most that can be claimed: the measured gap divided by Youden's J."""
     floor: Figure
+    """The least, which is zero."""
     min_change: float | None
+    """The smallest change that matters, if one was given."""
     resolvable_change: Figure
     """The margin of their gap, were the second labelled like the first if it has no labels."""
     both_labelled: bool = field(default=False, metadata=PROSE_ONLY)

@@ -18,7 +18,7 @@ LEVEL_WITHIN = 0.0005
 """A gap below this is written as 0.0 points."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Gap(Estimate):
     """The figure of `a` minus that of `b`. The intervals of all gaps hold at once."""
 
