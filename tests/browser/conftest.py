@@ -48,14 +48,8 @@ def problems():
 
 
 def watch(page, problems):
-    """Returns the listeners, by event."""
-    listeners = {
-        "console": lambda m: problems.append(m.text) if m.type == "error" else None,
-        "pageerror": lambda error: problems.append(str(error)),
-    }
-    for event, listener in listeners.items():
-        page.on(event, listener)
-    return listeners
+    page.on("console", lambda m: problems.append(m.text) if m.type == "error" else None)
+    page.on("pageerror", lambda error: problems.append(str(error)))
 
 
 @pytest.fixture
@@ -96,10 +90,11 @@ def open_page(new_page, lone_copy):
 def started_page(browser, lone_copy):
     clipboard = ["clipboard-read", "clipboard-write"]
     with browser.new_context(offline=True, permissions=clipboard) as context:
-        page = context.new_page()
+        page, seen = context.new_page(), []
+        watch(page, seen)
         page.goto(lone_copy.as_uri())
         wait_for_python(page)
-        yield page
+        yield page, seen
 
 
 @pytest.fixture
@@ -109,7 +104,7 @@ def shared_page(started_page, problems):
     Starting Python is most of a test's time, so use this unless the test needs a page with no
     past. Files, and what was typed about them, are removed. Storage and open folds stay.
     """
-    page = started_page
+    page, seen = started_page
 
     def visit(fragment="", *, color_scheme="light", viewport=None):
         page.emulate_media(media="screen", color_scheme=color_scheme)
@@ -119,7 +114,6 @@ def shared_page(started_page, problems):
         page.evaluate("() => scrollTo(0, 0)")
         return page
 
-    listeners = watch(page, problems)
     yield visit
     settled(page)
     page.evaluate(EMPTY_THE_TEXT_BOXES)
@@ -128,8 +122,8 @@ def shared_page(started_page, problems):
         remove.click()
         remove.wait_for_element_state("hidden")
         settled(page)
-    for event, listener in listeners.items():
-        page.remove_listener(event, listener)
+    problems += seen
+    seen.clear()
 
 
 @pytest.fixture(scope="session")
