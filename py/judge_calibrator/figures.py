@@ -90,7 +90,8 @@ def brief(finding: object, names: Iterable[str]) -> str:
 
     def short(part: object) -> str:
         if isinstance(part, float):
-            return f"{part:.3g}" if abs(part) < 100 else f"{part:.0f}"
+            rounded = f"{part:.3g}" if abs(part) < 100 else f"{part:.0f}"
+            return repr(part) if rounded == "1" else rounded  # Nearly all is not all.
         return brief(part, ["refused"]) if isinstance(part, Refusal) else repr(part)
 
     parts = (f"{name}={short(getattr(finding, name))}" for name in names)

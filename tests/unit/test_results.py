@@ -61,6 +61,7 @@ def test_reprs_are_short(report):
     result = jc.estimate(*COUNTS, sampling="random")
     assert repr(result.pass_rate) == "Estimate(value=0.837, low=0.785, high=0.876)"
     assert "pass_rate=Refusal(refused='sampling_not_given')" in repr(jc.estimate(*COUNTS))
+    assert repr(jc.Estimate(0.9996)) == "Estimate(value=0.9996)"
     assert len(repr(report.gaps[0])) < 120
 
 

@@ -29,13 +29,17 @@ def item_column(table: Table) -> str | None:
     )
 
 
+def _item_names(sheet: Table) -> list[str]:
+    return list(map(fold, sheet.cells(item_column(sheet) or "", range(len(sheet.row_numbers)))))
+
+
 def entries(sheet: Table, record: DrawRecord) -> list[Entry]:
     if sheet.unreadable:
         reason, rows = next(iter(sheet.unreadable.items()))
         raise InputError(f"Row {rows[0]} of {quote(sheet.name)} cannot be read: {reason}.")
     every = range(len(sheet.row_numbers))
     cells = {field: sheet.cells(column, every) for field, column in _fields(sheet).items()}
-    cells["item"] = [fold(name) for name in sheet.cells(item_column(sheet) or "", every)]
+    cells["item"] = _item_names(sheet)
     drawn = record.rows
     for name, row in zip(cells["item"], sheet.row_numbers.tolist(), strict=True):
         if name not in drawn:
@@ -51,7 +55,7 @@ def show_run(filled: Sequence[Table], run: Run, record: DrawRecord) -> bool:
     drawn, seen = record.rows, set()
     for sheet in filled:
         every = range(len(sheet.row_numbers))
-        names = [fold(name) for name in sheet.cells(item_column(sheet) or "", every)]
+        names = _item_names(sheet)
         for name, cells in run.to_read([drawn[name] for name in names]).items():
             column = next((n for n in (name, f"data.{name}") if n in sheet.columns), None)
             if not column or _words(sheet.cells(column, every)) != _words(cells):
