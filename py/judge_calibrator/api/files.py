@@ -25,6 +25,9 @@ from judge_calibrator.options.settings import split
 from judge_calibrator.options.signatures import documented
 from judge_calibrator.questions import account, account_wording
 from judge_calibrator.questions.agreement.pass_fail import Agreement
+from judge_calibrator.questions.outcomes import breakdown
+from judge_calibrator.questions.outcomes import wording as outcomes_wording
+from judge_calibrator.questions.outcomes.breakdown import Outcomes
 from judge_calibrator.questions.rate import criteria_wording
 from judge_calibrator.questions.rate.calibration import RATES
 from judge_calibrator.render.spreadsheet import spreadsheet
@@ -112,6 +115,17 @@ class Report(Findings, Presentable, Tabular[ReportTable]):
         """What became of every row, and how the values were read."""
         return self.account(self._settings.include_text)
 
+    @cached_property
+    def outcomes(self) -> Outcomes:
+        """Besides passing, each overall, by system, between systems and by slice.
+
+        With one criterion, "mean_score". With several, "all_pass": the share of items that pass
+        every one.
+        """
+        if not self._several:
+            return super().outcomes
+        return breakdown.across_criteria({name: one.study for name, one in self.criteria.items()})
+
     def account(self, with_text: bool) -> account.RowAccount:
         studies = [findings.study for findings in self.criteria.values()]
         return account.account(self._dataset, studies, with_text)
@@ -119,7 +133,8 @@ class Report(Findings, Presentable, Tabular[ReportTable]):
     def overview(self) -> list[Section]:
         if len(self.criteria) == 1:
             return []
-        return [criteria_wording.describe(self.criteria)]
+        spanning = outcomes_wording.across_criteria(self.outcomes, self._settings.confidence)
+        return [criteria_wording.describe(self.criteria), *spanning]
 
     def document(self) -> Document:
         sections, appendix = [account_wording.describe(self.rows), *self.overview()], []
@@ -135,14 +150,19 @@ class Report(Findings, Presentable, Tabular[ReportTable]):
         found = {name: Findings.to_dict(findings) for name, findings in self.criteria.items()}
         if len(found) == 1:
             return opening | found.popitem()[1]
-        return opening | dict.fromkeys(RATES, to_plain(_SEVERAL)) | {"criteria": found}
+        return (
+            opening
+            | dict.fromkeys(RATES, to_plain(_SEVERAL))
+            | {"criteria": found, "outcomes": to_plain(self.outcomes)}
+        )
 
     @cached_property
     def record(self) -> "Record":
         """What a gate checks, and what `record_json` saves."""
         from judge_calibrator.release import measure
 
-        return measure.of_report(self._dataset, self._settings, self.criteria)
+        spanning = self.outcomes if self._several else {}
+        return measure.of_report(self._dataset, self._settings, self.criteria, spanning)
 
     def record_json(self) -> str:
         """A small record for `gate` and `history`. It holds no item text."""

@@ -91,6 +91,8 @@ class Findings(Analyses):
 
     def to_dict(self) -> dict[str, Any]:
         found: dict[str, Any] = {**super().to_dict(), "gaps": []}
+        if self.outcomes:
+            found["outcomes"] = to_plain(self.outcomes)
         if self.study.items.passing is None:
             del found["counts"]
         return found | {k: to_plain(getattr(self, k)) for k in self.keys if k in SECTION_KEYS}

@@ -157,6 +157,8 @@ class Items:
     """Whether the labels follow from reviews of the verdicts, and so were not blind."""
     positions: tuple[str, str] | None = None
     """Where many systems take turns as A and B, the columns that name them."""
+    criteria: "Mapping[str, Items]" = field(default_factory=dict)
+    """Where these stand for whole items: the same items, in order, under each criterion."""
 
     @cached_property
     def size(self) -> int:
@@ -214,6 +216,7 @@ class Items:
             lengths=tuple(length.take(chosen) for length in self.lengths),
             swapped=None if self.swapped is None else self.swapped[chosen],
             disputes=self.disputes and self.disputes.take(chosen),
+            criteria={name: items.take(chosen) for name, items in self.criteria.items()},
             background=self.background and self.background.take(chosen),
         )
 

@@ -195,6 +195,12 @@ class OwnRules(TypedDict, total=False):
     min_pass_rate: Annotated[
         Rate, Option("True pass rate, at least", "the least corrected pass rate", common=True)
     ]
+    min_all_pass: Annotated[
+        Rate, Option("Passing every criterion, at least", "the least share that passes them all")
+    ]
+    min_mean_score: Annotated[
+        Number, numbers.Score(), Option("Mean score, at least", "the least corrected mean score")
+    ]
     min_kappa: Annotated[
         Kappa, Option("Kappa, at least", "the least agreement beyond chance", common=True)
     ]

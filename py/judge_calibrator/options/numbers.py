@@ -131,6 +131,17 @@ def score(text: str) -> float:
     return math.nan if suffix else number
 
 
+class Score(Unit):
+    metavar = "SCORE"
+    control = "number"
+    accepts = "a score"
+
+    def parse(self, given: object) -> float:
+        if not math.isfinite(number := score(str(given))):
+            raise InputError(f"{_said(given)} is not a score.")
+        return number
+
+
 class Rate(Unit):
     """A fraction, or a percentage with its sign. A bare 90 might be a count, and is refused."""
 

@@ -5,10 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 from judge_calibrator.figures import MaybeNone
 from judge_calibrator.questions import sections
+from judge_calibrator.questions.outcomes import breakdown
+from judge_calibrator.questions.outcomes.breakdown import Outcomes
 from judge_calibrator.questions.rate.calibration import Calibration
 from judge_calibrator.questions.systems.gaps import Gap, RefusedGap
 from judge_calibrator.questions.systems.ranking import Ranking, System, rank
 from judge_calibrator.study import parts
+from judge_calibrator.study.study import Study
 
 if TYPE_CHECKING:
     from judge_calibrator.questions.agreement.abstention import Abstention
@@ -112,9 +115,17 @@ class Analyses(Calibration):
 
     @cached_property
     def ranking(self) -> Ranking | None:
-        if not sections.applies(self.study, "systems"):
-            return None
-        return rank({name: Calibration(part) for name, part in parts.by_system(self.study).items()})
+        systems = {name: Calibration(part) for name, part in self._by_system.items()}
+        return rank(systems) if systems else None
+
+    @cached_property
+    def outcomes(self) -> Outcomes:
+        """Besides passing: "mean_score", overall, by system, between systems and by slice."""
+        return {} if self.study.items.question else breakdown.analyse(self.study, self._by_system)
+
+    @cached_property
+    def _by_system(self) -> dict[str, Study]:
+        return parts.by_system(self.study) if sections.applies(self.study, "systems") else {}
 
     def _section(self, key: str, *builds_on: str) -> Any:
         if not sections.applies(self.study, key):

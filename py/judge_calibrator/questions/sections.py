@@ -14,6 +14,7 @@ from judge_calibrator.study.study import Study
 
 _MODULES = {
     "mean_score": ("questions.rate.mean_score", "questions.rate.mean_score_wording"),
+    "outcomes": ("questions.outcomes.breakdown", "questions.outcomes.wording"),
     "win_rate": ("questions.rate.win_rate", "questions.rate.win_rate_wording"),
     "classes": ("questions.agreement.classes", "questions.agreement.classes_wording"),
     "abstention": ("questions.agreement.abstention", "questions.agreement.abstention_wording"),

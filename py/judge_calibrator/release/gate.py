@@ -79,8 +79,7 @@ def _check(
             return regression.against_record(baseline, judged, criterion, given.confirmed)
         return {Part(): baseline or NO_LABELS}
 
-    for criterion, found in judged.criteria.items():
-        yield from rules.of_criterion(policy, criterion, found, gaps(criterion, found))
+    yield from rules.of_record(policy, judged, gaps)
     for criterion in baseline.criteria if isinstance(baseline, Record) else ():
         if criterion and criterion not in judged.criteria:
             yield rules.undecided(policy, "max_regression", refusals.NOT_IN_RUN, criterion)
@@ -114,7 +113,7 @@ def _vouched_for(
             criteria[name] = new.withholding(why, but=()) if errors_unread else new.withholding(why)
         elif old:
             criteria[name] = vouching.borrowed(old, new)
-    return replace(record if isinstance(record, Record) else run, criteria=criteria)
+    return replace(record if isinstance(record, Record) else run, criteria=criteria, outcomes=None)
 
 
 def _to_keep(record: Record | None) -> Record | None:

@@ -112,11 +112,7 @@ def trace(policy: Policy, bar_from: BarFrom, given: Evidence) -> Passes:
 
 def _clears(record: Record, policy: Policy, must_fit: bool) -> bool:
     try:
-        checked = [
-            rule
-            for criterion, found in record.criteria.items()
-            for rule in rules.of_criterion(policy, criterion, found, {})
-        ]
+        checked = list(rules.of_record(policy, record, lambda criterion, found: {}))
     except InputError:
         # An earlier pass may lack a slice or class that the policy has gained since.
         if must_fit:

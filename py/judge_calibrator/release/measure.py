@@ -13,9 +13,10 @@ from judge_calibrator.data.model import Dataset
 from judge_calibrator.data.spellings import TIES, fold, number_in
 from judge_calibrator.figures import Estimate, Figure, Question, Refusal, to_plain
 from judge_calibrator.questions.analyses import Analyses
+from judge_calibrator.questions.outcomes.breakdown import Breakdown, Outcomes
 from judge_calibrator.questions.rate.calibration import Calibration
 from judge_calibrator.release import readiness, redaction, sketch
-from judge_calibrator.release.record import VERSIONS, Measures, Record, SavedQuestion
+from judge_calibrator.release.record import VERSIONS, Measures, Parts, Record, SavedQuestion
 from judge_calibrator.stats.arrays import Flags
 from judge_calibrator.stats.randomness import sketch_hashes
 from judge_calibrator.stats.shares import proportion
@@ -36,7 +37,12 @@ _TELLING_CHANGES = 10
 """Labels that change this often from row to row will not recur in that order by chance."""
 
 
-def of_report(dataset: Dataset, settings: Settings, criteria: Mapping[str, Analyses]) -> Record:
+def of_report(
+    dataset: Dataset,
+    settings: Settings,
+    criteria: Mapping[str, Analyses],
+    across_criteria: Outcomes,
+) -> Record:
     options, studies = settings.options, [found.study for found in criteria.values()]
     return Record(
         date=options.get("date"),
@@ -55,6 +61,7 @@ def of_report(dataset: Dataset, settings: Settings, criteria: Mapping[str, Analy
         shares=settings.shares,
         lone_criterion=dataset.lone_criterion,
         caveats=list(dataset.caveats) or None,
+        outcomes=_saved(across_criteria),
         name=", ".join(dataset.rows_read),
     )
 
@@ -134,10 +141,19 @@ def of_study(found: Analyses) -> Measures:
         values=_values(study, usable),
         scores=_scores(study),
         systems={name: one.pass_rate for name, one in (found.systems or {}).items()} or None,
+        outcomes=_saved(found.outcomes),
         lone_system=_lone_system(study),
         sketches=_sketches(study) or None,
         either_verdict=_either_verdict(study, usable),
     )
+
+
+def _saved(outcomes: Outcomes) -> dict[str, Parts] | None:
+    def parts(found: Breakdown) -> Parts:
+        slices = {f"{c}={name}": f for c, of in found.slices.items() for name, f in of.items()}
+        return Parts(found.overall, slices, found.systems)
+
+    return {key: parts(found) for key, found in outcomes.items()} or None
 
 
 def _lone_system(study: Study) -> str | None:

@@ -8,6 +8,7 @@ from judge_calibrator import options
 from judge_calibrator.answers import listed
 from judge_calibrator.errors import InputError
 from judge_calibrator.options.settings import parse_toml
+from judge_calibrator.questions.outcomes.declared import FURTHER
 
 STARTER = """\
 # A starting point. Rates are fractions. Each rule is judged by its interval, not its point.
@@ -25,7 +26,12 @@ min_class_agreement = 0.4
 """
 _NEEDS = {
     "trusted_class": ("min_class_agreement",),
-    "critical_slice": ("min_pass_rate", "min_kappa", "max_false_acceptance"),
+    "critical_slice": (
+        "min_pass_rate",
+        "min_kappa",
+        "max_false_acceptance",
+        *(f"min_{key}" for key in FURTHER),
+    ),
 }
 CHOICES = ("baseline", "candidate")
 """The keys that say which of the things given is which."""

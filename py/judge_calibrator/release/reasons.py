@@ -4,6 +4,7 @@ import datetime
 from collections.abc import Collection, Iterator
 
 from judge_calibrator.document.numbers import counted, decimal, percent, roughly
+from judge_calibrator.questions.outcomes.declared import FURTHER
 from judge_calibrator.release.policy import spelled
 from judge_calibrator.release.record import VERSIONS, Outcome, Part, Record
 from judge_calibrator.spellings import listing
@@ -38,7 +39,8 @@ _SUBJECTS = {
 
 def subject(rule: str, criterion: str, part: Part) -> str:
     every = " each class" * (rule == "min_class_agreement")
-    return f"{criterion}: " * bool(criterion) + _SUBJECTS[rule] + (_of(part) or every)
+    measured = _SUBJECTS.get(rule) or FURTHER[rule.removeprefix("min_")].title
+    return f"{criterion}: " * bool(criterion) + measured + (_of(part) or every)
 
 
 def decision(outcome: Outcome, is_floor: bool, note: str) -> str:

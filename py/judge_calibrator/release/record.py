@@ -1,6 +1,7 @@
 """A calibration as it is kept: its figures and what they were measured on, and no item's text."""
 
 import datetime
+import math
 import re
 from abc import ABC
 from collections.abc import Mapping, Sequence
@@ -18,13 +19,17 @@ from judge_calibrator.release.sketch import Sketch
 
 if TYPE_CHECKING:
     SavedFigure = Figure
+    SavedMean = Figure
 else:
 
     class SavedFigure(ABC):  # noqa: B024
         """A `Figure`. msgspec cannot choose between classes that have no tag, so `_decode` does."""
 
-    SavedFigure.register(Estimate)
-    SavedFigure.register(Refusal)
+    class SavedMean(SavedFigure):
+        """One that may lie anywhere, as a mean score does."""
+
+    SavedMean.register(Estimate)
+    SavedMean.register(Refusal)
 
 KIND = "record"
 Figures = Mapping[str, SavedFigure]
@@ -57,6 +62,15 @@ class SavedQuestion(Question):
     def __post_init__(self) -> None:
         for answer, label in zip(self.answers, self.labels, strict=True):
             answer.label = label
+
+
+@dataclass(frozen=True)
+class Parts:
+    """One figure, for the whole and for whatever must clear a bar by itself."""
+
+    overall: SavedMean
+    slices: Mapping[str, SavedMean]
+    systems: Mapping[str, SavedMean]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -97,6 +111,15 @@ class Measures:
     """Of each system's labels."""
     either_verdict: Figures | None = None
     """In a run without labels: its two verdicts' shares, by name and not as pass and fail."""
+    outcomes: Mapping[str, Parts] | None = None
+    """Those besides passing, by key."""
+
+    def parts(self, key: str) -> Parts:
+        if key in (further := self.outcomes or {}):
+            return further[key]
+        slices = {name: figures.get(key, NOT_MEASURED) for name, figures in self.slices.items()}
+        systems = self.systems or dict.fromkeys(self.gaps, NOT_MEASURED)
+        return Parts(self.figure(key), slices, systems if key == "pass_rate" else {})
 
     def figure(self, key: str) -> Figure:
         return self.figures.get(key, NOT_MEASURED)
@@ -133,6 +156,7 @@ class Measures:
             slices={name: refused(part) for name, part in self.slices.items()},
             gaps={name: refused(part) for name, part in self.gaps.items()},
             systems=self.systems and refused(self.systems),
+            outcomes=None,
             withheld=why,
         )
 
@@ -156,6 +180,8 @@ class Record:
     """What a tool's export called its only criterion."""
     caveats: Sequence[str] | None = None
     """How an export fell short of the whole run."""
+    outcomes: Mapping[str, Parts] | None = None
+    """Those that span the criteria, by key."""
     policy: Mapping[str, Any] | None = field(default=None, compare=False)
     outcome: Outcome | None = field(default=None, compare=False)
     against: "Record | None" = field(default=None, compare=False)
@@ -189,7 +215,7 @@ class Record:
 
     def withholding(self, why: Refusal, but: Sequence[str] = OF_VERDICTS) -> "Record":
         criteria = {name: found.withholding(why, but) for name, found in self.criteria.items()}
-        return replace(self, criteria=criteria)
+        return replace(self, criteria=criteria, outcomes=None)
 
     def to_json(self) -> str:
         return stored.dump(KIND, self._content())
@@ -205,6 +231,8 @@ class Record:
             content["criteria"][name] = part = measures_without_text(part)
             if found.question:
                 part["question"] = to_plain(found.question) | {"labels": found.question.labels}
+        if self.outcomes:
+            content["outcomes"] = measures_without_text(content["outcomes"])
         if self.against:
             content["against"] = {"name": self.against.name, **self.against._content()}
         return content
@@ -217,7 +245,7 @@ class Record:
         return record
 
 
-def _decode(shape: type, content: Any) -> Answer | Figure:
+def _decode(shape: object, content: Any) -> Answer | Figure:
     import msgspec
 
     if shape is Answer:
@@ -226,7 +254,8 @@ def _decode(shape: type, content: Any) -> Answer | Figure:
         return msgspec.convert(content, Refusal)
     figure = msgspec.convert(content, Estimate)
     ends = bounds(figure)
-    if not (ends and -_LARGEST_FIGURE <= ends[1] <= ends[0] <= ends[2] <= _LARGEST_FIGURE):
+    most = math.inf if shape is SavedMean else _LARGEST_FIGURE
+    if not (ends and -most <= ends[1] <= ends[0] <= ends[2] <= most):
         raise ValueError("A saved estimate lies within its interval.")
     return figure
 

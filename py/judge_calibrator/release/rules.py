@@ -1,12 +1,13 @@
 """Each rule passes, fails or is inconclusive by its interval, never by its point."""
 
 import datetime
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Estimate, Figure, Refusal
+from judge_calibrator.questions.outcomes.declared import FURTHER
 from judge_calibrator.release import reasons, refusals
 from judge_calibrator.release.policy import Policy
 from judge_calibrator.release.record import (
@@ -33,6 +34,7 @@ _FIGURES = {
     "min_decided": "decided",
     "max_flip_rate": "flip_rate",
 }
+_OTHERS = {"min_class_agreement": "classes", "max_regression": "gap"}
 _HOPELESS = 1_000_000
 WHOLE = Part()
 
@@ -71,27 +73,45 @@ def undecided(policy: Policy, rule: str, why: Refusal, criterion: str = "") -> R
     return Rule(rule, subject, _bar(policy, rule), why, "inconclusive", why.reason)
 
 
-def of_criterion(
-    policy: Policy, criterion: str, found: Measures, gaps: Mapping[Part, Figure]
+def of_record(
+    policy: Policy, record: Record, gaps: Callable[[str, Measures], Mapping[Part, Figure]]
 ) -> Iterator[Rule]:
     """Every rule but the age, at least once."""
+    for criterion, found in record.criteria.items():
+        yield from _of_criterion(policy, criterion, found, gaps(criterion, found))
+    thinnest = min(record.criteria.values(), key=lambda found: found.labels)
+    blocked = next(filter(None, (found.blocked for found in record.criteria.values())), None)
+    whole = replace(thinnest, outcomes=record.outcomes, withheld=blocked)
+    yield from _of_criterion(policy, "", whole, {}, across_criteria=True)
 
+
+def _of_criterion(
+    policy: Policy,
+    criterion: str,
+    found: Measures,
+    gaps: Mapping[Part, Figure],
+    across_criteria: bool = False,
+) -> Iterator[Rule]:
     def judge(rule: str, figure: Figure, key: str, part: Part) -> Rule:
         bar, subject = _bar(policy, rule), reasons.subject(rule, criterion, part)
         return Rule(rule, subject, bar, figure, *_decide(rule, bar, figure, key, found))
 
-    for rule in (*_FIGURES, "min_class_agreement", "max_regression"):
+    further = {
+        f"min_{k}": k for k, one in FURTHER.items() if one.across_criteria == across_criteria
+    }
+    keys = further if across_criteria else {**_FIGURES, **further, **_OTHERS}
+    for rule, key in keys.items():
         if rule not in policy.bars:
             continue
-        if found.blocked and (found.question or _FIGURES.get(rule) not in OF_VERDICTS):
+        if found.blocked and (found.question or key not in OF_VERDICTS):
             yield undecided(policy, rule, found.blocked, criterion)
-        elif key := _FIGURES.get(rule):
+        elif rule not in _OTHERS:
             yield from (judge(rule, one, key, part) for part, one in _parts(policy, found, key))
-        elif rule == "max_regression":
-            yield from (judge(rule, gap, "gap", part) for part, gap in gaps.items())
+        elif key == "gap":
+            yield from (judge(rule, gap, key, part) for part, gap in gaps.items())
         elif used := policy.trusted_classes or _used_classes(found):
             for name, figure in named(used, found.classes, "trusted_class"):
-                yield judge(rule, figure, "classes", Part("class", name))
+                yield judge(rule, figure, key, Part("class", name))
         else:
             yield undecided(policy, rule, NOT_MEASURED, criterion)
 
@@ -102,15 +122,16 @@ def _used_classes(found: Measures) -> list[str]:
 
 def _parts(policy: Policy, found: Measures, key: str) -> Iterator[tuple[Part, Figure]]:
     """The whole, and then the slices and systems that must clear the bar by themselves."""
-    yield Part("pooled") if key == "pass_rate" and found.gaps else WHOLE, found.figure(key)
+    parts = found.parts(key)
+    yield Part("pooled") if parts.systems else WHOLE, parts.overall
     if key in OF_VERDICTS:
         return
-    for name, figures in named(policy.critical_slices, found.slices, "critical_slice"):
-        yield Part("slice", name), figures.get(key, NOT_MEASURED)
-    if key == "pass_rate" and policy.baseline:
+    for name, _ in named(policy.critical_slices, found.slices, "critical_slice"):
+        yield Part("slice", name), parts.slices.get(name, NOT_MEASURED)
+    if parts.systems and policy.baseline:
         # Or else a strong baseline would carry the system under test over the bar.
-        ((_, others),) = named([policy.baseline], found.gaps, "baseline")
-        yield from ((Part("system", n), (found.systems or {}).get(n, NOT_MEASURED)) for n in others)
+        ((baseline, _),) = named([policy.baseline], parts.systems, "baseline")
+        yield from ((Part("system", n), one) for n, one in parts.systems.items() if n != baseline)
 
 
 def named(wanted: Sequence[str], known: Mapping[str, _T], key: str) -> Iterator[tuple[str, _T]]:

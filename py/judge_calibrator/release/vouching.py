@@ -107,6 +107,7 @@ def borrowed(old: Measures, new: Measures) -> Measures:
         slices={name: {**part, "pass_rate": OLD_LABELS} for name, part in old.slices.items()},
         gaps={name: dict.fromkeys(part, OLD_LABELS) for name, part in new.gaps.items()},
         systems=new.systems and dict.fromkeys(new.systems, OLD_LABELS),
+        outcomes=None,
     )
 
 

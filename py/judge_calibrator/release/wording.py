@@ -25,6 +25,8 @@ from judge_calibrator.document.numbers import (
     percent,
 )
 from judge_calibrator.figures import Estimate, Question
+from judge_calibrator.questions.outcomes.declared import FURTHER
+from judge_calibrator.questions.outcomes.wording import unit_of
 from judge_calibrator.release.history import PASSES_ON_ONE_SET, PLATEAU, Passes
 from judge_calibrator.release.policy import spelled
 from judge_calibrator.release.readiness_wording import describe
@@ -108,7 +110,8 @@ def _versions(versions: Mapping[str, str], gap: str) -> list[str]:
 
 
 def _row(rule: Rule) -> tuple[Text, ...]:
-    unit = _UNITS.get(rule.rule, PERCENT)
+    key = rule.rule.removeprefix("min_")
+    unit = unit_of(key) if key in FURTHER else _UNITS.get(rule.rule, PERCENT)
     bar = f"{'at least' if is_floor(rule.rule) else 'at most'} {unit.write(rule.bar)}"
     outcome = rule.outcome if rule.outcome == "pass" else Strong(rule.outcome)
     why = "It waits on the question above." if isinstance(rule.figure, Question) else rule.reason

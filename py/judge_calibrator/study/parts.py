@@ -1,15 +1,20 @@
-"""The study of one system's rows, or of one judge's verdicts, within a larger study."""
+"""Studies that follow from others: of one system, of one judge, or of all criteria at once."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
+from judge_calibrator.data.alignment import aligned
+from judge_calibrator.data.codes import combine, compact
 from judge_calibrator.data.model import MISSING, Ratings
+from judge_calibrator.figures import Refusal
 from judge_calibrator.spellings import fold
 from judge_calibrator.stats.design import Design
 from judge_calibrator.stats.fit import by
-from judge_calibrator.study.audit import audit
+from judge_calibrator.study.audit import Audit, audit
 from judge_calibrator.study.draw import Draw
+from judge_calibrator.study.refusals import NOT_ALIGNED
 from judge_calibrator.study.sampling import Sampling
 from judge_calibrator.study.study import Study
 
@@ -34,7 +39,9 @@ def _on(study: Study, design: Design) -> Study:
     elif given := study.draw.shares:
         present = {fold(items.stratum.names[code]) for code in np.unique(items.stratum.codes)}
         shares = {name: share for name, share in given.items() if fold(name) in present}
-    draw, whole = Draw(items, stated, shares, units=design.units), study.audit
+    frozen, whole = study.draw.frozen_verdicts, study.audit
+    frozen = None if frozen is None else design.take(frozen)
+    draw = Draw(items, stated, shares, units=design.units, frozen_verdicts=frozen)
     # A draw that was not as described for one system is not trusted for the others.
     found = audit(draw, study.settings.drawn_here, whole.refusal if items.labels else whole.leak)
     return Study(study.settings, draw, replace(found, leak=whole.leak))
@@ -54,3 +61,21 @@ def with_judge(study: Study, name: str, said: Ratings, is_first: bool) -> Study:
     if draw.method.is_uniform and not (is_first or found.refusal):
         found = audit(draw, study.settings.drawn_here)
     return Study(study.settings, draw, found)
+
+
+def joint(studies: Mapping[str, Study]) -> Study | Refusal:
+    """Of whole items, whose labels stand for the run only if those of every criterion do."""
+    first = next(iter(studies.values()))
+    if why := next(filter(None, (study.audit.refusal for study in studies.values())), None):
+        return why
+    if not (items := aligned({name: study.items for name, study in studies.items()})):
+        return NOT_ALIGNED
+    draw = replace(first.draw, items=items)
+    if draw.method is Sampling.BY_VERDICT:
+        # The draw may have gone by any criterion's verdicts, so it is cut by them all.
+        strata = [
+            replace(draw, items=part).verdicts.astype(np.intp) + 1
+            for part in items.criteria.values()
+        ]
+        draw = replace(draw, frozen_verdicts=compact(combine(strata))[0])
+    return Study(first.settings, draw, Audit(draw.method, None))

@@ -30,6 +30,10 @@ NOT_AS_DRAWN = Refusal(
     "These labels were not drawn evenly within the groups given: going by the judges' scores and "
     "further verdicts, they differ from the rest by more than chance gives once in 10,000 draws.",
 )
+NOT_ALIGNED = Refusal(
+    "not_aligned",
+    "It needs an id for each item, with one entry under every criterion, in the same stratum.",
+)
 RUN_UNGROUPED = Refusal(
     "run_ungrouped",
     "Only the labelled items have a system or stratum, so they cannot be weighted to the run.",

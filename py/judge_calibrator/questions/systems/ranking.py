@@ -40,6 +40,10 @@ class Ranking:
     paired: bool
     results: Mapping[str, Calibration]
 
+    @property
+    def rates(self) -> dict[str, Figure]:
+        return {name: system.pass_rate for name, system in self.systems.items()}
+
 
 def applies(study: Study) -> bool:
     system = study.items.system

@@ -38,8 +38,8 @@ _MOST_NAMED = 3
 
 
 def describe(ranking: Ranking, study: Study) -> list[Block]:
-    gaps, systems = forward_gaps(ranking), ranking.systems
-    order = in_order({name: system.pass_rate for name, system in systems.items()})
+    gaps, systems = forward_gaps(ranking.rates, ranking.gaps), ranking.systems
+    order = in_order(ranking.rates)
     blocks = [*_verdict(ranking, order, gaps), *_reversals(systems, gaps), *_doubts(ranking)]
     shown = [*order, *(name for name in systems if name not in order)]
     if order:
@@ -121,7 +121,7 @@ def _doubts(ranking: Ranking) -> list[Block]:
 def _rate_chart(ranking: Ranking, order: Mapping[str, float], shown: list[str]) -> IntervalChart:
     judged = in_order({name: system.judge_rate for name, system in ranking.systems.items()})
 
-    leads = forward_gaps(ranking)[: len(order) - 1]
+    leads = forward_gaps(ranking.rates, ranking.gaps)[: len(order) - 1]
 
     def place(name: str, values: Mapping[str, float]) -> int:
         return 1 + sum(value > values[name] + 1e-12 for value in values.values())

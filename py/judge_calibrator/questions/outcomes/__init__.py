@@ -1,0 +1,1 @@
+"""Any further outcome: overall, by system, between systems and by slice."""
