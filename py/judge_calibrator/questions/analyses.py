@@ -66,7 +66,7 @@ class Analyses(Calibration):
     @cached_property
     def judges(self) -> "Judges | MaybeNone":
         """Each judge, and their majority, by name."""
-        return self._section("judges", "judge_pairs")
+        return self._section("judges", "_single_judges", "judge_pairs")
 
     @cached_property
     def judge_pairs(self) -> "JudgePairs | MaybeNone":
@@ -76,7 +76,10 @@ class Analyses(Calibration):
     @cached_property
     def judge_costs(self) -> "JudgeCosts | MaybeNone":
         """What each judge costs, and the cheapest that will do."""
-        return self._section("judge_costs", "judges")
+        from judge_calibrator.questions.judges.judge_costs import BARS
+
+        has_bar = bool(BARS.keys() & self.study.settings.options.keys())
+        return self._section("judge_costs", *["judges"] * has_bar)
 
     @cached_property
     def as_a_rater(self) -> "AsRaters | MaybeNone":
@@ -86,7 +89,7 @@ class Analyses(Calibration):
     @cached_property
     def out_of_sample(self) -> "Validations | MaybeNone":
         """Split-half validation of each judge's correction."""
-        return self._section("out_of_sample", "judges")
+        return self._section("out_of_sample", "_single_judges")
 
     @cached_property
     def bias(self) -> "Bias | MaybeNone":
@@ -126,6 +129,12 @@ class Analyses(Calibration):
     @cached_property
     def _by_system(self) -> dict[str, Study]:
         return parts.by_system(self.study) if sections.applies(self.study, "systems") else {}
+
+    @cached_property
+    def _single_judges(self) -> dict[str, Study]:
+        from judge_calibrator.questions.judges import lineup
+
+        return lineup.singles(self.study)
 
     def _section(self, key: str, *builds_on: str) -> Any:
         if not sections.applies(self.study, key):

@@ -15,7 +15,7 @@ from judge_calibrator.stats.costs import InOut, cost
 from judge_calibrator.study.study import Study
 
 CLEARS, UNDECIDED, MISSES = "clears", "cannot tell yet", "misses"
-_BARS = {"least_kappa": ("kappa",), "least_recall": ("sensitivity", "specificity")}
+BARS = {"least_kappa": ("kappa",), "least_recall": ("sensitivity", "specificity")}
 
 
 @dataclass(frozen=True)
@@ -62,8 +62,8 @@ def _for_each_judge(study: Study, key: str) -> list[InOut | None]:
     return [pair and InOut(*pair) for pair in pairs]
 
 
-def analyse(study: Study, compared: Judges | None) -> JudgeCosts:
-    """`compared` is None with one judge, or without labels."""
+def analyse(study: Study, compared: Judges | None = None) -> JudgeCosts:
+    """Only a bar needs `compared`, which is None with one judge or without labels."""
     options, names = study.settings.options, list(study.items.judges)
     tokens, prices = (_for_each_judge(study, key) for key in ("tokens", "prices"))
     each = {
@@ -73,8 +73,8 @@ def analyse(study: Study, compared: Judges | None) -> JudgeCosts:
     if len(names) > 1:
         known = [one for one in each.values() if one is not None]
         each[lineup.panel_name(study)] = sum(known) if len(known) == len(names) else None
-    bars = {key: options[bar] for bar, keys in _BARS.items() if bar in options for key in keys}
-    measured = compared or (judges.analyse(study, ()) if bars else {})
+    bars = {key: options[bar] for bar, keys in BARS.items() if bar in options for key in keys}
+    measured = compared or (judges.analyse(study, lineup.singles(study), ()) if bars else {})
 
     def times(one: float | None, verdicts: float | None) -> Figure:
         if one is None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from judge_calibrator.figures import PROSE_ONLY, Figure
+from judge_calibrator.figures import PROSE_ONLY, Figure, Refusal
 from judge_calibrator.questions.agreement import judge_agreement
 from judge_calibrator.questions.agreement.pass_fail import Agreement
 from judge_calibrator.questions.judges import judge_pairs, lineup
@@ -31,8 +31,8 @@ class Judge:
     """How many other judges it clearly beats."""
     losses: int = field(metadata=PROSE_ONLY, repr=False)
     """How many clearly beat it."""
-    study: Study = field(metadata=PROSE_ONLY, repr=False, compare=False)
-    """The items with this judge alone, whose verdicts may fail the check of the draw."""
+    refusal: Refusal | None = field(metadata=PROSE_ONLY, repr=False)
+    """Why the labels cannot stand for the run, going by this judge's verdicts."""
 
 
 Judges = dict[str, Judge]
@@ -41,8 +41,9 @@ Judges = dict[str, Judge]
 applies = judge_pairs.applies
 
 
-def analyse(study: Study, pairs: Sequence[JudgePair]) -> Judges:
-    return {name: _measure(name, own, pairs) for name, own in lineup.with_panel(study).items()}
+def analyse(study: Study, singles: dict[str, Study], pairs: Sequence[JudgePair]) -> Judges:
+    everyone = singles | lineup.panel(study)
+    return {name: _measure(name, own, pairs) for name, own in everyone.items()}
 
 
 def _measure(name: str, study: Study, pairs: Sequence[JudgePair]) -> Judge:
@@ -56,5 +57,5 @@ def _measure(name: str, study: Study, pairs: Sequence[JudgePair]) -> Judge:
         study.annotations.shared_counts,
         winners.count(name),
         len(winners) - winners.count(name),
-        study,
+        study.audit.refusal,
     )

@@ -71,7 +71,7 @@ def describe(finding: Judges, study: Study) -> list[Block]:
 def _cautions(finding: Judges, study: Study, best: Sequence[str]) -> list[Block]:
     blocks = pass_fail_wording.scope_notice(study.audit.scope)
     for name in study.items.judges:
-        if (why := finding[name].study.audit.refusal) and not study.audit.refusal:
+        if (why := finding[name].refusal) and not study.audit.refusal:
             said = f"Going by {name}: {why.reason} Check how the labels were chosen."
             blocks.append(Sentence(said, "notice"))
     caught = {

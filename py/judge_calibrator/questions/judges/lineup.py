@@ -16,18 +16,25 @@ def panel_name(study: Study) -> str:
     return name
 
 
-def with_panel(study: Study) -> dict[str, Study]:
-    judges = study.items.judges.values()
+def singles(study: Study) -> dict[str, Study]:
+    judges = study.items.judges
     if len(judges) < 2:
-        return dict.fromkeys(study.items.judges, study)
+        return dict.fromkeys(judges, study)
+    return {
+        name: with_judge(study, name, said, is_first=not place)
+        for place, (name, said) in enumerate(judges.items())
+    }
+
+
+def panel(study: Study) -> dict[str, Study]:
+    """Empty with one judge."""
+    judges, name = study.items.judges.values(), panel_name(study)
+    if len(judges) < 2:
+        return {}
     votes = [judge.passed for judge in judges if judge.passed is not None]
     passed = majority(votes).astype(np.int8) if len(votes) == len(judges) else None
     ratings = Ratings(majority([judge.level for judge in judges]), passed, None)
-    everyone = {**study.items.judges, panel_name(study): ratings}
-    return {
-        name: with_judge(study, name, said, is_first=not place)
-        for place, (name, said) in enumerate(everyone.items())
-    }
+    return {name: with_judge(study, name, ratings, is_first=False)}
 
 
 def comparable(*annotators: Ratings) -> list[Codes]:

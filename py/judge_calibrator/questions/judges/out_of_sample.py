@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from judge_calibrator.figures import Estimate, Figure, Refusal
-from judge_calibrator.questions.judges.judges import Judges
 from judge_calibrator.stats.arrays import Floats
 from judge_calibrator.stats.split_half import SPLITS, SplitHalf
 from judge_calibrator.study.study import Study
@@ -50,12 +49,10 @@ def applies(study: Study) -> bool:
     return study.audit.scope.is_the_run and study.design.labelled_clusters >= _FEWEST_UNITS
 
 
-def analyse(study: Study, compared: Judges | None) -> Validations:
-    """`compared` is None with one judge."""
+def analyse(study: Study, singles: dict[str, Study]) -> Validations:
     assert study.items.passing
     split_half, found = SplitHalf(study.design, study.items.passing[0]), {}
-    for name in study.items.judges:
-        own = compared[name].study if compared else study
+    for name, own in singles.items():
         if own.items.passing:
             errors = split_half.errors(own.post_strata, own.items.passing[1])
             raw, corrected, textbook = (_summarise(one, study.confidence) for one in errors)
