@@ -63,23 +63,39 @@ function chosen(control) {
   return control instanceof HTMLSelectElement ? control.value : control.textContent;
 }
 
-/** @param {HTMLFormElement} form @returns {[string, string][]} */
-export function entries(form) {
-  return /** @type {[string, string][]} */ (
-    [...new FormData(form)].filter(([, value]) => typeof value === "string")
-  );
+/** @typedef {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement} Control */
+
+/** @param {Control} control @returns {control is HTMLInputElement} */
+const isTicked = (control) => ["radio", "checkbox"].includes(control.type);
+
+/** @param {Control[]} controls @param {string} name */
+export function displayed(controls, name) {
+  return controls
+    .filter((one) => one.name === name && !(isTicked(one) && !one.checked))
+    .map((one) => one.value);
 }
 
-/** @param {HTMLFormElement} form @param {Iterable<[string, string]>} values */
-export function fill(form, values) {
-  const inputs = /** @type {HTMLInputElement[]} */ (all(form, "[name]"));
-  for (const [name, value] of values) {
-    for (const input of inputs.filter((input) => input.name === name)) {
-      if (input.type === "radio") input.checked = input.value === value;
-      else input.value = value;
-      if (value) input.closest("details")?.setAttribute("open", "");
-    }
+/** @param {Control} control @param {string} [value] Without one, it shows its default. */
+export function display(control, value) {
+  const before = displayed([control], control.name)[0];
+  if (isTicked(control)) {
+    control.checked = value === undefined ? control.defaultChecked : control.value === value;
+  } else {
+    const wanted = value ?? control.getAttribute("value") ?? "";
+    // Setting the same text again would move the caret.
+    if (before !== wanted) control.value = wanted;
   }
+  const now = displayed([control], control.name)[0];
+  if (value && now && now !== before) control.closest("details")?.setAttribute("open", "");
+}
+
+/** Scrolls a result into view unless it is there, with what fits of its lead-in.
+ * @param {HTMLElement} result */
+export function reveal(result) {
+  const { top, bottom } = result.getBoundingClientRect();
+  if (top >= 0 && (top < 0.55 * innerHeight || bottom <= innerHeight)) return;
+  const lead = top - (result.closest(".results") ?? result).getBoundingClientRect().top + 8;
+  scrollBy(0, top - Math.min(lead, 0.4 * innerHeight));
 }
 
 /** @param {Blob} content @param {string} name */

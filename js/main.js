@@ -1,11 +1,11 @@
-// Wires the markup's data- attributes to Python, and the address's fragment to the forms.
-import { all, download, entries, fill, one, touch } from "./dom.js";
+// Wires the markup's data- attributes to the workspace and to Python.
+import { all, displayed, download, one, reveal, touch } from "./dom.js";
 import { offlineCopy } from "./offline.js";
-import { cancel, copy, LABELS, send, showReadyMade, start } from "./session.js";
+import { CHANGE, cancel, copy, LABELS, send, showReadyMade, start } from "./session.js";
+import { arrive, current, flush, keyOf, save, show, views, workspace, write } from "./workspace.js";
 
-/** @typedef {import("./session.js").View} View */
+/** @typedef {import("./workspace.js").View} View @typedef {import("./dom.js").Control} Control */
 
-const CHANGE = { action: "change" };
 /** After each of these, the same spot may hold the same button for something else. */
 const ONCE = ["answer", "take-back", "remove", "erase-now", ...LABELS];
 const app = one(document, "#app");
@@ -14,72 +14,50 @@ app.replaceChildren(
   /** @type {HTMLTemplateElement} */ (one(document, "#pristine")).content.cloneNode(true),
 );
 
-/** @type {View[]} */
-const views = all(app, "[data-view]").map((root) => ({
-  name: root.dataset.view ?? "",
-  root,
-  form: one(root, "form"),
-  files: new Map(),
-  state: {},
-  edits: new Map(),
-}));
-let current = views[0];
-let rewrite = 0;
-
-/** @param {string | null | undefined} name */
-function show(name) {
-  current = views.find((view) => view.name === name) ?? views[0];
-  for (const view of views) view.root.hidden = view !== current;
-  for (const tab of all(app, "[data-show]")) {
-    tab.ariaCurrent = tab.dataset.show === current.name ? "page" : null;
-  }
+for (const root of all(app, "[data-view]")) {
+  views.push({ name: root.dataset.view ?? "", root, controls: all(root, "[name]"), fields: {} });
 }
 
-function readFragment() {
-  const fragment = new URLSearchParams(location.hash.slice(1));
-  show(fragment.get("view"));
-  if ("linked" in current.form.dataset) current.form.reset();
-  current.edits.clear();
-  fill(current.form, fragment);
+/** @returns {boolean} Whether a link brought values. */
+function readAddress() {
+  const link = location.hash;
+  const brought = arrive();
   send(current, CHANGE);
-  if (app.dataset.python !== "ready") showReadyMade(current);
-}
-
-function writeFragment() {
-  const { form, name } = current;
-  const fragment = new URLSearchParams(current === views[0] ? {} : { view: name });
-  for (const [field, value] of "linked" in form.dataset ? entries(form) : []) {
-    const control = form.elements.namedItem(field);
-    const unchanged = control instanceof HTMLInputElement && value === control.defaultValue;
-    if (value && !unchanged) fragment.append(field, value);
-  }
-  try {
-    history.replaceState(null, "", `#${fragment}`);
-  } catch {
-    // Safari allows 100 of these in 10 seconds, which one drag of a slider uses up.
-    clearTimeout(rewrite);
-    rewrite = window.setTimeout(writeFragment, 1000);
-  }
+  if (app.dataset.python !== "ready") showReadyMade(current, link);
+  return brought;
 }
 
 /** @param {string} name @param {File[]} [files] */
 function open(name, files) {
-  show(name);
-  writeFragment();
+  if (name !== current.name) {
+    flush();
+    show(name);
+    write("pushState");
+  }
   send(current, CHANGE, files);
 }
 
+const revealResult = () => reveal(one(current.root, ".results"));
+
 /** @type {Record<string, () => unknown>} What only the browser can do. */
 const COMMANDS = {
-  "copy-link": () => copy(location.href, "Link copied. It holds what you entered."),
+  "copy-link": () => {
+    flush();
+    copy(location.href, "Link copied. It holds what you entered.");
+  },
   "offline-copy": async () => download(await offlineCopy(), "judge-calibrator.html"),
-  "go-to-invalid": () => all(current.form, "[aria-invalid]")[0]?.focus(),
+  "go-to-invalid": () => all(current.root, "[aria-invalid]")[0]?.focus(),
+  "go-to-result": revealResult,
+  "choose-files": () => one(current.root, "[type=file]").click(),
   print: () => print(),
   retry: () => send(current, CHANGE),
   cancel,
 };
 
+app.addEventListener("submit", (event) => event.preventDefault());
+
 app.addEventListener("click", ({ target, detail: clicks }) => {
+  flush();
   const pressed = /** @type {Element} */ (target).closest("button");
   if (!pressed) return;
   const { action, command, show: name } = pressed.dataset;
@@ -87,24 +65,23 @@ app.addEventListener("click", ({ target, detail: clicks }) => {
   if (action) send(current, { action, name: pressed.textContent ?? "", value: pressed.value });
   if (command) COMMANDS[command]();
   if (name) open(name);
+  if (name && !pressed.closest("header")) revealResult();
 });
 
 for (const view of views) {
-  view.form.addEventListener("submit", (event) => event.preventDefault());
-  view.form.addEventListener("filled", writeFragment);
-  view.form.addEventListener("input", ({ target }) => {
+  view.root.addEventListener("input", ({ target }) => {
     if (target instanceof HTMLInputElement && target.files) {
       send(view, CHANGE, [...target.files]);
       target.value = "";
       return;
     }
-    const control = /** @type {Element} */ (target);
-    const name = control.getAttribute("name") ?? "";
-    const entered = entries(view.form).filter(([field]) => field === name);
-    view.edits.set(name, entered);
+    const control = /** @type {Control} */ (target);
+    const [key, values] = [keyOf(control), displayed(all(view.root, "[name]"), control.name)];
+    if (key) workspace.typed[key] = values[0] ?? "";
+    else workspace.edits[view.name] = { ...workspace.edits[view.name], [control.name]: values };
     touch(control);
     send(view, CHANGE);
-    writeFragment();
+    save();
   });
 }
 
@@ -113,13 +90,6 @@ const takesFiles = (view) => "drop" in view.root.dataset;
 /** @param {EventTarget | null} target */
 const isTyping = (target) =>
   target instanceof Element && target.matches("input:not([type]), textarea");
-
-app.addEventListener("hand-over", (event) => {
-  const { to, files, events } = /** @type {CustomEvent} */ (event).detail;
-  views.find((view) => view.name === to)?.files.clear();
-  open(to, files);
-  for (const next of events) send(current, next);
-});
 
 document.addEventListener("paste", (event) => {
   const target = /** @type {HTMLElement} */ (event.target);
@@ -163,14 +133,15 @@ document.addEventListener("keydown", (event) => {
   else control.click();
 });
 
-addEventListener("hashchange", () => {
-  const before = current;
-  readFragment();
-  const results = one(current.root, ".results");
-  if (current !== before) results.focus({ preventScroll: true });
-  // On a phone the answer stands below the form, out of sight of the link that was pressed.
-  if (location.hash && results.getBoundingClientRect().top > innerHeight) results.scrollIntoView();
+addEventListener("popstate", () => {
+  const [before, isNew] = [current, !history.state];
+  const brought = readAddress();
+  if (current !== before) one(current.root, ".results").focus({ preventScroll: true });
+  // Later, as the browser has yet to look for the fragment. Back and Forward restore the scroll.
+  if (isNew && (brought || current !== before)) setTimeout(revealResult);
 });
+addEventListener("pagehide", flush);
 
 start();
-readFragment();
+for (const view of views) if (workspace.edits[view.name]) send(view, CHANGE);
+readAddress();

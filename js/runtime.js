@@ -18,6 +18,7 @@ const NO_MEMORY =
  * @property {(request: string, files: Map<string, File>, onProgress: (fraction: number) => void)
  *   => Promise<string>} call Rejects with an error named "PythonError" if only this call failed,
  *   and "AbortError" after `stop`. Any other error means that the worker is gone.
+ * @property {() => void} sendReaders What decodes files. The first call with a file sends it too.
  * @property {() => void} stop
  *
  * @typedef {object} Pending
@@ -130,14 +131,17 @@ export function startPython(onProgress) {
   ready.catch(end);
   let queue = ready;
 
+  function sendReaders() {
+    if (!hasReaders) queue = queue.then(() => send("readers"));
+    hasReaders = true;
+  }
+
   return {
     ready,
+    sendReaders,
     call(request, files, onProgress) {
       const snapshot = new Map(files);
-      if (snapshot.size > 0 && !hasReaders) {
-        hasReaders = true;
-        queue = queue.then(() => send("readers"));
-      }
+      if (snapshot.size > 0) sendReaders();
       return new Promise((resolve, reject) => {
         queue = queue.then(() => ask(request, snapshot, { resolve, reject, onProgress }));
         queue.catch(end);

@@ -1,26 +1,21 @@
 // Carries events to Python one at a time, and applies its replies. It knows no view by name.
-import { all, download, entries, fill, one, patch } from "./dom.js";
+import { all, download, one, patch, reveal } from "./dom.js";
 import { crash, startPython } from "./runtime.js";
 import { hideStatus, showStatus } from "./status.js";
 import { keep, recall } from "./storage.js";
+import { current, files, refresh, save, workspace } from "./workspace.js";
 
 /**
- * @typedef {object} View
- * @property {string} name
- * @property {HTMLElement} root
- * @property {HTMLFormElement} form
- * @property {Map<string, File>} files
- * @property {unknown} state Python's own, kept here so that a new worker can carry on.
- * @property {Map<string, [string, string][]>} edits What was entered and has had no reply yet, by
- *   name. A reply that was already on its way may redraw those controls, and must not undo it.
- *
+ * @typedef {import("./workspace.js").View} View
  * @typedef {{action: string, name?: string, value?: string}} ViewEvent
  * @typedef {{view: View, event: ViewEvent, added: File[]}} Job
  * @typedef {Record<string, string>} Effect
  * @typedef {{regions: Record<string, string>, fields: Record<string, string>, invalid: string[],
- *   effects: Effect[], state: unknown}} Reply
+ *   shown: string[], reveal: string, effects: Effect[], typed: Record<string, string>,
+ *   state: unknown}} Reply py/judge_calibrator/web/protocol.py explains it.
  */
 
+export const CHANGE = { action: "change" };
 /** Actions that carry someone's judgement, and are safe to repeat. */
 export const LABELS = ["label", "final_label"];
 const CHOICES = "[data-action=answer], [data-action=take-back]";
@@ -60,17 +55,17 @@ export function cancel() {
 /** @param {View} view @param {ViewEvent} event @param {File[]} [added] */
 export function send(view, event, added = []) {
   delete view.root.dataset.readyMade;
-  // The form is read when a job starts, so one waiting change stands for them all.
-  const covered = event.action === "change" && !added.length && queue.some((j) => j.view === view);
+  // The workspace is read when a job starts, so one waiting change stands for them all.
+  const covered = event.action === "change" && !added.length && queue.at(-1)?.view === view;
   if (!covered) queue.push({ view, event, added });
   if (!busy) work();
 }
 
-/** Shows the reply that the build made for this link, if any. @param {View} view */
-export function showReadyMade(view) {
-  const replies = JSON.parse(view.root.querySelector("[data-ready]")?.textContent ?? "{}");
-  if (!replies[location.hash]) return;
-  apply(view, replies[location.hash]);
+/** Shows what the build made for this link, if anything. @param {View} view @param {string} link */
+export function showReadyMade(view, link) {
+  const made = JSON.parse(view.root.querySelector("[data-ready]")?.textContent ?? "{}");
+  if (!made[link]) return;
+  draw(view, made[link]);
   view.root.dataset.readyMade = "";
 }
 
@@ -79,7 +74,7 @@ async function work() {
   app.setAttribute("aria-busy", "true");
   for (let job = queue[0]; job; job = queue[0]) {
     const { view } = job;
-    const filesBefore = new Map(view.files);
+    const filesBefore = [...files];
     try {
       const running = python ?? start();
       await running.ready;
@@ -87,7 +82,8 @@ async function work() {
       await run(running, job);
       delete view.root.dataset.stale;
     } catch (error) {
-      view.files = filesBefore;
+      files.clear();
+      for (const [key, file] of filesBefore) files.set(key, file);
       recover(/** @type {Error} */ (error), job);
       break;
     }
@@ -116,20 +112,27 @@ function recover(error, job) {
 
 /** @param {import("./runtime.js").Python} running @param {Job} job */
 async function run(running, { view, event, added }) {
-  for (const file of added) view.files.set(String(++lastFileKey), file);
-  const sent = new Map(view.edits);
-  const unedited = entries(view.form).filter(([name]) => !sent.has(name));
+  const paths = added.map((file) => {
+    files.set(String(++lastFileKey), file);
+    return `/files/${lastFileKey}`;
+  });
+  const [typed, edits] = [{ ...workspace.typed }, { ...workspace.edits[view.name] }];
+  const { stores, drop } = view.root.dataset;
+  const kept = stores ? recall(stores) : undefined;
+  if (kept?.stored && drop !== undefined) running.sendReaders();
   const request = JSON.stringify({
     view: view.name,
     event,
-    fields: [...unedited, ...[...sent.values()].flat()],
-    files: Object.fromEntries([...view.files].map(([key, file]) => [`/files/${key}`, file.name])),
-    state: view.state,
-    ...("stores" in view.root.dataset ? recall(view.name) : {}),
+    typed,
+    edits,
+    files: Object.fromEntries([...files].map(([key, file]) => [`/files/${key}`, file.name])),
+    added: paths,
+    state: workspace.state,
+    ...kept,
   });
   showStatus("working", "Working");
   const progress = (/** @type {number} */ done) => showStatus("working", "Working", done);
-  const response = await running.call(request, view.files, progress);
+  const response = await running.call(request, files, progress);
   // Once its heap has passed 2 GiB, Pyodide may read a string from the wrong place.
   if (!response.startsWith('{"regions":')) throw crash("MemoryError");
   /** @type {Reply} */
@@ -138,10 +141,35 @@ async function run(running, { view, event, added }) {
   // An answer to an outdated form would undo what was entered since.
   const outdated = event.action === "change" && !added.length && queue[0]?.view === view;
   if (outdated && !reply.effects.length) return;
-  for (const [name, entered] of sent) if (view.edits.get(name) === entered) view.edits.delete(name);
+  const isUntouched = JSON.stringify(typed) === JSON.stringify(workspace.typed);
+  take(reply, typed, edits, view);
   const seen = new Set(all(view.root, CHOICES));
   apply(view, reply);
   if (event.action !== "change") pause(all(view.root, CHOICES).filter((one) => !seen.has(one)));
+  // The page never moves under someone who has gone on to something else.
+  if (reply.reveal && view === current && isUntouched && !workspace.edits[view.name]) {
+    for (const result of all(view.root, `[data-region="${reply.reveal}"]`)) reveal(result);
+  }
+}
+
+/**
+ * Puts a reply into the workspace, except where something was entered since the request.
+ * @param {Reply} reply @param {Record<string, string>} typed
+ * @param {Record<string, string[]>} edits @param {View} view
+ */
+function take(reply, typed, edits, view) {
+  for (const key of Object.keys({ ...typed, ...reply.typed })) {
+    if (workspace.typed[key] !== typed[key]) continue;
+    if (key in reply.typed) workspace.typed[key] = reply.typed[key];
+    else delete workspace.typed[key];
+  }
+  const later = Object.entries(workspace.edits[view.name] ?? {}).filter(
+    ([name, values]) => edits[name] !== values,
+  );
+  if (later.length) workspace.edits[view.name] = Object.fromEntries(later);
+  else delete workspace.edits[view.name];
+  workspace.state = reply.state;
+  save();
 }
 
 /** A press can put new choices under the pointer, where a second would take one unseen.
@@ -153,18 +181,24 @@ function pause(buttons) {
   }
 }
 
+/** @param {View} view @param {Reply["regions"]} regions */
+function draw(view, regions) {
+  for (const [name, html] of Object.entries(regions))
+    patch(one(view.root, `[data-region="${name}"]`), html);
+}
+
 /** @param {View} view @param {Reply} reply */
 function apply(view, reply) {
-  view.state = reply.state;
-  for (const [name, html] of Object.entries(reply.regions)) {
-    patch(one(view.root, `[data-region="${name}"]`), html);
+  draw(view, reply.regions);
+  for (const part of all(view.root, "[data-when]")) {
+    const hadFocus = part.contains(document.activeElement);
+    part.hidden = !reply.shown.includes(part.dataset.when ?? "");
+    if (hadFocus && part.hidden) one(view.root, ".results").focus({ preventScroll: true });
   }
-  const values = Object.entries(reply.fields).filter(([name]) => !view.edits.has(name));
-  if (values.length) {
-    fill(view.form, values);
-    view.form.dispatchEvent(new Event("filled"));
-  }
-  for (const control of all(view.form, "[name]")) {
+  view.fields = reply.fields;
+  refresh(view);
+  if (view !== current) refresh(current);
+  for (const control of all(view.root, "[name]")) {
     const invalid = reply.invalid.includes(control.getAttribute("name") ?? "");
     control.ariaInvalid = invalid ? "true" : null;
     if (invalid) control.closest("details")?.setAttribute("open", "");
@@ -176,17 +210,12 @@ function apply(view, reply) {
 const EFFECTS = {
   copy: (_, { text, done }) => copy(text, done),
   download: (_, { text, name }) => download(new Blob([text]), name),
-  "add-file": (view, { text, name }) => send(view, { action: "change" }, [new File([text], name)]),
+  "add-file": (view, { text, name }) => send(view, CHANGE, [new File([text], name)]),
+  "drop-file": (_, { path }) => files.delete(path.replace("/files/", "")),
   store: (view, { text }) => {
     // Python warns when it next hears that nothing can be kept.
-    if (!keep(view.name, text)) send(view, { action: "change" });
+    if (!keep(view.root.dataset.stores ?? "", text)) send(view, CHANGE);
   },
-  "hand-over": (view, { kind: _, to, events, ...texts }) => {
-    const made = Object.entries(texts).map(([name, text]) => new File([text], name));
-    const detail = { to, events: JSON.parse(events), files: [...view.files.values(), ...made] };
-    app.dispatchEvent(new CustomEvent("hand-over", { detail }));
-  },
-  "drop-file": (view, { path }) => view.files.delete(path.replace("/files/", "")),
 };
 
 /** @param {string} text @param {string} done */

@@ -2,7 +2,9 @@
 
 import itertools
 import json
+from functools import cache
 from html.parser import HTMLParser
+from importlib import import_module
 
 from judge_calibrator.web import respond
 
@@ -15,20 +17,28 @@ class _Controls(HTMLParser):
     def __init__(self, markup):
         super().__init__()
         self.fields, self.buttons, self._button = [], [], None
+        self.groups, self._within = {}, [None]
         self.feed(markup)
 
     def handle_starttag(self, tag, attributes):
         found = dict(attributes)
+        if "name" in found:
+            self.groups[found["name"]] = self._within[-1]
+        if tag != "input":
+            self._within.append(found.get("data-linked", self._within[-1]))
         if tag == "select":
             self.name = found["name"]
         elif tag == "option" and "selected" in found:
             self.fields.append((self.name, found["value"]))
         elif tag == "input" and "checked" in found:
             self.fields.append((found["name"], found.get("value", "on")))
-        elif tag == "input" and found.get("type") == "hidden":
-            self.fields.append((found["name"], ""))
+        elif tag == "button" and "data-show" in found:
+            self._button = ("show", found["data-show"])
         elif tag == "button" and "data-action" in found:
             self._button = (found["data-action"], found.get("value", ""))
+
+    def handle_endtag(self, tag):
+        self._within.pop()
 
     def handle_data(self, text):
         if self._button:
@@ -37,26 +47,44 @@ class _Controls(HTMLParser):
 
 
 class View:
+    """One tab of the page. `go` changes the view in it, and `reload` keeps what a browser would."""
+
     def __init__(self, name, folder):
         self.name, self.folder = name, folder
-        self.files, self.state, self.regions, self.typed = {}, {}, {}, {}
-        self.effects, self.invalid, self.stored, self.can_store = [], [], "", True
+        self.linked, self.state, self.stored, self.can_store = {}, {}, "", True
+        self.files, self.regions, self.fields = {}, {}, {}
+        self.effects, self.invalid, self.shown, self.reveal = [], [], [], ""
 
     @property
     def html(self):
         return "".join(self.regions.values())
 
-    def add(self, name, text):
-        path = self.folder / str(next(_file_numbers))
-        path.write_bytes(text.encode())
-        self.files[str(path)] = name
+    @property
+    def typed(self):
+        """What the boxes outside the regions show."""
+        own = {name: self.linked.get(key) for name, key in _links(self.name).items()}
+        return self.fields | {name: text for name, text in own.items() if text is not None}
+
+    def go(self, name):
+        self.name, self.regions = name, {}
         return self.send()
 
+    def reload(self):
+        self.files = {}
+        return self.go(self.name)
+
+    def add(self, name, text):
+        path = self.folder / str(next(_file_numbers))
+        path.write_bytes(text.encode() if isinstance(text, str) else text)
+        self.files[str(path)] = name
+        return self.send(added=[str(path)])
+
     def enter(self, **values):
-        """Typed values stay as they are; a select holds its choice only if Python redraws it so."""
-        drawn = {name for name, _ in _Controls(self.html).fields}
-        self.typed |= {name: value for name, value in values.items() if name not in drawn}
-        return self.send(chosen={name: value for name, value in values.items() if name in drawn})
+        """A list fills several controls of one name."""
+        links = _links(self.name)
+        self.linked |= {links[name]: text for name, text in values.items() if name in links}
+        edits = {name: given for name, given in values.items() if name not in links}
+        return self.send(edits={n: v if isinstance(v, list) else [v] for n, v in edits.items()})
 
     def type(self, name, text):
         for end in range(1, len(text) + 1):
@@ -66,48 +94,30 @@ class View:
     def press(self, words):
         """The first button whose text holds these words."""
         text, action, value = next(b for b in _Controls(self.html).buttons if words in b[0])
-        return self.send(action, value, name=text)
-
-    def hand_over(self):
-        """The view that the last reply opened."""
-        (handed,) = (dict(one) for one in self.effects if one["kind"] == "hand-over")
-        del handed["kind"]
-        other, events = View(handed.pop("to"), self.folder), json.loads(handed.pop("events"))
-        other.files = dict(self.files)
-        other.send()
-        for name, text in handed.items():
-            other.add(name, text)
-        for event in events:
-            other.send(**event)
-        return other
+        return self.go(value) if action == "show" else self.send(action, value, name=text)
 
     def answers(self):
         return [(b[0], b[2]) for b in _Controls(self.html).buttons if b[1] == "answer"]
 
     def shows(self, name):
         """What the controls of this name display."""
-        fields = [*_Controls(self.html).fields, *self.typed.items()]
-        return [value for field, value in fields if field == name and value]
+        drawn = [value for field, value in _Controls(self.html).fields if field == name]
+        return list(filter(None, drawn or [self.typed.get(name)] * (name in _fixed(self.name))))
 
-    def send(self, action="change", value="", chosen=(), name=""):
-        """A list in `chosen` fills several controls of one name."""
-        drawn = [field for field in _Controls(self.html).fields if field[0] not in chosen]
-        for field, given in dict(chosen).items():
-            drawn += [(field, one) for one in (given if isinstance(given, list) else [given])]
+    def send(self, action="change", value="", name="", **more):
         request = {
             "view": self.name,
             "event": {"action": action, "name": name, "value": value},
-            "fields": [*drawn, *self.typed.items()],
+            "typed": self.linked,
             "files": self.files,
             "state": self.state,
             "stored": self.stored,
             "can_store": self.can_store,
         }
-        reply = json.loads(respond(json.dumps(request), lambda share: None))
-        self.state, self.effects, self.invalid = reply["state"], reply["effects"], reply["invalid"]
-        self.regions |= reply["regions"]
-        drawn = {name for name, _ in _Controls(self.html).fields}
-        self.typed |= {name: v for name, v in reply["fields"].items() if name not in drawn}
+        reply = json.loads(respond(json.dumps(request | more), lambda share: None))
+        self.linked = reply.pop("typed")
+        self.regions |= reply.pop("regions")
+        vars(self).update(reply)
         for effect in reply["effects"]:
             if effect["kind"] == "drop-file":
                 del self.files[effect["path"]]
@@ -116,3 +126,14 @@ class View:
             elif effect["kind"] == "add-file":
                 self.add(effect["name"], effect["text"])
         return self
+
+
+@cache
+def _fixed(view):
+    """The controls that are never redrawn, each with the group under which links carry it."""
+    parts = import_module(f"judge_calibrator.web.{view}").page_parts()
+    return _Controls("".join(parts.values())).groups
+
+
+def _links(view):
+    return {name: f"{group}.{name}" for name, group in _fixed(view).items() if group}

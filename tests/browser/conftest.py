@@ -13,15 +13,15 @@ expect.set_options(timeout=20_000)
 FIND_VIOLATIONS = """async () =>
   (await axe.run({ preload: false, resultTypes: ["violations"] })).violations"""
 EMPTY_THE_TEXT_BOXES = """() => {
-  for (const box of document.querySelectorAll("[data-view=files] input:not([type])")) {
+  for (const box of document.querySelectorAll("input:not([type], [value]), textarea")) {
     if (!box.value) continue;
     box.value = "";
     box.dispatchEvent(new Event("input", { bubbles: true }));
   }
 }"""
 FOLLOW = """(fragment) => {
-  if (location.hash.slice(1) === fragment) dispatchEvent(new HashChangeEvent("hashchange"));
-  else location.hash = fragment;
+  history.pushState(null, "", `#${fragment}`);
+  dispatchEvent(new PopStateEvent("popstate"));
 }"""
 
 
@@ -118,6 +118,9 @@ def shared_page(started_page, problems):
     settled(page)
     page.evaluate(EMPTY_THE_TEXT_BOXES)
     settled(page)
+    if page.query_selector("[data-action=remove]"):
+        page.click("header [data-show=files]")
+        settled(page)
     while remove := page.query_selector("[data-action=remove]:visible"):
         remove.click()
         remove.wait_for_element_state("hidden")

@@ -1,6 +1,7 @@
 import json
 import random
 import re
+from urllib.parse import parse_qsl
 
 import pytest
 
@@ -12,8 +13,11 @@ SAMPLE = {name: str(value) for name, value in CASES["sample"].keywords.items()}
 
 
 def ask(fields, **event):
-    request = {"view": "counts", "event": {"action": "change", **event}, "files": {}, "state": {}}
-    return json.loads(respond(json.dumps({**request, "fields": list(fields.items())}), print))
+    typed = {f"counts.{name}": text for name, text in fields.items()}
+    request = {"view": "counts", "event": {"action": "change", **event}, "typed": typed}
+    reply = json.loads(respond(json.dumps(request), print))
+    now = {key.removeprefix("counts."): text for key, text in reply["typed"].items()}
+    return reply | {"filled": dict(now.items() - fields.items())}
 
 
 CLAIMS = {
@@ -39,7 +43,9 @@ def test_each_case_is_in_the_state_it_claims(name):
 
 def test_the_ready_made_replies_are_the_live_ones():
     ready = json.loads(re.search(">(.*)</script>", page_parts()["counts_ready"])[1])
-    assert ready == {case.link: ask(dict(case.fields)) for case in CASES.values()}
+    assert ready == {
+        case.link: ask(dict(parse_qsl(case.link[1:])))["regions"] for case in CASES.values()
+    }
 
 
 def test_any_fragment_gives_a_result_or_a_message():
@@ -64,9 +70,8 @@ def test_any_fragment_gives_a_result_or_a_message():
 
 
 def test_an_empty_form_shows_the_invitation():
-    assert (
-        ask({"tp": "", "confidence": "95%"})["regions"]["answer"] == page_parts()["counts_answer"]
-    )
+    assert "invitation" in ask({})["regions"]["answer"]
+    assert ask({"tp": "", "confidence": "95%"})["regions"]["answer"] in page_parts()["counts_view"]
 
 
 def test_a_blank_count_is_not_taken_for_zero():
@@ -80,14 +85,14 @@ def test_every_bad_entry_is_named_beside_its_field():
     assert reply["invalid"] == ["tp", "confidence"]
     assert "many" in reply["regions"]["problem-tp"]
     assert "data-figure" not in reply["regions"]["answer"]
-    assert reply["fields"] == {}
+    assert reply["filled"] == {}
     assert ask(SAMPLE | {"run_passes": "5001"})["invalid"] == ["run_passes"]
 
 
 def test_paste_fills_the_table_and_a_bad_one_changes_nothing():
-    assert ask({}, action="paste", value="1\t2\n3\t4")["fields"]["fn"] == "3"
-    assert ask(SAMPLE, action="paste", value="a\tb")["fields"] == {}
-    assert ask(SAMPLE, action="swap")["fields"] == {"fp": "2", "fn": "21"}
+    assert ask({}, action="paste", value="1\t2\n3\t4")["filled"]["fn"] == "3"
+    assert ask(SAMPLE, action="paste", value="a\tb")["filled"] == {}
+    assert ask(SAMPLE, action="swap")["filled"] == {"fp": "2", "fn": "21"}
 
 
 def test_the_summary_is_the_librarys_markdown():

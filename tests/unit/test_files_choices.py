@@ -50,7 +50,7 @@ def test_a_mapping_outlasts_whatever_is_typed(view, name, text):
 def test_the_criterion_tab_and_filter_outlast_a_half_typed_value(view):
     view.send("sample").enter(only_criterion="tone").press("Disagreements")
     view.enter(only_slice="topic=refunds", only_class="3", include_text="on").press("Threshold")
-    view.type("max_false_acceptance", "10")
+    view.type("max_false_acceptance", "1")
     assert view.invalid == ["max_false_acceptance"]
     assert view.shows("only_criterion") == ["tone"]
     view.enter(max_false_acceptance="10%").type("scale", "1-5").press("Disagreements")
@@ -93,7 +93,7 @@ def test_a_confirmation_is_of_the_labels_that_were_asked_about(view):
         ({"stratum": "verdict"}, "stratum", ["verdict"]),
         ({"human": None, "rater": ["label"]}, "rater", ["label"]),
         ({"human": None}, "human", []),
-        ({"scale": [5, 4, 3]}, "scale", ["5, 4, 3"]),
+        ({"scale": [5, 4, 3]}, "scale", ["5-3"]),
         ({"pass_from": 0}, "pass_from", ["0"]),
         ({"value_map": ["n/a=fail"]}, "human:N/A", ["fail"]),
         ({"value_map": {"human:N/A": ""}}, "human:N/A", ["blank"]),
@@ -120,7 +120,7 @@ def test_an_answer_about_records_holds_for_those_records_alone(view):
     assert "Against it" in before
     assert not view.add("more.json", record).regions["given"]
     assert view.send("remove", list(view.files)[2]).regions["given"] == before
-    view.send("remove", list(view.files)[1]).add("old.json", record)
+    view.send("remove", list(view.files)[1]).add("old.json", record + " ")
     assert not view.regions["given"]
     assert "--confirm" not in command(view)
 

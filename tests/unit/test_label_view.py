@@ -86,7 +86,7 @@ def test_without_storage_it_warns_first_and_downloads_bring_the_work_back(view, 
 
 def test_the_full_report_gets_the_same_answer(view):
     figure = re.search(r'pass_rate">[^<]+', label_truthfully(view.send("start"), 12).html)[0]
-    assert figure in html.unescape(view.send("report").hand_over().html)
+    assert figure in html.unescape(view.press("Open the full report").html)
 
 
 def test_a_sheet_added_again_is_no_second_rater(view):
@@ -115,7 +115,7 @@ def drawn_with(view):
 
 def test_an_answer_before_the_draw_settles_its_question_and_can_be_taken_back(tmp_path):
     view = View("label", tmp_path).add("run.csv", TOXIC).enter(judge="judge_toxic").send("draw")
-    assert view.press('"0" passes').shows("pass_label") == ["0"]
+    assert view.press('"0" passes').shows("judge:0") == ["pass"]
     assert view.press("Take back").send("draw").answers()
     assert drawn_with(view.press('"0" passes'))["pass_label"] == ["0"]
 
@@ -129,7 +129,7 @@ def test_an_answer_holds_although_its_keyword_has_no_box(tmp_path):
 
 def test_what_passes_for_one_judge_is_not_drawn_with_for_another(tmp_path):
     view = View("label", tmp_path).add("run.csv", TOXIC).enter(judge="judge_toxic")
-    view.enter(pass_label="0").enter(judge="judge_helpful")
+    view.enter(**{"judge:0": "pass"}).enter(judge="judge_helpful")
     assert "pass_label" not in drawn_with(view)
 
 
@@ -154,15 +154,15 @@ def test_the_draw_reads_the_run_as_the_files_view_did(tmp_path, run, choices):
     for name, value in choices.items():
         files.enter(**{name: value})
     assert "Your judge reports 75.0%" in files.html
-    view = files.press("Draw items to label").hand_over().enter(size="40").send("draw")
+    view = files.press("Draw items to label").enter(size="40").send("draw")
     label_truthfully(view.send("start"), 40)
     # This judge is perfect, and is reported on for the 360 items without a label.
     passes = 300 - download(view, "labels.csv").count('"pass"')
-    for shown in (view.html, view.send("report").hand_over().html):
+    for shown in (view.html, view.press("Open the full report").html):
         assert f"{passes} of 360, uncorrected" in shown
 
 
 def test_an_answer_after_the_draw_is_given_in_the_full_report(view):
     label_truthfully(view.send("start"), 12)
     view.send("answer", json.dumps({"confirm": ["odd"]}), name="It is so")
-    assert "It is so" in view.hand_over().regions["given"]
+    assert "It is so" in view.go("files").regions["given"]

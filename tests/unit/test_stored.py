@@ -8,7 +8,7 @@ import pytest
 import judge_calibrator as jc
 from judge_calibrator.labelling.record import DrawRecord
 from judge_calibrator.release.record import Record
-from judge_calibrator.web.label.progress import Progress
+from judge_calibrator.web.workspace.progress import Progress
 from viewing import View
 
 SAVED = Path(__file__).with_name("saved_v1")

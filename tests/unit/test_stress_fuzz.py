@@ -62,7 +62,7 @@ def meddle(random, view, fixed, steps):
         name = random.choice(list(choices))
         view.enter(**{name: random.choice(choices[name])})
         if view.invalid and random.random() < 0.8:
-            view.typed.pop(name, None)
+            view.enter(**{name: ""})
         assert view.html
 
 

@@ -14,8 +14,7 @@ import judge_calibrator as jc
 from judge_calibrator.cli import main
 from judge_calibrator.questions.sections import SECTION_KEYS
 from judge_calibrator.release.record import VERSIONS
-from judge_calibrator.web import respond
-from judge_calibrator.web.files.form import Form
+from judge_calibrator.web.workspace.form import in_boxes
 from stressing import POLICY, SOUND, Elements, as_csv
 from viewing import View
 
@@ -131,9 +130,7 @@ def test_every_tab_of_the_page(kind, tmp_path):
     check_html(view.html)
 
     def shown(tab):
-        request = {"view": "files", "files": view.files, "state": view.state}
-        request |= {"event": {"action": "tab", "value": tab}, "fields": Form.of(keywords).fields}
-        return "".join(json.loads(respond(json.dumps(request), print))["regions"].values())
+        return view.send("tab", tab, edits=in_boxes(keywords)).html
 
     tabs = [value for action, value in Elements(shown("")).buttons() if action == "tab"]
     assert len(tabs) > 3

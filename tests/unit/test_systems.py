@@ -6,7 +6,7 @@ import pytest
 import judge_calibrator as jc
 from judge_calibrator.cli import main
 from judge_calibrator.web import counts
-from judge_calibrator.web.protocol import Event, Request
+from judge_calibrator.web.protocol import Request
 
 NAMES = ("tp", "fp", "fn", "tn", "run_size", "run_passes")
 FLATTERED = (120, 62, 2, 16, 5000, 4600)
@@ -205,13 +205,13 @@ def test_the_command_and_the_form_take_a_second_table(capsys):
     assert json.loads(capsys.readouterr().out) == two(FLATTERED, SOUND).to_dict()
 
     def shown(**changes):
-        fields = list((typed | changes).items())
-        return counts.update(Request(Event("change"), fields, {}, {}, lambda *_: None)).regions
+        entries = {f"counts.{name}": text for name, text in (typed | changes).items()}
+        return counts.update(Request("counts", typed=entries)).regions
 
     assert "&lt;b&gt; is better." in shown(name_b="<b>")["answer"]
     assert "1 more count in the other system" in shown(fn_b="")["answer"]
     assert "negative" in shown(fn_b="-1")["problem-fn_b"]
-    assert all(f'name="{name}_b"' in counts.page_parts()["counts_second"] for name in NAMES)
+    assert all(f'name="{name}_b"' in counts.page_parts()["counts_view"] for name in NAMES)
 
 
 def comparisons(names, table, run):

@@ -42,6 +42,12 @@ _ROWS_COMPARED = 2_000
 _TELLING = 20
 
 
+class Assumption(str):
+    """A reading of the rows that confirming `RELATED_ROWS` would undo."""
+
+    __slots__ = ()
+
+
 def without_copies(cells: Cells, account: Account) -> Mask:
     """The rows to keep. The others go in the account."""
     rows = cells.rows
@@ -68,7 +74,9 @@ def without_copies(cells: Cells, account: Account) -> Mask:
             account.note(copies, "row is a copy of another", ids[1].name_at, left_out=True)
     if not kept.all():
         account.readings.append(
-            f"Copies were counted once. If they are other items, confirm {RELATED_ROWS}."
+            Assumption(
+                f"Copies were counted once. If they are other items, confirm {RELATED_ROWS}."
+            )
         )
     return kept
 

@@ -20,7 +20,7 @@ from judge_calibrator.data.codes import (
     set_apart,
 )
 from judge_calibrator.data.columns import Pick
-from judge_calibrator.data.copies import RELATED_ROWS
+from judge_calibrator.data.copies import RELATED_ROWS, Assumption
 from judge_calibrator.data.keys import exact_key
 from judge_calibrator.data.layout import Layout
 from judge_calibrator.data.roles import Roles
@@ -69,8 +69,10 @@ class Related:
             if adds and are_many and 2 * sizes.max() <= len(joined):
                 found = joined
                 self._account.readings.append(
-                    f"Items with the same {quote(pick.name)} were taken as a cluster. If they are "
-                    f"independent, confirm {RELATED_ROWS}."
+                    Assumption(
+                        f"Items with the same {quote(pick.name)} were taken as a cluster. If they "
+                        f"are independent, confirm {RELATED_ROWS}."
+                    )
                 )
         return found
 

@@ -268,7 +268,8 @@ class Draw(TypedDict, total=False):
     ]
     show: Annotated[Columns, Option("Also show", "another column for raters to read")]
     only_criterion: Annotated[
-        Name,
+        str | None,
+        units.Name(control="criterion"),
         Option("Criterion to label", "of several criteria, the one to take", example="if several"),
     ]
     rubric: Annotated[
@@ -404,7 +405,8 @@ class Reading(TypedDict, total=False):
         ),
     ]
     main_judge: Annotated[
-        Name,
+        str | None,
+        units.Name(control="judge"),
         Option(
             "Judge to report on",
             "in long form, the name of the judge to report on; by default, the first from A to Z",

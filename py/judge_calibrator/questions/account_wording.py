@@ -1,6 +1,9 @@
 """The account of all rows, in a sentence with its details folded away."""
 
-from judge_calibrator.document.blocks import Block, Bullets, Section, Sentence, Table
+from collections.abc import Sequence
+
+from judge_calibrator.answers import Answer
+from judge_calibrator.document.blocks import Block, Bullets, Choices, Section, Sentence, Table
 from judge_calibrator.document.numbers import counted
 from judge_calibrator.questions.account import Note, RowAccount
 from judge_calibrator.spellings import listing, quote
@@ -8,7 +11,8 @@ from judge_calibrator.spellings import listing, quote
 _ROW_NUMBERS_SHOWN = 12
 
 
-def describe(finding: RowAccount) -> Section:
+def describe(finding: RowAccount, answers: Sequence[Answer] = ()) -> Section:
+    """`answers` stand beneath the readings that they would undo."""
     used = f"{finding.left_out:,} left out" if finding.left_out else "none left out"
     said = (
         f"{counted(finding.read, 'row')} read, {used}: {counted(finding.labelled, 'item')} with a "
@@ -32,6 +36,8 @@ def describe(finding: RowAccount) -> Section:
             ]
         )
     ]
+    if answers:
+        details.append(Choices(answers))
     if finding.notes:
         head = ("What", "Rows", "Where", "For example")
         details.append(Table("Rows that need a word", head, [_row(n) for n in finding.notes]))

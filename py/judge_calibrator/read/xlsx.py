@@ -5,6 +5,7 @@ import io
 import re
 import zipfile
 from dataclasses import replace
+from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
 from judge_calibrator.answers import Answer
@@ -42,6 +43,14 @@ def read(source: Source) -> Table:
     limits.check_size(len(text))
     # As CSV, a sheet gets the same care over titles, blank rows and headers.
     return replace(tabulate(source.name, split(text, ord(","), source.progress)), sheet=sheet.name)
+
+
+def sheet_names(path: str) -> list[str]:
+    """For a list to choose from. The workbook must have been read, or have asked for a sheet."""
+    from python_calamine import CalamineWorkbook
+
+    with Path(path).open("rb") as file:
+        return CalamineWorkbook.from_filelike(file).sheet_names
 
 
 def _check_archive(data: bytes) -> None:

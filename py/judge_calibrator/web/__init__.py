@@ -1,19 +1,20 @@
 """The page's screens. Each turns a request from the page's script into a reply."""
 
 import json
+from collections.abc import Callable
 from importlib import import_module
 
-from judge_calibrator.web.protocol import Event, Progress, Request
+from judge_calibrator.web.protocol import Event, Request
 
 # Imported when first used, so that the calculator starts without the others.
 VIEWS = ("counts", "files", "plan", "label", "learn")
 
 
-def respond(request: str, progress: Progress) -> str:
+def respond(request: str, progress: Callable[[float], None]) -> str:
     asked = json.loads(request)
-    view = import_module(f"{__name__}.{asked.pop('view')}")
-    reply = view.update(Request(Event(**asked.pop("event")), progress=progress, **asked))
-    return json.dumps(vars(reply))
+    taken = Request(**asked | {"event": Event(**asked["event"])}, progress=progress)
+    reply = import_module(f"{__name__}.{taken.view}").update(taken)
+    return json.dumps(vars(reply) | {"typed": taken.typed, "state": taken.state})
 
 
 def page_parts() -> dict[str, str]:

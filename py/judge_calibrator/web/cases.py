@@ -20,12 +20,12 @@ class Case:
         return {**asdict(self.counts), "sampling": self.sampling}
 
     @property
-    def fields(self) -> list[tuple[str, str]]:
-        return [(name, str(value)) for name, value in self.keywords.items()]
+    def typed(self) -> dict[str, str]:
+        return {f"counts.{name}": str(value) for name, value in self.keywords.items()}
 
     @property
     def link(self) -> str:
-        return f"#{urlencode(self.fields)}"
+        return f"#{urlencode(self.keywords)}"
 
 
 CASES = {

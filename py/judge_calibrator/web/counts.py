@@ -1,57 +1,49 @@
 """The calculator's screen."""
 
 import json
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, replace
-from functools import partial
+from collections.abc import Mapping
 from typing import Any
-from urllib.parse import urlencode
 
 from judge_calibrator import options
 from judge_calibrator.answers import listed
 from judge_calibrator.api.counts import Result, estimate
 from judge_calibrator.document import background
-from judge_calibrator.document.blocks import Sentence, plain
 from judge_calibrator.document.numbers import counted, out_of, percent
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Estimate
-from judge_calibrator.questions.rate import headline_wording, run_passes
+from judge_calibrator.questions.rate import headline_wording
 from judge_calibrator.render import html
 from judge_calibrator.render.markup import Markup, join, tag
-from judge_calibrator.web import cases, fields, pasting
-from judge_calibrator.web.controls import button, sampling_choices
+from judge_calibrator.web import cases, forms, pasting
+from judge_calibrator.web.controls import button, command, field, fields, sampling_choices
 from judge_calibrator.web.protocol import Event, Reply, Request, effect
 
-_CELLS = ("tp", "fp", "fn", "tn")
-_SECOND_COUNTS = {
-    "tp_b": "Good, passed",
-    "fp_b": "Bad, let through",
-    "fn_b": "Good, rejected",
-    "tn_b": "Bad, caught",
-    "run_size_b": "Rest of its run: items",
-    "run_passes_b": "Passed (count or %)",
+_OPTIONS = {
+    name: options.OPTIONS[name]
+    for name in (*options.COUNTS, *options.KEYWORDS["estimate"])
+    if name not in ("settings", "confirm")
 }
-_NAMES = [*options.COUNTS, *options.group("second"), "min_change", "sampling", "confidence"]
-_CHECKED = [name for name in _NAMES if name != "sampling"]
+_CELLS = options.COUNTS[:4]
+_SECOND_COUNTS = [f"{name}_b" for name in options.COUNTS]
+_CHECKED = [name for name in _OPTIONS if name != "sampling"]
 
 
 def page_parts() -> dict[str, str]:
     sample, *others = cases.CASES.values()
+    working = tag("div", data_region="working", data_result=True)
+    beneath = tag("div.reading-matter", working, html.fragment(background.SECTIONS))
     return {
         "sample_link": tag("a.chip.primary", sample.title, href=sample.link),
         "case_links": join(tag("a.chip", case.title, href=case.link) for case in others),
-        "counts_sampling": sampling_choices(without=["stratified"]),
-        "counts_second": _second_system(),
-        "counts_answer": _invitation(),
         "counts_ready": _ready_replies(),
-        "counts_background": html.fragment(background.SECTIONS),
+        "counts_view": forms.panes("counts", _form(), _invitation(), beneath),
     }
 
 
 def _ready_replies() -> Markup:
     """The reply to each case's link, so that it shows before Python has started."""
     replies = {
-        case.link: vars(update(Request(Event("change"), case.fields, {}, {}, print)))
+        case.link: update(Request("counts", typed=case.typed)).regions
         for case in cases.CASES.values()
     }
     inert = Markup(json.dumps(replies).replace("<", "\\u003c"))
@@ -59,11 +51,15 @@ def _ready_replies() -> Markup:
 
 
 def update(request: Request) -> Reply:
-    event, entries = request.event, dict(request.fields)
+    event, entries = request.event, request.entries("counts")
     filled = _answered(event, entries)
     paste = pasting.after(event, request.state.get("paste"), entries, filled)
     entries |= filled
-    keywords, problems = options.from_form(entries, _NAMES)
+    request.enter("counts", filled)
+    request.state["paste"] = paste
+    if any(entries.get(cell) for cell in _CELLS):
+        request.work_on("counts", entries)
+    keywords, problems = options.from_form(entries, _OPTIONS)
     missing = _missing(keywords, "", "the")
     if any(name in keywords for name in _SECOND_COUNTS):
         missing += _missing(keywords, "_b", "the other system's")
@@ -74,7 +70,8 @@ def update(request: Request) -> Reply:
         except InputError as problem:
             problems.append(problem)
 
-    reply = replace(fields.marked(_CHECKED, problems), fields=filled, state={"paste": paste})
+    reply = forms.marked(_CHECKED, problems)
+    reply.reveal = "answer" * (event.action == "answer")
     reply.regions |= {
         "working": "",
         "table-note": _label_total(keywords),
@@ -89,10 +86,10 @@ def update(request: Request) -> Reply:
                 effect("copy", text=result.to_markdown(), done="Summary copied as Markdown.")
             )
     elif paste and paste["answers"] and not problems:
-        reply.regions["answer"] = _waiting(["your answer to the question on the pasted table"])
+        reply.regions["answer"] = forms.waiting("your answer to the question on the pasted table")
     elif not problems:
         started = any(text.strip() for name, text in entries.items() if name != "confidence")
-        reply.regions["answer"] = _waiting(missing) if started else _invitation()
+        reply.regions["answer"] = forms.waiting("; ".join(missing)) if started else _invitation()
     return reply
 
 
@@ -101,11 +98,10 @@ def _answered(event: Event, entries: Mapping[str, str]) -> dict[str, str]:
     if event.action != "answer":
         return {}
     keywords = json.loads(event.value)
-    confirmed = set(keywords.pop("confirm", ())) - set(
-        options.from_form(entries, _NAMES)[0].get("confirm", ())
-    )
+    settled, _ = options.from_form(entries, _OPTIONS)
+    confirmed = set(keywords.pop("confirm", ())) - set(settled.get("confirm", ()))
     boxes = [code.replace(options.PERCENT_OR_COUNT, "run_passes") for code in confirmed]
-    with_units = {name: f"{entries[name].strip()} items" for name in boxes}
+    with_units = {name: f"{entries.get(name, '').strip()} items" for name in boxes}
     return {name: ", ".join(listed(given)) for name, given in keywords.items()} | with_units
 
 
@@ -146,62 +142,61 @@ def _result_regions(result: Result, keywords: Mapping[str, Any]) -> dict[str, st
     actions = tag(
         "div.actions",
         button("Copy summary", "copy-summary"),
-        tag("button", "Copy link", type="button", data_command="copy-link"),
-        tag("button", "Print", type="button", data_command="print"),
+        command("Copy link", "copy-link"),
+        command("Print", "print"),
         isinstance(result.pass_rate, Estimate)
-        and tag("a.chip", "Plan more labels", href=f"#view=plan&{urlencode(_plan_keys(result))}"),
+        and tag("a.chip", "Plan more labels", href="#view=plan&start=counts"),
     )
     first, *rest = document.sections
     own_appendix = [part for part in document.appendix if part not in background.SECTIONS]
     return {
         "answer": join(lesson, html.fragment([first]), actions, html.fragment(rest)),
         "working": html.fragment(own_appendix),
-        "spoken": join(plain(headline_wording.sentence(result.headline))),
+        **forms.headline(headline_wording.sentence(result.headline)),
     }
 
 
-def _plan_keys(result: Result) -> dict[str, object]:
-    other_level = {} if result.confidence == 0.95 else {"confidence": result.confidence}
-    counts = result.counts
-    was_asked = run_passes.question(counts, counts, result.study.draw.stated, ())
-    with_unit = {"run_passes": f"{counts.run_passes} items"} if was_asked else {}
-    return {**asdict(counts), **with_unit, "sampling": result.sampling, **other_level}
+def _form() -> Markup:
+    def boxes(*names: str) -> Markup:
+        return fields([_OPTIONS[name] for name in names], "counts")
 
+    def box(name: str, **more: str) -> Markup:
+        return field(_OPTIONS[name], "counts", data_paste=name.removesuffix("_b") in _CELLS, **more)
 
-def _waiting(missing: Sequence[str]) -> Markup:
-    needed = Sentence(f"Still needed: {'; '.join(missing)}.")
-    return html.fragment([Sentence("Nearly there.", "lead"), needed])
+    def verdict(heading: str, *cells: str) -> Markup:
+        return tag("tr", tag("th", heading, scope="row"), [tag("td", box(name)) for name in cells])
 
-
-def _second_system() -> Markup:
-    entry = partial(fields.box, "counts")
-
-    def group(legend: str, *entries: Markup) -> Markup:
-        return fields.group(legend, tag("div.fields", entries))
-
+    humans = [tag("th", heading, scope="col") for heading in ("Human passed", "Human failed")]
+    table = tag(
+        "table.two-by-two",
+        tag("tr", tag("td"), humans),
+        verdict("Judge passed", "tp", "fp"),
+        verdict("Judge failed", "fn", "tn"),
+    )
     return join(
-        group(
-            "Names",
-            entry("name_a", "This system", placeholder="System A", maxlength="80"),
-            entry("name_b", "The other system", placeholder="System B", maxlength="80"),
+        forms.group(
+            "Items that a human labelled too",
+            table,
+            tag("p.note", _label_total({}), data_region="table-note"),
+            tag("div.paste", data_region="paste"),
         ),
-        group(
-            "Its own labels, chosen the same way",
-            *(
-                entry(
-                    name,
-                    label,
-                    inputmode="text" if "%" in label else "numeric",
-                    data_paste=name.removesuffix("_b") in _CELLS,
-                )
-                for name, label in _SECOND_COUNTS.items()
+        forms.group("How were those items chosen?", sampling_choices(without=["stratified"])),
+        forms.group(
+            "The rest of the run",
+            tag("p.note", "Judged only: leave out the labelled items."),
+            tag(
+                "div.fields.run", box("run_size"), box("run_passes"), box("confidence", value="95%")
             ),
+            tag("p.note", data_region="run-note"),
         ),
-        tag("div.paste", data_region="paste_b"),
-        group(
-            "Or, if it has no labels",
-            entry("judge_rate_b", "Its judged pass rate (%)"),
-            entry("min_change", "Gap that matters (points)", inputmode="decimal"),
+        forms.fold(
+            "Compare with a second system",
+            forms.group("Names", boxes("name_a", "name_b")),
+            forms.group(
+                "Its own labels, chosen the same way", tag("div.fields", map(box, _SECOND_COUNTS))
+            ),
+            tag("div.paste", data_region="paste_b"),
+            forms.group("Or, if it has no labels", boxes("judge_rate_b", "min_change")),
         ),
     )
 

@@ -8,15 +8,6 @@ from typing import NamedTuple
 from judge_calibrator.answers import Answer
 from judge_calibrator.data.headings import plain_words
 from judge_calibrator.data.reviews import REVIEW_PAIRS
-from judge_calibrator.data.spellings import (
-    ANSWER_PAIRS,
-    VERDICT_PAIRS,
-    Value,
-    listing,
-    number_in,
-    quote,
-    value_of,
-)
 from judge_calibrator.data.subjects import (
     is_open,
     may_grade_the_judge,
@@ -26,6 +17,15 @@ from judge_calibrator.data.subjects import (
     yes_means_wrong,
 )
 from judge_calibrator.errors import InputError
+from judge_calibrator.spellings import (
+    ANSWER_PAIRS,
+    VERDICT_PAIRS,
+    Value,
+    listing,
+    number_in,
+    quote,
+    value_of,
+)
 from judge_calibrator.web import pasted_grid
 from judge_calibrator.web.pasted_grid import Axis, Table
 

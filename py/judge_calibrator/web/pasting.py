@@ -29,7 +29,9 @@ def after(
         filled |= paste["cells"]
     elif event.action in _SWAPS:
         suffix, (_, sources) = event.value, _SWAPS[event.action]
-        filled |= {cell + suffix: entries[source + suffix] for cell, source in sources.items()}
+        filled |= {
+            cell + suffix: entries.get(source + suffix, "") for cell, source in sources.items()
+        }
     elif not paste or not paste["cells"]:
         return None
     if paste and event.action != "paste" and filled.keys() & paste["cells"].keys():

@@ -16,15 +16,15 @@ from judge_calibrator.release import policy
 from judge_calibrator.release.record import VERSIONS
 from judge_calibrator.render import html
 from judge_calibrator.render.markup import Markup, join, tag
-from judge_calibrator.web.controls import button
-from judge_calibrator.web.files.form import Form
+from judge_calibrator.web import forms
+from judge_calibrator.web.controls import button, fields
 from judge_calibrator.web.files.results import question
-
-TAB = "Release"
+from judge_calibrator.web.workspace import Workspace, rules
+from judge_calibrator.web.workspace.form import Form
 
 
 def policy_box() -> Markup:
-    """It stays put while typing, and shows when marked."""
+    """It stays put while typing."""
     hint = "min_pass_rate = 0.8\nmin_kappa = 0.6"
     return tag(
         "div.options.policy",
@@ -34,21 +34,18 @@ def policy_box() -> Markup:
             tag("textarea", name="policy", rows=3, placeholder=hint),
         ),
         button("Use the starter policy", "starter", kind="quiet"),
-        tag("i", data_region="options-policy", hidden=True),
+        forms.fold("Or set rules one by one", fields(rules.BOXES.values())),
+        data_when="policy",
+        hidden=True,
     )
 
 
-def starter(form: Form) -> str:
-    """Nothing typed is lost: it is kept beneath, as comments."""
-    typed = [line for line in form.one("policy").splitlines() if line not in policy.STARTER]
-    return policy.STARTER + "".join(f"# {line}\n" for line in typed)
-
-
-def verdicts(report: Report | None, records: Mapping[str, str], form: Form) -> Markup:
+def verdicts(report: Report | None, space: Workspace) -> Markup:
+    records, form = space.records, space.state.form
     evidence, keywords = _given(report, records, form)
     parts = []
     try:
-        written = policy.parse(form.one("policy")) or None
+        written = rules.written(form) or None
         if written:
             policy.Policy.of(written)
             parts.append(_shown(lambda: gate(evidence, written, **keywords)))
@@ -58,6 +55,7 @@ def verdicts(report: Report | None, records: Mapping[str, str], form: Form) -> M
             parts.append(_shown(lambda: history(evidence, written, **keywords)))
     except InputError as problem:
         parts.append(_asked(problem))
+        space.reply.invalid = [problem.field or ""]
     save = (
         button("Save record", "save-record"),
         tag("small", "Figures, policy and outcome. Drop it here later to reopen or compare."),
@@ -71,7 +69,7 @@ def record_json(report: Report, records: Mapping[str, str], form: Form) -> str:
     evidence, keywords = _given(report, records, form)
     record = report.record
     with suppress(InputError):
-        written = policy.parse(form.one("policy"))
+        written = rules.written(form)
         record = replace(record, policy=policy.Policy.of(written).written())
         return gate(evidence, written, **keywords).record_json()
     return record.to_json()

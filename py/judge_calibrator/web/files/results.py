@@ -1,29 +1,26 @@
 """The report in the page: one criterion and one topic at a time."""
 
-import shlex
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Any
 
-from judge_calibrator.answers import as_options, listed
 from judge_calibrator.api.files import Report
 from judge_calibrator.api.findings import Findings, topic
-from judge_calibrator.data.spellings import shorten
 from judge_calibrator.document import blocks as b
 from judge_calibrator.document.numbers import counted
 from judge_calibrator.errors import InputError
-from judge_calibrator.options import COLUMNS, VALUES
+from judge_calibrator.options import COLUMNS, OPTIONS, SECTIONS, VALUES
 from judge_calibrator.questions import listing_wording, sections
 from judge_calibrator.questions.listing import SHOWN, Listing
 from judge_calibrator.questions.sections import SECTION_KEYS
 from judge_calibrator.read import Table
 from judge_calibrator.render import html
 from judge_calibrator.render.markup import Markup, join, tag
-from judge_calibrator.web.controls import button, select
-from judge_calibrator.web.files import wording
-from judge_calibrator.web.files.form import Form
-from judge_calibrator.web.files.setup import TYPED_VALUES
-from judge_calibrator.web.files.workspace import Loaded
+from judge_calibrator.spellings import shorten
+from judge_calibrator.web.controls import button, command, go_to, select
+from judge_calibrator.web.files.setup import SETTINGS
+from judge_calibrator.web.workspace import wording
+from judge_calibrator.web.workspace.file_cache import Loaded
+from judge_calibrator.web.workspace.form import Form
 
 DATA_TAB = "Data"
 _PREVIEW_ROWS = 6
@@ -55,12 +52,6 @@ class Screen:
         }
 
     @property
-    def shown(self) -> dict[str, list[str]]:
-        """What the choosers display, which is not the choice where this report lacks that."""
-        filters = {name: listed(chosen) for name, (_, chosen) in self.filters.items()}
-        return filters | {"only_criterion": listed(self.criterion)}
-
-    @property
     def tabs(self) -> list[str]:
         return [*dict.fromkeys(map(topic, self.findings.keys)), DATA_TAB]
 
@@ -68,7 +59,9 @@ class Screen:
         return [key for key in self.findings.keys if topic(key) == tab]
 
     def contents(self, tab: str) -> Markup:
-        buttons = [button(name, "tab", name, current=name == tab) for name in self.tabs]
+        buttons = [
+            button(name, "tab", name, aria_current=name == tab and "true") for name in self.tabs
+        ]
         rows = wording.account(self.report.account(with_text=True), self.form.every("confirm"))
         return join(
             html.fragment([rows]),
@@ -78,19 +71,22 @@ class Screen:
 
     def body(self, tab: str, start: int) -> Markup:
         first = tab == self.tabs[0]
-        draw = button("Draw items to label", "to-label", kind="primary")
+        onward = go_to("label", "Draw items to label", "primary")
+        if self.findings.study.items.labels:
+            onward = tag("a.chip", "Plan more labels", href="#view=plan&start=files")
         return join(
             self._topic(tab, start),
-            first and not self.findings.study.items.labels and tag("div.actions", draw),
+            first and "answer" in self.findings.keys and tag("div.actions", onward),
             first and self._closing(),
-            self._exports(),
         )
 
     def _criteria(self) -> Markup:
         names = list(self.report.criteria)
         if len(names) == 1:
             return join()
-        chooser = select("only_criterion", [(n, n) for n in names], self.criterion, "Criterion")
+        chooser = select(
+            "only_criterion", [(n, n) for n in names], self.criterion, aria_label="Criterion"
+        )
         return tag(
             "div.filters", tag("label", tag("b", f"Criterion (one of {len(names)})"), chooser)
         )
@@ -111,7 +107,9 @@ class Screen:
             tag(
                 "label",
                 labels[name],
-                select(name, [("", "all"), *((c, c) for c in choices)], chosen, labels[name]),
+                select(
+                    name, [("", "all"), *((c, c) for c in choices)], chosen, aria_label=labels[name]
+                ),
             )
             for name, (choices, chosen) in filters.items()
             if choices
@@ -121,6 +119,7 @@ class Screen:
                 "div.filters",
                 choosers,
                 button(f"Download these {len(kept):,} as CSV", "items-csv", key),
+                data_region="items",
             ),
             html.fragment(
                 listing_wording.describe(kept, True, start)
@@ -144,36 +143,16 @@ class Screen:
             [*self.report.overview(), *self.findings.arithmetic(), *more[: len(hints)]]
         )
 
-    def _exports(self) -> Markup:
-        with_text = tag(
-            "input",
-            type="checkbox",
-            name="include_text",
-            checked=bool(self.form.one("include_text")),
-        )
-        return tag(
-            "div.actions.exports",
-            tag("b", "Export the whole report"),
-            [button(name, "export", name.lower()) for name in ("HTML", "Markdown", "JSON")],
-            tag("label.choice", with_text, "Include item text"),
-            # An unticked box sends nothing, like one that is not on the screen.
-            tag("input", type="hidden", name="include_text"),
-        )
+
+def preview(loaded: Loaded, form: Form) -> Markup:
+    first_rows = [_first_rows(table, form) for table in loaded.tables]
+    return html.fragment([b.Section("Your data", first_rows, "data")])
 
 
-def preview(loaded: Loaded, keywords: Mapping[str, Any], files: Mapping[str, str]) -> Markup:
-    words = ["judge-calibrator", "report"]
-    words += [f"./{name}" if name.startswith("-") else name for name in files.values()]
-    words += as_options(keywords)
-    blocks: list[b.Block] = [_first_rows(table, keywords) for table in loaded.tables]
-    blocks += [b.Sentence("The same report from a terminal:"), b.Formula([shlex.join(words)])]
-    return html.fragment([b.Section("Your data", blocks, "data")])
-
-
-def _first_rows(table: Table, keywords: Mapping[str, Any]) -> b.Table:
+def _first_rows(table: Table, form: Form) -> b.Table:
     def heading(column: str) -> str:
         names = {column, f"{table.name}:{column}"}
-        roles = [role for role in COLUMNS if names & {*listed(keywords.get(role))}]
+        roles = [role for role in COLUMNS if names & {*form.every(role)}]
         return f"{column} → {', '.join(roles)}" if roles else column
 
     shown = list(table.head)[:_PREVIEW_COLUMNS]
@@ -184,9 +163,9 @@ def _first_rows(table: Table, keywords: Mapping[str, Any]) -> b.Table:
     return b.Table(f"{table.name}: {size}", ["row", *map(heading, shown)], rows)
 
 
-def question(problem: InputError, controls: Collection[str] = (*COLUMNS, *TYPED_VALUES)) -> Markup:
+def question(problem: InputError, controls: Collection[str] = (*COLUMNS, *SETTINGS)) -> Markup:
     field, said = problem.field or "", wording.with_labels(problem.problem)
-    keyword = (COLUMNS | VALUES).get(field)
+    keyword = (OPTIONS if field in controls else COLUMNS | VALUES | SECTIONS).get(field)
     if field == "value_map":
         keyword, said = None, wording.without_mappings(said)
     elif problem.answers and field in VALUES:
@@ -194,7 +173,7 @@ def question(problem: InputError, controls: Collection[str] = (*COLUMNS, *TYPED_
     said = said[:1].upper() + said[1:]
     where = (b.Strong(f"{keyword.label}: "),) if keyword else ()
     lead = b.Sentence("One thing to settle first.", "lead")
-    go = tag("button", "Go to that setting", type="button", data_command="go-to-invalid")
+    go = command("Go to that setting", "go-to-invalid")
     asked = html.fragment([lead, b.Sentence((*where, said), "notice"), b.Choices(problem.answers)])
     return join(asked, field in controls and tag("div.actions", go))
 

@@ -1,81 +1,40 @@
-"""The fixed parts of the labelling screen, and the controls for the run's columns."""
+"""The fixed parts of the labelling screen."""
 
-from judge_calibrator.options import COLUMNS, OPTIONS, RUN_COLUMNS
-from judge_calibrator.options.declared import ALLOCATIONS
-from judge_calibrator.read import Table
-from judge_calibrator.render.markup import Markup, join, tag
-from judge_calibrator.web.controls import select
-from judge_calibrator.web.files.form import Form
-from judge_calibrator.web.files.setup import role, typed_field
+from judge_calibrator.options import OPTIONS, RUN_COLUMNS, RUN_VALUES, group
+from judge_calibrator.render.markup import Markup, tag
+from judge_calibrator.web import forms
+from judge_calibrator.web.controls import FROM_THE_DATA, button, field, fields
+from judge_calibrator.web.files import setup
 from judge_calibrator.web.label import screens
 
-_PASSING = {
-    n: OPTIONS[n] for n in ("pass_label", "scale", "pass_from", "pass_to", "only_criterion")
-}
-TYPED = (*_PASSING, "rubric")
+_SCORES = {name: setup.SETTINGS[name] for name in RUN_VALUES if name in setup.SETTINGS}
+_BATCH = {n: one for n, one in group("draw").items() if one.unit.control not in FROM_THE_DATA}
+CONTROLS = (*RUN_COLUMNS, *_SCORES, *group("draw"))
 
 
 def markup() -> Markup:
-    picker = tag("label.pick", "Choose files", tag("input.spoken", type="file", multiple=True))
-    hint = tag("p.note", "The judged run. Later, a draw's record or a filled sheet.")
-    first_draw = tag(
-        "div.first-draw",
-        tag("fieldset", tag("legend", "Columns"), tag("div", data_region="roles")),
+    others = [field(one) for name, one in _BATCH.items() if name not in ("rubric", "size")]
+    batch = forms.group(
+        "The batch to draw",
+        tag("div", field(OPTIONS["rubric"]), data_when="columns"),
+        tag("div.fields", tag("div", field(OPTIONS["size"]), data_linked="draw"), others),
         tag(
-            "details",
-            tag("summary", "Scores and other verdicts"),
-            tag("div.fields", [typed_field(*pair) for pair in _PASSING.items()]),
+            "div.actions",
+            button("Draw", "draw", kind="primary", data_when="columns"),
+            button("Draw another batch", "draw", kind="primary", data_when="further"),
         ),
-    )
-    batch = tag(
-        "fieldset.next-batch",
-        tag("legend", "The batch to draw"),
-        tag(
-            "label.field.rubric-box",
-            tag("span", "Rubric: what makes an item pass"),
-            tag("textarea", name="rubric", rows=3),
-        ),
-        tag(
-            "div.fields",
-            [typed_field(name, OPTIONS[name]) for name in ("size", "seed")],
-        ),
-        tag(
-            "label.field",
-            tag("span", "How to draw"),
-            select("allocate", ALLOCATIONS.items(), "uniform", "How to draw"),
-        ),
-        tag("div.actions", data_region="next"),
+        kind="next-batch",
+        data_when="batch",
+        hidden=True,
     )
     note = tag(
         "label.field.note-box",
         tag("span", "Note or reason, before you choose (N)"),
         tag("input", name="note", aria_keyshortcuts="n"),
     )
-    return tag(
-        "form.panes",
-        tag(
-            "div.setup",
-            tag("div.drop", picker, " or drop them", hint),
-            tag("ul.files", data_region="files"),
-            first_draw,
-            tag("div.kept", data_region="kept"),
-        ),
-        tag(
-            "div.results",
-            tag("div", screens.invitation(), data_region="stage", data_result=True),
-            note,
-            batch,
-            tabindex=-1,
-        ),
-        autocomplete="off",
+    return setup.panes(
+        "The judged run. Later, a draw's record or a filled sheet.",
+        tag("div.kept", data_region="kept"),
+        forms.fold("Scores", fields(_SCORES.values())),
+        [tag("div", screens.invitation(), data_region="stage", data_result=True), note, batch],
     )
-
-
-def roles(table: Table, form: Form) -> Markup:
-    judge, text, *others = ((name, COLUMNS[name]) for name in RUN_COLUMNS)
-    rows = [
-        role(name, keyword, list(table.columns), form)
-        for name, keyword in (judge, text, ("show", OPTIONS["show"]), *others)
-    ]
-    blind = "Choose the item's text, or raters will have nothing to read."
-    return join(not form.keywords(["text", "show"]) and tag("p.problem", blind), rows)

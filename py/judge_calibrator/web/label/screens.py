@@ -1,22 +1,17 @@
 """What the labelling screen shows at each stage. No estimate appears until the batch is done."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from typing import Any
-
-from judge_calibrator.api.files import Report, parse_keywords
 from judge_calibrator.api.sample import Sample
-from judge_calibrator.data.build import build_dataset
 from judge_calibrator.document.blocks import Sentence
 from judge_calibrator.document.numbers import counted, out_of
 from judge_calibrator.labelling import sheets
 from judge_calibrator.labelling.run import Run
-from judge_calibrator.read import Table
 from judge_calibrator.render import html
 from judge_calibrator.render.markup import Child, Markup, join, tag
-from judge_calibrator.web.controls import button
-from judge_calibrator.web.label.file_cache import desk
-from judge_calibrator.web.label.progress import Progress
+from judge_calibrator.web.controls import button, go_to
+from judge_calibrator.web.files import results
+from judge_calibrator.web.protocol import Request
+from judge_calibrator.web.workspace import Workspace, sample
+from judge_calibrator.web.workspace.progress import Progress
 
 _NO_STORAGE = (
     "This browser will not keep your labels: closing or reloading the page loses them. Download "
@@ -24,78 +19,57 @@ _NO_STORAGE = (
 )
 
 
-@dataclass(frozen=True)
-class Screen:
-    table: Table | None
-    progress: Progress | None
-    state: Mapping[str, Any]
-    can_store: bool
+def warning(request: Request) -> Markup:
+    return join(not request.can_store and tag("p.notice", _NO_STORAGE, role="alert"))
 
-    def stage(self) -> Markup:
-        warning = not self.can_store and tag("p.notice", _NO_STORAGE, role="alert")
-        return join(warning, self._stage())
 
-    def _stage(self) -> Markup:
-        progress = self.progress
-        if not self.table:
-            again = "Your labels are safe, but item text is never kept. Choose the run file again."
-            return html.fragment([Sentence(again, "lead")]) if progress else invitation()
-        if not progress:
-            steps = "Check the columns, write down what makes an item pass, and press Draw."
-            return join(
-                html.fragment(
-                    [
-                        Sentence(
-                            f"{counted(len(self.table.row_numbers), 'row')} to draw from.", "lead"
-                        ),
-                        Sentence(steps),
-                    ]
-                ),
-                tag(
-                    "p",
-                    "Not sure how many to label? ",
-                    tag("a", "Plan it first", href="#view=plan"),
-                    ".",
-                ),
-            )
-        run = desk.run(self.table, progress.record)
-        if progress.unlabelled:
-            return (
-                _labelling(run, progress) if self.state.get("labelling") else _drawn(run, progress)
-            )
-        return _adjudicating(run, progress) if progress.disputed else _finished(run, progress)
+def without_run() -> Markup:
+    again = "Your labels are safe, but item text is never kept. Choose the run file again."
+    return html.fragment([Sentence(again, "lead")])
 
-    def draw_button(self) -> Markup:
-        progress = self.progress
-        if not self.table or (progress and (progress.unlabelled or progress.disputed)):
-            return join()
-        return button("Draw another batch" if progress else "Draw", "draw", kind="primary")
 
-    def kept(self, unreadable: bool) -> Markup:
-        if not (self.progress or unreadable):
-            return join()
-        erase = button("Erase", "erase")
-        if self.state.get("erasing"):
-            erase = join(
-                button("Yes, erase the draw and its labels", "erase-now"),
-                button("Keep them", "change"),
-            )
-        if not self.progress:
-            return tag("div.actions", erase)
-        drawn = len(self.progress.record.rows)
-        done = out_of(drawn - len(self.progress.unlabelled), drawn)
-        where = "Kept in this browser" if self.can_store else "Held until this page closes"
-        return join(
-            tag(
-                "p.note", f"{where}: {done} labels, your notes and the draw's record. No item text."
-            ),
-            tag(
-                "div.actions",
-                button("Download labels", "download", "labels.csv"),
-                button("Download record", "download", "draw.json"),
-                erase,
-            ),
+def draw_in_files() -> Markup:
+    return join(
+        html.fragment([Sentence("Your files hold a draw's record or a filled sheet.", "lead")]),
+        tag("p", "Take them in to go on labelling, settle disputes or draw another batch."),
+        tag("div.actions", button("Carry on with this draw here", "take-in", kind="primary")),
+    )
+
+
+def stage(space: Workspace, progress: Progress) -> Markup:
+    run = space.own.run_of(progress.record)
+    if progress.unlabelled:
+        return _labelling(run, progress) if space.state.labelling else _drawn(run, progress)
+    if progress.disputed:
+        return _adjudicating(run, progress)
+    space.reply.shown += ["batch", "further"]
+    return _finished(space, run, progress)
+
+
+def kept(space: Workspace) -> Markup:
+    progress = space.labels.progress
+    if not (progress or space.labels.damage):
+        return join()
+    erase = button("Erase", "erase")
+    if space.request.event.action == "erase":
+        erase = join(
+            button("Yes, erase the draw and its labels", "erase-now"),
+            button("Keep them", "change"),
         )
+    if not progress:
+        return tag("div.actions", erase)
+    drawn = len(progress.record.rows)
+    done = out_of(drawn - len(progress.unlabelled), drawn)
+    where = "Kept in this browser" if space.request.can_store else "Held until this page closes"
+    return join(
+        tag("p.note", f"{where}: {done} labels, your notes and the draw's record. No item text."),
+        tag(
+            "div.actions",
+            button("Download labels", "download", "labels.csv"),
+            button("Download record", "download", "draw.json"),
+            erase,
+        ),
+    )
 
 
 def _drawn(run: Run, progress: Progress) -> Markup:
@@ -192,16 +166,19 @@ def _shortcuts(choices: list[str]) -> list[str]:
     return list("1234567890"[: len(choices)])
 
 
-def _finished(run: Run, progress: Progress) -> Markup:
-    table, keywords = sheets.labelled_run(run, progress.record, progress.entries)
-    roles, settings = parse_keywords(keywords)
-    whole = Report(build_dataset([table], roles), replace(settings, drawn_here=True))
-    findings = whole.criteria[run.criterion]
+def _finished(space: Workspace, run: Run, progress: Progress) -> Markup:
+    if space.loaded is space.own:
+        shown = html.fragment([Sentence("Every item is labelled.", "lead")])
+        onward = button("Report on these labels", "use-labels", "yes", "primary")
+    else:
+        findings = results.Screen(space.state.form, space.report(space.keywords())).findings
+        shown = html.fragment([findings.section("answer")])
+        onward = go_to("files", "Open the full report", "primary")
     return join(
-        html.fragment([findings.section("answer")]),
+        shown,
         tag(
             "div.actions",
-            button("Open the full report", "report", kind="primary"),
+            onward,
             button(
                 "Download the sheet for a second rater",
                 "download",
@@ -223,5 +200,5 @@ def invitation() -> Markup:
             tag("li", "show you each item blind, to pass or fail with one key;"),
             tag("li", "give the true pass rate when the batch is done."),
         ),
-        button("Try it on a made-up run", "sample", kind="primary"),
+        button("Try it on a made-up run", "sample", sample.RUN_NAME, kind="primary"),
     )

@@ -1,110 +1,128 @@
-"""The planner's screen. Its boxes for counts have the calculator's names, so links carry over."""
+"""The planner's screen. It starts from the calculator's counts, the files' report or guesses."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
 
 from judge_calibrator import options
 from judge_calibrator.api.plan import Plan, plan
-from judge_calibrator.document.blocks import Sentence, plain
+from judge_calibrator.document.blocks import Sentence
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Question
-from judge_calibrator.options import COUNTS, GUESSES, OPTIONS, Option, group
+from judge_calibrator.options import COUNTS, GUESSES, group
 from judge_calibrator.render import html
 from judge_calibrator.render.markup import Child, Markup, join, tag
-from judge_calibrator.web import cases, fields
-from judge_calibrator.web.controls import button, sampling_choices
+from judge_calibrator.web import cases, forms
+from judge_calibrator.web.controls import button, command, fields, radios, sampling_choices
+from judge_calibrator.web.plan import starts
 from judge_calibrator.web.protocol import Reply, Request, effect
 
-_CELLS = {name: OPTIONS[name] for name in COUNTS[:4]}
-_RUN = {name: OPTIONS[name] for name in COUNTS[4:]}
-_WANTED = {name: one for name, one in group("goals").items() if one.common}
-_FURTHER = {n: OPTIONS[n] for n in (*group("goals"), "confidence") if n not in _WANTED}
-_PRICED = group("labour") | {name: OPTIONS[name] for name in ("tokens", "prices")}
-_BOXES = _CELLS | _RUN | group("guesses") | _WANTED | _FURTHER | _PRICED
-_FROM_GUESSES = "#view=plan&start=guesses&run_size=5000&pass_rate=80&sensitivity=90&specificity=80"
+_OPTIONS = {
+    n: one for n, one in options.KEYWORDS["plan"].items() if n not in ("settings", "confirm")
+}
+_BOXES = {name: one for name, one in _OPTIONS.items() if name != "sampling"}
+_BOXES["items"] = replace(_OPTIONS["run_size"], name="items", label="Items in the run", help="")
+# A plan knows one judge, and none by name.
+_BOXES["tokens"] = replace(_BOXES["tokens"], example="such as 1500/300")
+_BOXES["prices"] = replace(_BOXES["prices"], example="such as 1/5")
+_STARTS = {"counts": "Counts", "files": "Files", "guesses": "Guesses"}
+_FROM_GUESSES = "#view=plan&start=guesses&items=5000&pass_rate=80&sensitivity=90&specificity=80"
 
 
 def page_parts() -> dict[str, str]:
-    def boxes(keywords: Mapping[str, Option]) -> Markup:
-        made = [
-            fields.box(
-                "plan", name, f"{one.label} {one.unit.suffix}", placeholder=one.placeholder or None
-            )
-            for name, one in keywords.items()
-        ]
-        return tag("div.fields", made)
+    def boxes(names: Iterable[str]) -> Markup:
+        return fields([_BOXES[name] for name in names], "plan")
 
-    def fold(title: str, content: Child) -> Markup:
-        return tag("details", tag("summary", title), content, data_key=title)
+    def part(when: str, linked: str, *children: Child) -> Markup:
+        return tag("div", children, data_when=when, data_linked=linked, hidden=when != "counts")
 
-    starts = {"counts": "The labels so far", "guesses": "Guesses"}
+    wanted = [name for name, one in group("goals").items() if one.common]
+    chosen = "How were the labelled items chosen?"
     form = (
-        fields.group("Start from", fields.choices("start", starts), kind="start"),
-        fields.group("The judge against the humans", boxes(_CELLS), kind="counted"),
-        fields.group("Your guesses", boxes(group("guesses")), kind="guessed"),
-        fields.group(
-            "How were the labelled items chosen?",
-            sampling_choices(without=["stratified"]),
-            kind="counted",
+        forms.group(
+            "Start from",
+            radios("start", _STARTS.items(), "counts"),
+            kind="start",
+            data_linked="start",
         ),
-        fields.group("The run", boxes(_RUN)),
-        fields.group("What you want", boxes(_WANTED)),
-        fold("Hours and money", boxes(_PRICED)),
-        fold("Other goals and settings", boxes(_FURTHER)),
+        tag("p.note.source", data_region="source"),
+        part(
+            "counts",
+            "counts",
+            forms.group("The judge against the humans", boxes(COUNTS[:4])),
+            forms.group(chosen, sampling_choices(without=["stratified"])),
+            forms.group("The rest of the run", boxes(COUNTS[4:])),
+        ),
+        part("guesses", "guesses", forms.group("Your guesses", boxes(GUESSES), kind="guessed")),
+        part("items", "guesses", forms.group("The run", boxes(["items"]))),
+        forms.group("What you want", boxes(wanted)),
+        forms.fold("Hours and money", boxes([*group("labour"), "tokens", "prices"])),
+        forms.fold(
+            "Other goals and settings",
+            boxes(name for name in group("goals") if name not in wanted),
+            part("level", "counts", boxes(["confidence"])),
+        ),
     )
-    return {"plan_view": fields.panes(form, _invitation())}
+    return {"plan_view": forms.panes("plan", form, _invitation())}
 
 
 def update(request: Request) -> Reply:
-    entries = dict(request.fields)
-    needed = ("run_size", *GUESSES) if entries.get("start") == "guesses" else COUNTS
-    hidden = {*COUNTS, *GUESSES} - set(needed)
-    in_view = {name: text for name, text in entries.items() if name not in hidden}
-    keywords, problems = options.from_form(in_view, [*_BOXES, "sampling"])
-    missing = [f"“{_BOXES[name].label}”" for name in needed if name not in keywords]
-    try:
-        result = None if problems or missing else plan(**keywords)
-        if result and isinstance(result.labels, Question):
-            passes = keywords["run_passes"]
-            how = f"Type {passes}% or {passes} items."
-            raise InputError(f"{result.labels.reason} {how}", "run_passes")
-    except InputError as problem:
-        return fields.marked(_BOXES, [problem])
-    reply = fields.marked(_BOXES, problems)
+    name = starts.chosen(request)
+    start = starts.of(name, request)
+    entries = start.entries | request.entries("plan")
+    keywords, problems = options.from_form(entries, _OPTIONS)
+    missing = [start.box(name) for name in start.needed if name not in keywords]
+    result = None
+    if not (problems or missing or start.obstacle):
+        try:
+            result = _planned(keywords)
+        except InputError as problem:
+            problems.append(problem)
+    reply = forms.marked(_BOXES, [InputError(p.problem, start.box(p.field)) for p in problems])
+    reply.fields, reply.shown = {"start": name, **start.boxes}, start.parts
+    reply.regions["source"] = join(start.said)
     if result:
-        reply.regions |= _result_regions(result)
+        reply.regions |= _result_regions(result, start)
         if request.event.action == "copy-plan":
             markdown = result.to_markdown()
             reply.effects.append(effect("copy", text=markdown, done="Plan copied as Markdown."))
+    elif start.obstacle:
+        reply.regions["answer"] = start.obstacle
     elif not problems:
-        waiting = [
-            Sentence("Nearly there.", "lead"),
-            Sentence(f"Still needed: {', '.join(missing)}."),
-        ]
-        started = len(missing) < len(needed)
-        reply.regions["answer"] = html.fragment(waiting) if started else _invitation()
+        labels = ", ".join(f"“{_BOXES[name].label}”" for name in missing if name)
+        started = len(missing) < len(start.needed)
+        reply.regions["answer"] = forms.waiting(labels) if started else _invitation()
     return reply
 
 
-def _result_regions(result: Plan) -> dict[str, str]:
+def _planned(keywords: Mapping[str, Any]) -> Plan:
+    result = plan(**keywords)
+    if isinstance(result.labels, Question):
+        passes = keywords["run_passes"]
+        how = f"Type {passes}% or {passes} items."
+        raise InputError(f"{result.labels.reason} {how}", "run_passes")
+    return result
+
+
+def _result_regions(result: Plan, start: starts.Start) -> dict[str, str]:
     first, *rest = result.document().sections
     lead = first.blocks[0]
     assert isinstance(lead, Sentence)
-    size = f"&size={result.labels - result.labelled}" if isinstance(result.labels, int) else ""
+    kept = result.labelled * start.draw_continues
+    size = f"&size={result.labels - kept}" if isinstance(result.labels, int) else ""
     actions = tag(
         "div.actions",
         result.labels != result.labelled
         and tag("a.chip.primary", "Next: draw and label", href=f"#view=label{size}"),
         button("Copy plan", "copy-plan"),
-        tag("button", "Copy link", type="button", data_command="copy-link"),
+        start.is_linked and command("Copy link", "copy-link"),
     )
-    return {
-        "answer": join(html.fragment([first]), actions, html.fragment(rest)),
-        "spoken": join(plain(lead.text)),
-    }
+    shown = join(tag("p.lesson", start.title), html.fragment([first]), actions, html.fragment(rest))
+    return {"answer": shown, **forms.headline(lead.text)}
 
 
 def _invitation() -> Markup:
-    sample = f"#view=plan&{cases.CASES['sample'].link.removeprefix('#')}"
+    sample = f"#view=plan&start=counts&{cases.CASES['sample'].link.removeprefix('#')}"
     return tag(
         "div.invitation",
         tag("h2", "How many labels will it take?"),

@@ -5,18 +5,23 @@ from collections.abc import Mapping, Sequence
 from judge_calibrator.answers import Answer
 from judge_calibrator.data.headings import is_swap_of, names_a_verdict, side_of
 from judge_calibrator.data.roles import Roles
-from judge_calibrator.data.spellings import quote, shorten
 from judge_calibrator.errors import InputError
-from judge_calibrator.options import COLUMNS, SECTIONS, VALUES
+from judge_calibrator.figures import Question
+from judge_calibrator.options import COLUMNS, OPTIONS, SECTIONS, VALUES
 from judge_calibrator.render.markup import Markup, join, tag
-from judge_calibrator.web.files import wording
-from judge_calibrator.web.files.form import Form
-from judge_calibrator.web.files.workspace import Loaded
+from judge_calibrator.spellings import quote, shorten
+from judge_calibrator.web.controls import button
+from judge_calibrator.web.workspace import wording
+from judge_calibrator.web.workspace.file_cache import Loaded
+from judge_calibrator.web.workspace.form import Form
+from judge_calibrator.web.workspace.meanings import is_row
+from judge_calibrator.web.workspace.state import Choices, State
 
 AFRESH = "read_afresh"
 
 _WITHOUT_JUDGE = "without_judge"
-_SAID_BY_LABEL = (_WITHOUT_JUDGE, AFRESH, "confirm")
+OFFER = "offer_answered"
+_SAID_BY_LABEL = (_WITHOUT_JUDGE, AFRESH, OFFER, "confirm")
 _MOST_OFFERED = 6
 _FEW_VALUES = 12
 _LONGEST_VERDICT = 30
@@ -83,17 +88,35 @@ def _unreadable(loaded: Loaded, column: str, form: Form) -> str:
     return problem.problem if problem and problem.field == "judge" else ""
 
 
+def offer(state: State, earlier: Choices, loaded: Loaded) -> None:
+    """What was chosen for other files is applied to these only if the user says so."""
+    columns = {n for t in loaded.tables for c in t.columns for n in (c, f"{t.name}:{c}")}
+    if columns.issuperset(name for role in COLUMNS for name in earlier.values.get(role, ())):
+        names = [*COLUMNS, *VALUES, *SECTIONS, "sampling", "show", *filter(is_row, earlier.values)]
+        theirs = {n: earlier.values.get(n, []) for n in names if n not in ("confirm", "sheet")}
+        state.choices.offered = {n: own for n, own in theirs.items() if own != state.get(n)}
+
+
+def offered(state: State) -> Question | None:
+    choices = state.choices.offered
+    if not choices or state.get(OFFER):
+        return None
+    effects = "; ".join(effect(*pair) for pair in choices.items())
+    return Question(
+        "chosen_for_other_files",
+        f"These files differ from those that you had open, so your choices are set aside "
+        f"({effects}). Do they hold here too?",
+        (
+            Answer("Yes, use those choices", **{OFFER: "yes"}),
+            Answer("No, start afresh", **{OFFER: "no"}),
+        ),
+    )
+
+
 def answers_given(in_force: Mapping[str, Mapping[str, Sequence[str]]]) -> Markup:
     def row(label: str, given: Mapping[str, Sequence[str]]) -> Markup:
         effects = [effect(*pair) for pair in given.items() if pair[0] not in _SAID_BY_LABEL]
-        back = tag(
-            "button.quiet",
-            "Take back",
-            type="button",
-            data_action="take-back",
-            value=label,
-            aria_label=f"Take back: {label}",
-        )
+        back = button("Take back", "take-back", label, "quiet", aria_label=f"Take back: {label}")
         return tag(
             "li", tag("span", label, " ", [tag("small", f"· {one} ") for one in effects]), " ", back
         )
@@ -103,11 +126,13 @@ def answers_given(in_force: Mapping[str, Mapping[str, Sequence[str]]]) -> Markup
 
 
 def effect(name: str, values: Sequence[str]) -> str:
+    if is_row(name):
+        name, values = "value_map", [f"{name}={value}" for value in values]
     if name == "value_map" and values:
         pairs = (entry.rpartition("=") for entry in values)
         return "; ".join(f"{shorten(a).replace(':', ' ', 1)} → {b or 'blank'}" for a, _, b in pairs)
     if name == "pass_label":
         values = list(map(wording.pass_label, values))
-    keyword = (COLUMNS | VALUES | SECTIONS).get(name)
+    keyword = OPTIONS.get(name)
     said = shorten(", ".join(values)) or "none"
     return f"{keyword.label if keyword else name.capitalize()}: {said}"

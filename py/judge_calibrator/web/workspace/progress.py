@@ -3,12 +3,11 @@
 from dataclasses import asdict, dataclass
 
 from judge_calibrator import stored
-from judge_calibrator.data.spellings import value_of
 from judge_calibrator.errors import InputError
 from judge_calibrator.labelling.raters import is_same_work
 from judge_calibrator.labelling.record import DrawRecord
 from judge_calibrator.labelling.sheets import FIELDS, UNSURE, Entry
-from judge_calibrator.render.spreadsheet import spreadsheet
+from judge_calibrator.spellings import value_of
 
 _KIND = "labels"
 _REMARKS = {"label": "note", "final_label": "reason"}
@@ -91,7 +90,8 @@ class Progress:
         for entry in filled:
             self.labels.setdefault(entry["item"], {})["second_label"] = entry["label"]
 
-    def csv(self) -> str:
+    def columns(self) -> dict[str, list[str]]:
+        """As a filled sheet."""
         entries = self.entries
         used = [f for f in FIELDS if f in ("label", "note") or any(f in e for e in entries)]
-        return spreadsheet({f: [entry.get(f, "") for entry in entries] for f in ("item", *used)})
+        return {f: [entry.get(f, "") for entry in entries] for f in ("item", *used)}

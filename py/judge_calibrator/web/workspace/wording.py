@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from judge_calibrator.answers import Answer
-from judge_calibrator.data.copies import RELATED_ROWS
+from judge_calibrator.data.copies import RELATED_ROWS, Assumption
 from judge_calibrator.data.roles import bar_in
-from judge_calibrator.data.spellings import spell
-from judge_calibrator.document.blocks import Choices, Section
+from judge_calibrator.document.blocks import Section
 from judge_calibrator.options import COLUMNS, VALUES
 from judge_calibrator.questions import account_wording
 from judge_calibrator.questions.account import RowAccount
+from judge_calibrator.spellings import spell
 
 _LABELS = {name: one.label for name, one in (COLUMNS | VALUES).items() if "_" in name}
 # What stands in quotes is the user's own, and is matched first so that it is left alone.
@@ -41,12 +41,6 @@ def pass_label(label: str) -> str:
 def account(rows: RowAccount, confirmed: Sequence[str]) -> Section:
     """With a button wherever the command would take a confirmation."""
     readings = [with_labels(one.replace(_CONFIRM, "say so below")) for one in rows.readings]
-    section = account_wording.describe(replace(rows, readings=readings))
-    if not any(_CONFIRM in one for one in rows.readings):
-        return section
-    *above, fold = section.blocks
-    assert isinstance(fold, Section)
     separate = Answer("Each row is an independent item", confirm=[*confirmed, RELATED_ROWS])
-    said, *rest = fold.blocks
-    fold = replace(fold, blocks=[said, Choices([separate]), *rest])
-    return replace(section, blocks=[*above, fold])
+    is_assumed = any(isinstance(one, Assumption) for one in rows.readings)
+    return account_wording.describe(replace(rows, readings=readings), [separate] * is_assumed)

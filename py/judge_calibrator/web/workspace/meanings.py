@@ -5,18 +5,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from judge_calibrator.answers import listed
 from judge_calibrator.data.describe import SideValues, ValueMeaning, ValueSummary
 from judge_calibrator.data.roles import Roles
-from judge_calibrator.data.spellings import fold, shorten, spell, value_of
 from judge_calibrator.document.numbers import counted
 from judge_calibrator.errors import InputError
 from judge_calibrator.options import COLUMNS, VALUES
 from judge_calibrator.render.markup import Markup, join, tag
+from judge_calibrator.spellings import fold, shorten, spell, value_of
 from judge_calibrator.web.controls import select
-from judge_calibrator.web.files import wording
-from judge_calibrator.web.files.form import Form
-from judge_calibrator.web.files.workspace import Loaded
+from judge_calibrator.web.workspace import wording
+from judge_calibrator.web.workspace.file_cache import Loaded
+from judge_calibrator.web.workspace.form import Form
 
 KEYWORDS = ("pass_label", "value_map")
 
@@ -31,8 +30,8 @@ _AS_READ = {"class": "a class", "score": "a score", "blank": "no label"}
 class Chosen(NamedTuple):
     keywords: dict[str, list[str]]
     controls: Markup
-    shown: dict[str, list[str]]
-    """What each value's control displays: its own pick, or what an answer said of it."""
+    rows: list[str]
+    """The names of those controls."""
 
 
 def is_row(name: str) -> bool:
@@ -54,15 +53,14 @@ def choose(loaded: Loaded, form: Form) -> Chosen:
     chosen = {name: list(dict.fromkeys([*form.every(name), *picked[name]])) for name in KEYWORDS}
     now = _read(loaded, given | chosen, columns)
     said = {value.key: picks.get(value) or _answered(form, value.key) for value in values}
-    shown = {key: listed(meaning) for key, meaning in said.items()}
-    shown |= {f"human:{label}": ["pass"] for label in of_criteria}
-    return Chosen(chosen, join(_controls(unaided, now, said), _by_criterion(of_criteria)), shown)
+    rows = [*said, *(f"human:{label}" for label in of_criteria)]
+    return Chosen(chosen, join(_controls(unaided, now, said), _by_criterion(of_criteria)), rows)
 
 
 def as_answered(loaded: Loaded, form: Form) -> dict[str, list[str]]:
     """The picks as keywords, since an answer gives a keyword's whole new value."""
     chosen = choose(loaded, form)
-    return {key: [] for key in chosen.shown} | chosen.keywords
+    return {key: [] for key in chosen.rows} | chosen.keywords
 
 
 def overruled(form: Form, key: str) -> dict[str, list[str]]:
@@ -143,7 +141,7 @@ def _by_criterion(labels: Sequence[str]) -> Markup:
         tag(
             "div.role",
             tag("span", shorten(words)),
-            select(f"human:{label}", options, "pass", f"{title}: {words}"),
+            select(f"human:{label}", options, "pass", aria_label=f"{title}: {words}"),
         )
         for label, words in said.items()
     ]
@@ -188,7 +186,9 @@ def _side(
         if pick not in dict(options):
             options.append((pick, f"same as {shorten(pick)}"))
         label = tag("span", shorten(value.value), " ", tag("small", f"×{counts[key]:,}"))
-        rows.append(tag("div.role", label, select(key, options, pick, f"{title}: {value.value}")))
+        rows.append(
+            tag("div.role", label, select(key, options, pick, aria_label=f"{title}: {value.value}"))
+        )
     rest = side.omitted + len(values) - len(rows)
     more = (
         bool(rest) and not side.score_range and tag("p.note", f"And {counted(rest, 'more value')}.")

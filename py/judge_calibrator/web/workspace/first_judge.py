@@ -4,23 +4,24 @@ from collections.abc import Collection, Sequence
 
 from judge_calibrator.answers import Answer
 from judge_calibrator.data.headings import is_swap_of
-from judge_calibrator.data.spellings import fold, listing, quote
 from judge_calibrator.figures import Question
-from judge_calibrator.options import COLUMNS, SECTIONS, VALUES
-from judge_calibrator.web.files.state import State
+from judge_calibrator.options import OPTIONS
+from judge_calibrator.spellings import fold, listing, quote
+from judge_calibrator.web.workspace.state import State
 
 _ITS_COLUMNS = ("swapped", "error", "reviewed")
 _ITS_SETTINGS = ("judge_family", "judge_version", "prompt_version", "scores_are")
 
 
-def reordered(before: Sequence[str], entered: Sequence[str], filled: int) -> list[str]:
+def reordered(before: Sequence[str], boxes: Sequence[str]) -> list[str]:
     """A new first judge pushes the old one along, though a lone judge is replaced.
 
-    `filled` is how many boxes name a judge: fewer than before means that one was removed.
+    Fewer filled `boxes` than before, repeats included, mean that one was removed.
     """
-    if filled >= len(before) > 1 and before[0] not in entered:
-        return list(dict.fromkeys([entered[0], before[0], *entered]))
-    return list(entered)
+    entered = list(filter(None, boxes))
+    if len(entered) >= len(before) > 1 and before[0] not in entered:
+        entered.insert(1, before[0])
+    return list(dict.fromkeys(entered))
 
 
 def follow(state: State, columns: Sequence[str], settled: Collection[str]) -> None:
@@ -36,24 +37,22 @@ def follow(state: State, columns: Sequence[str], settled: Collection[str]) -> No
     own = [*_ITS_COLUMNS * (old[0] != new[0]), *_ITS_SETTINGS]
     own += ["sampling"] * (state.get("sampling") == ["by-verdict"])
     given = {name: state.get(name) for name in own if name not in settled and state.get(name)}
-    state.put(dict.fromkeys(given))
     if "sampling" in given:  # There was one draw, so only the last word on it counts.
-        for earlier in choices.set_aside.values():
-            earlier.pop("sampling", None)
-    if given:
-        choices.set_aside[old[-1]], choices.ask_about = given, old[-1]
-    if swapped := given.get("swapped"):
+        for earlier in choices.aside:
+            state.kept_for(earlier).pop("sampling", None)
+    state.set_aside(old[-1], given)
+    if given or choices.ask_about == new[-1]:
+        choices.ask_about = old[-1]
+    state.recall(new[-1], but=[*settled, *filter(state.get, state.kept_for(new[-1]))])
+    if (swapped := given.get("swapped")) and not state.get("swapped"):
         twins = [name for name in columns if name not in (*swapped, new[0])]
         state.put({"swapped": [name for name in twins if is_swap_of(name, new[0])][:1]})
-    for name, values in choices.set_aside.pop(new[-1], {}).items():
-        if name not in settled and (name == "swapped" or not state.get(name)):
-            state.put({name: values})
 
 
 def question(state: State) -> Question | None:
     """Whether what could not follow the new judge holds for it too."""
     old, new = state.choices.ask_about, "".join(state.choices.first_judge[-1:])
-    given = state.choices.set_aside.get(old, {})
+    given = state.kept_for(old)
     unset = {name: values for name, values in given.items() if not state.get(name)}
     if unset.pop("sampling", None):
         answers = [Answer(f"Within the verdicts of {quote(new)}", sampling="by-verdict")]
@@ -66,9 +65,7 @@ def question(state: State) -> Question | None:
             f"and the report is now on {quote(new)}. How were they drawn?",
             tuple(answers),
         )
-    labels = {
-        name: one.label for name, one in (COLUMNS | VALUES | SECTIONS).items() if name in unset
-    }
+    labels = {name: one.label for name, one in OPTIONS.items() if name in unset}
     if not labels:
         return None
     return Question(

@@ -9,15 +9,15 @@ from judge_calibrator.answers import Answer, listed
 from judge_calibrator.data.copies import RELATED_ROWS
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.data.scores import DIFFERENT_SCALES, NO_ANSWER
-from judge_calibrator.data.spellings import fold, listing
 from judge_calibrator.data.subjects import shared_subject, yes_is_good
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Question
 from judge_calibrator.options import RUN_VALUES
-from judge_calibrator.web.files import meanings, questions
-from judge_calibrator.web.files.form import Form
-from judge_calibrator.web.files.state import State, Values
-from judge_calibrator.web.files.workspace import Loaded
+from judge_calibrator.spellings import fold, listing
+from judge_calibrator.web.workspace import meanings, questions
+from judge_calibrator.web.workspace.file_cache import Loaded
+from judge_calibrator.web.workspace.form import Form
+from judge_calibrator.web.workspace.state import State, Values
 
 Leads = Mapping[str, str]
 """The first column of labels and the first of verdicts, as "human" and "judge"."""
@@ -75,11 +75,11 @@ def question(state: State, keywords: Mapping[str, Any]) -> tuple[Question | None
     offered: Values = {}
     said_of: list[str] = []
     for scope in (*_ROLES, "both"):
-        kept = state.choices.said.get(_key(scope, old))
+        kept = state.kept_for(_key(scope, old))
         if kept and _key(scope, old) != _key(scope, new) and not _within(scope, given):
-            for name, values in kept["values"].items():
+            for name, values in kept.items():
                 offered[name] = [*offered.get(name, ()), *values]
-            said_of += [old[side] for side in _SCOPES[scope]] * bool(kept["values"])
+            said_of += [old[side] for side in _SCOPES[scope]]
     if not offered:
         return None, False
     was = [old[side] for side in _ROLES if old[side] and old[side] in said_of]
@@ -149,27 +149,14 @@ def _within(scope: str, values: Values) -> Values:
 
 
 def _turn(state: State, scope: str, old: Leads, new: Leads, is_change: bool) -> str:
-    choices = state.choices
-    leaving = _within(scope, choices.values)
-    answers = [
-        one
-        for one in choices.answers
-        for name, own in leaving.items()
-        if set(own) & set(one["after"].get(name, ())) - set(one["before"].get(name, ()))
-    ]
-    choices.said[_key(scope, old)] = {"values": leaving, "answers": answers}
+    leaving = _within(scope, state.choices.values)
+    state.set_aside(_key(scope, old), leaving, and_go_on=not is_change)
     if not is_change:
         return "carried"
-    back = choices.said.get(_key(scope, new), {"values": {}, "answers": []})
-    for name in {*leaving, *back["values"]}:
-        staying = [value for value in state.get(name) if value not in leaving.get(name, ())]
-        state.put({name: [*staying, *back["values"].get(name, ())]})
-    choices.answers = [one for one in choices.answers if one not in answers]
-    for one in back["answers"]:
-        choices.answers += [one] * (one not in choices.answers)
+    state.recall(_key(scope, new))
     if scope == "confirmed":
         return "confirmed"
-    return "recalled" if back["values"] else "set aside" if leaving else "empty"
+    return "recalled" if state.kept_for(_key(scope, new)) else "set aside" if leaving else "empty"
 
 
 def _ask_again(state: State, before: Form, loaded: Loaded) -> None:

@@ -1,12 +1,12 @@
 """A made-up file: a simulated support bot, judge and raters. No person wrote or labelled it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from judge_calibrator.render.spreadsheet import spreadsheet
 from judge_calibrator.stats.randomness import mersenne_twister
 
 NAME = "made-up-sample.csv"
-KEYWORDS = {
+_KEYWORDS = {
     "judge": "judge_score",
     "human": "final_score",
     "rater": ["rater_a", "rater_b"],
@@ -78,12 +78,7 @@ def _labels(truth: int, chance: Callable[[], float]) -> tuple[str, str, str]:
 
 
 RUN_NAME = "made-up-run.csv"
-RUN_KEYWORDS = {
-    "judge": "verdict",
-    "text": "answer",
-    "show": "question",
-    "rubric": "Pass if the sum is right. These are made-up items, from a made-up judge.",
-}
+RUBRIC = "Pass if the sum is right. These are made-up items, from a made-up judge."
 
 
 def run_csv() -> str:
@@ -98,3 +93,10 @@ def run_csv() -> str:
     return spreadsheet(
         dict(zip(("question", "answer", "verdict"), zip(*rows, strict=True), strict=True))
     )
+
+
+MADE_UP = {NAME: csv, RUN_NAME: run_csv}
+KEYWORDS: dict[str, Mapping[str, object]] = {
+    NAME: _KEYWORDS,
+    RUN_NAME: {"judge": "verdict", "text": "answer", "show": "question"},
+}

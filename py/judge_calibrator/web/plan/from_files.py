@@ -1,0 +1,99 @@
+"""A plan's start, from the report on the open files."""
+
+from dataclasses import asdict, replace
+from typing import Any
+from urllib.parse import urlencode
+
+from judge_calibrator.api.counts import estimate
+from judge_calibrator.api.findings import Findings
+from judge_calibrator.document.blocks import Sentence
+from judge_calibrator.document.numbers import counted, points
+from judge_calibrator.errors import InputError
+from judge_calibrator.figures import Estimate, Refusal
+from judge_calibrator.options import COUNTS, PERCENT_OR_COUNT
+from judge_calibrator.render import html
+from judge_calibrator.render.markup import Markup, join, tag
+from judge_calibrator.spellings import listing, quote
+from judge_calibrator.web.controls import go_to
+from judge_calibrator.web.files.results import Screen
+from judge_calibrator.web.plan.starts import GUESSED, Start
+from judge_calibrator.web.protocol import Reply, Request
+from judge_calibrator.web.workspace import Workspace, questions
+
+_MOST_WIDENING = 1.05
+"""How much wider than its counts' interval a report's may be, for the counts to stand for it."""
+
+
+def start(request: Request) -> Start:
+    # Without a file, the page has not unpacked what decodes the stored labels.
+    space = Workspace(request if request.files else replace(request, stored=""), Reply())
+    try:
+        if not space.settle() or not space.own.outcomes:
+            awaited = [name for name, _ in space.files.awaited]
+            return _blocked(f"Add {listing(awaited)} again." if awaited else "No data is open.")
+        questions.check_judge(space.loaded, space.state.form)
+        screen = Screen(space.state.form, space.report(space.keywords()))
+    except InputError:
+        return _blocked("The report has something to settle first.")
+    findings, counts = screen.findings, screen.findings.counts
+    names = listing(file.name for file in space.loaded.files)
+    criterion = f", for {quote(screen.criterion)}" * (len(screen.report.criteria) > 1)
+    title = f"From the report on {names}{criterion}."
+    entries = {"confidence": str(findings.confidence)}
+    rate, study = findings.pass_rate, findings.study
+    if not study.items.labels:
+        entries |= request.entries("guesses") | {"run_size": str(study.items.size)}
+        said = (
+            f"{counted(study.items.size, 'item')} in {names}, with no labels yet. Guess the rest."
+        )
+        title = f"From your guesses, for the {counted(study.items.size, 'item')} of {names}."
+        return Start(title, said, entries, GUESSED, ["guesses"], is_linked=False)
+    if isinstance(rate, Refusal):
+        return _blocked(f"The report gives no pass rate to build on. {rate.reason}")
+    if reason := _beyond_counts(findings, rate):
+        return replace(_blocked(reason, _as_guesses(findings, rate)), said=title)
+    entries |= {name: str(count) for name, count in asdict(counts).items()}
+    entries |= {"run_passes": f"{counts.run_passes} items", "sampling": str(findings.sampling)}
+    said = f"{counted(counts.labels, 'label')} and {counts.run_size:,} more items in {names}."
+    return Start(
+        title, said, entries, COUNTS, is_linked=False, draw_continues=bool(space.loaded.drawn[1])
+    )
+
+
+def _beyond_counts(findings: Findings, rate: Estimate) -> str:
+    """A plan knows six counts, and would promise too much where those flatter the report."""
+    if findings.sampling == "stratified":
+        return "These labels were drawn within groups, which a plan cannot build on."
+    given: dict[str, Any] = {"sampling": findings.sampling, "confidence": findings.confidence}
+    plain = estimate(**asdict(findings.counts), **given, confirm=PERCENT_OR_COUNT).pass_rate
+    if isinstance(plain, Refusal):
+        return plain.reason
+    if (rate.margin or 0) <= _MOST_WIDENING * (plain.margin or 0):
+        return ""
+    return (
+        f"The report's margin is ±{points(rate.margin or 0)}, where as many independent, settled "
+        f"labels would give ±{points(plain.margin or 0)}. A plan knows nothing of clusters, "
+        "weights or unsure labels, so it would promise too much from these."
+    )
+
+
+def _as_guesses(findings: Findings, rate: Estimate) -> Markup:
+    agreement = findings.agreement
+    rates = {
+        "pass_rate": rate,
+        "sensitivity": agreement.sensitivity,
+        "specificity": agreement.specificity,
+    }
+    guesses = {n: f"{one.value:.1%}" for n, one in rates.items() if isinstance(one, Estimate)}
+    link = urlencode(
+        {"view": "plan", "start": "guesses", **guesses, "items": findings.study.items.size}
+    )
+    return tag(
+        "a.chip.primary", "Plan independent items, with its rates as guesses", href=f"#{link}"
+    )
+
+
+def _blocked(reason: str, way_out: Markup | None = None) -> Start:
+    words = html.fragment([Sentence("No plan from the files.", "lead"), Sentence(reason)])
+    actions = tag("div.actions", way_out, go_to("files", "Go to the files"))
+    return Start("", obstacle=join(words, actions))

@@ -1,0 +1,55 @@
+"""What a plan starts from, as the entries of a form."""
+
+from dataclasses import dataclass, field
+
+from judge_calibrator.options import COUNTS, GUESSES
+from judge_calibrator.web.protocol import Request
+
+GUESSED = ("run_size", *GUESSES)
+
+
+@dataclass(frozen=True)
+class Start:
+    title: str
+    """It stands above the plan."""
+    said: str = ""
+    """It stands in the form."""
+    entries: dict[str, str] = field(default_factory=dict)
+    needed: tuple[str, ...] = ()
+    parts: list[str] = field(default_factory=list)
+    """Those of the form that apply."""
+    boxes: dict[str, str] = field(default_factory=dict)
+    """What a box shows until something is typed in it."""
+    obstacle: str = ""
+    """What to show in place of a plan."""
+    is_linked: bool = True
+    draw_continues: bool = True
+    """Whether a draw in the page would add to the labels so far."""
+
+    def box(self, keyword: str | None) -> str | None:
+        """A guess at the run has its own box, or it would change the calculator's answer."""
+        return "items" if keyword == "run_size" and self.needed == GUESSED else keyword
+
+
+def chosen(request: Request) -> str:
+    """As picked by hand, or else the data that was last in view or came with a link."""
+    counts, state = request.entries("counts"), request.state
+    if counts.get("tp") and counts != state.get("counts seen"):
+        state.update({"source": "counts", "counts seen": counts})
+    return request.typed.get("start.start") or str(state.get("source", "counts"))
+
+
+def of(name: str, request: Request) -> Start:
+    counts = request.entries("counts")
+    if name == "files":
+        from judge_calibrator.web.plan import from_files  # Only those with files wait for it.
+
+        return from_files.start(request)
+    if name == "guesses":
+        entries = {"items": counts.get("run_size", "")} | request.entries("guesses")
+        entries |= {"run_size": entries["items"], "confidence": counts.get("confidence", "")}
+        parts, boxes = ["guesses", "items", "level"], {"items": entries["items"]}
+        return Start("From your guesses.", "", entries, GUESSED, parts, boxes)
+    entries = {name: counts.get(name, "") for name in (*COUNTS, "sampling", "confidence")}
+    said = "The same as under “From counts”. A change here is a change there."
+    return Start("From your counts.", said, entries, COUNTS, ["counts", "level"])

@@ -1,0 +1,66 @@
+"""Choices as a file of settings, which the command and the library take too."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from judge_calibrator import options
+from judge_calibrator.api.drawn import without_labels
+from judge_calibrator.errors import InputError
+from judge_calibrator.options import COLUMNS, settings
+from judge_calibrator.web.protocol import Request
+from judge_calibrator.web.workspace import rules
+from judge_calibrator.web.workspace.file_cache import File, Loaded
+from judge_calibrator.web.workspace.form import as_keywords, in_boxes
+from judge_calibrator.web.workspace.state import FOR_ANY_DATA, State
+
+NAME = "judge-settings.toml"
+_DRAW = options.group("draw")
+_LINKED = {"plan": options.group("goals") | options.group("labour"), "draw": ["size"]}
+"""What is saved of each group of typed boxes."""
+
+
+def text(request: Request, state: State, keywords: Mapping[str, Any]) -> str:
+    """From the report's `keywords`, with the policy and the choices for plans and draws."""
+    given = as_keywords({**keywords, **state.form.keywords(_DRAW)})
+    for group, names in _LINKED.items():
+        typed, problems = options.from_form(request.entries(group), names)
+        if problems:
+            label = options.OPTIONS[str(problems[0].field)].label
+            raise InputError(f"Mend “{label}” first. {problems[0].problem}")
+        given |= typed
+    return settings.dumps(given | {"policy": rules.written(state.form) or None})
+
+
+def take(file: File, request: Request, state: State) -> None:
+    """What holds for any data takes effect at once. The rest waits for `apply`."""
+    try:
+        given = settings.loads(Path(file.path).read_bytes())
+        policy = given.pop("policy", {})
+        if not isinstance(policy, Mapping):
+            raise InputError("Its policy is in another file. Paste that under “Release”.")
+    except OSError:
+        raise InputError(f"{file.name} cannot be read. Add it again.") from None
+    except InputError as problem:
+        raise InputError(f"{file.name} was not opened. {problem.problem}") from None
+    boxes = in_boxes(given)
+    for group, names in _LINKED.items():
+        request.enter(group, {name: "".join(boxes.pop(name)) for name in names if name in boxes})
+    values = {name: boxes[name] for name in (*options.KEYWORDS["report"], *_DRAW) if name in boxes}
+    if policy:
+        state.put(rules.replaced(state.form, settings.toml(policy)))
+    state.put({name: values.pop(name) for name in FOR_ANY_DATA if name in values})
+    state.settings = {"file": file.key, "values": values}
+    state.choices.settings = []
+
+
+def apply(state: State, loaded: Loaded) -> None:
+    """Settings that name columns stand alone, as in the command: nothing is left to a proposal."""
+    values = state.settings["values"]
+    if loaded.drawn[1] and values.get("human") != [loaded.drawn[1]["human"]]:
+        values = in_boxes(without_labels(as_keywords(values)))
+    if values.keys() & COLUMNS:
+        state.start_afresh()
+        state.put(in_boxes(loaded.implied({n: values[n] for n in COLUMNS if n in values})))
+    state.put(values)
+    state.choices.settings = state.settings["file"]
