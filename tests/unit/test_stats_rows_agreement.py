@@ -152,3 +152,14 @@ def test_any_small_file_gives_none_or_an_ordered_interval(seed):
             for value, low, high in (fit.interval(0.95) for fit in figures if fit):
                 assert least - 1e-9 <= low <= value <= high <= 1 + 1e-9
                 assert high - low > 1e-3
+
+
+def test_labels_that_happen_to_weigh_the_same_are_no_simple_sample():
+    """No bad response was seen in the lightly labelled group, yet one there would weigh much."""
+    group = np.repeat([0, 1], [40, 2000])
+    labelled = (group == 0) | (np.arange(2040) % 100 == 0)
+    human, judge = (np.arange(2040) >= 10).astype(int), np.ones(2040, int)
+    judge[:8] = 0
+    design = Design.of(labelled, np.zeros(2040, int), group=group, reweighted=True)
+    caught = pass_fail(design, human, judge).specificity()
+    assert caught.interval(0.95).low < wilson(8, 10, 0.95).low - 0.2

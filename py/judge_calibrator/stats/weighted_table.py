@@ -141,9 +141,10 @@ class WeightedTable:
         """That of every label which could fall in these cells, if they are a simple sample."""
         if self._weight is None:
             return 1.0
-        if self._cluster is not None or np.count_nonzero(self._possible @ cells) > 1:
+        strata = np.flatnonzero(self._possible @ cells)
+        if self._cluster is not None or len(strata) > 1:
             return None
-        weights = self._weight[cells[self._key % len(cells)]]
+        weights = self._weight[self._key // len(cells) == strata[0]]
         return float(weights[0]) if np.ptp(weights) <= 1e-12 * weights[0] else None
 
     def _stratum_means(self, by_cell: Floats) -> Floats:

@@ -14,9 +14,9 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Audit:
-    method: Sampling
     refusal: Refusal | None
     """Why the labels cannot stand for the run, if they cannot."""
+    scope: Scope
     draw_check: DrawCheck | None = None
     leak: Refusal | None = None
     """Set if tuning has seen the holdout, which spoils agreement too."""
@@ -24,16 +24,13 @@ class Audit:
     """An open question that holds back even the judge's own rate."""
     balance: "Balance | None" = None
 
-    @property
-    def scope(self) -> Scope:
-        return Scope.of(self.method, self.refusal)
-
 
 def audit(draw: Draw, drawn_here: bool, prior: Refusal | None = None) -> Audit:
     """A draw of our own needs no test. A `prior` refusal outranks any that is found."""
     is_tested = draw.stated.is_uniform and not (drawn_here or draw.items.question)
     check = draw_checks.of_uniform_draw(draw) if is_tested else None
-    return Audit(draw.method, prior or _refusal(draw, drawn_here, check), check)
+    refusal = prior or _refusal(draw, drawn_here, check)
+    return Audit(refusal, Scope.of(draw.method, refusal), check)
 
 
 def _refusal(draw: Draw, drawn_here: bool, check: DrawCheck | None) -> Refusal | None:

@@ -8,7 +8,7 @@ from judge_calibrator.study import sampling
 from judge_calibrator.study.audit import Audit, audit
 from judge_calibrator.study.counts import Counts
 from judge_calibrator.study.draw import Draw
-from judge_calibrator.study.sampling import Sampling
+from judge_calibrator.study.sampling import Sampling, Scope
 from judge_calibrator.study.settings import Settings
 from judge_calibrator.study.study import Study
 
@@ -29,7 +29,7 @@ def study_of(
     items = Items(Classes(("pass", "fail"), None), human, {"": judge}, file, rows, count=count)
     draw = Draw(items.take(count > 0), method, run_is_stated=True)
     if about_run:
-        found = Audit(method, about_run, about_run=about_run)
+        found = Audit(about_run, Scope.of(method, about_run), about_run=about_run)
     else:
         found = audit(draw, False, sampling.gate_counts(counts, method))
     return Study(Settings(method, confidence), draw, found)

@@ -15,7 +15,7 @@ from judge_calibrator.stats.fit import by
 from judge_calibrator.study.audit import Audit, audit
 from judge_calibrator.study.draw import Draw
 from judge_calibrator.study.refusals import NOT_ALIGNED
-from judge_calibrator.study.sampling import Sampling
+from judge_calibrator.study.sampling import Sampling, Scope
 from judge_calibrator.study.study import Study
 
 
@@ -42,9 +42,10 @@ def _on(study: Study, design: Design) -> Study:
     frozen, whole = study.draw.frozen_verdicts, study.audit
     frozen = None if frozen is None else design.take(frozen)
     draw = Draw(items, stated, shares, units=design.units, frozen_verdicts=frozen)
-    # A draw that was not as described for one system is not trusted for the others.
-    found = audit(draw, study.settings.drawn_here, whole.refusal if items.labels else whole.leak)
-    return Study(study.settings, draw, replace(found, leak=whole.leak))
+    found = audit(draw, study.settings.drawn_here)
+    # A draw that was not as described for one system is not trusted for the others' rates.
+    refusal = (whole.refusal if items.labels else whole.leak) or found.refusal
+    return Study(study.settings, draw, replace(found, refusal=refusal, leak=whole.leak))
 
 
 def with_judge(study: Study, name: str, said: Ratings, is_first: bool) -> Study:
@@ -78,4 +79,4 @@ def joint(studies: Mapping[str, Study]) -> Study | Refusal:
             for part in items.criteria.values()
         ]
         draw = replace(draw, frozen_verdicts=compact(combine(strata))[0])
-    return Study(first.settings, draw, Audit(draw.method, None))
+    return Study(first.settings, draw, Audit(None, Scope.of(draw.method, None)))

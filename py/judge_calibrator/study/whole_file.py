@@ -15,7 +15,7 @@ from judge_calibrator.study import refusals
 from judge_calibrator.study.audit import Audit, audit
 from judge_calibrator.study.draw import Draw
 from judge_calibrator.study.draw_balance import Balance, Covariates
-from judge_calibrator.study.sampling import MENTION_BELOW, REFUSE_BELOW, Sampling
+from judge_calibrator.study.sampling import MENTION_BELOW, REFUSE_BELOW, Sampling, Scope
 from judge_calibrator.study.settings import Settings
 from judge_calibrator.study.splits import Splits
 from judge_calibrator.study.study import Study
@@ -49,14 +49,16 @@ def _audit(draw: Draw, drawn_here: bool, prior: Refusal | None = None) -> Audit:
     if draw.stated.is_stratified:
         balance = Covariates(items, draw.verdicts, draw.design.cell).balance()
         if _is_refused(balance, draw):
-            return replace(found, refusal=refusals.not_as_drawn(balance.leans[0]))
+            return replace(
+                found, refusal=refusals.not_as_drawn(balance.leans[0]), scope=Scope.THIS_SET
+            )
     elif draw.stated.is_uniform:
         group = draw.groups.codes if draw.groups else np.zeros(items.size, np.int8)
         balance = Covariates(items, draw.verdicts, group).balance()
         found = replace(found, balance=balance)
         if not found.refusal and _is_refused(balance, draw):
             why = refusals.not_uniform(refusals.lean_in_words(balance.leans[0]))
-            return replace(found, refusal=why)
+            return replace(found, refusal=why, scope=Scope.THIS_SET)
     return found
 
 

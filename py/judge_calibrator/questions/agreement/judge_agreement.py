@@ -105,7 +105,8 @@ def _precision_alone(study: Study) -> Figure:
     """It concerns only the judge's passes, so the other verdicts need no labels."""
     assert study.items.passing
     found = on_passing(study, study.design.subset(study.items.passing[1] == 1))
-    return found if isinstance(found, Refusal) else study.figure(found.precision())
+    fit = None if isinstance(found, Refusal) else found.precision()
+    return study.figure(fit, pass_fail.UNLABELLED_VERDICT)
 
 
 def _on_scores(study: Study) -> ScoreAgreement | None:
