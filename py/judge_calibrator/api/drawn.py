@@ -9,7 +9,6 @@ import numpy as np
 from judge_calibrator import stored
 from judge_calibrator.data.copies import are_copies
 from judge_calibrator.data.roles import Roles
-from judge_calibrator.data.spellings import fold, quote
 from judge_calibrator.errors import InputError
 from judge_calibrator.labelling import sheets
 from judge_calibrator.labelling.migration import run_of
@@ -17,6 +16,7 @@ from judge_calibrator.labelling.raters import Raters
 from judge_calibrator.labelling.record import KIND, DrawRecord
 from judge_calibrator.options import OPTIONS
 from judge_calibrator.read import Column, Progress, Table, read_file
+from judge_calibrator.spellings import fold, quote
 from judge_calibrator.study.sampling import Sampling
 from judge_calibrator.study.settings import Settings
 

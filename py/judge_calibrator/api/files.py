@@ -13,7 +13,6 @@ from judge_calibrator.api.sources import Sources, load_tables
 from judge_calibrator.api.tables import Tabular
 from judge_calibrator.data.model import Dataset
 from judge_calibrator.data.roles import Roles
-from judge_calibrator.data.spellings import fold, listing
 from judge_calibrator.document import background
 from judge_calibrator.document.blocks import Document, Section
 from judge_calibrator.errors import InputError
@@ -31,6 +30,7 @@ from judge_calibrator.questions.outcomes.breakdown import Outcomes
 from judge_calibrator.questions.rate import criteria_wording
 from judge_calibrator.questions.rate.calibration import RATES
 from judge_calibrator.render.spreadsheet import spreadsheet
+from judge_calibrator.spellings import fold, listing
 from judge_calibrator.study import whole_file
 from judge_calibrator.study.sampling import Sampling
 from judge_calibrator.study.settings import Settings

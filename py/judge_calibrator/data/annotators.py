@@ -14,10 +14,10 @@ from judge_calibrator.data.interpret import Interpretation, Subject, interpret
 from judge_calibrator.data.layout import Layout
 from judge_calibrator.data.model import BLANK_NAME
 from judge_calibrator.data.roles import Roles, pass_rule_of
-from judge_calibrator.data.spellings import fold, listing, quote
 from judge_calibrator.data.subjects import is_open, shared_subject, yes_is_good
 from judge_calibrator.data.vocabulary import BLANK, CONFLICT, Vocabulary
 from judge_calibrator.errors import InputError
+from judge_calibrator.spellings import fold, listing, quote
 
 MAX_RATINGS = 25_000_000
 """In long form, items times names: every name gets a place for every item."""

@@ -11,9 +11,9 @@ from judge_calibrator.data.keys import Key, group_key, id_key
 from judge_calibrator.data.model import BLANK_NAME
 from judge_calibrator.data.pairwise import merge_ties, position_meanings
 from judge_calibrator.data.roles import Roles
-from judge_calibrator.data.spellings import UNCHANGED, fold
 from judge_calibrator.data.vocabulary import FAILED, Vocabulary
 from judge_calibrator.errors import InputError
+from judge_calibrator.spellings import UNCHANGED, fold
 
 
 class Cells:

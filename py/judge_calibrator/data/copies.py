@@ -24,12 +24,12 @@ from judge_calibrator.data.columns import Pick, Rows
 from judge_calibrator.data.headings import names_a_source
 from judge_calibrator.data.keys import Key, exact_key, meant_codes
 from judge_calibrator.data.roles import Roles
-from judge_calibrator.data.spellings import fold, quote
 from judge_calibrator.data.vocabulary import BLANK
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Question
 from judge_calibrator.read.cells import number
 from judge_calibrator.read.table import Table
+from judge_calibrator.spellings import fold, quote
 
 RELATED_ROWS = "related_rows"
 """Confirming this says that rows which look like copies or clusters are independent."""

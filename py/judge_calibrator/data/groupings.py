@@ -23,9 +23,9 @@ from judge_calibrator.data.lengths import lengths
 from judge_calibrator.data.model import BLANK_NAME, Groups
 from judge_calibrator.data.related import Related
 from judge_calibrator.data.roles import Roles
-from judge_calibrator.data.spellings import listing, quote
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Question
+from judge_calibrator.spellings import listing, quote
 
 
 class Groupings:

@@ -14,9 +14,9 @@ from judge_calibrator.data.codes import ABSENT, Codes, Mask, combine, compact, f
 from judge_calibrator.data.columns import Pick, Rows
 from judge_calibrator.data.cues import is_key
 from judge_calibrator.data.roles import MAX_JUDGES
-from judge_calibrator.data.spellings import Value, fold, quote, value_of
 from judge_calibrator.errors import InputError
 from judge_calibrator.read.cells import gather, number
+from judge_calibrator.spellings import Value, fold, quote, value_of
 
 MAX_GROUPS = {
     "criterion": 200,

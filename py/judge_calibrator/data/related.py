@@ -24,10 +24,10 @@ from judge_calibrator.data.copies import RELATED_ROWS, Assumption
 from judge_calibrator.data.keys import exact_key
 from judge_calibrator.data.layout import Layout
 from judge_calibrator.data.roles import Roles
-from judge_calibrator.data.spellings import fold, quote
 from judge_calibrator.data.vocabulary import BLANK, Vocabulary
 from judge_calibrator.figures import Question
 from judge_calibrator.read.cells import number
+from judge_calibrator.spellings import fold, quote
 
 _MANY = 20
 _FEWEST_KEYS = 10

@@ -10,10 +10,10 @@ import numpy as np
 from judge_calibrator.data.codebook import PASS_FAIL, Codebook
 from judge_calibrator.data.model import Classes
 from judge_calibrator.data.roles import Bar
-from judge_calibrator.data.spellings import Value, quote, spell, value_of
 from judge_calibrator.data.vocabulary import Tally
 from judge_calibrator.errors import InputError
 from judge_calibrator.options.compound import MAX_POINTS
+from judge_calibrator.spellings import Value, quote, spell, value_of
 from judge_calibrator.stats.arrays import Floats
 
 Span = tuple[float, float]

@@ -20,13 +20,13 @@ from judge_calibrator.data import failed_calls
 from judge_calibrator.data.columns import Rows
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.data.scores import NO_ANSWER
-from judge_calibrator.data.spellings import number_in, quote
 from judge_calibrator.errors import InputError
 from judge_calibrator.labelling import sheets
 from judge_calibrator.labelling.record import DrawRecord
 from judge_calibrator.labelling.run import Run
 from judge_calibrator.read import Table
 from judge_calibrator.read.cells import merge_spellings
+from judge_calibrator.spellings import number_in, quote
 from judge_calibrator.stats.randomness import permutation
 
 _MOST_KINDS_OF_ERROR = 5

@@ -14,10 +14,10 @@ from judge_calibrator.data.columns import Rows
 from judge_calibrator.data.copies import RELATED_ROWS
 from judge_calibrator.data.model import Groups
 from judge_calibrator.data.roles import Roles
-from judge_calibrator.data.spellings import fold, listing, quote, spell
 from judge_calibrator.errors import InputError
 from judge_calibrator.labelling.record import Batch, DrawRecord
 from judge_calibrator.read import Table
+from judge_calibrator.spellings import fold, listing, quote, spell
 from judge_calibrator.stats.arrays import Floats, Indexes
 from judge_calibrator.stats.clusters import renumber, totals
 from judge_calibrator.stats.sizes import size_limits

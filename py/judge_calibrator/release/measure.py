@@ -10,13 +10,13 @@ from dataclasses import replace
 import numpy as np
 
 from judge_calibrator.data.model import Dataset
-from judge_calibrator.data.spellings import TIES, fold, number_in
 from judge_calibrator.figures import Estimate, Figure, Question, Refusal, to_plain
 from judge_calibrator.questions.analyses import Analyses
 from judge_calibrator.questions.outcomes.breakdown import Breakdown, Outcomes
 from judge_calibrator.questions.rate.calibration import Calibration
 from judge_calibrator.release import readiness, redaction, sketch
 from judge_calibrator.release.record import VERSIONS, Measures, Parts, Record, SavedQuestion
+from judge_calibrator.spellings import TIES, fold, number_in
 from judge_calibrator.stats.arrays import Flags
 from judge_calibrator.stats.randomness import sketch_hashes
 from judge_calibrator.stats.shares import proportion

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from judge_calibrator.data.spellings import fold
 from judge_calibrator.figures import Estimate, Figure, Question, Refusal
 from judge_calibrator.release import codebooks, refusals, rules, sameness, vouching
 from judge_calibrator.release.record import (
@@ -13,6 +12,7 @@ from judge_calibrator.release.record import (
     Record,
     bounds,
 )
+from judge_calibrator.spellings import fold
 from judge_calibrator.stats.binomial import Interval
 from judge_calibrator.stats.contrast import contrast
 from judge_calibrator.stats.fit import Fit

@@ -8,10 +8,10 @@ import numpy as np
 
 from judge_calibrator.data.codes import compact, connect, set_apart
 from judge_calibrator.data.model import BLANK_NAME, MISSING, Groups, Items
-from judge_calibrator.data.spellings import fold, listing
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Refusal
 from judge_calibrator.options.compound import split_kind
+from judge_calibrator.spellings import fold, listing
 from judge_calibrator.stats.arrays import Codes, Flags
 from judge_calibrator.stats.randomness import split_hashes
 from judge_calibrator.study import refusals

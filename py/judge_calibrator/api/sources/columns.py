@@ -9,10 +9,10 @@ import numpy as np
 from judge_calibrator.data.columns import Rows
 from judge_calibrator.data.headings import side_of
 from judge_calibrator.data.roles import Roles
-from judge_calibrator.data.spellings import Value, fold, value_of
 from judge_calibrator.errors import InputError
 from judge_calibrator.options import COLUMNS
 from judge_calibrator.read import Column, Table
+from judge_calibrator.spellings import Value, fold, value_of
 
 
 def columns_named(roles: Roles) -> dict[str, list[str]]:

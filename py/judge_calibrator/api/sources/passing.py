@@ -6,7 +6,10 @@ from dataclasses import replace
 from judge_calibrator.answers import Answer
 from judge_calibrator.api.sources.columns import criteria_of, values_of
 from judge_calibrator.data.roles import Roles
-from judge_calibrator.data.spellings import (
+from judge_calibrator.data.subjects import yes_is_good
+from judge_calibrator.errors import InputError
+from judge_calibrator.read import Table
+from judge_calibrator.spellings import (
     ANSWER_PAIRS,
     VERDICT_PAIRS,
     Value,
@@ -14,9 +17,6 @@ from judge_calibrator.data.spellings import (
     spell,
     value_of,
 )
-from judge_calibrator.data.subjects import yes_is_good
-from judge_calibrator.errors import InputError
-from judge_calibrator.read import Table
 
 _ANSWERS = {value for pair in ANSWER_PAIRS for value in pair}
 _VERDICTS = {value for pair in VERDICT_PAIRS for value in pair}

@@ -25,10 +25,10 @@ from judge_calibrator.data.columns import Rows, file_names
 from judge_calibrator.data.headings import names_an_item
 from judge_calibrator.data.model import Dataset
 from judge_calibrator.data.roles import Roles
-from judge_calibrator.data.spellings import fold, listing, quote
 from judge_calibrator.errors import InputError
 from judge_calibrator.read import Table
 from judge_calibrator.read.tools import with_pages_joined
+from judge_calibrator.spellings import fold, listing, quote
 
 _USERS_OWN = ("metadata.", "vars.", "data.")
 _MOST_CHOICES = 20
