@@ -23,11 +23,11 @@ from judge_calibrator.release import readiness
 from judge_calibrator.release.readiness_reasons import Check
 from judge_calibrator.study.study import Study
 
-ANSWER, INSTRUMENT = "answer", "instrument"
+ANSWER, AGREEMENT = "answer", "instrument"
 
 
 def topic(key: str) -> str:
-    return {ANSWER: "Answer", INSTRUMENT: "Errors"}.get(key) or wording(key).TOPIC
+    return {ANSWER: "Answer", AGREEMENT: "Errors"}.get(key) or wording(key).TOPIC
 
 
 class Findings(Analyses):
@@ -53,7 +53,7 @@ class Findings(Analyses):
         has_pairs = judge_agreement.compared(self.study).any()
         # Between two responses there is a winner, and no pass rate to ask for.
         has_rate = self.study.items.passing or not analysis("win_rate").applies(self.study)
-        own = [ANSWER] * bool(has_rate) + [INSTRUMENT] * bool(has_pairs)
+        own = [ANSWER] * bool(has_rate) + [AGREEMENT] * bool(has_pairs)
         found = [key for key in SECTION_KEYS if applies(self.study, key)]
         return sorted(own + found, key=lambda key: topic(key) != topic(ANSWER))
 
@@ -64,7 +64,7 @@ class Findings(Analyses):
         """Without its list of items, which the page shows in its own way."""
         if key == ANSWER:
             return answer.describe(self)
-        if key == INSTRUMENT:
+        if key == AGREEMENT:
             return pass_fail_wording.describe(self.agreement, self.study)
         words = wording(key)
         found = self.ranking if key in ("systems", "gaps") else getattr(self, key)

@@ -143,7 +143,7 @@ class Items:
     lengths: tuple[Length, ...] = ()
     """One, or two for the responses A and B of a pair."""
     swapped: NDArray[np.int16] | None = None
-    """The first judge's level with the order swapped. It names the response, never the seat."""
+    """The first judge's level with the order swapped. It names the response, never its position."""
     sides: tuple[int, int] | None = None
     """Where the labels choose between two responses, the classes of A and B."""
     probes: Probes | None = None

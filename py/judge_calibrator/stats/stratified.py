@@ -51,7 +51,7 @@ def _lower_bound(strata: Sequence[Stratum], total: Number, confidence: float) ->
     terms = [(2 * k, k + f, f, u, 4 * u * f, k + f + u) for k, f, u in strata]
 
     def is_rejected(rate: Number) -> Number:
-        # Fit the data under the strongest pull that the test allows at this rate.
+        # The constrained fit, at the largest Lagrange multiplier that the test allows here.
         slack = total * (estimate - rate) / z_squared - rate + _TINY
         excess = 0.0
         for twice_passes, labelled, fails, unlabelled, cross, size in terms:

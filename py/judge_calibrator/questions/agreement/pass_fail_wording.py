@@ -1,4 +1,4 @@
-"""The judge as a measuring instrument: how often it is right, and in which way it errs."""
+"""Agreement in words: how often the judge is right, and in which way it errs."""
 
 from judge_calibrator.document.blocks import AreaChart, Block, IntervalChart, Row, Section, Sentence
 from judge_calibrator.document.numbers import COEFFICIENT, counted, decimal, out_of, percent

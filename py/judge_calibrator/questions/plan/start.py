@@ -32,9 +32,8 @@ def from_guesses(items: int, rate: float, sensitivity: float, specificity: float
 
 
 def from_counts(counts: Counts, method: Sampling, confirm: Sequence[str]) -> Start:
-    draw = sampling.check_draw(counts) if method.is_uniform else None
     asked = run_passes.question(counts, counts, method, confirm)
-    refusal = asked or sampling.gate(method, counts.labels, counts.run_size > 0, draw)
+    refusal = asked or sampling.gate_counts(counts, method)
     strata = (
         PostStratum.from_labels(counts.tp, counts.fp, counts.run_passes),
         PostStratum.from_labels(counts.fn, counts.tn, counts.run_fails),
@@ -45,6 +44,5 @@ def from_counts(counts: Counts, method: Sampling, confirm: Sequence[str]) -> Sta
         counts.labels,
         strata,
         tuple(count * weights[cell // 2] for cell, count in enumerate(counts.cells)),
-        refusal
-        or {Sampling.BY_LABEL: _BY_LABEL, Sampling.STRATIFIED: sampling.NEEDS_FILES}.get(method),
+        refusal or (_BY_LABEL if method.is_case_control else None),
     )
