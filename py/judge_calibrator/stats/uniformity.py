@@ -6,7 +6,7 @@ import numpy as np
 
 from judge_calibrator.stats.arrays import Flags, Floats
 from judge_calibrator.stats.binomial import same_rate_p_value
-from judge_calibrator.stats.clusters import ratio_of_squares, totals
+from judge_calibrator.stats.clusters import ratio_of_squares, renumber, totals
 from judge_calibrator.stats.design import Design
 
 _FEWEST_CLUSTERS = 20
@@ -34,13 +34,14 @@ def pooled_p_value(design: Design, hits: Flags) -> float:
 
 def _p_value(design: Design, judge_passed: Flags) -> float | None:
     """Fisher's test against the rate that the labels' groups have among their other items."""
-    passed, group = design.take(judge_passed), design.cell // design.verdicts
-    # Counted from the first, so that one group's test does not take time for all the others.
-    group = group - (group.min() if len(group) else 0)
     # A fair draw of clusters may miss the few large ones, so like is compared with like.
-    sized = design.by_size
-    group = group * (len(sized.size_limits) + 1) + sized.size_class[sized.cell]
-    groups = int(group.max(initial=0)) + 1
+    passed, sized = design.take(judge_passed), design.by_size
+    cells = np.flatnonzero(sized.cell_items)
+    kinds = cells // sized.verdicts * (len(sized.size_limits) + 1) + sized.size_class[cells]
+    # Numbered afresh, so that one group's test does not take time for all the others.
+    of_cell = np.zeros(len(sized.cell_items), np.intp)
+    of_cell[cells], kept = renumber(kinds, len(of_cell))
+    group, groups = of_cell[sized.cell], len(kept)
     counts = totals(4 * group + 2 * design.labelled + passed, design.count, 4 * groups).reshape(
         -1, 2, 2
     )

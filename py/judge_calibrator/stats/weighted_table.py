@@ -93,6 +93,8 @@ class WeightedTable:
         influence = ((statistic(nudged) - statistic(shares)) / step).round(4)
 
         def interval(level: float) -> Interval:
+            if self._cluster is None:
+                return self._independent_draws.interval(statistic, level)
             effect = self._effect(influence, np.ones(len(shares)), level)
             draws = self._draws(self._mass, self._squares, self._possible, effect)
             return draws.interval(statistic, level)
@@ -167,6 +169,10 @@ class WeightedTable:
         typical = self._squares.sum(axis=1) / self._mass.sum(axis=1)
         seen_kinds = np.stack([totals(kinds, row)[kinds] > 0 for row in self._mass])
         self._possible = (seen_kinds | ~seen_kinds.any(axis=0)) * typical[:, None]
+
+    @cached_property
+    def _independent_draws(self) -> TableDraws:
+        return self._draws(self._mass, self._squares, self._possible, 1.0)
 
     def _draws(self, mass: Floats, squares: Floats, possible: Floats, effect: float) -> TableDraws:
         weights = np.divide(squares, mass, out=np.ones_like(mass), where=mass > 0)

@@ -1,9 +1,8 @@
 """The six counts behind every answer, and the checks on them."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 from judge_calibrator.errors import InputError
-from judge_calibrator.options import OPTIONS
 
 
 @dataclass(frozen=True)
@@ -24,8 +23,9 @@ class Counts:
     """How many of those the judge passed."""
 
     def __post_init__(self) -> None:
-        for part in fields(self):
-            object.__setattr__(self, part.name, _count(getattr(self, part.name), part.name))
+        if None in (counts := vars(self)).values():
+            lacking = next(name for name, count in counts.items() if count is None)
+            raise InputError("This count is needed.", lacking)
         if self.run_passes > self.run_size:
             raise InputError(
                 f"{self.run_passes:,} passes is more than the run's {self.run_size:,} items.",
@@ -64,9 +64,3 @@ class Counts:
     @property
     def run_fails(self) -> int:
         return self.run_size - self.run_passes
-
-
-def _count(given: object, name: str) -> int:
-    if (count := OPTIONS[name].parse(given)) is None:
-        raise InputError("This count is needed.", name)
-    return int(count)

@@ -19,14 +19,15 @@ def first_step(result: Calibration) -> str:
     study, rate = result.study, result.pass_rate
     if rate == study.audit.leak:
         return "Put all the items that share an id, a cluster or a text in the development split."
-    if isinstance(rate, Refusal) or isinstance(result.fit, Refusal) or not rate.margin:
+    if isinstance(rate, Refusal) or not rate.margin:
         return ""
-    settled = result.fit.settled_width(study.confidence)
-    if 2 * rate.margin >= _ADJUDICATE_FROM * settled:
-        return (
-            f"Settle the {counted(study.annotations.unsure, 'unsure label')} before labelling "
-            f"more. That alone would narrow the interval to about ±{points(settled / 2)}."
-        )
+    if (unsure := study.annotations.unsure) and not isinstance(result.fit, Refusal):
+        settled = result.fit.settled_width(study.confidence)
+        if 2 * rate.margin >= _ADJUDICATE_FROM * settled:
+            return (
+                f"Settle the {counted(unsure, 'unsure label')} before labelling more. That alone "
+                f"would narrow the interval to about ±{points(settled / 2)}."
+            )
     if disputed := study.annotations.disputed:
         return (
             f"Settle the {counted(disputed, 'disputed label')}, and give the result as the human "
