@@ -67,9 +67,9 @@ def test_reprs_are_short(report):
 
 @pytest.mark.parametrize("name", get_args(ReportTable))
 def test_each_table_is_flat_and_square_and_holds_no_text(report, name):
-    graded = {"j": [1, 2, 3, 3] * 30, "h": [1, 2, 3, 2] * 30}
-    if name == "classes":
-        report = jc.report(graded, judge="j", human="h", scale="1-3")
+    if name in ("classes", "outcomes", "outcome_gaps"):
+        graded = {"j": [1, 2, 3, 3] * 30, "h": [1, 2, 3, 2] * 30, "s": [*"abc"] * 40}
+        report = jc.report(graded, judge="j", human="h", scale="1-3", system="s")
     table = report.table(name)
     assert len({tuple(row) for row in table}) == 1
     assert all(isinstance(c, str | int | float | None) for row in table for c in row.values())
@@ -106,6 +106,9 @@ def test_several_criteria_are_kept_apart():
     assert rates == {name: one.pass_rate.value for name, one in report.criteria.items()}
     assert [row["criterion"] for row in report.table("slices")] == [*"uuuvvv"]
     assert report.table("systems") == []
+    assert [(r["outcome"], r["refused"]) for r in report.table("outcomes")] == [
+        ("all_pass", "not_aligned")
+    ]
     assert repr(report) == "Report(criteria=['u', 'v'])"
     with pytest.raises(jc.InputError, match="Did you mean slices"):
         report.table("slice")

@@ -58,6 +58,8 @@ ReportTable = Literal[
     "as_a_rater",
     "out_of_sample",
     "readiness",
+    "outcomes",
+    "outcome_gaps",
 ]
 _OF_A_CRITERION = {
     "criteria": "pass_rate,judge_rate,human_only,agreement,agreement_scope",
@@ -76,6 +78,11 @@ _OF_A_CRITERION = {
 }
 
 
+def _of_outcomes(*parts: str) -> str:
+    holders = ("criteria.{criterion}.outcomes", "_across_criteria")
+    return " ".join(f"{holder}.{{outcome}}.{part}" for holder in holders for part in parts)
+
+
 class Report(Findings, Presentable, Tabular[ReportTable]):
     """What `report` returns. A section is None where the data cannot support it.
 
@@ -83,7 +90,11 @@ class Report(Findings, Presentable, Tabular[ReportTable]):
     column `criterion`.
     """
 
-    TABLES: ClassVar = {n: f"criteria.{{criterion}}.{path}" for n, path in _OF_A_CRITERION.items()}
+    TABLES: ClassVar = {
+        **{name: f"criteria.{{criterion}}.{path}" for name, path in _OF_A_CRITERION.items()},
+        "outcomes": _of_outcomes("overall", "systems.{system}", "slices.{column}.{slice}"),
+        "outcome_gaps": _of_outcomes("gaps"),
+    }
 
     def __init__(self, dataset: Dataset, settings: Settings) -> None:
         self._dataset, self._settings = dataset, settings
@@ -126,6 +137,10 @@ class Report(Findings, Presentable, Tabular[ReportTable]):
             return super().outcomes
         return breakdown.across_criteria({name: one.study for name, one in self.criteria.items()})
 
+    @property
+    def _across_criteria(self) -> Outcomes:
+        return self.outcomes if self._several else {}
+
     def account(self, with_text: bool) -> account.RowAccount:
         studies = [findings.study for findings in self.criteria.values()]
         return account.account(self._dataset, studies, with_text)
@@ -161,8 +176,9 @@ class Report(Findings, Presentable, Tabular[ReportTable]):
         """What a gate checks, and what `record_json` saves."""
         from judge_calibrator.release import measure
 
-        spanning = self.outcomes if self._several else {}
-        return measure.of_report(self._dataset, self._settings, self.criteria, spanning)
+        return measure.of_report(
+            self._dataset, self._settings, self.criteria, self._across_criteria
+        )
 
     def record_json(self) -> str:
         """A small record for `gate` and `history`. It holds no item text."""

@@ -14,7 +14,7 @@ Row = dict[str, Any]
 class Tabular(Generic[_Name]):
     TABLES: ClassVar[Mapping[str, str]]
     """Each table's path of attributes. `{column}` goes through a mapping and keeps its keys, and
-    `a,b` ends it with those attributes alone."""
+    `a,b` ends it with those attributes alone. Spaces part the paths of a table that has several."""
 
     def table(self, name: _Name) -> list[Row]:
         """One of the result's tables, as a list of flat dicts with the same keys.
@@ -31,7 +31,7 @@ class Tabular(Generic[_Name]):
         if name not in self.TABLES:
             known = f"The tables are {', '.join(self.TABLES)}."
             raise InputError(f"{known}{did_you_mean(name, self.TABLES)}", "name")
-        rows = list(_rows(self, self.TABLES[name].split(".")))
+        rows = [row for path in self.TABLES[name].split() for row in _rows(self, path.split("."))]
         blank = dict.fromkeys(column for row in rows for column in row)
         return [blank | row for row in rows]
 
