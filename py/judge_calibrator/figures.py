@@ -1,17 +1,18 @@
 """A figure is an estimate or a refusal. Nothing else stands in for "cannot say"."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, fields, is_dataclass
+from dataclasses import field, fields, is_dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any, NoReturn, Self, TypeAlias
 
 from judge_calibrator.answers import Answer
+from judge_calibrator.frozen import frozen
 
 PROSE_ONLY = {"json": False}
 """Metadata for a dataclass field that serves the wording and stays out of JSON."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Estimate:
     """A number with its confidence interval. Rates are fractions."""
 
@@ -37,7 +38,7 @@ class Estimate:
         return brief(self, [name for name, part in parts_of(self).items() if part is not None])
 
 
-@dataclass(frozen=True)
+@frozen
 class Refusal:
     """Why the data cannot support a number."""
 
@@ -54,7 +55,7 @@ class Refusal:
         value = low = high = margin = property(require)
 
 
-@dataclass(frozen=True)
+@frozen
 class Question(Refusal):
     """A refusal that the user can lift."""
 

@@ -1,7 +1,7 @@
 """From the files and keywords given to a gate or a history, to its run and records."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ from judge_calibrator import stored
 from judge_calibrator.api.counts import Result
 from judge_calibrator.api.files import Report, parse_keywords, report
 from judge_calibrator.errors import InputError
+from judge_calibrator.frozen import frozen
 from judge_calibrator.options import ROLES
 from judge_calibrator.options.settings import split
 from judge_calibrator.release import measure
@@ -19,7 +20,7 @@ from judge_calibrator.release.selection import Evidence
 from judge_calibrator.spellings import fold, listing, quote
 
 
-@dataclass(frozen=True)
+@frozen
 class Named(PathLike[str]):
     """A file that its user knows by another name than its path, as in the page."""
 

@@ -1,7 +1,7 @@
 """The planner: from the counts so far, or from guesses, to labels, hours and money."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from typing import Any, ClassVar, Literal, Unpack
 
 from judge_calibrator import options
@@ -10,6 +10,7 @@ from judge_calibrator.api.tables import Tabular
 from judge_calibrator.document.blocks import Document
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import MaybeNone, Refusal
+from judge_calibrator.frozen import frozen
 from judge_calibrator.options import COUNTS, GUESSES, settings
 from judge_calibrator.options.declared import LEAST_MARGIN, Count, PlanKeywords
 from judge_calibrator.options.signatures import documented
@@ -23,7 +24,7 @@ from judge_calibrator.study.counts import Counts
 from judge_calibrator.study.sampling import Sampling
 
 
-@dataclass(frozen=True, repr=False)
+@frozen
 class Plan(Presentable, Tabular[Literal["forecast", "recalls", "costs"]]):
     """What `plan` returns. Totals of labels include the ones so far."""
 

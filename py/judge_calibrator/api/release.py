@@ -23,7 +23,7 @@ from judge_calibrator.release.verdict import Verdict
 PolicySource = Mapping[str, Any] | str | PathLike[str] | None
 
 
-class Gate(Verdict, Presentable, Tabular[Literal["rules"]]):
+class Gate(Presentable, Verdict, Tabular[Literal["rules"]]):
     """What `gate` returns. It is true if the gate has passed."""
 
     TABLES: ClassVar = {"rules": "rules"}
@@ -47,7 +47,7 @@ class Gate(Verdict, Presentable, Tabular[Literal["rules"]]):
         return self.record.to_json()
 
 
-class History(Passes, Presentable, Tabular[Literal["passes"]]):
+class History(Presentable, Passes, Tabular[Literal["passes"]]):
     """What `history` returns: a judge over its rounds of calibration."""
 
     TABLES: ClassVar = {"passes": "passes"}

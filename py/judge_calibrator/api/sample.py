@@ -26,7 +26,7 @@ from judge_calibrator.read import Table as Rows
 from judge_calibrator.render.spreadsheet import spreadsheet
 
 
-class Sample(Draw, Presentable, Tabular[Literal["strata"]]):
+class Sample(Presentable, Draw, Tabular[Literal["strata"]]):
     """What `sample` returns: the newest batch of a draw."""
 
     TABLES: ClassVar = {"strata": "strata.{stratum}"}

@@ -1,7 +1,6 @@
 """An annotator is one judge or one person: a column in wide form, or a name in long form."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -17,13 +16,14 @@ from judge_calibrator.data.roles import Roles, pass_rule_of
 from judge_calibrator.data.subjects import is_open, shared_subject, yes_is_good
 from judge_calibrator.data.vocabulary import BLANK, CONFLICT, Vocabulary
 from judge_calibrator.errors import InputError
+from judge_calibrator.frozen import frozen
 from judge_calibrator.spellings import fold, listing, quote
 
 MAX_RATINGS = 25_000_000
 """In long form, items times names: every name gets a place for every item."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Annotator:
     name: str
     column: Pick

@@ -1,7 +1,7 @@
 """What else the files say of every item, for checking how the labels were drawn."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -15,6 +15,7 @@ from judge_calibrator.data.headings import names_an_item
 from judge_calibrator.data.keys import group_key
 from judge_calibrator.data.traits import Trait, trait_of
 from judge_calibrator.data.vocabulary import MAX_CLASSES
+from judge_calibrator.frozen import frozen
 
 
 class Columns:
@@ -57,7 +58,7 @@ class Columns:
         return self._sources[files]
 
 
-@dataclass(frozen=True)
+@frozen
 class Background:
     """Cells are read only for the items asked about, so a long or wide file costs little."""
 

@@ -1,7 +1,7 @@
 """Tables and roles in, a `Dataset` out."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -31,11 +31,12 @@ from judge_calibrator.data.reviews import BLANK_REVIEWS, labels_from
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Question
+from judge_calibrator.frozen import frozen
 from judge_calibrator.read.table import Table
 from judge_calibrator.spellings import quote
 
 
-@dataclass(frozen=True)
+@frozen
 class _Criterion:
     chosen: Codes | slice
     people: Sequence[Annotator]

@@ -1,7 +1,7 @@
 """A codebook turns the values of one judge, or of the people, into classes, passes and scores."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from enum import IntEnum
 
 import numpy as np
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from judge_calibrator.data.codes import Codes
 from judge_calibrator.data.model import MISSING, UNSURE, Classes, Ratings
 from judge_calibrator.data.vocabulary import CONFLICT, FAILED, Side, Vocabulary
+from judge_calibrator.frozen import frozen
 from judge_calibrator.spellings import UNSURE_WORDS, Value, spell
 from judge_calibrator.stats.binomial import Number
 
@@ -31,7 +32,7 @@ class Flaw(IntEnum):
 _OWN_FLAWS = {CONFLICT: Flaw.CONFLICT, FAILED: Flaw.FAILED}
 
 
-@dataclass(frozen=True)
+@frozen
 class Codebook:
     classes: Classes
     level_of: Mapping[Value, int] = field(default_factory=dict)

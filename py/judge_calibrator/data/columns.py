@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from pathlib import PureWindowsPath
 from typing import Any
@@ -14,6 +14,7 @@ from judge_calibrator.data.codes import ABSENT, Codes, Mask
 from judge_calibrator.data.headings import is_swap_of
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.errors import InputError
+from judge_calibrator.frozen import frozen
 from judge_calibrator.read.cells import Column
 from judge_calibrator.read.table import Table
 from judge_calibrator.spellings import fold, listing, quote
@@ -22,7 +23,7 @@ _ENCODED_FROM = 0.25
 """For more than this share of a column's cells, spelling each value once is quicker."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Pick:
     """A column that a role names. It is true if any file has it."""
 

@@ -1,7 +1,6 @@
 """Each distinct label and verdict with the meaning now given to it, for the user to correct."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Literal, get_args
 
 import numpy as np
@@ -18,6 +17,7 @@ from judge_calibrator.data.readings import check_settings
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.data.vocabulary import Side, Vocabulary
 from judge_calibrator.errors import InputError
+from judge_calibrator.frozen import frozen
 from judge_calibrator.read.table import Table
 
 Meaning = Literal["pass", "fail", "class", "score", "unsure", "unscored", "blank"]
@@ -26,7 +26,7 @@ _MEANINGS: tuple[Meaning, ...] = get_args(Meaning)
 _MOST_SHOWN = 60
 
 
-@dataclass(frozen=True)
+@frozen
 class ValueMeaning:
     value: str
     """As spelled in the file; "" for an empty cell."""
@@ -36,7 +36,7 @@ class ValueMeaning:
     """The `value_map` key that sets this value's meaning on this side alone."""
 
 
-@dataclass(frozen=True)
+@frozen
 class SideValues:
     values: tuple[ValueMeaning, ...]
     """The commonest values. One that criteria read differently is listed once per meaning."""
@@ -46,7 +46,7 @@ class SideValues:
     """The lowest and highest score, where values are read as scores."""
 
 
-@dataclass(frozen=True)
+@frozen
 class ValueSummary:
     human: SideValues
     judge: SideValues

@@ -1,7 +1,6 @@
 """Rows on which the judge's call failed, so that the verdict beside it is only a fallback."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from judge_calibrator.data.roles import Roles
 from judge_calibrator.data.subjects import marks_failed_calls
 from judge_calibrator.data.vocabulary import Vocabulary
 from judge_calibrator.errors import InputError
+from judge_calibrator.frozen import frozen
 from judge_calibrator.spellings import ANSWER_PAIRS, DASHES, NULLS, value_of
 
 CODE = "error_column"
@@ -23,7 +23,7 @@ _NO_ERROR = (
 _FALLBACK_SHARE = 0.9
 
 
-@dataclass(frozen=True)
+@frozen
 class FailedCalls:
     column: Pick
     rows: Mask

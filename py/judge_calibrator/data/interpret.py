@@ -1,7 +1,7 @@
 """What the values of one criterion mean: a codebook for the people and one for each judge."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,12 +15,13 @@ from judge_calibrator.data.reviews import review_codebook
 from judge_calibrator.data.roles import Bar, Roles
 from judge_calibrator.data.vocabulary import Tally, named_values
 from judge_calibrator.errors import InputError
+from judge_calibrator.frozen import frozen
 from judge_calibrator.spellings import TIES, Value, listing, quote, spell, value_of
 
 _MOST_OFFERED = 8
 
 
-@dataclass(frozen=True)
+@frozen
 class Subject:
     """What the headings and settings say of one criterion."""
 
@@ -32,7 +33,7 @@ class Subject:
     is_own_rule: bool
 
 
-@dataclass(frozen=True)
+@frozen
 class Interpretation:
     tallies: Sequence[Tally]
     """The people's, then each judge's."""
@@ -158,7 +159,7 @@ def _without_codes(
     return tally.setting_aside(strays) if strays else tally
 
 
-@dataclass(frozen=True)
+@frozen
 class _Reader:
     roles: Roles
     hints: Hints

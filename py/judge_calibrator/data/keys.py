@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 from typing import overload
@@ -15,6 +14,7 @@ from judge_calibrator.data.columns import Pick, Rows
 from judge_calibrator.data.cues import is_key
 from judge_calibrator.data.roles import MAX_JUDGES
 from judge_calibrator.errors import InputError
+from judge_calibrator.frozen import frozen
 from judge_calibrator.read.cells import gather, number
 from judge_calibrator.spellings import Value, fold, quote, value_of
 
@@ -54,7 +54,7 @@ class LazyNames(Sequence[str]):
         return self._name(self._positions[index])
 
 
-@dataclass(frozen=True)
+@frozen
 class Key:
     """A code for each row, into names of which at most one is blank."""
 
@@ -74,7 +74,7 @@ class Key:
         return "" if self.codes[row] == ABSENT else self.names[self.codes[row]]
 
 
-@dataclass(frozen=True)
+@frozen
 class _CompoundKey(Key):
     parts: Sequence[Key]
 

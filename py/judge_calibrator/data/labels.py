@@ -1,16 +1,15 @@
 """Codebooks for labels that are names or codes, and telling a class from a slip."""
 
-import difflib
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 from judge_calibrator.data.codebook import Codebook
 from judge_calibrator.data.direction import Pole
 from judge_calibrator.data.model import Classes
 from judge_calibrator.data.pairwise import other_side
 from judge_calibrator.data.vocabulary import MAX_CLASSES, Tally, too_many_classes
+from judge_calibrator.frozen import frozen
 from judge_calibrator.spellings import (
     ANSWER_PAIRS,
     MIDDLE_WORDS,
@@ -25,7 +24,7 @@ _TWO_WAY = ((Pole.PASS, Pole.FAIL), (Pole.YES, Pole.NO))
 _PLACE = {Pole.PASS: 0, Pole.YES: 0, Pole.FAIL: 3, Pole.NO: 3}
 
 
-@dataclass(frozen=True)
+@frozen
 class Hints:
     """What is known about values before they are counted."""
 
@@ -134,6 +133,8 @@ def _real(
 
 
 def _is_misspelt(word: str, core: Sequence[Value]) -> bool:
+    import difflib
+
     words = [other for other in core if isinstance(other, str) and not _opposite(word, other)]
     return not re.search(r"\d", word) and bool(difflib.get_close_matches(word, words, 1, 0.85))
 

@@ -1,7 +1,6 @@
 """Which rows make up which item: files stacked or joined, in wide or long form."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -23,12 +22,13 @@ from judge_calibrator.data.copies import same_kind, without_copies
 from judge_calibrator.data.keys import Key
 from judge_calibrator.data.overlap import find_twins
 from judge_calibrator.errors import InputError
+from judge_calibrator.frozen import frozen
 from judge_calibrator.spellings import listing
 
 _FEW_REPEATS = 20
 
 
-@dataclass(frozen=True)
+@frozen
 class Layout:
     home: Codes
     """Each item's own row: the first that a file of verdicts has for it."""

@@ -1,7 +1,7 @@
 """Items: one entry per judged output and criterion, as typed arrays."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from judge_calibrator.figures import Question
+from judge_calibrator.frozen import frozen
 
 if TYPE_CHECKING:
     from judge_calibrator.data.background import Background
@@ -21,7 +22,7 @@ UNSURE = -2
 """A human looked, but the label is unsure, skipped, unreadable or disputed."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Groups:
     """A partition of the items. Blank cells form a group of their own, named "(blank)"."""
 
@@ -32,7 +33,7 @@ class Groups:
         return replace(self, codes=self.codes[chosen])
 
 
-@dataclass(frozen=True)
+@frozen
 class Ratings:
     """What one judge or person said of each item."""
 
@@ -66,7 +67,7 @@ class Ratings:
         )
 
 
-@dataclass(frozen=True)
+@frozen
 class Classes:
     """The labels that judges and people share. Plain pass/fail is (pass, fail), as spelled."""
 
@@ -77,7 +78,7 @@ class Classes:
     """Whether the points are only a fine grid, on which scores would hardly ever match."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Disputes:
     """What each rater said of the items on which they differ and that have no final label."""
 
@@ -89,7 +90,7 @@ class Disputes:
         return replace(self, row=self.row[chosen])
 
 
-@dataclass(frozen=True)
+@frozen
 class Length:
     """The length of each item's response. Text is read only for the items asked about."""
 
@@ -105,7 +106,7 @@ class Length:
         return self.measure(self.rows[chosen])
 
 
-@dataclass(frozen=True)
+@frozen
 class Probes:
     """Copies of items with one thing changed. They are no items: each array has one entry each."""
 
@@ -117,7 +118,7 @@ class Probes:
     """The original's cluster, or else the original itself."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Items:
     """The items of one criterion. Every array has one entry per item."""
 
@@ -221,7 +222,7 @@ class Items:
         )
 
 
-@dataclass(frozen=True)
+@frozen
 class RowNote:
     """Rows of one file that were left out, or kept but could not be taken at face value."""
 
@@ -234,7 +235,7 @@ class RowNote:
     """A few of the values or keys at fault, shortened."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Dataset:
     """Everything that the files held: each row read is used, or is in a `left_out` note."""
 

@@ -1,7 +1,6 @@
 """Finding the rows of a run file that are a labelled file's items over again."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -13,13 +12,14 @@ from judge_calibrator.data.headings import names_an_item
 from judge_calibrator.data.keys import exact_key
 from judge_calibrator.data.vocabulary import BLANK
 from judge_calibrator.errors import InputError
+from judge_calibrator.frozen import frozen
 from judge_calibrator.spellings import listing, quote
 
 _HARMLESS_OVERLAP = 0.1
 """Up to this share of the run, counting the labelled items in it hardly moves the answer."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Twins:
     labelled: Codes
     in_run: Codes

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 from statistics import median
 from typing import Any
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from judge_calibrator.data import cues
 from judge_calibrator.data.codes import Codes, distinct
+from judge_calibrator.frozen import frozen
 from judge_calibrator.read.cells import number
 from judge_calibrator.spellings import fold, number_in, quote, spell
 
@@ -29,7 +30,7 @@ _ONE_SITTING = 600
 """Seconds. Times this close together only give the order in which a script took the rows."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Trait:
     name: str
     codes: Codes

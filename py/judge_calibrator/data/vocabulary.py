@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Literal
 
@@ -14,6 +14,7 @@ from judge_calibrator.data.codes import ABSENT, Codes, Mask
 from judge_calibrator.data.columns import Pick, Rows
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.errors import InputError
+from judge_calibrator.frozen import frozen
 from judge_calibrator.read.cells import Column, gather
 from judge_calibrator.spellings import (
     ANSWER_PAIRS,
@@ -222,7 +223,7 @@ def _marks_gaps(column: Column, values: dict[int, Value]) -> bool:
     return bool(marks and np.isin(column.codes, marks).mean() >= 0.5)
 
 
-@dataclass(frozen=True)
+@frozen
 class Tally:
     """What a judge, or the people together, said on one criterion. Blanks and doubts aside."""
 

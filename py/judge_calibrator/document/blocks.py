@@ -1,17 +1,17 @@
 """Blocks say what a report holds, never how it looks. Every string in them is plain text."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Literal
 
 from judge_calibrator.answers import Answer
 from judge_calibrator.document.numbers import PERCENT, Unit, level, percent
 from judge_calibrator.figures import Estimate, Figure, Question, Refusal
+from judge_calibrator.frozen import frozen
 
 _TABLE_ROWS = 11
 
 
-@dataclass(frozen=True)
+@frozen
 class Strong:
     """Stressed words. With a `key`, they are that figure's own element."""
 
@@ -19,7 +19,7 @@ class Strong:
     key: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class Link:
     """Only for the package's own addresses: users' text never becomes one."""
 
@@ -31,31 +31,31 @@ Inline = str | Strong | Link
 Text = Inline | tuple[Inline, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Sentence:
     text: Text
     tone: Literal["lead", "plain", "note", "notice"] = "plain"
 
 
-@dataclass(frozen=True)
+@frozen
 class Bullets:
     items: Sequence[Text]
     numbered: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Choices:
     """The answers to a question: buttons in the page, and elsewhere the command's options."""
 
     answers: Sequence[Answer]
 
 
-@dataclass(frozen=True)
+@frozen
 class Formula:
     lines: Sequence[str]
 
 
-@dataclass(frozen=True)
+@frozen
 class Table:
     title: str
     head: Sequence[str]
@@ -71,7 +71,7 @@ class Table:
         return Table(self.title, (*self.head, "text"), rows)
 
 
-@dataclass(frozen=True)
+@frozen
 class Row:
     """One figure in a chart: plain words first, then the textbook term and the denominator."""
 
@@ -84,7 +84,7 @@ class Row:
     flag: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class IntervalChart:
     """Figures on one axis, which takes in `span` as well as every interval."""
 
@@ -124,7 +124,7 @@ class IntervalChart:
         return Table(self.title, ("", "Value", f"{level(self.confidence)} interval", ""), rows)
 
 
-@dataclass(frozen=True)
+@frozen
 class AreaChart:
     """The four outcomes, each with an area in proportion to its share: tp, fp, fn, tn."""
 
@@ -140,7 +140,7 @@ class AreaChart:
         return Table(self.title, ("Outcome", "Labels", "Share"), rows)
 
 
-@dataclass(frozen=True)
+@frozen
 class HeatMap:
     """A square table of counts: a row per human label, a column per verdict."""
 
@@ -156,7 +156,7 @@ class HeatMap:
         return Table(self.title, ("Human ↓ Judge →", *self.classes), rows)
 
 
-@dataclass(frozen=True)
+@frozen
 class Scale:
     """One axis of a `LineChart`. It takes in `span` as well as everything drawn."""
 
@@ -166,7 +166,7 @@ class Scale:
     log: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Curve:
     """Points by rising `x`. The label is written on the chart, so keep it to a few words."""
 
@@ -176,7 +176,7 @@ class Curve:
     emphasis: Literal["main", "plain", "faint"] = "plain"
 
 
-@dataclass(frozen=True)
+@frozen
 class Mark:
     """A named point, or without `y` an upright line."""
 
@@ -185,14 +185,14 @@ class Mark:
     y: float | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Dot:
     x: float
     figure: Estimate
     detail: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class LineChart:
     """Up to five curves. Its table holds the dots if it has any, and otherwise the curves."""
 
@@ -235,7 +235,7 @@ class LineChart:
 Chart = IntervalChart | AreaChart | HeatMap | LineChart
 
 
-@dataclass(frozen=True)
+@frozen
 class Section:
     """`folded` sections start closed where that is possible. `key` names one for styling."""
 
@@ -248,7 +248,7 @@ class Section:
 Block = Sentence | Bullets | Choices | Formula | Table | Chart | Section
 
 
-@dataclass(frozen=True)
+@frozen
 class Document:
     """The `appendix` is reading matter, which only HTML has room to fold away."""
 

@@ -1,9 +1,9 @@
 """How numbers are written, everywhere."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from judge_calibrator.figures import Estimate, Figure
+from judge_calibrator.frozen import frozen
 
 
 def decimal(value: float, places: int = 3) -> str:
@@ -36,7 +36,7 @@ def roughly(number: float) -> str:
     return f"{max(1.0, float(f'{number:.2g}')):,.0f}"
 
 
-@dataclass(frozen=True)
+@frozen
 class Unit:
     bare: Callable[[float], str]
     suffix: str = ""

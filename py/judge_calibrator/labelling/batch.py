@@ -1,7 +1,7 @@
 """Drawing the next batch."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from judge_calibrator.data.model import Groups
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import PROSE_ONLY
+from judge_calibrator.frozen import frozen
 from judge_calibrator.labelling.record import Batch, DrawRecord
 from judge_calibrator.labelling.run import Run
 from judge_calibrator.stats.allocation import allocate
@@ -18,7 +19,7 @@ from judge_calibrator.stats.randomness import permutation
 MAX_BATCH = 100_000
 
 
-@dataclass(frozen=True)
+@frozen
 class Stratum:
     """A group of items within which the draw is uniform."""
 
@@ -30,7 +31,7 @@ class Stratum:
     """How many are in all batches so far."""
 
 
-@dataclass(frozen=True, repr=False)
+@frozen
 class Draw:
     """A run, and the batches drawn from it so far."""
 

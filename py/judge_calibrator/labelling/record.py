@@ -1,17 +1,18 @@
 """The record of a draw: enough to rebuild its sheet and its design, and no item's text."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from os import PathLike
 from typing import Any
 
 from judge_calibrator import stored
+from judge_calibrator.frozen import frozen
 from judge_calibrator.options.declared import ALLOCATIONS
 
 KIND = "draw"
 
 
-@dataclass(frozen=True)
+@frozen
 class Batch:
     code: str
     """A digest of the run and of these items, which opens each item's name on the sheet."""
@@ -24,7 +25,7 @@ class Batch:
         return [f"{self.code}-{number}" for number in range(1, len(self.rows) + 1)]
 
 
-@dataclass(frozen=True)
+@frozen
 class DrawRecord:
     columns: Mapping[str, Any]
     """The keywords of a report that say how to read the run."""

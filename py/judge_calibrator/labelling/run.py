@@ -1,6 +1,5 @@
 """A judged run as something to draw from: its units, their strata, and its fingerprint."""
 
-import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import replace
@@ -108,6 +107,8 @@ class Run:
             for n in (*self._ids, *self.shown)
             for c in self.table.cells(n, rows)
         ]
+        import hashlib  # slow to load, and every report imports this module
+
         digest = hashlib.sha256(self.passed.tobytes() + json.dumps([rows, words]).encode())
         return f"d{digest.hexdigest()[:8]}"  # A letter first, or a spreadsheet may see a number.
 

@@ -1,11 +1,11 @@
 """The account of all rows: used, or left out and why."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from judge_calibrator.data.model import UNSURE, Dataset, RowNote
+from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.listing import may_be_text
 from judge_calibrator.study.study import Study
 
@@ -13,7 +13,7 @@ _ROW_NUMBERS_KEPT = 10_000
 _LONGEST_STRAY_VALUE = 20
 
 
-@dataclass(frozen=True)
+@frozen
 class Note:
     """Some rows of one file that need a word."""
 
@@ -31,7 +31,7 @@ class Note:
     """Some of their values, without any that may be an item's text unless that was asked for."""
 
 
-@dataclass(frozen=True)
+@frozen
 class RowAccount:
     """Each item is `labelled`, `unlabelled`, `development` or `challenge`, and may span rows."""
 

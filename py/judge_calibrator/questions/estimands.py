@@ -4,10 +4,10 @@ Whatever is declared here works overall, by system, by slice, in a gap and in th
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from judge_calibrator.data.model import Groups
 from judge_calibrator.figures import Refusal
+from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.rate import refusals
 from judge_calibrator.stats.design import Design
 from judge_calibrator.stats.fit import Fit, by
@@ -18,7 +18,7 @@ from judge_calibrator.study.sampling import NO_LABELS
 from judge_calibrator.study.study import Study
 
 
-@dataclass(frozen=True)
+@frozen
 class Estimand:
     """The mean of an outcome over the system's output."""
 

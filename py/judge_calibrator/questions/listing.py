@@ -1,13 +1,14 @@
 """Items to read: where each stands in the user's files, and what was said of it."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
 
 from judge_calibrator.data.model import UNSURE, Groups, Ratings
 from judge_calibrator.errors import InputError
+from judge_calibrator.frozen import frozen
 from judge_calibrator.spellings import fold, listing, quote, spell
 from judge_calibrator.stats.arrays import Codes, Flags, Indexes
 from judge_calibrator.study.study import Study
@@ -47,7 +48,7 @@ def _named(groups: Groups) -> Column:
     return lambda positions: [groups.names[code] for code in groups.codes[positions].tolist()]
 
 
-@dataclass(frozen=True)
+@frozen
 class Listing:
     study: Study
     """Whose items they are."""

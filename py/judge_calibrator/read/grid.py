@@ -7,12 +7,13 @@ million rows. This finds only where cells end, with NumPy, and is tested against
 import re
 from array import array
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from judge_calibrator.frozen import frozen
 from judge_calibrator.read import limits
 from judge_calibrator.read.cells import QUOTE, Cells, Column, Rows, batches, gather
 from judge_calibrator.read.table import Progress
@@ -22,7 +23,7 @@ _LF, _CR = 10, 13
 _QUOTED_CELL = re.compile(r'"((?:[^"]++|"")*+)"')
 
 
-@dataclass(frozen=True)
+@frozen
 class Grid:
     data: bytes
     separator: int

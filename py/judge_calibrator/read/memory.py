@@ -1,12 +1,12 @@
 """Data that is already in Python: a dict of columns, a list of dicts or a DataFrame."""
 
 from collections.abc import Mapping, Sequence, Set
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from judge_calibrator.frozen import frozen
 from judge_calibrator.read import limits
 from judge_calibrator.read.assemble import Stored, assemble
 from judge_calibrator.read.cells import Column, group_keys, merge_spellings, number, spell_value
@@ -16,7 +16,7 @@ _MISSING_TYPES = {"NAType", "NaTType"}
 _PLAIN_TYPES = {"str", "NoneType", "NAType"}
 
 
-@dataclass(frozen=True)
+@frozen
 class _ArrayColumn:
     cells: NDArray[Any]
 

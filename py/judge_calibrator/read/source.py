@@ -6,9 +6,9 @@ import io
 import math
 import re
 import zlib
-from dataclasses import dataclass
 from pathlib import Path
 
+from judge_calibrator.frozen import frozen
 from judge_calibrator.read import limits
 from judge_calibrator.read.table import Progress
 
@@ -23,7 +23,7 @@ _ENCODINGS = ["utf_16", "utf_32", "cp1252"]
 _UNMARKED_UTF16 = ["utf_16_le", "utf_16_be"]
 
 
-@dataclass(frozen=True)
+@frozen
 class Source:
     name: str
     data: bytes

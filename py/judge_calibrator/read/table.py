@@ -2,12 +2,13 @@
 
 from collections import ChainMap
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from judge_calibrator.frozen import frozen
 from judge_calibrator.read.cells import Column
 
 HEAD_ROWS = 1000
@@ -16,7 +17,7 @@ Progress = Callable[[float], None]
 """Called now and then with the share of the work that is done."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Origin:
     """The tool that a table was exported from, and what its columns are known to be."""
 
@@ -53,7 +54,7 @@ class Origin:
     """By column and criterion, each "model" and "threshold" that the file names."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Table:
     """The data rows of one file. Looking a column up may be what first encodes it."""
 

@@ -2,11 +2,12 @@
 
 import itertools
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Literal
 
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import PROSE_ONLY, Estimate, Figure
+from judge_calibrator.frozen import frozen
 from judge_calibrator.release import expiry, provenance, reasons, rules, sameness, vouching
 from judge_calibrator.release.policy import Policy
 from judge_calibrator.release.record import (
@@ -25,7 +26,7 @@ PLATEAU = 0.05
 PASSES_ON_ONE_SET = 4
 
 
-@dataclass(frozen=True)
+@frozen
 class Pass:
     """One round of calibration."""
 
@@ -45,7 +46,7 @@ class Pass:
     """That of its own gate, under the policy of the time, if it had one."""
 
 
-@dataclass(frozen=True, repr=False)
+@frozen
 class Passes:
     """A judge over its rounds of calibration."""
 

@@ -1,12 +1,12 @@
 """The bar, written down before the measurement."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 from judge_calibrator import options
 from judge_calibrator.answers import listed
 from judge_calibrator.errors import InputError
+from judge_calibrator.frozen import frozen
 from judge_calibrator.options.settings import parse_toml
 from judge_calibrator.questions.outcomes.declared import FURTHER
 
@@ -37,7 +37,7 @@ CHOICES = ("baseline", "candidate")
 """The keys that say which of the things given is which."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Policy:
     bars: Mapping[str, float]
     trusted_classes: tuple[str, ...] = ()

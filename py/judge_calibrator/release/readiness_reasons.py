@@ -1,15 +1,15 @@
 """The checks of readiness, each with its evidence or its remedy."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 from judge_calibrator.document.numbers import counted, decimal
 from judge_calibrator.figures import Refusal
+from judge_calibrator.frozen import frozen
 
 _GOOD_ALPHA = 0.6
 
 
-@dataclass(frozen=True)
+@frozen
 class Check:
     """One condition for relying on a judge."""
 

@@ -5,12 +5,13 @@ import math
 import re
 from abc import ABC
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import KW_ONLY, field, replace
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from judge_calibrator import stored
 from judge_calibrator.answers import Answer
 from judge_calibrator.figures import PROSE_ONLY, Estimate, Figure, Question, Refusal, to_plain
+from judge_calibrator.frozen import frozen
 from judge_calibrator.options import among
 from judge_calibrator.options.declared import CONFIDENCE_RANGE, Versions
 from judge_calibrator.release.readiness_reasons import Check
@@ -53,7 +54,7 @@ class Part(NamedTuple):
     baseline: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class SavedQuestion(Question):
     """With its answers' labels beside them, since JSON holds only their keywords."""
 
@@ -64,7 +65,7 @@ class SavedQuestion(Question):
             answer.label = label
 
 
-@dataclass(frozen=True)
+@frozen
 class Parts:
     """One figure, for the whole and for whatever must clear a bar by itself."""
 
@@ -73,10 +74,11 @@ class Parts:
     systems: Mapping[str, SavedMean]
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen
 class Measures:
     """The figures of one criterion. A saved file must have each field that has no default."""
 
+    _: KW_ONLY
     labels: int
     items: int
     counts: Mapping[str, int]
@@ -161,8 +163,9 @@ class Measures:
         )
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen
 class Record:
+    _: KW_ONLY
     date: datetime.date | None = None
     """When the labels were made, if the user said."""
     saved_at: str

@@ -2,11 +2,12 @@
 
 import datetime
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TypeVar
 
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Estimate, Figure, Refusal
+from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.outcomes.declared import FURTHER
 from judge_calibrator.release import reasons, refusals
 from judge_calibrator.release.policy import Policy
@@ -39,7 +40,7 @@ _HOPELESS = 1_000_000
 WHOLE = Part()
 
 
-@dataclass(frozen=True)
+@frozen
 class Rule:
     """One rule of the policy, on one criterion and one slice, system or class of it."""
 

@@ -2,17 +2,18 @@
 
 import datetime
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Question, Refusal
+from judge_calibrator.frozen import frozen
 from judge_calibrator.release import refusals, sameness, vouching
 from judge_calibrator.release.policy import Policy
 from judge_calibrator.release.record import Record
 
 
-@dataclass(frozen=True)
+@frozen
 class Evidence:
     """What the user gave."""
 

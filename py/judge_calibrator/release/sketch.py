@@ -7,10 +7,11 @@ sets keep the same items as far as they have them.
 import base64
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+
+from judge_calibrator.frozen import frozen
 
 BUCKETS = 256
 _EMPTY = 0xFFFFFFFF
@@ -19,7 +20,7 @@ _EDITS = 0.1
 """A copy differs by at most this share of what unrelated labels would."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Sketch:
     labels: int
     marks: str

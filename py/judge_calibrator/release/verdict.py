@@ -1,10 +1,11 @@
 """The verdict on a release, with what was judged and against what."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, Literal
 
 from judge_calibrator.figures import PROSE_ONLY, Question
+from judge_calibrator.frozen import frozen
 from judge_calibrator.release import codebooks
 from judge_calibrator.release.record import Outcome, Record
 from judge_calibrator.release.rules import Rule
@@ -12,7 +13,7 @@ from judge_calibrator.release.rules import Rule
 _EXIT_CODES = {"pass": 0, "fail": 1, "inconclusive": 3}
 
 
-@dataclass(frozen=True)
+@frozen
 class Source:
     """A run, a saved record, or a system within either."""
 
@@ -45,7 +46,7 @@ class Source:
         )
 
 
-@dataclass(frozen=True, repr=False)
+@frozen
 class Verdict:
     """The decision on a release."""
 

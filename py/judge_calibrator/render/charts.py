@@ -3,18 +3,18 @@
 import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from judge_calibrator.document.blocks import AreaChart, HeatMap, IntervalChart, Row
 from judge_calibrator.document.numbers import PERCENT, level, percent
 from judge_calibrator.figures import Estimate
+from judge_calibrator.frozen import frozen
 from judge_calibrator.render.markup import Child, Markup, tag
 
 _SHADES = 5
 _MOST_TICKS = 7
 
 
-@dataclass(frozen=True)
+@frozen
 class Axis:
     ticks: Sequence[float]
     log: bool = False

@@ -1,7 +1,5 @@
 """Blocks as HTML: a fragment for the page and notebooks, or a whole file."""
 
-import base64
-import hashlib
 import json
 from collections.abc import Iterable
 from pathlib import Path
@@ -10,7 +8,6 @@ from typing import assert_never
 from judge_calibrator.answers import Answer
 from judge_calibrator.document import blocks as b
 from judge_calibrator.render import charts
-from judge_calibrator.render.line_chart import line_chart
 from judge_calibrator.render.markup import Markup, join, tag
 
 
@@ -24,6 +21,9 @@ def notebook(document: b.Document) -> Markup:
 
 def standalone(document: b.Document) -> Markup:
     """One file that runs no script and loads nothing."""
+    import base64
+    import hashlib
+
     style = _stylesheet()
     digest = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
     policy = f"default-src 'none'; style-src 'sha256-{digest}'"
@@ -66,6 +66,8 @@ def _block(block: b.Block, depth: int) -> Markup:
         case b.HeatMap():
             return charts.heat_map(block)
         case b.LineChart():
+            from judge_calibrator.render.line_chart import line_chart  # needs NumPy
+
             return line_chart(block, _table(block.as_table()))
         case b.Section():
             content, key = fragment(block.blocks, depth + 1), block.key or block.title

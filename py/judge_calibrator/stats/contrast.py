@@ -5,12 +5,12 @@ labelled, independent proportions it is Newcombe's hybrid score interval (1998).
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from judge_calibrator.frozen import frozen
 from judge_calibrator.stats.arrays import Floats, Indexes
 from judge_calibrator.stats.binomial import Interval, Number, z_value
 from judge_calibrator.stats.clusters import totals
@@ -26,7 +26,7 @@ def contrast(fits: Sequence[Fit], weights: ArrayLike) -> Fit:
     )
 
 
-@dataclass(frozen=True)
+@frozen
 class Joint:
     """Several fits, of which many contrasts are wanted. Each is a row of `weights`."""
 

@@ -1,12 +1,13 @@
 """A two-phase sampling design: every item has a verdict, and a subsample has a label."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from judge_calibrator.frozen import frozen
 from judge_calibrator.stats.arrays import Codes, Flags, Floats, Indexes
 from judge_calibrator.stats.clusters import renumber, totals
 from judge_calibrator.stats.sizes import size_limits
@@ -32,7 +33,7 @@ class Strata(NamedTuple):
     """Each stratum's group, where the groups' shares are known and not estimated."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Design:
     """Some of a file's items. A cell is one verdict within one group.
 

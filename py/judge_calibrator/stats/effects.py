@@ -6,11 +6,12 @@ known exactly. `step` is the size of such an error: 1 for pass and fail.
 """
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, partial
 
 import numpy as np
 
+from judge_calibrator.frozen import frozen
 from judge_calibrator.stats.agreement import midranks
 from judge_calibrator.stats.arrays import Flags, Floats, Indexes
 from judge_calibrator.stats.binomial import Interval, z_value
@@ -25,7 +26,7 @@ _PSEUDO_COUNT = 1.3
 _MOST_BANDS = 20
 
 
-@dataclass(frozen=True)
+@frozen
 class Sample:
     """Some labelled items of a whole file's design. Values passed in have one entry for each."""
 
@@ -152,7 +153,7 @@ class Sample:
 def bands(values: Floats) -> Indexes:
     """Each value by itself where they are few, else bands of about `FEWEST` items or more."""
     count = max(3, min(_MOST_BANDS, len(values) // FEWEST))
-    edges = np.unique(values)
+    edges = np.unique(values, return_counts=True)[0]  # without counts, it imports numpy.ma
     if len(edges) > count:
         edges = np.sort(values)[np.arange(count) * len(values) // count]
     return np.searchsorted(edges, values, side="right")

@@ -5,10 +5,10 @@ Wald's: each fit keeps the method that holds for it in small samples.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
 
+from judge_calibrator.frozen import frozen
 from judge_calibrator.stats.arrays import Codes, Floats
 from judge_calibrator.stats.binomial import Interval
 from judge_calibrator.stats.design import Design
@@ -16,7 +16,7 @@ from judge_calibrator.stats.design import Design
 _Found = TypeVar("_Found")
 
 
-@dataclass(frozen=True)
+@frozen
 class Influence:
     """An estimate's first-order error, item by item. It is worked out only if read."""
 
@@ -32,7 +32,7 @@ class Influence:
         return self.linearise()
 
 
-@dataclass(frozen=True)
+@frozen
 class Fit:
     value: float
     interval: Callable[[float], Interval]

@@ -3,12 +3,12 @@
 For a pass/fail judge the point is that of PPI++ (Angelopoulos, Duchi and Zrnic, 2023).
 """
 
-from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from judge_calibrator.frozen import frozen
 from judge_calibrator.stats.arrays import Floats, Indexes
 from judge_calibrator.stats.binomial import Interval, effective_trials
 from judge_calibrator.stats.clusters import FEWEST_CLUSTERS, design_effect, ratio_of_squares, totals
@@ -46,7 +46,7 @@ class _Effects(NamedTuple):
     """One for all strata, or one for each."""
 
 
-@dataclass(frozen=True)
+@frozen
 class _Mean:
     design: Design
     labels: Floats

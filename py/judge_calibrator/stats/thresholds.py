@@ -1,11 +1,11 @@
 """A judge's errors at every threshold, and the best one for a goal."""
 
 import math
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
+from judge_calibrator.frozen import frozen
 from judge_calibrator.stats.arrays import Flags, Floats
 from judge_calibrator.stats.clusters import totals
 
@@ -20,7 +20,7 @@ class Goal(NamedTuple):
     max_false_rejection: float | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Sweep:
     """Entry i is for passing from `scores[i]`. One more entry at the end is for passing nothing."""
 

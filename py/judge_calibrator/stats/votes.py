@@ -1,10 +1,10 @@
 """Items on which raters differ. Each counts once, shared out among the classes that they chose."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
+from judge_calibrator.frozen import frozen
 from judge_calibrator.stats.arrays import Codes, Flags, Floats, Indexes
 from judge_calibrator.stats.clusters import renumber, totals
 from judge_calibrator.stats.fit import Fit
@@ -14,7 +14,7 @@ from judge_calibrator.stats.weighted_table import WeightedTable
 _STEPS = 4
 
 
-@dataclass(frozen=True)
+@frozen
 class Votes:
     pattern: Codes
     """For each item, its row of `shares`. Negative where the raters do not differ."""

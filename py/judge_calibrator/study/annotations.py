@@ -1,12 +1,13 @@
 """What the annotators said of each item. A dispute counts as one of them, picked at random."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from judge_calibrator.data.model import UNSURE, Items
+from judge_calibrator.frozen import frozen
 from judge_calibrator.stats.arrays import Codes, Flags, Floats
 from judge_calibrator.stats.clusters import totals
 from judge_calibrator.stats.outcome import Outcome
@@ -14,7 +15,7 @@ from judge_calibrator.stats.votes import Votes
 from judge_calibrator.study.counts import Counts
 
 
-@dataclass(frozen=True)
+@frozen
 class Annotations:
     items: Items
 

@@ -1,9 +1,9 @@
 """Whether the labels can stand for the run, going by the stated draw and the judges' verdicts."""
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from judge_calibrator.figures import Question, Refusal
+from judge_calibrator.frozen import frozen
 from judge_calibrator.study import draw_checks, refusals, sampling
 from judge_calibrator.study.draw import Draw
 from judge_calibrator.study.sampling import DrawCheck, Sampling, Scope
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from judge_calibrator.study.draw_balance import Balance
 
 
-@dataclass(frozen=True)
+@frozen
 class Audit:
     refusal: Refusal | None
     """Why the labels cannot stand for the run, if they cannot."""

@@ -1,11 +1,10 @@
 """The six counts behind every answer, and the checks on them."""
 
-from dataclasses import dataclass
-
 from judge_calibrator.errors import InputError
+from judge_calibrator.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Counts:
     """The judge against the humans, with pass as the positive class, and the rest of the run."""
 

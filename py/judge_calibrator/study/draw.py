@@ -1,13 +1,13 @@
 """How one criterion's labels were drawn: the groups, strata and weights that follow from it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from judge_calibrator.data.model import MISSING, Groups, Items, Ratings
 from judge_calibrator.errors import InputError
+from judge_calibrator.frozen import frozen
 from judge_calibrator.spellings import fold, listing
 from judge_calibrator.stats.arrays import Codes, Flags, Floats
 from judge_calibrator.stats.binomial import same_rate_p_value
@@ -20,7 +20,7 @@ _LEFTOVERS = 20
 _MOST_GROUPS = 5_000
 
 
-@dataclass(frozen=True)
+@frozen
 class Draw:
     items: Items
     stated: Sampling

@@ -1,12 +1,13 @@
 """Whether the labelled items look like the rest in all else that the files say of them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Enum
 
 import numpy as np
 
 from judge_calibrator.data.model import Items
 from judge_calibrator.data.traits import Trait, bands
+from judge_calibrator.frozen import frozen
 from judge_calibrator.stats import balance
 from judge_calibrator.stats.arrays import Codes, Flags, Indexes
 from judge_calibrator.stats.clusters import totals
@@ -25,7 +26,7 @@ class _Origin(Enum):
     MARKER = "it is on just the labelled items, so the data cannot say"
 
 
-@dataclass(frozen=True)
+@frozen
 class Lean:
     """A way in which the labelled items differ from the rest."""
 
@@ -47,7 +48,7 @@ class Lean:
         return Lean(found.p_value * tests, trait.name, value, *shares, units)
 
 
-@dataclass(frozen=True)
+@frozen
 class Balance:
     leans: tuple[Lean, ...] = ()
     """Those worth a mention, the strongest first."""
@@ -61,7 +62,7 @@ class Balance:
         return self.leans[0].p_value if self.leans else 1.0
 
 
-@dataclass(frozen=True)
+@frozen
 class Covariates:
     items: Items
     verdict: Codes

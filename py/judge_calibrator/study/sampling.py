@@ -1,9 +1,10 @@
 """How the labels were chosen decides what may be said."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import StrEnum
 
 from judge_calibrator.figures import PROSE_ONLY, Refusal
+from judge_calibrator.frozen import frozen
 from judge_calibrator.stats.binomial import same_rate_p_value
 from judge_calibrator.study import refusals
 from judge_calibrator.study.counts import Counts
@@ -76,7 +77,7 @@ class Scope(StrEnum):
         return self in (Scope.RUN, Scope.REWEIGHTED)
 
 
-@dataclass(frozen=True)
+@frozen
 class Method:
     label: str
     meaning: str
@@ -141,7 +142,7 @@ NEEDS_FILES = Refusal(
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class DrawCheck:
     """Whether the judge passes labelled items as often as the rest, as a uniform draw implies."""
 

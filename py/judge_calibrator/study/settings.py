@@ -1,13 +1,14 @@
 """What a report needs to know besides its columns."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
+from judge_calibrator.frozen import frozen
 from judge_calibrator.study.sampling import Sampling
 
 
-@dataclass(frozen=True)
+@frozen
 class Settings:
     sampling: Sampling = Sampling.NOT_GIVEN
     confidence: float = 0.95

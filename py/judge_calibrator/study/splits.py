@@ -1,7 +1,7 @@
 """Development, holdout and challenge items: which labels may be trusted, and for what."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -10,6 +10,7 @@ from judge_calibrator.data.codes import compact, connect, set_apart
 from judge_calibrator.data.model import BLANK_NAME, MISSING, Groups, Items
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Refusal
+from judge_calibrator.frozen import frozen
 from judge_calibrator.options.compound import split_kind
 from judge_calibrator.spellings import fold, listing
 from judge_calibrator.stats.arrays import Codes, Flags
@@ -17,7 +18,7 @@ from judge_calibrator.stats.randomness import split_hashes
 from judge_calibrator.study import refusals
 
 
-@dataclass(frozen=True)
+@frozen
 class Splits:
     run: Items
     """All but the challenge items, with every label. The flags below are over these."""

@@ -1,11 +1,12 @@
 """One criterion's items, how their labels were drawn, and whether those can be trusted."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from judge_calibrator.data.model import Items
 from judge_calibrator.figures import Estimate, Figure, Refusal
+from judge_calibrator.frozen import frozen
 from judge_calibrator.stats.binomial import Interval
 from judge_calibrator.stats.design import Design
 from judge_calibrator.stats.fit import Fit
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     from judge_calibrator.study.splits import Splits
 
 
-@dataclass(frozen=True)
+@frozen
 class Study:
     """Made by `whole_file.study_of`, by `counted.study_of`, or from another in `parts`."""
 

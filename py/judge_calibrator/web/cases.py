@@ -1,14 +1,15 @@
 """The sample, and cases that each break something. All their counts are made up."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from typing import Any
 from urllib.parse import urlencode
 
+from judge_calibrator.frozen import frozen
 from judge_calibrator.study.counts import Counts
 
 
-@dataclass(frozen=True)
+@frozen
 class Case:
     title: str
     counts: Counts

@@ -4,8 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from judge_calibrator.frozen import frozen
 
-@dataclass(frozen=True)
+
+@frozen
 class Event:
     """`action` is "change" for any edit, or the `data-action` of what was pressed."""
 
@@ -14,7 +16,7 @@ class Event:
     value: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class Request:
     """An event, and the workspace. What a view changes in `typed` and `state` is kept."""
 

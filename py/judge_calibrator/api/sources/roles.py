@@ -1,7 +1,7 @@
 """The roles that exports bring, the questions that they leave, and the account of both."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from judge_calibrator.answers import Answer
 from judge_calibrator.api.sources.columns import (
@@ -26,6 +26,7 @@ from judge_calibrator.data.headings import names_an_item
 from judge_calibrator.data.model import Dataset
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.errors import InputError
+from judge_calibrator.frozen import frozen
 from judge_calibrator.read import Table
 from judge_calibrator.read.tools import with_pages_joined
 from judge_calibrator.spellings import fold, listing, quote
@@ -34,7 +35,7 @@ _USERS_OWN = ("metadata.", "vars.", "data.")
 _MOST_CHOICES = 20
 
 
-@dataclass(frozen=True)
+@frozen
 class Sources:
     """Tables laid out to go together. Without an export among them, nothing is added or changed."""
 

@@ -5,7 +5,6 @@ the same in kind, so the limits here are set where honest judges hardly ever go.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -13,6 +12,7 @@ import numpy as np
 from judge_calibrator.data.checks.reading import Reading, Said, correlation
 from judge_calibrator.data.codes import Codes, Mask
 from judge_calibrator.figures import Question
+from judge_calibrator.frozen import frozen
 from judge_calibrator.spellings import ANSWER_PAIRS, MIDDLE_WORDS, Value, quote, value_of
 from judge_calibrator.stats.binomial import same_rate_p_value
 
@@ -27,7 +27,7 @@ _APT_CORRELATION = 0.5
 _NOES = {no for _, no in ANSWER_PAIRS}
 
 
-@dataclass(frozen=True)
+@frozen
 class _Suspect:
     """One value among some labelled items, and the judges' verdicts on those."""
 

@@ -1,7 +1,7 @@
 """What the checks are given: one criterion's values, and what they were taken to mean."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -17,10 +17,11 @@ from judge_calibrator.data.interpret import Interpretation
 from judge_calibrator.data.model import Ratings
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.data.vocabulary import Side, Tally, Vocabulary
+from judge_calibrator.frozen import frozen
 from judge_calibrator.spellings import Value, quote
 
 
-@dataclass(frozen=True)
+@frozen
 class Said:
     """One judge's or person's values. People share a tally and a codebook."""
 
@@ -54,7 +55,7 @@ class Said:
         return self.vocabulary.number[self.annotator.codes]
 
 
-@dataclass(frozen=True)
+@frozen
 class Reading:
     cells: Cells
     criterion: str

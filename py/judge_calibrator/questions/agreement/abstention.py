@@ -1,17 +1,18 @@
 """How often the judge decides at all, beside how often it is right when it does."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
 import numpy as np
 
 from judge_calibrator.figures import PROSE_ONLY, Figure, Refusal
+from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.agreement import judge_agreement
 from judge_calibrator.stats.shares import proportion
 from judge_calibrator.study.sampling import NO_VERDICTS
 from judge_calibrator.study.study import Study
 
 
-@dataclass(frozen=True)
+@frozen
 class Abstention:
     unscored: int
     """Items with no usable verdict."""

@@ -1,11 +1,11 @@
 """Agreement class by class, for labels that are more than pass and fail."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from judge_calibrator.figures import Figure, Refusal
+from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.agreement import judge_agreement
 from judge_calibrator.study import annotations
 from judge_calibrator.study.study import Study
@@ -14,7 +14,7 @@ _UNUSED = Refusal("class_unused", "No human chose this label.")
 _MOST_UNUSED_SHOWN = 11
 
 
-@dataclass(frozen=True)
+@frozen
 class ByClass:
     names: Sequence[str]
     """The classes, in the order of `confusion`."""

@@ -1,11 +1,12 @@
 """The items on which the judge and the humans differ, false passes and wide gaps first."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 
 import numpy as np
 
 from judge_calibrator.figures import PROSE_ONLY
+from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.agreement import judge_agreement
 from judge_calibrator.questions.listing import Listing, positions_of, said_by
 from judge_calibrator.study.study import Study
@@ -14,7 +15,7 @@ _ROUNDING = 1e-6
 _KINDS = ("false pass", "false fail", "other class")
 
 
-@dataclass(frozen=True)
+@frozen
 class Disagreements:
     total: int
     """How many there are."""

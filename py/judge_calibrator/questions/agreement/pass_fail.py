@@ -1,9 +1,10 @@
 """The figures of agreement between a judge and the humans."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from judge_calibrator.figures import PROSE_ONLY, Figure, Refusal
+from judge_calibrator.frozen import frozen
 
 THIN_CLASS = 20
 ONE_CLASS = Refusal("one_class", "Undefined, one class: every label is the same.")
@@ -14,7 +15,7 @@ UNLABELLED_VERDICT = Refusal(
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Agreement:
     """`raw` and `kappa` are over all classes; the rest are of pass against fail."""
 

@@ -1,7 +1,6 @@
 """Is the judge biased? One module for each check."""
 
-from dataclasses import dataclass
-
+from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.bias import length, leniency, position, probes, self_preference
 from judge_calibrator.questions.bias.length import Length
 from judge_calibrator.questions.bias.leniency import Leniency
@@ -19,7 +18,7 @@ _CHECKS = {
 }
 
 
-@dataclass(frozen=True)
+@frozen
 class Bias:
     """A check that the data cannot support is None."""
 

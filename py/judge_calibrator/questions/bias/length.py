@@ -1,10 +1,9 @@
 """Whether longer responses do better with the judge than their human labels warrant."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from judge_calibrator.figures import Figure, Refusal
+from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.bias.measure import compared, measure_of, side
 from judge_calibrator.stats.effects import FEWEST, bands, noisy_label_slope
 from judge_calibrator.study.study import Study
@@ -15,7 +14,7 @@ _NO_CONTRAST = Refusal(
 _NO_VARIETY = Refusal("no_variety", f"This takes {FEWEST} items or more, and both must vary.")
 
 
-@dataclass(frozen=True)
+@frozen
 class Length:
     items: int
     """Those with a label, a verdict and a length."""

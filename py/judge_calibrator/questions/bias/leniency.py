@@ -1,10 +1,9 @@
 """Whether the judge is more generous than the humans, keeps to the middle, or shuns a label."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from judge_calibrator.figures import Figure, Refusal
+from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.agreement import judge_agreement
 from judge_calibrator.questions.bias.measure import TOO_FEW, compared, measure_of, side
 from judge_calibrator.stats.effects import FEWEST
@@ -20,7 +19,7 @@ _MOST_CLASSES = 11
 """On a finer scale, nobody is expected to use every point."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Leniency:
     items: int
     """Those with both a label and a verdict."""

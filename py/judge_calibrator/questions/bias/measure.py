@@ -1,12 +1,12 @@
 """What "doing better" means for these labels, and where an interval lies."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 
 from judge_calibrator.data.model import Ratings
 from judge_calibrator.figures import Estimate, Figure, Refusal
+from judge_calibrator.frozen import frozen
 from judge_calibrator.stats.arrays import Codes, Floats
 from judge_calibrator.stats.effects import FEWEST, Sample
 from judge_calibrator.study.study import Study
@@ -14,7 +14,7 @@ from judge_calibrator.study.study import Study
 TOO_FEW = Refusal("too_few", f"This takes at least {FEWEST} items that can be compared.")
 
 
-@dataclass(frozen=True)
+@frozen
 class Measure:
     of: Callable[[Ratings], Floats]
     """A value for each rating; NaN where there is none."""

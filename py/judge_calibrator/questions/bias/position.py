@@ -1,11 +1,12 @@
 """Whether the order of a pair changes the verdict."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from judge_calibrator.data.model import MISSING, Ratings
 from judge_calibrator.figures import Figure, Refusal
+from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.agreement.judge_agreement import NO_PAIRS
 from judge_calibrator.questions.bias.measure import TOO_FEW, cut_to, side, wins
 from judge_calibrator.stats.agreement import agreement
@@ -23,7 +24,7 @@ _NO_SIDES = Refusal("no_sides", "Nothing says which verdicts mean A and B: map t
 _NO_SWAPS = Refusal("no_swaps", "No pair has a usable verdict in both orders.")
 
 
-@dataclass(frozen=True)
+@frozen
 class Position:
     pairs: int
     """Those with a verdict in both orders."""

@@ -1,11 +1,10 @@
 """What one deliberate change, such as padding, does to the verdict."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from judge_calibrator.data.codes import positions_by_code
 from judge_calibrator.figures import Figure
+from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.bias.measure import TOO_FEW, measure_of, side
 from judge_calibrator.stats.design import Design
 from judge_calibrator.stats.effects import Sample
@@ -14,7 +13,7 @@ from judge_calibrator.study.refusals import NO_PASS_RULE
 from judge_calibrator.study.study import Study, estimate_of
 
 
-@dataclass(frozen=True)
+@frozen
 class Probe:
     pairs: int
     """How many probes have an original to compare with."""

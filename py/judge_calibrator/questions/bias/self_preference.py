@@ -1,12 +1,12 @@
 """Whether the judge lets more bad responses through when they come from its own family."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 import numpy as np
 
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Estimate, Figure, Refusal
+from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.agreement import judge_agreement
 from judge_calibrator.questions.bias.measure import cut_to, side
 from judge_calibrator.questions.rate.comparison import NO_BAD
@@ -26,7 +26,7 @@ _NO_OVERLAP = Refusal("no_overlap", "Too few bad responses of the two kinds are 
 _BANDS = (0.2, 0.4, 0.6, 0.8)
 
 
-@dataclass(frozen=True)
+@frozen
 class Acceptance:
     bad: int
     """The responses that humans failed and the judge scored."""
@@ -36,7 +36,7 @@ class Acceptance:
     """Their share, with the draw's weights."""
 
 
-@dataclass(frozen=True)
+@frozen
 class SelfPreference:
     family: list[str]
     """The systems of the judge's own family."""

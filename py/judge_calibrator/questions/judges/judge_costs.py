@@ -1,10 +1,11 @@
 """What each judge costs, and the cheapest that clears the user's bar."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import PROSE_ONLY, Estimate, Figure, Refusal
+from judge_calibrator.frozen import frozen
 from judge_calibrator.options import group
 from judge_calibrator.options.compound import EVERY_JUDGE
 from judge_calibrator.questions.agreement.pass_fail import Agreement
@@ -18,7 +19,7 @@ CLEARS, UNDECIDED, MISSES = "clears", "cannot tell yet", "misses"
 BARS = {"least_kappa": ("kappa",), "least_recall": ("sensitivity", "specificity")}
 
 
-@dataclass(frozen=True)
+@frozen
 class Cost:
     per_thousand: Figure
     """Of 1,000 verdicts, in the currency of the prices."""
@@ -28,7 +29,7 @@ class Cost:
     """Whether its intervals clear the bar, where one is given."""
 
 
-@dataclass(frozen=True)
+@frozen
 class JudgeCosts:
     judges: Mapping[str, Cost]
     """By name. With several judges, the last is their majority."""

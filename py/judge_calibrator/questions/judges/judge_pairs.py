@@ -1,10 +1,10 @@
 """The judges two at a time, on the items that both scored."""
 
 import itertools
-from dataclasses import dataclass
 
 import numpy as np
 
+from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.judges.lineup import comparable
 from judge_calibrator.stats.arrays import Floats
 from judge_calibrator.stats.mcnemar import PairedTest
@@ -13,7 +13,7 @@ from judge_calibrator.study import annotations
 from judge_calibrator.study.study import Study
 
 
-@dataclass(frozen=True)
+@frozen
 class JudgePair:
     a: str
     """One judge's name."""

@@ -1,11 +1,12 @@
 """Judges side by side on the same items, with their majority as one more row."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 
 import numpy as np
 
 from judge_calibrator.figures import PROSE_ONLY, Figure, Refusal
+from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.agreement import judge_agreement
 from judge_calibrator.questions.agreement.pass_fail import Agreement
 from judge_calibrator.questions.judges import judge_pairs, lineup
@@ -15,7 +16,7 @@ from judge_calibrator.study.counts import Counts
 from judge_calibrator.study.study import Study
 
 
-@dataclass(frozen=True)
+@frozen
 class Judge:
     pass_rate: Figure
     """The true rate, corrected through this judge's verdicts."""

@@ -1,10 +1,9 @@
 """Split-half validation: the correction tried on labels that it has not seen."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from judge_calibrator.figures import Estimate, Figure, Refusal
+from judge_calibrator.frozen import frozen
 from judge_calibrator.stats.arrays import Floats
 from judge_calibrator.stats.split_half import SPLITS, SplitHalf
 from judge_calibrator.study.study import Study
@@ -15,7 +14,7 @@ _NEVER = Refusal("always_refused", "It gives no rate in any split.")
 _WEIGHTED = Refusal("weighted_draw", "Its formula does not allow for labels drawn within groups.")
 
 
-@dataclass(frozen=True)
+@frozen
 class MethodError:
     """Over the splits in which the method gives a rate."""
 
@@ -27,7 +26,7 @@ class MethodError:
     """The share of splits in which it gives no rate."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Validation:
     splits: int
     """How many times the labels were split in two."""

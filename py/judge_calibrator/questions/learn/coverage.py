@@ -1,9 +1,8 @@
 """The coverage of each of the calculator's intervals, by simulation."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
+from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.learn import CONFIDENCE, Scenario
 from judge_calibrator.questions.rate.comparison import FEWEST_DISAGREEMENTS
 from judge_calibrator.stats import simulation
@@ -13,7 +12,7 @@ from judge_calibrator.stats.stratified import two_by_two_rate
 REPLICATIONS = 1000
 
 
-@dataclass(frozen=True)
+@frozen
 class Performance:
     """Of one method, over the replications."""
 

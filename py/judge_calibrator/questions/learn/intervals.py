@@ -1,11 +1,11 @@
 """Three intervals for k of n, and the exact coverage of each."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from judge_calibrator.figures import Estimate
+from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.learn import CONFIDENCE
 from judge_calibrator.stats.binomial import wilson
 from judge_calibrator.stats.exact import clopper_pearson, exact_coverage, wald
@@ -15,7 +15,7 @@ _METHODS = {"wald": wald, "wilson": wilson, "clopper_pearson": clopper_pearson}
 TRUE_RATES = [step / _STEPS for step in range(1, _STEPS)]
 
 
-@dataclass(frozen=True)
+@frozen
 class Intervals:
     successes: int
     """k."""

@@ -1,9 +1,9 @@
 """How a judge's two kinds of error move the rate that it reports."""
 
-from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from judge_calibrator.figures import Estimate
+from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.learn import CONFIDENCE, Scenario
 from judge_calibrator.stats.binomial import wilson
 from judge_calibrator.stats.planning import outcome_shares
@@ -24,7 +24,7 @@ GSM8K_JUDGES = {
 """The true rate and both recalls, from the published counts."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Expected:
     """The calculator's answers at a scenario's expected counts."""
 

@@ -1,9 +1,10 @@
 """An outcome's true mean overall, in each system and slice, and between systems."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from judge_calibrator.figures import Figure, Refusal
+from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.estimands import Estimand
 from judge_calibrator.questions.outcomes.declared import FURTHER
 from judge_calibrator.questions.slices import slices
@@ -13,7 +14,7 @@ from judge_calibrator.study import parts
 from judge_calibrator.study.study import Study
 
 
-@dataclass(frozen=True)
+@frozen
 class Breakdown:
     overall: Figure
     """Over all items, with several systems each weighted by its rows."""

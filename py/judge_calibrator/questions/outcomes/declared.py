@@ -1,11 +1,11 @@
 """The outcomes besides passing. Each is gated by the option `min_` and its key."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 
 from judge_calibrator.figures import Refusal
+from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.estimands import Estimand
 from judge_calibrator.questions.rate import mean_score
 from judge_calibrator.stats.outcome import Outcome
@@ -13,7 +13,7 @@ from judge_calibrator.study.annotations import Annotations
 from judge_calibrator.study.study import Study
 
 
-@dataclass(frozen=True)
+@frozen
 class Further:
     title: str
     estimand: Estimand

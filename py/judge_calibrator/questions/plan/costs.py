@@ -1,10 +1,11 @@
 """A plan in hours and money. Money is in whatever currency the prices are."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+
+from judge_calibrator.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Labour:
     raters: int
     """How many people label each item."""
@@ -23,7 +24,7 @@ class Labour:
         return Effort(labels, hours, None if self.hourly_rate is None else hours * self.hourly_rate)
 
 
-@dataclass(frozen=True)
+@frozen
 class Effort:
     further_labels: int
     """Beyond the labels so far."""
@@ -33,7 +34,7 @@ class Effort:
     """None without an hourly rate."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Costs:
     labour: Labour | None
     """What the hours assume. None without the minutes per label."""

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
 import numpy as np
 
 from judge_calibrator.figures import PROSE_ONLY, Refusal
+from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.plan import refusals
 from judge_calibrator.questions.plan.start import Start
 from judge_calibrator.stats import planning
@@ -19,7 +20,7 @@ Labels = int | Refusal
 """A total, which includes the labels so far."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Goal:
     margin: float
     """Half the width wanted of the pass rate's interval."""
@@ -35,7 +36,7 @@ class Goal:
     """The level of every interval."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Draw:
     """One way of drawing the further labels."""
 
@@ -50,7 +51,7 @@ class Draw:
     curve: MarginCurve = field(metadata=PROSE_ONLY, repr=False, compare=False)
 
 
-@dataclass(frozen=True)
+@frozen
 class Split:
     """Where Neyman allocation puts the further labels."""
 
@@ -60,7 +61,7 @@ class Split:
     """How many to draw from its fails."""
 
 
-@dataclass(frozen=True)
+@frozen
 class BetterJudge:
     """The same run under a judge with both recalls at least `GOOD_RECALL`."""
 
@@ -74,7 +75,7 @@ class BetterJudge:
     """Whether `margin` is the narrower of the two."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Forecast:
     draws: Mapping[str, Draw]
     """By the way of drawing: "random", "allocated" and "humans_alone"."""

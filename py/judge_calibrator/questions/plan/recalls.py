@@ -1,9 +1,9 @@
 """The labels that it takes to measure the judge itself."""
 
 import math
-from dataclasses import dataclass
 
 from judge_calibrator.figures import Refusal
+from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.plan.labels import Goal
 from judge_calibrator.questions.plan.start import Start
 from judge_calibrator.questions.rate.comparison import NO_BAD, NO_GOOD
@@ -11,7 +11,7 @@ from judge_calibrator.stats.binomial import wilson_trials
 from judge_calibrator.stats.planning import textbook_trials
 
 
-@dataclass(frozen=True)
+@frozen
 class Recall:
     """The sample size for sensitivity or for specificity."""
 

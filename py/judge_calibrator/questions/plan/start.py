@@ -1,9 +1,9 @@
 """What a plan starts from: the labels so far, or guesses."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from judge_calibrator.figures import Refusal
+from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.rate import run_passes
 from judge_calibrator.stats.planning import PostStrata, PostStratum, guessed_strata, outcome_shares
 from judge_calibrator.study import sampling
@@ -15,7 +15,7 @@ _BY_LABEL = Refusal(
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Start:
     items: int
     labelled: int

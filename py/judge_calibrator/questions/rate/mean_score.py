@@ -1,11 +1,10 @@
 """The mean score that humans would give, for graded labels."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from judge_calibrator.data.model import MISSING
 from judge_calibrator.figures import Estimate, Figure
+from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.estimands import Estimand
 from judge_calibrator.stats.arrays import Codes
 from judge_calibrator.stats.design import Design
@@ -16,7 +15,7 @@ from judge_calibrator.study.study import Study
 _LABELS_PER_BAND = 15
 
 
-@dataclass(frozen=True)
+@frozen
 class MeanScore:
     corrected: Figure
     """The mean score that humans would give."""

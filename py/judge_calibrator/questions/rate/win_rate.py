@@ -1,11 +1,12 @@
 """For a judge that picks the better of two responses: how often humans would pick each."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from judge_calibrator.figures import Estimate, Figure, Refusal
+from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.rate import refusals
 from judge_calibrator.stats.arrays import Flags
 from judge_calibrator.stats.mean import mean
@@ -15,7 +16,7 @@ from judge_calibrator.study.sampling import NO_VERDICTS
 from judge_calibrator.study.study import Study
 
 
-@dataclass(frozen=True)
+@frozen
 class WinRate:
     """Shares of all comparisons."""
 

@@ -1,8 +1,7 @@
 """Leave one rater out: whether each judge agrees with the raters as well as they do."""
 
-from dataclasses import dataclass
-
 from judge_calibrator.figures import Estimate, Figure, Refusal
+from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.judges.lineup import comparable
 from judge_calibrator.stats.leave_one_rater_out import Comparison, LeaveOneRaterOut
 from judge_calibrator.stats.multiplicity import bonferroni
@@ -13,7 +12,7 @@ WORSE, BETTER, UNDECIDED = "worse", "better", "cannot tell"
 _NO_OVERLAP = Refusal("no_overlap", "No item has this judge's verdict and two people's labels.")
 
 
-@dataclass(frozen=True)
+@frozen
 class AsRater:
     items: int
     """Those with its verdict and two or more ratings."""

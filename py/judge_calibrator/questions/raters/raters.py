@@ -2,12 +2,13 @@
 
 import itertools
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 
 import numpy as np
 
 from judge_calibrator.data.model import UNSURE
 from judge_calibrator.figures import PROSE_ONLY, Figure, Refusal
+from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.agreement import judge_agreement
 from judge_calibrator.questions.agreement.pass_fail import ONE_CLASS
 from judge_calibrator.questions.listing import Listing, positions_of, said_by
@@ -21,7 +22,7 @@ _MOST_VOTE_COLUMNS = 8
 _NO_OVERLAP = Refusal("no_overlap", "No item was labelled by two people.")
 
 
-@dataclass(frozen=True)
+@frozen
 class Pair:
     a: str
     """One rater's name."""
@@ -35,7 +36,7 @@ class Pair:
     """Cohen's kappa."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Raters:
     items: int
     """Those with two or more ratings."""

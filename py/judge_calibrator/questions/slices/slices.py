@@ -1,12 +1,13 @@
 """The rate and the judge's errors within each slice, flagged only where the data bear it out."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from judge_calibrator.data.model import Groups
 from judge_calibrator.figures import Estimate, Figure, Refusal
+from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.agreement import judge_agreement, pass_fail
 from judge_calibrator.questions.agreement.pass_fail import THIN_CLASS
 from judge_calibrator.questions.estimands import PASS_RATE, Estimand
@@ -26,7 +27,7 @@ _RUN_UNSLICED = Refusal(
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Slice:
     items: int
     """How many the slice has."""

@@ -1,9 +1,10 @@
 """A second system that has only the judge's rate: what a measured gap allows one to claim."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from judge_calibrator.figures import PROSE_ONLY, Estimate, Figure, Refusal
+from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.rate import comparison
 from judge_calibrator.questions.rate.calibration import Calibration
 
@@ -15,7 +16,7 @@ _IMPOSSIBLE_GAP = Refusal(
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Attenuation:
     """Gaps are a's rate minus b's. The ceiling and floor do not bound the true gap."""
 

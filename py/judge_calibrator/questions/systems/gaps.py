@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import KW_ONLY
 from itertools import combinations
 
 import numpy as np
 
 from judge_calibrator.data.model import Items
 from judge_calibrator.figures import Estimate, Figure, Refusal
+from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.systems import refusals
 from judge_calibrator.stats import gaps as stats
 from judge_calibrator.stats.contrast import Joint
@@ -18,10 +19,11 @@ LEVEL_WITHIN = 0.0005
 """A gap below this is written as 0.0 points."""
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
+@frozen
 class Gap(Estimate):
     """The figure of `a` minus that of `b`. The intervals of all gaps hold at once."""
 
+    _: KW_ONLY
     a: str
     """The first system."""
     b: str
@@ -32,7 +34,7 @@ class Gap(Estimate):
     """Roughly how many, on the two together, would tell them apart. None once they are."""
 
 
-@dataclass(frozen=True)
+@frozen
 class RefusedGap(Refusal):
     a: str
     """The first system."""

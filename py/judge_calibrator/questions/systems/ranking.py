@@ -1,9 +1,9 @@
 """Systems side by side, each corrected from its own labels."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from judge_calibrator.figures import Estimate, Figure, Refusal
+from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.agreement.pass_fail import Agreement
 from judge_calibrator.questions.rate.calibration import Calibration
 from judge_calibrator.questions.systems import gaps, refusals
@@ -14,7 +14,7 @@ from judge_calibrator.study.counts import Counts
 from judge_calibrator.study.study import Study
 
 
-@dataclass(frozen=True)
+@frozen
 class System:
     items: int
     """How many it produced."""
@@ -32,7 +32,7 @@ class System:
     """Only without labels: the ceiling on its gap to the system that has most."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Ranking:
     systems: dict[str, System]
     gaps: list[Gap | RefusedGap]

@@ -1,13 +1,13 @@
 """The chosen threshold and its errors."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from judge_calibrator.figures import Estimate, Figure, Refusal
+from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.threshold.probabilities import Probabilities
 
 
-@dataclass(frozen=True)
+@frozen
 class Labels:
     """One side of the split."""
 
@@ -19,7 +19,7 @@ class Labels:
     """Unsure, or on an item with no score. Among development labels, disputed ones too."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Curves:
     """On the development labels."""
 
@@ -31,7 +31,7 @@ class Curves:
     """The share of good responses that each rejects."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Errors:
     """On the holdout labels."""
 
@@ -45,7 +45,7 @@ class Errors:
     """How many good responses fail, as labelled."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Threshold:
     split: str
     """Where the split came from: "column" or "hash"."""

@@ -1,11 +1,11 @@
 """Whether scores that claim to be probabilities come true as often as they say."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from judge_calibrator.figures import Estimate, Figure, Refusal
+from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.agreement.judge_agreement import NO_PAIRS
 from judge_calibrator.questions.threshold import refusals
 from judge_calibrator.stats.arrays import Codes, Floats
@@ -22,7 +22,7 @@ _EDGE = 1e-9
 """Keeps a score such as 0.6 in the bin that it opens, however it was rounded."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Bin:
     """One point of the reliability diagram."""
 
@@ -36,7 +36,7 @@ class Bin:
     """Whether that contradicts the claim, after Bonferroni's correction for the bins."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Probabilities:
     brier: Figure
     """The mean squared error of the probabilities (Brier, 1950)."""

@@ -1,13 +1,13 @@
 """The report in the page: one criterion and one topic at a time."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 
 from judge_calibrator.api.files import Report
 from judge_calibrator.api.findings import Findings, topic
 from judge_calibrator.document import blocks as b
 from judge_calibrator.document.numbers import counted
 from judge_calibrator.errors import InputError
+from judge_calibrator.frozen import frozen
 from judge_calibrator.options import COLUMNS, OPTIONS, SECTIONS, VALUES
 from judge_calibrator.questions import listing_wording, sections
 from judge_calibrator.questions.listing import SHOWN, Listing
@@ -27,7 +27,7 @@ _PREVIEW_ROWS = 6
 _PREVIEW_COLUMNS = 40
 
 
-@dataclass(frozen=True)
+@frozen
 class Screen:
     form: Form
     report: Report

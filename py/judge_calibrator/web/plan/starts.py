@@ -1,14 +1,15 @@
 """What a plan starts from, as the entries of a form."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from judge_calibrator.frozen import frozen
 from judge_calibrator.options import COUNTS, GUESSES
 from judge_calibrator.web.protocol import Request
 
 GUESSED = ("run_size", *GUESSES)
 
 
-@dataclass(frozen=True)
+@frozen
 class Start:
     title: str
     """It stands above the plan."""

@@ -1,17 +1,17 @@
 """Choices at one moment, read as keywords."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from judge_calibrator.answers import listed
+from judge_calibrator.frozen import frozen
 from judge_calibrator.options import OPTIONS
 
 _LISTED = ("pass_label", "value_map", "confirm")
 """These are picked or answered value by value, and have no box."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Form:
     values: Mapping[str, Sequence[str]]
 
