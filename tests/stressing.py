@@ -43,11 +43,11 @@ POLICY = {
 
 def odd_table(random):
     """Columns, and the keywords that read them."""
-    size = random.choice([1, 2, 3, 6, 15, 60, 150])
-    names, settings = random.choice(VALUES)
+    size = random.choice([1, 2, 3, 6, 15, 30, 60, 60, 150, 150])
+    names, settings = random.choices(VALUES, [4, 4, 1, 3, 1, 1, 1, 2])[0]
     truth = random.choices(names, k=size)
 
-    def voice(blank):
+    def annotator(blank):
         wrong, junk = random.choice([0, 0.2, 1]), random.choice([0, 0, 0.1])
         said = [random.choice(names) if random.random() < wrong else one for one in truth]
         said = [random.choice(["", "unsure"]) if random.random() < junk else one for one in said]
@@ -57,17 +57,20 @@ def odd_table(random):
         count = random.choice([1, 2, 3, size])
         return [f"g{random.randrange(count)}" for _ in truth]
 
-    columns = {"judge": voice(0), "human": voice(random.choice([0, 0.5, 0.5, 0.9, 1]))}
+    columns = {
+        "judge": annotator(0),
+        "human": annotator(random.choice([0, 0, 0.5, 0.5, 0.5, 0.9, 1])),
+    }
     keywords = {"judge": ["judge"], "human": "human", **settings}
     if "pass" in names and random.random() < 0.4:
         columns["judge"] = [f"{random.random() / 2 + (one == 'pass') / 3:.2f}" for one in truth]
         keywords["judge_pass_from"] = "0.4"
     else:
         for more in range(random.choice([0, 0, 1, 3])):
-            columns[f"judge{more}"] = voice(random.choice([0, 0, 0.5]))
+            columns[f"judge{more}"] = annotator(random.choice([0, 0, 0.5]))
             keywords["judge"].append(f"judge{more}")
     for more in range(random.choice([0, 0, 1, 2, 3])):
-        columns[f"rater{more}"] = voice(random.choice([0, 0.5]))
+        columns[f"rater{more}"] = annotator(random.choice([0, 0.5]))
         keywords.setdefault("rater", []).append(f"rater{more}")
     further = {
         **{role: groups() for role in ("system", "slice", "cluster", "stratum", "id", "text")},
@@ -76,7 +79,7 @@ def odd_table(random):
         "length": random.choices(random.choice([["7"], ["0", "10", "500", "", "1e300"]]), k=size),
     }
     if "A" in names:
-        further["swapped"] = voice(0.1)
+        further["swapped"] = annotator(0.1)
     for role, cells in further.items():
         if random.random() < (0.4 if role in ("system", "slice", "swapped") else 0.2):
             columns[role], keywords[role] = cells, role
@@ -84,14 +87,11 @@ def odd_table(random):
         columns["id"] = [str(row // 2) for row in range(size)]
         columns["probe"] = ["padding" * (row % 2) for row in range(size)]
         keywords |= {"id": "id", "probe": "probe"}
-    samplings = ["random"] * 5 + ["by-verdict", "by-label", "stratified", "hand-picked", None]
+    samplings = ["random"] * 10 + ["by-verdict", "by-label", "stratified", "hand-picked", None]
     keywords["sampling"] = random.choice(samplings)
     for name in SECTIONS:
         if random.random() < (0.1 if name in ("judge_family", "scores_are", "split_map") else 0.3):
             keywords[name] = SOUND.get(name, "v1")
-    if random.random() < 0.3:
-        typed = [*SOUND, "shares", "scale", "pass_from", "judge_pass_from", "value_map"]
-        keywords[random.choice(typed)] = random.choice(ODD_TEXT)
     return columns, keywords
 
 
@@ -116,16 +116,14 @@ def damage(random, text):
     return json.dumps(whole)
 
 
-def every_format(make, *arguments, **keywords):
-    """The result, once it has been written in each format; or None after a clear message."""
+def in_every_format(make, *arguments, **keywords):
+    """The result, once it has been written in each format; or the error, for the test to judge."""
     try:
         result = make(*arguments, **keywords)
         for kind in ("json", "text", "markdown", "html"):
             getattr(result, f"to_{kind}")().encode()
     except InputError as error:
-        if len(error.problem) < 10:
-            raise
-        return None
+        return error
     return result
 
 

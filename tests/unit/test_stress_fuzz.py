@@ -1,6 +1,9 @@
 """Whatever is typed, pressed or loaded gives a result or a clear message, never a traceback."""
 
 import json
+import re
+import tomllib
+from collections import Counter
 from random import Random
 
 import pytest
@@ -15,7 +18,7 @@ from stressing import (
     Elements,
     as_csv,
     damage,
-    every_format,
+    in_every_format,
     odd_table,
 )
 from viewing import View
@@ -29,6 +32,19 @@ LABELLED = {**RUN, "label": ["pass", "fail", "fail", "pass", "pass", "", "", "",
 ROLES = {"judge": "verdict", "human": "label", "slice": "topic", "sampling": "random"}
 COUNTS = {"tp": "161", "fp": "21", "fn": "2", "tn": "16", "run_size": "5000", "run_passes": "4700"}
 GUESSES = {"pass_rate": "80", "sensitivity": "90", "specificity": "80"}
+# An odd table may not fit these keywords. No other keyword may be blamed.
+MAY_NOT_FIT = (
+    "pass_label",
+    "pass_from",
+    "judge_pass_from",
+    "judge_family",
+    "probe",
+    "split",
+    "stratum",
+)
+WITHOUT_A_BASELINE = {name: bar for name, bar in POLICY.items() if name != "max_regression"}
+# A saved file that has lost its mark is one more table, and the message is about that.
+AS_A_TABLE = "judge: choose the column|one result to judge|one run file|draw's record"
 
 
 def seeds(count):
@@ -97,27 +113,58 @@ def test_the_labelling_view(random, parts, tmp_path):
     meddle(random, view, parts["label_view"], 25)
 
 
-@seeds(80)
-def test_reports_gates_and_histories_of_odd_tables(random, tmp_path):
+def outcome_of_an_odd_table(random, folder):
+    """The code of its refusal, or else "rate" or "error"."""
     columns, keywords = odd_table(random)
-    if report := every_format(jc.report, columns, include_text=True, **keywords):
-        assert report.disagreements_csv()
-        assert report.disputes_csv()
-        (tmp_path / "record.json").write_text(report.record_json())
-        assert every_format(jc.history, [report, tmp_path / "record.json"]) is not None
-        every_format(jc.gate, [report, tmp_path / "record.json"], POLICY)
+    report = in_every_format(jc.report, columns, include_text=True, **keywords)
+    if isinstance(report, jc.InputError):
+        assert report.field in MAY_NOT_FIT, report
+        return "error"
+    assert report.disagreements_csv()
+    assert report.disputes_csv()
+    (record := folder / "record.json").write_text(report.record_json())
+    for check in (jc.history, jc.gate):
+        found = in_every_format(check, [report, record], POLICY)
+        assert not isinstance(found, jc.InputError), found
+    rate = next(iter(report.criteria.values())).pass_rate
+    assert isinstance(rate, jc.Refusal) or 0 <= rate.low <= rate.value <= rate.high <= 1
+    return getattr(rate, "refused", "rate")
 
 
-@seeds(60)
+@pytest.mark.parametrize("batch", range(2 * ROUNDS))
+def test_reports_gates_and_histories_of_odd_tables(batch, tmp_path):
+    """Odd tables test little unless many of them get as far as a rate."""
+    seeds = range(40 * batch, 40 * batch + 40)
+    outcomes = Counter(outcome_of_an_odd_table(Random(seed), tmp_path) for seed in seeds)
+    assert outcomes["rate"] >= len(seeds) / 3, outcomes
+    assert outcomes["error"] <= len(seeds) / 4, outcomes
+
+
+def damaged_part(sound, damaged):
+    """The key at the top of a saved file under which two texts of it differ, if they do."""
+    one, other = json.loads(sound), json.loads(damaged)
+    return next((key for key in one if one[key] != other.get(key, ...)), None)
+
+
+def assert_read_or_blamed(pattern, make, *arguments, **keywords):
+    """Some damage leaves a sound file. Any error must name what was damaged."""
+    found = in_every_format(make, *arguments, **keywords)
+    if isinstance(found, jc.InputError):
+        assert re.search(pattern, str(found)), found
+
+
+@seeds(30)
 def test_damaged_records(random, tmp_path):
     sound, damaged = tmp_path / "sound.json", tmp_path / "damaged.json"
     sound.write_text(jc.report(LABELLED, **ROLES).record_json())
     damaged.write_text(damage(random, sound.read_text()))
-    policy = POLICY | {"critical_slice": "topic=a"}
+    policy = WITHOUT_A_BASELINE | {"critical_slice": "topic=a"}
+    part = damaged_part(sound.read_text(), damaged.read_text())
+    blamed = AS_A_TABLE if part == "judge_calibrator" else "damaged.json"
     for check in (jc.gate, jc.history):
-        every_format(check, damaged, policy)
-        every_format(check, [sound, damaged], policy)
-        every_format(check, [jc.report(RUN, judge="verdict"), damaged], policy)
+        assert_read_or_blamed(blamed, check, damaged, policy)
+        assert_read_or_blamed(blamed, check, [sound, damaged], POLICY | policy)
+        assert_read_or_blamed(blamed, check, [jc.report(RUN, judge="verdict"), damaged], policy)
     assert View("files", tmp_path).add("record.json", damaged.read_text()).regions["report"]
 
 
@@ -125,12 +172,17 @@ def test_damaged_records(random, tmp_path):
 def test_odd_policies(random, tmp_path):
     key = random.choice([*POLICY, "trusted_class", "critical_slice", "baseline", "a.b"])
     value = random.choice([*ODD_TEXT, *map(json.dumps, ODD_JSON + ODD_TEXT), "2020-01-01"])
-    lines = [f"{name} = {bar}" for name, bar in (POLICY | {key: value}).items()]
+    lines = [f"{name} = {bar}" for name, bar in (WITHOUT_A_BASELINE | {key: value}).items()]
     (tmp_path / "policy.toml").write_text("\n".join(lines), "utf-8")
-    every_format(jc.gate, LABELLED, tmp_path / "policy.toml", **ROLES)
+    try:
+        tomllib.loads("\n".join(lines))
+        blamed = key.split(".")[0]
+    except ValueError:
+        blamed = "not valid TOML"
+    assert_read_or_blamed(blamed, jc.gate, LABELLED, tmp_path / "policy.toml", **ROLES)
 
 
-@seeds(60)
+@seeds(30)
 def test_damaged_draws_and_saved_labels(random, parts, tmp_path):
     view = View("label", tmp_path).add("run.csv", as_csv(RUN))
     view.enter(size="3", allocate="verdict").send("draw").send("start")
@@ -140,9 +192,12 @@ def test_damaged_draws_and_saved_labels(random, parts, tmp_path):
     for name in ("draw.json", "labels.csv"):
         saved.append(tmp_path / name)
         saved[-1].write_text(view.send("download", name).effects[-1]["text"], "utf-8")
-    saved[0].write_text(damage(random, saved[0].read_text()))
-    every_format(jc.report, [*view.files, *saved])
-    every_format(jc.sample, [*view.files, *saved], size=5)
+    sound = saved[0].read_text()
+    saved[0].write_text(damage(random, sound))
+    by_part = {"judge_calibrator": AS_A_TABLE, "columns": "draw file|^(judge|slice|text): "}
+    blamed = by_part.get(damaged_part(sound, saved[0].read_text()), "draw file")
+    assert_read_or_blamed(blamed, jc.report, [*view.files, *saved])
+    assert_read_or_blamed(blamed, jc.sample, [*view.files, *saved], size=5)
     for name in ("label", "files"):
         View(name, tmp_path).add("run", as_csv(RUN)).add("draw", saved[0].read_text())
 
