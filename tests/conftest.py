@@ -5,15 +5,6 @@ import pytest
 PUBLIC_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 
-def pytest_addoption(parser):
-    parser.addoption("--full", action="store_true", help="run the simulations at full size")
-
-
-@pytest.fixture(scope="session")
-def full(pytestconfig):
-    return pytestconfig.getoption("full")
-
-
 @pytest.fixture(scope="session")
 def public_data():
     if not PUBLIC_DATA.is_dir():

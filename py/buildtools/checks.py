@@ -94,9 +94,9 @@ def test(steps: list[str]) -> None:
         raise BuildError(f"Failed: {', '.join(failed)}")
 
 
-def validity() -> None:
-    install.dev_environment()
-    _pytest("tests/validity", "--full", "-s")
+def validity(tables: list[str]) -> None:
+    _prepare()
+    run(VENV_PYTHON, "-m", "validity", *tables)
 
 
 def reference() -> None:

@@ -18,7 +18,8 @@ def main() -> int:
     serving.add_argument("--port", type=int, default=8000, help="default 8000; 0 picks a free one")
     testing = commands.add_parser("test", help="set up what is needed, then run the checks")
     testing.add_argument("steps", nargs="*", help=f"only these, of: {', '.join(checks.STEPS)}")
-    commands.add_parser("validity", help="run the coverage simulations at full size")
+    simulating = commands.add_parser("validity", help="simulate, and rewrite docs/measured.md")
+    simulating.add_argument("tables", nargs="*", help="only these tables of that page")
     commands.add_parser("reference", help="rewrite the generated parts of docs/reference.md")
     timing = commands.add_parser("bench", help="time the product beside its baselines")
     timing.add_argument("groups", nargs="*", help="only these modules of tests/bench/rows")
@@ -33,7 +34,7 @@ def main() -> int:
             case "test":
                 checks.test(options.steps)
             case "validity":
-                checks.validity()
+                checks.validity(options.tables)
             case "reference":
                 checks.reference()
             case "bench":

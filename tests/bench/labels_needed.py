@@ -1,10 +1,10 @@
-"""Labels needed for ±3 points on replays of the public files. See docs/labels-needed.md."""
+"""Labels needed for ±3 points on replays of the public files.
 
-import sys
+It needs the packages of requirements/rivals.txt, and rewrites its table in docs/measured.md.
+"""
+
 import warnings
-from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from statistics import geometric_mean
 
 import evalstats
@@ -13,41 +13,37 @@ import numpy as np
 import ppi_py
 from statsmodels.stats.proportion import proportion_confint
 
-from public_data.loop_sources import TASKS, source
-from validity.loop_replay import loop
-from validity.rows_replay import seeded
+from measured import markdown_table, rewrite
+from public_data.sources import TASKS, all_judges, one_verdict
+from validity.replay import Source, hidden, loop, report, seeded
 
 MARGIN, FEWEST, MOST, UNLABELLED = 0.03, 50, 5000, 5000
 JUDGY_RESAMPLES = 1000
 
 
-def first_verdict(file):
-    said = file.columns[file.roles["judge"][0]]
-    passed = np.where(np.isnan(said), np.nan, said >= file.roles.get("judge_pass_from", 1))
-    return replace(file, columns={"judge": passed}, roles={"judge": "judge"})
-
-
-def mean_of_judges(file):
+def mean_of_judges(task):
     """On a scale from 0 to 1, since ppi_py keeps its weight within that."""
-    mean = np.nanmean(list(file.columns.values()), axis=0)
-    return replace(file, columns={"judge": (mean - np.nanmin(mean)) / np.ptp(mean[mean == mean])})
+    columns = dict(all_judges(task).columns)
+    human, mean = columns.pop("human"), np.nanmean(list(columns.values()), axis=0)
+    return Source({"human": human, "judge": (mean - np.nanmin(mean)) / np.ptp(mean[mean == mean])})
 
 
-def ours(columns, roles, human, labels, rng, allocated=False):
-    batches = [("uniform", labels)]
+def ours(columns, keywords, labels, rng, allocated=False):
     if allocated:
-        by = "score" if "judge_pass_from" in roles else "verdict"
-        batches = [(by, labels // 3), (by, labels - labels // 3)]
-    found = loop(columns, roles, human, batches, int(rng.integers(2**31)))
-    return found.low, found.high
+        by = "score" if "judge_pass_from" in keywords else "verdict"
+        result, _ = loop(rng, columns, [(by, labels // 3), (by, labels - labels // 3)], **keywords)
+    else:
+        human = hidden(columns["human"], np.arange(labels + UNLABELLED) < labels)
+        result = report(columns | {"human": human}, **keywords)
+    return getattr(result.pass_rate, "low", np.nan), getattr(result.pass_rate, "high", np.nan)
 
 
 def rival(interval):
     """The run is in random order, so its first items are a uniform draw. No rival takes a missing
     verdict, so those count as fails."""
 
-    def bounds(columns, roles, human, labels, rng):
-        judge = np.nan_to_num(columns["judge"])
+    def bounds(columns, keywords, labels, rng):
+        human, judge = columns["human"], np.nan_to_num(columns["judge"])
         return interval(human[:labels].astype(float), judge[:labels], judge[labels:], rng)
 
     return bounds
@@ -83,23 +79,24 @@ def with_evalstats(human, judged, run, rng):
 
 # What each sees of the judges, its interval, and its replays of each task: fewer where it is slow.
 METHODS = {
-    "Ours, pass/fail only": (first_verdict, ours, 400),
-    "Ours, all the judges said": (replace, ours, 400),
-    "Ours, with allocation too": (replace, partial(ours, allocated=True), 400),
-    "Humans alone": (first_verdict, humans_alone, 1000),
-    "Plain PPI": (first_verdict, with_ppi_py(lam=1), 1000),
-    "ppi_py": (first_verdict, with_ppi_py(), 1000),
+    "Ours, pass/fail only": (one_verdict, ours, 400),
+    "Ours, all the judges said": (all_judges, ours, 400),
+    "Ours, with allocation too": (all_judges, partial(ours, allocated=True), 400),
+    "Humans alone": (one_verdict, humans_alone, 1000),
+    "Plain PPI": (one_verdict, with_ppi_py(lam=1), 1000),
+    "ppi_py": (one_verdict, with_ppi_py(), 1000),
     "ppi_py, mean of the judges": (mean_of_judges, with_ppi_py(), 1000),
-    "judgy": (first_verdict, with_judgy, 60),
-    "evalstats": (first_verdict, with_evalstats, 50),
+    "judgy": (one_verdict, with_judgy, 60),
+    "evalstats": (one_verdict, with_evalstats, 50),
 }
 
 
 def trial(file, method, labels, draws, rng):
     """Coverage and mean margin among the answers, and the share refused."""
-    found = [method(*file.run(rng, labels + UNLABELLED), labels, rng) for _ in range(draws)]
+    runs = (file.run(rng, labels + UNLABELLED) for _ in range(draws))
+    found = [method(run, file.keywords, labels, rng) for run in runs]
     low, high = np.array([bounds for bounds in found if not np.isnan(bounds).any()]).T
-    truth = file.human.mean()
+    truth = file.rate
     return np.mean((low <= truth) & (truth <= high)), np.mean(high - low) / 2, 1 - len(low) / draws
 
 
@@ -112,11 +109,11 @@ def labels_needed(file, method, draws, rng):
     return labels, coverage
 
 
-def line(name, files):
+def line(name):
     view, method, draws = METHODS[name]
     results = []
-    for file in map(view, files):
-        rng = seeded(name, file.name)
+    for task in TASKS:
+        file, rng = view(task), seeded(name, task)
         needed = labels_needed(file, method, draws, rng)
         results.append((*needed, *trial(file, method, FEWEST, draws, rng)))
     counts, coverage, small_coverage, margin, refused = np.array(results).T
@@ -126,12 +123,16 @@ def line(name, files):
     ]
     small = f"{small_coverage.mean():.1%} ({small_coverage.min():.0%}), ±{100 * margin.mean():.1f}"
     small += f", {refused.mean():.0%} refused" * bool(refused.any())
-    return [name, *cells, f"{geometric_mean(counts):,.0f} ({coverage.mean():.1%})", small]
+    return [
+        name,
+        f"{draws:,}",
+        *cells,
+        f"{geometric_mean(counts):,.0f} ({coverage.mean():.1%})",
+        small,
+    ]
 
 
 if __name__ == "__main__":
     warnings.filterwarnings("ignore", "judge_debias_mean_ci assumes")
-    files = [source(Path(sys.argv[1]), task) for task in TASKS]
-    print(f"| | {' | '.join(TASKS)} | All | At {FEWEST} labels |\n|---{'|--:' * (len(TASKS) + 2)}|")
-    for name in sys.argv[2:] or METHODS:
-        print(f"| {' | '.join(line(name, files))} |", flush=True)
+    headings = ["", "Replays", *TASKS, "All", f"At {FEWEST} labels"]
+    rewrite("labels-needed", markdown_table(headings, map(line, METHODS)))

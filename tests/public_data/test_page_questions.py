@@ -13,6 +13,7 @@ def opened(path):
     return view.send().enter(sampling="random")
 
 
+@pytest.mark.slow
 def test_each_answer_changes_the_screen_until_it_is_taken_back(public_data):
     given = 0
     for path in sorted((public_data.parent / "cases" / "meaning").glob("*.csv")):
