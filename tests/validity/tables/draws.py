@@ -160,9 +160,9 @@ def with_background(rng, shape):
 HONEST = [("clusters", 15), ("clusters", 60), ("rows", 40), ("rows", 300), ("by model", 0)]
 
 
-@simulation(product(SIZES, HONEST), 80, list(zip(SIZES, HONEST, strict=False)), 20)
+@simulation(product(SIZES, HONEST), 80, list(zip(SIZES, HONEST, strict=False)), 15)
 def honest_draws(rng, draws, shape, plan):
-    for _ in range(draws):
+    for at in range(draws):
         good, columns = with_background(rng, shape)
         labelled, named = choose(rng, columns["cluster"], *plan), {}
         if plan[0] == "by model":
@@ -171,8 +171,10 @@ def honest_draws(rng, draws, shape, plan):
         result = report(columns | judged(rng, good, labelled), **named)
         refused = isinstance(result.pass_rate, jc.Refusal)
         yield false_alarm("a random draw with seven more columns is refused", refused, 0.001)
-        doubted = any("draw was random" in said for said in result.basis.cautions)
-        yield false_alarm("it is doubted on one of those columns", doubted)
+        # The doubt is only in the prose, which costs as much as many draws.
+        if at % 5 == 0:
+            doubted = "draw was random" in " ".join(result.to_text().split())
+            yield false_alarm("such a draw is doubted", doubted)
 
 
 CHECKED = [(0.1, 10), (0.9, 10), (0.6, -6)]

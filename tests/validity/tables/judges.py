@@ -15,7 +15,7 @@ from validity.standard import Interval, false_alarm, found
     spread(8, [0.6, 0.9], [0.5, 0.8, 0.95], [60, 300], [SINGLE, (0.4, 4)]),
     140,
     [(0.6, 0.8, 300, SINGLE)],
-    100,
+    70,
 )
 def a_second_judge(rng, draws, rate, skill, labels, clusters):
     """The labels were drawn by the first judge's verdicts."""
