@@ -66,6 +66,7 @@ view = View("files", pathlib.Path()).add("run.csv", rows).enter(made_up_role="wh
 records = [json.loads(pathlib.Path(f"{name}.json").read_text()) for name in ("typed", "saved")]
 print(json.dumps({
     "command": [record["columns"]["made_up_role"] for record in records],
+    "read": jc.report("run.csv", judge="verdict", made_up_role="WHY").rows.columns["made_up_role"],
     "signature": "made_up_role" in inspect.signature(jc.gate).parameters,
     "page": ["A made-up role" in view.html, view.shows("made_up_role")],
 }))
@@ -101,7 +102,12 @@ def test_a_new_role_is_one_declaration(tmp_path):
     path.write_text(path.read_text("utf-8").replace(opening, opening + role), "utf-8")
     ran = python("-c", WITH_A_NEW_ROLE, package=package.parent, cwd=tmp_path)
     assert ran.returncode == 0, ran.stderr
-    wanted = {"command": ["why", "why"], "signature": True, "page": [True, ["why"]]}
+    wanted = {
+        "command": ["why", "why"],
+        "read": ["why"],
+        "signature": True,
+        "page": [True, ["why"]],
+    }
     assert json.loads(ran.stdout) == wanted
 
 

@@ -1,7 +1,10 @@
 """Varied calls of the public functions on made-up data. Running this file freezes their answers."""
 
+import csv
+import io
 import json
 import random
+import tempfile
 from functools import partial
 from pathlib import Path
 
@@ -61,6 +64,21 @@ def report(seed, made=None, **keywords):
 
 def gate(seed, made, keywords, **rules):
     return jc.gate(report(seed, made, date=None, **keywords), **rules)
+
+
+def drawn(seed, **keywords):
+    """The report on a draw of our own, once its sheet is filled in."""
+    run = rows(seed, share=1)
+    columns = [{key: row[key] for key in ("id", "judge", "topic")} for row in run]
+    draw = jc.sample(columns, judge="judge", id="id", size=120, **keywords)
+    truth = {row["id"]: row["human"] for row in run}
+    sheet = [
+        row | {"label": truth[row["id"]]}
+        for row in csv.DictReader(io.StringIO(draw.sheet_csv().lstrip("\ufeff")))
+    ]
+    with tempfile.TemporaryDirectory() as folder:
+        (record := Path(folder, "draw.json")).write_text(draw.record_json(), encoding="utf-8")
+        return jc.report([columns, sheet, record])
 
 
 def fails(row):
@@ -139,6 +157,8 @@ CASES = {
             "stratified": {"sampling": "stratified"},
         }.items()
     },
+    "draw: uniform": partial(drawn, 50),
+    "draw: by verdict": partial(drawn, 51, allocate="verdict"),
     "plan: counts": partial(jc.plan, *COUNTS[0], sampling="random", margin=0.03, minutes=2),
     "plan: guesses": partial(
         jc.plan, run_size=8000, pass_rate=0.8, sensitivity=0.95, specificity=0.6, min_change=0.05

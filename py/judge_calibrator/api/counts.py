@@ -26,8 +26,7 @@ from judge_calibrator.questions.rate.run_passes import question as ask_unit
 from judge_calibrator.questions.systems import attenuation_wording, gaps_wording
 from judge_calibrator.questions.systems import wording as systems_wording
 from judge_calibrator.questions.systems.attenuation import Attenuation, attenuate
-from judge_calibrator.questions.systems.gaps import Gap, RefusedGap
-from judge_calibrator.questions.systems.ranking import Ranking, System, rank
+from judge_calibrator.questions.systems.ranking import Ranked, Ranking, rank
 from judge_calibrator.stats.binomial import Interval, Number
 from judge_calibrator.stats.stratified import two_by_two_rate
 from judge_calibrator.study import counted
@@ -36,7 +35,7 @@ from judge_calibrator.study.sampling import Sampling
 from judge_calibrator.study.study import Study
 
 
-class Result(Calibration, Presentable, Tabular[Literal["systems", "gaps"]]):
+class Result(Ranked, Presentable, Tabular[Literal["systems", "gaps"]]):
     """What `estimate` returns. Each figure is an `Estimate` or a `Refusal`."""
 
     TABLES: ClassVar = {"systems": "systems.{system}", "gaps": "gaps"}
@@ -57,16 +56,6 @@ class Result(Calibration, Presentable, Tabular[Literal["systems", "gaps"]]):
     def pass_rate(self) -> Figure:
         """The share of the system's output that humans would pass."""
         return self.headline.pass_rate
-
-    @property
-    def systems(self) -> dict[str, System] | MaybeNone:
-        """Given a second system's counts: each one's corrected rate, by name."""
-        return self.ranking.systems if self.ranking else None
-
-    @property
-    def gaps(self) -> list[Gap | RefusedGap]:
-        """The gap between the two systems. With one system it is empty."""
-        return self.ranking.gaps if self.ranking else []
 
     @cached_property
     def attenuation(self) -> Attenuation | MaybeNone:

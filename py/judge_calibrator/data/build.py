@@ -110,8 +110,8 @@ def _columns(cells: Cells) -> dict[str, list[str]]:
         replace(rows.human, role="reviewed" if cells.roles.reviewed else "human"),
         *rows.raters,
         *([failed.column] if failed and failed.certain else ()),
-        *(rows.judge_name, rows.rater_name, *rows.ids, rows.cluster, rows.system, rows.criterion),
-        *(rows.stratum, rows.split, *rows.slices, *rows.lengths, rows.text, rows.probe),
+        *rows.ids,
+        *(pick for own in rows.picks.values() for pick in own),
         replace(rows.swapped, role="swapped"),
     ]
     columns: dict[str, list[str]] = {}

@@ -10,15 +10,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from judge_calibrator.answers import listed
 from judge_calibrator.data.codes import ABSENT, Codes, Mask
 from judge_calibrator.data.headings import is_swap_of
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.errors import InputError
 from judge_calibrator.frozen import frozen
+from judge_calibrator.options import COLUMNS
 from judge_calibrator.read.cells import Column
 from judge_calibrator.read.table import Table
 from judge_calibrator.spellings import fold, listing, quote
 
+_FOUND_APART = ("judge", "human", "rater", "reviewed", "id", "error", "swapped")
 _ENCODED_FROM = 0.25
 """For more than this share of a column's cells, spelling each value once is quicker."""
 
@@ -52,23 +55,27 @@ class Rows:
         self.judges = self._several("judge", roles.judge)
         self._separate_sides(roles)
         self.ids = self._id_columns(roles.id)
-        self.slices = self._several("slice", roles.slice)
-        self.cluster = self.find("cluster", roles.cluster)
-        self.stratum = self.find("stratum", roles.stratum)
-        self.system = self.find("system", roles.system)
-        self.criterion = self.find("criterion", roles.criterion)
-        self.split = self.find("split", roles.split)
-        self.text = self.find("text", roles.text)
-        self.lengths = self._several("length", roles.length)
+        self.picks = {
+            role: self._several(role, listed(getattr(roles, role)))
+            for role in COLUMNS
+            if role not in _FOUND_APART
+        }
+        """The columns of every other role that is declared."""
+        self.slices, self.lengths = self.picks["slice"], self.picks["length"]
+        self.cluster, self.stratum, self.system = map(self.one, ("cluster", "stratum", "system"))
+        self.criterion, self.split, self.text = map(self.one, ("criterion", "split", "text"))
         if len(self.lengths) > 2:
             raise InputError("give one column, or two for the responses A and B.", "length")
         self.swapped = self._swapped(roles)
         self.swapped_names_position = roles.verdicts_name == "seat"
-        self.probe = self.find("probe", roles.probe)
-        self.rater_name = self.find("rater_name", roles.rater_name)
-        self.judge_name = self.find("judge_name", roles.judge_name)
+        self.probe, self.rater_name, self.judge_name = map(
+            self.one, ("probe", "rater_name", "judge_name")
+        )
         if self.rater_name and not self.raters:
             self.human, self.raters = self.find("human", None), self.human_side
+
+    def one(self, role: str) -> Pick:
+        return next(iter(self.picks[role]), Pick(role, "", {}))
 
     @property
     def human_side(self) -> list[Pick]:

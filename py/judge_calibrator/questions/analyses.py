@@ -8,8 +8,7 @@ from judge_calibrator.questions import sections
 from judge_calibrator.questions.outcomes import breakdown
 from judge_calibrator.questions.outcomes.breakdown import Outcomes
 from judge_calibrator.questions.rate.calibration import Calibration
-from judge_calibrator.questions.systems.gaps import Gap, RefusedGap
-from judge_calibrator.questions.systems.ranking import Ranking, System, rank
+from judge_calibrator.questions.systems.ranking import Ranked, Ranking, rank
 from judge_calibrator.study import parts
 from judge_calibrator.study.study import Study
 
@@ -30,7 +29,7 @@ if TYPE_CHECKING:
     from judge_calibrator.questions.threshold.finding import Threshold
 
 
-class Analyses(Calibration):
+class Analyses(Ranked):
     """A section is computed when first asked for. It is None where the data cannot support it."""
 
     @cached_property
@@ -105,16 +104,6 @@ class Analyses(Calibration):
     def disagreements(self) -> "Disagreements | MaybeNone":
         """The items on which the judge and the humans differ."""
         return self._section("disagreements")
-
-    @property
-    def systems(self) -> dict[str, System] | MaybeNone:
-        """Each system's corrected rate, by name."""
-        return self.ranking.systems if self.ranking else None
-
-    @property
-    def gaps(self) -> list[Gap | RefusedGap]:
-        """The gap between every two systems. With one system it is empty."""
-        return self.ranking.gaps if self.ranking else []
 
     @cached_property
     def ranking(self) -> Ranking | None:

@@ -1,8 +1,10 @@
 """Systems side by side, each corrected from its own labels."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from functools import cached_property
 
-from judge_calibrator.figures import Estimate, Figure, Refusal
+from judge_calibrator.figures import Estimate, Figure, MaybeNone, Refusal
 from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.agreement.pass_fail import Agreement
 from judge_calibrator.questions.rate.calibration import Calibration
@@ -43,6 +45,24 @@ class Ranking:
     @property
     def rates(self) -> dict[str, Figure]:
         return {name: system.pass_rate for name, system in self.systems.items()}
+
+
+class Ranked(Calibration, ABC):
+    """A calibration that may be of several systems."""
+
+    @cached_property
+    @abstractmethod
+    def ranking(self) -> Ranking | None: ...
+
+    @property
+    def systems(self) -> dict[str, System] | MaybeNone:
+        """With several systems: each one's corrected rate, by name."""
+        return self.ranking.systems if self.ranking else None
+
+    @property
+    def gaps(self) -> list[Gap | RefusedGap]:
+        """The gap between every two systems. With one system it is empty."""
+        return self.ranking.gaps if self.ranking else []
 
 
 def applies(study: Study) -> bool:
