@@ -17,13 +17,14 @@ from judge_calibrator.spellings import quote
 from judge_calibrator.web.controls import row, select
 from judge_calibrator.web.files import setup
 from judge_calibrator.web.workspace import Workspace, questions
+from judge_calibrator.web.workspace.file_cache import LABEL_COLUMNS
 
 _FROM = "draw_from"
 
 
 def show(space: Workspace) -> None:
     reply, form, table = space.reply, space.state.form, _table(space)
-    reply.shown += ["columns", "batch"]
+    reply.shown += ["columns", "batch", "allocate"]
     first = ("judge", "text", "show")
     roles = [OPTIONS[name] for name in dict.fromkeys((*first, *RUN_COLUMNS))]
     files = [(run.name, run.name) for run in space.own.runs.values()]
@@ -45,7 +46,7 @@ def show(space: Workspace) -> None:
     lead += f", for {quote(criterion)}." if criterion else "."
     steps = "Check the columns, write down what makes an item pass, and press Draw."
     afresh = " A draw starts afresh: its report leaves out the labels that you already have."
-    steps += afresh * bool(form.keywords(["human", "rater", "reviewed"]))
+    steps += afresh * bool(form.keywords(LABEL_COLUMNS))
     reply.regions["stage"] = join(
         space.doubts(keywords),
         html.fragment([Sentence(lead, "lead"), Sentence(steps)]),

@@ -1,5 +1,7 @@
 """The fixed parts of the labelling screen."""
 
+from dataclasses import replace
+
 from judge_calibrator.options import OPTIONS, RUN_COLUMNS, RUN_VALUES, group
 from judge_calibrator.render.markup import Markup, tag
 from judge_calibrator.web import forms
@@ -13,11 +15,15 @@ CONTROLS = (*RUN_COLUMNS, *_SCORES, *group("draw"))
 
 
 def markup() -> Markup:
-    others = [field(one) for name, one in _BATCH.items() if name not in ("rubric", "size")]
+    others = [
+        field(one) for name, one in _BATCH.items() if name not in ("rubric", "size", "allocate")
+    ]
     batch = forms.group(
         "The batch to draw",
         tag("div", field(OPTIONS["rubric"]), data_when="columns"),
         tag("div.fields", tag("div", field(OPTIONS["size"]), data_linked="draw"), others),
+        # Once a draw has strata, they stay.
+        tag("div", field(replace(OPTIONS["allocate"], default="uniform")), data_when="allocate"),
         tag(
             "div.actions",
             button("Draw", "draw", kind="primary", data_when="columns"),

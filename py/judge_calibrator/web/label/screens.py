@@ -8,7 +8,6 @@ from judge_calibrator.labelling.run import Run
 from judge_calibrator.render import html
 from judge_calibrator.render.markup import Child, Markup, join, tag
 from judge_calibrator.web.controls import button, go_to
-from judge_calibrator.web.files import results
 from judge_calibrator.web.protocol import Request
 from judge_calibrator.web.workspace import Workspace, sample
 from judge_calibrator.web.workspace.progress import Progress
@@ -42,7 +41,11 @@ def stage(space: Workspace, progress: Progress) -> Markup:
         return _labelling(run, progress) if space.state.labelling else _drawn(run, progress)
     if progress.disputed:
         return _adjudicating(run, progress)
-    space.reply.shown += ["batch", "further"]
+    space.reply.shown += [
+        "batch",
+        "further",
+        "allocate" * (progress.record.allocation == "uniform"),
+    ]
     return _finished(space, run, progress)
 
 
@@ -122,8 +125,7 @@ def _item(run: Run, progress: Progress, name: str, action: str, heading: Child) 
         return tag(
             "button",
             label,
-            " ",
-            tag("kbd", shortcut.upper()),
+            label != shortcut and (" ", tag("kbd", shortcut.upper())),
             type="button",
             data_action=action,
             value=value,
@@ -171,7 +173,8 @@ def _finished(space: Workspace, run: Run, progress: Progress) -> Markup:
         shown = html.fragment([Sentence("Every item is labelled.", "lead")])
         onward = button("Report on these labels", "use-labels", "yes", "primary")
     else:
-        findings = results.Screen(space.state.form, space.report(space.keywords())).findings
+        criteria = space.report(space.keywords()).criteria
+        findings = criteria.get(run.criterion) or next(iter(criteria.values()))
         shown = html.fragment([findings.section("answer")])
         onward = go_to("files", "Open the full report", "primary")
     return join(

@@ -39,6 +39,7 @@ def page_parts() -> dict[str, str]:
     wanted = [name for name, one in group("goals").items() if one.common]
     chosen = "How were the labelled items chosen?"
     form = (
+        forms.group("What you want", boxes(wanted)),
         forms.group(
             "Start from",
             radios("start", _STARTS.items(), "counts"),
@@ -55,7 +56,6 @@ def page_parts() -> dict[str, str]:
         ),
         part("guesses", "guesses", forms.group("Your guesses", boxes(GUESSES), kind="guessed")),
         part("items", "guesses", forms.group("The run", boxes(["items"]))),
-        forms.group("What you want", boxes(wanted)),
         forms.fold("Hours and money", boxes([*group("labour"), "tokens", "prices"])),
         forms.fold(
             "Other goals and settings",
@@ -80,6 +80,7 @@ def update(request: Request) -> Reply:
             problems.append(problem)
     reply = forms.marked(_BOXES, [InputError(p.problem, start.box(p.field)) for p in problems])
     reply.fields, reply.shown = {"start": name, **start.boxes}, start.parts
+    reply.effects += start.effects
     reply.regions["source"] = join(start.said)
     if result:
         reply.regions |= _result_regions(result, start)
@@ -112,7 +113,7 @@ def _result_regions(result: Plan, start: starts.Start) -> dict[str, str]:
     size = f"&size={result.labels - kept}" if isinstance(result.labels, int) else ""
     actions = tag(
         "div.actions",
-        result.labels != result.labelled
+        result.labelled not in (result.labels, result.items)
         and tag("a.chip.primary", "Next: draw and label", href=f"#view=label{size}"),
         button("Copy plan", "copy-plan"),
         start.is_linked and command("Copy link", "copy-link"),

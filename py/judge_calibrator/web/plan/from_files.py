@@ -30,7 +30,8 @@ def start(request: Request) -> Start:
     try:
         if not space.settle() or not space.own.outcomes:
             awaited = [name for name, _ in space.files.awaited]
-            return _blocked(f"Add {listing(awaited)} again." if awaited else "No data is open.")
+            reason = f"Add {listing(awaited)} again." if awaited else "No data has been read."
+            return replace(_blocked(reason), effects=space.reply.effects)
         questions.check_judge(space.loaded, space.state.form)
         screen = Screen(space.state.form, space.report(space.keywords()))
     except InputError:
@@ -54,7 +55,7 @@ def start(request: Request) -> Start:
         return replace(_blocked(reason, _as_guesses(findings, rate)), said=title)
     entries |= {name: str(count) for name, count in asdict(counts).items()}
     entries |= {"run_passes": f"{counts.run_passes} items", "sampling": str(findings.sampling)}
-    said = f"{counted(counts.labels, 'label')} and {counts.run_size:,} more items in {names}."
+    said = f"{counted(counts.labels, 'label')} among {counts.labels + counts.run_size:,} items."
     return Start(
         title, said, entries, COUNTS, is_linked=False, draw_continues=bool(space.loaded.drawn[1])
     )
@@ -88,9 +89,7 @@ def _as_guesses(findings: Findings, rate: Estimate) -> Markup:
     link = urlencode(
         {"view": "plan", "start": "guesses", **guesses, "items": findings.study.items.size}
     )
-    return tag(
-        "a.chip.primary", "Plan independent items, with its rates as guesses", href=f"#{link}"
-    )
+    return tag("a.chip.primary", "Use its rates as guesses", href=f"#{link}")
 
 
 def _blocked(reason: str, way_out: Markup | None = None) -> Start:

@@ -23,6 +23,7 @@ class Start:
     """What a box shows until something is typed in it."""
     obstacle: str = ""
     """What to show in place of a plan."""
+    effects: list[dict[str, str]] = field(default_factory=list)
     is_linked: bool = True
     draw_continues: bool = True
     """Whether a draw in the page would add to the labels so far."""

@@ -24,7 +24,7 @@ from judge_calibrator.labelling.migration import run_of
 from judge_calibrator.labelling.record import KIND as DRAW
 from judge_calibrator.labelling.record import DrawRecord
 from judge_calibrator.labelling.run import Run
-from judge_calibrator.options import COLUMNS
+from judge_calibrator.options import COLUMNS, among, declared
 from judge_calibrator.read import Table, read_columns
 from judge_calibrator.release.record import KIND as RECORD
 from judge_calibrator.study.settings import Settings
@@ -32,6 +32,7 @@ from judge_calibrator.web.workspace.progress import Progress
 
 Outcome = Table | DrawRecord | InputError
 SETTINGS = "settings"
+LABEL_COLUMNS = list(among(declared.LabelColumns))
 _MOST_NAMES = 200
 _T = TypeVar("_T")
 _READING_SHARE = 0.85
@@ -136,7 +137,9 @@ class Loaded:
 
     @property
     def has_labels(self) -> bool:
-        return any(self.proposal.get(role) for role in ("human", "rater", "reviewed"))
+        with suppress(InputError):
+            return any(self.proposal.get(role) for role in LABEL_COLUMNS)
+        return True
 
     def run_of(self, record: DrawRecord) -> Run:
         """The run that this record was drawn from. Raises if none of the files is."""

@@ -1,5 +1,6 @@
 """Which files are open, and which the page has to ask for again after a reload."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from judge_calibrator.options import OPTIONS
@@ -22,8 +23,16 @@ class Files:
         """Those that came with this event. They are read at once, and not asked for again."""
         for file in self.settings:
             self._let_go(file)
+        # Each event asks for a made-up file until the first copy arrives.
+        for file in [file for file in self.open if file.name in sample.MADE_UP][1:]:
+            self._let_go(file)
         self.added = [file for file in self.open if file.path in request.added]
-        new = [file for file in self.open if file.key not in state.files]
+        unclaimed, new = list(state.files), []
+        for file in self.open:
+            if file.key in unclaimed:
+                unclaimed.remove(file.key)
+            else:
+                new.append(file)
         if any(file.kind is None for file in new):
             self._stop_waiting({file.name for file in new})
         state.files += [file.key for file in new]
@@ -43,7 +52,8 @@ class Files:
 
     @property
     def awaited(self) -> list[list[str]]:
-        return [key for key in self._state.files if all(key != file.key for file in self.open)]
+        lacking = Counter(map(tuple, self._state.files)) - Counter(tuple(f.key) for f in self.open)
+        return list(map(list, lacking.elements()))
 
     def of_kind(self, *kinds: str | None) -> list[File]:
         return [file for file in self.open if file.kind in kinds]
@@ -102,9 +112,8 @@ class Files:
     def reminder(self) -> Markup:
         """What stands in place of a result while any are awaited."""
         names = [name for name, _ in self.awaited]
-        return tag(
-            "div.invitation",
-            tag("h2", f"Add {listing(names)} again to carry on."),
+        return join(
+            tag("p.lead", f"Add {listing(names)} again to carry on."),
             tag("p", "Your choices are still here. The page never keeps the files themselves."),
-            command("Choose files", "choose-files", "primary"),
+            tag("div.actions", command("Choose files", "choose-files", "primary")),
         )

@@ -1,9 +1,11 @@
 """Choices at one moment, read as keywords."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from judge_calibrator.answers import listed
+from judge_calibrator.errors import InputError
 from judge_calibrator.frozen import frozen
 from judge_calibrator.options import OPTIONS
 
@@ -40,8 +42,10 @@ def in_boxes(keywords: Mapping[str, Any]) -> dict[str, list[str]]:
     """The reverse. The page's own choices, which are no options, stay as they are."""
     found = {}
     for name, given in keywords.items():
-        is_typed = name in OPTIONS and name not in _LISTED
-        texts = OPTIONS[name].to_boxes(given) if is_typed else listed(given)
+        texts = listed(given)
+        if name in OPTIONS and name not in _LISTED:
+            with suppress(InputError):  # What was half typed comes back as it was.
+                texts = OPTIONS[name].to_boxes(given)
         found[name] = ["; ".join(texts)] if texts and _shares_a_box(name) else texts
     return found
 

@@ -60,7 +60,7 @@ def choose(loaded: Loaded, form: Form) -> Chosen:
 def as_answered(loaded: Loaded, form: Form) -> dict[str, list[str]]:
     """The picks as keywords, since an answer gives a keyword's whole new value."""
     chosen = choose(loaded, form)
-    return {key: [] for key in chosen.rows} | chosen.keywords
+    return {key: [] for key in chosen.rows if form.one(key)} | chosen.keywords
 
 
 def overruled(form: Form, key: str) -> dict[str, list[str]]:

@@ -86,6 +86,8 @@ class State:
     def put(self, keywords: Mapping[str, Any]) -> None:
         for name, given in keywords.items():
             self._holder(name)[name] = listed(given)
+            if not self.get(name):  # The name of a value's control holds the value.
+                del self._holder(name)[name]
 
     def start_afresh(self) -> None:
         self.choices = Choices(self.choices.sources, tab=self.choices.tab)
