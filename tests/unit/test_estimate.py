@@ -1,5 +1,6 @@
 import doctest
 import json
+import pickle
 import random
 
 import numpy as np
@@ -154,7 +155,7 @@ def test_attenuation():
         ({"run_passes": 5001}, "run_passes"),
         ({"run_passes": 0.94}, "run_passes"),
         ({"sampling": "whim"}, "sampling"),
-        ({"confidence": 95}, "confidence"),
+        ({"confidence": 9.5}, "confidence"),
         ({"judge_rate_b": 91}, "judge_rate_b"),
     ],
 )
@@ -215,3 +216,10 @@ def test_docstring_examples():
     outcome = doctest.testmod(counts)
     assert outcome.attempted
     assert not outcome.failed
+
+
+def test_a_result_that_was_read_can_be_pickled():
+    second = {"tp_b": 80, "fp_b": 9, "fn_b": 3, "tn_b": 8, "run_size_b": 900, "run_passes_b": 800}
+    result = jc.estimate(161, 21, 2, 16, 5000, 4700, sampling="random", **second)
+    expected = result.to_dict()
+    assert pickle.loads(pickle.dumps(result)).to_dict() == expected

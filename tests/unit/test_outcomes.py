@@ -133,3 +133,27 @@ def test_a_new_outcome_takes_one_declaration(monkeypatch):
     )
     assert report.record.criteria[""].parts("top").overall.value == found["overall"]["value"]
     assert all(f"Top marks{part}" in report.to_text() for part in (", by topic", ": the gaps"))
+
+
+@pytest.mark.parametrize(
+    ("meaning", "bar", "code"),
+    [
+        ({"scale": "5-1"}, 2, "lower_is_better"),
+        ({"scale": "1-5", "pass_to": 2}, 2, "lower_is_better"),
+        ({"scale": "1-5"}, 0.8, "off_the_scale"),
+    ],
+)
+def test_a_least_mean_that_the_worst_scores_would_clear_passes_nothing(
+    tmp_path, meaning, bar, code
+):
+    roles = ROLES | {"judge": "score", "human": "stars"} | meaning
+    saved = tmp_path / "record.json"
+    saved.write_text(jc.report(made_up(criteria=[""]), **roles).record_json(), encoding="utf-8")
+    (rule,) = jc.gate(saved, min_mean_score=bar).rules
+    assert (rule.outcome, rule.figure.refused) == ("inconclusive", code)
+
+
+def test_a_criterion_without_labels_is_named():
+    rows = [row | {"human": ""} if row["criterion"] == "facts" else row for row in made_up()]
+    found = jc.report(rows, **CRITERIA).outcomes["all_pass"].overall
+    assert (found.refused, "facts" in found.reason) == ("no_labels", True)

@@ -156,3 +156,33 @@ def test_the_command_takes_settings_and_never_writes_over_them(folder, capsys):
         assert main([command, *words, output]) == 2
         assert "is an input" in capsys.readouterr().err
     assert (path.read_text(), policy.read_text()) == (text, "min_pass_rate = 0.5")
+
+
+def test_a_version_keeps_its_digits_and_is_not_saved(folder):
+    path = folder.write("s.toml", "judge_version = 1.10\nconfidence = 90")
+    record = jc.report(run(1), **ROLES, settings=path).record
+    assert (record.versions, record.confidence) == ({"judge_version": "1.10"}, 0.9)
+    assert "judge_version" not in settings.loads(settings.dumps({"judge_version": "1.10"}))
+
+
+@pytest.mark.parametrize(
+    "text", ["min_kappa = 0.9\n[policy]\nmin_kappa = 0.1", "max_false_acceptance = 0.5"]
+)
+def test_a_bar_that_could_be_meant_two_ways_is_refused(folder, text):
+    with pytest.raises(jc.InputError, match=r"\[policy\]"):
+        jc.gate(run(1), **ROLES, settings=folder.write("s.toml", text))
+
+
+@pytest.mark.parametrize("command", ["report", "gate"])
+@pytest.mark.parametrize("kept", ["p.toml", "base.json"])
+def test_no_output_replaces_a_file_that_the_settings_name(tmp_path, monkeypatch, command, kept):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "run.csv").write_text("judge,human\n" + "pass,pass\nfail,fail\npass,\n" * 20)
+    (tmp_path / "base.json").write_text("kept")
+    rules = 'max_regression = 0.1\nbaseline = "base.json"'
+    (tmp_path / "p.toml").write_text(rules)
+    named = 'policy = "p.toml"' if kept == "p.toml" or command == "gate" else f"[policy]\n{rules}"
+    (tmp_path / "s.toml").write_text(f'judge = "judge"\nhuman = "human"\n{named}')
+    before = (tmp_path / kept).read_text()
+    assert main([command, "run.csv", "--settings=s.toml", f"--output={kept}"]) == 2
+    assert (tmp_path / kept).read_text() == before

@@ -44,6 +44,9 @@ class Result(Ranked, Presentable, Tabular[Literal["systems", "gaps"]]):
     def __init__(self, first: Counted, second: Counted | None, given: Mapping[str, Any]) -> None:
         self._first, self._second, self._given = first, second, given
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Result, (self._first, self._second, self._given)
+
     @cached_property
     def study(self) -> Study:  # type: ignore[override]
         return counted.study_of(*self._first)

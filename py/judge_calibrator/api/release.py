@@ -121,12 +121,19 @@ def _sorted_out(
     policy = kept if policy is None else policy
     written = policies.parsed(settings.read({} if policy is None else policy, "policy"))
     # What is saved gives way to the policy, and that to what is given.
-    written = policies.combined(policies.parsed(_take_rules(saved)), written)[0]
+    written, of_settings = policies.combined(policies.parsed(_take_rules(saved)), written)
     rules, replaced = policies.combined(written, policies.parsed(_take_rules(given)))
-    note = f"Bars given beside the policy replace its own: {policies.spelled(replaced)}."
+    notes = [
+        f"{said}: {policies.spelled(bars)}."
+        for said, bars in (
+            ("The policy replaces these bars of the settings", of_settings),
+            ("Bars given beside the policy replace its own", replaced),
+        )
+        if bars
+    ]
     # A policy that turns out to be empty is a slip, and nothing stands in for it.
     has_bars = policy is not None or any(key not in CHOICES for key in rules)
-    return rules, has_bars, [note] if replaced else [], given | {"settings": saved}
+    return rules, has_bars, notes, given | {"settings": saved}
 
 
 def _take_rules(keywords: dict[str, Any]) -> dict[str, Any]:

@@ -16,7 +16,7 @@ from typing import NoReturn
 from judge_calibrator import options
 from judge_calibrator.answers import Answer, option
 from judge_calibrator.cli import parsing
-from judge_calibrator.cli.outputs import check_outputs
+from judge_calibrator.cli.outputs import check_outputs, named_files
 from judge_calibrator.document.blocks import Choices
 from judge_calibrator.errors import InputError, did_you_mean
 from judge_calibrator.options import KEYWORDS, OPTIONS, settings
@@ -62,8 +62,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
             # Read once, as it may be a pipe.
             keywords["settings"] = settings.read(path, "settings")
         files = [*map(Path, keywords.pop("files", ()))]
-        named = ChainMap(*settings.split(command, keywords))
-        check_outputs(writing, [*files, path, named.get("policy"), named.get("baseline")])
+        if (policy := ChainMap(*settings.split(command, keywords)).get("policy")) is not None:
+            keywords["policy"] = settings.read(policy, "policy")
+        check_outputs(writing, [*files, path, policy, *named_files(keywords)])
         result = module.run(files, keywords, writing)
         _write(getattr(result, f"to_{writing['format']}")(), writing["output"])
     except InputError as error:

@@ -1,6 +1,6 @@
 """Keeping what a command writes off the files that it reads."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,15 @@ def check_outputs(writing: Mapping[str, Any], read: Iterable[object]) -> None:
             if is_same_file(Path(writing[name]), path):
                 raise InputError(f"{writing[name]} {why}. Choose another path.", name)
         taken[Path(writing[name])] = f"is also given to {option(name)}"
+
+
+def named_files(keywords: Mapping[str, Any]) -> Iterator[object]:
+    """Those that the keywords, the settings or a policy name, for any command."""
+    for name, given in keywords.items():
+        if isinstance(given, Mapping):
+            yield from named_files(given)
+        elif name in ("policy", "baseline"):
+            yield given
 
 
 def is_same_file(one: Path, other: Path) -> bool:

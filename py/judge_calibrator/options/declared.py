@@ -8,7 +8,7 @@ is one more field in a class of the group "columns".
 import datetime
 from collections.abc import Collection, Mapping, Sequence
 from os import PathLike
-from typing import Annotated, Any, Literal, TypedDict, get_args
+from typing import Annotated, Any, Literal, SupportsIndex, TypedDict, get_args
 
 from judge_calibrator.options import compound, numbers, units
 from judge_calibrator.options.option import Option, declares
@@ -38,7 +38,7 @@ Labels = Annotated[Label | Collection[Label] | None, units.Name("LABEL", repeats
 Name = Annotated[str | None, units.Name()]
 Version = Annotated[str | int | None, units.Name(longest=200)]
 Score = Annotated[Number, units.Name("SCORE")]
-Count = Annotated[int | str | None, numbers.Count()]
+Count = Annotated[SupportsIndex | str | None, numbers.Count()]
 Passes = Annotated[int | str | None, numbers.Passes()]
 Rate = Annotated[Number, numbers.Rate()]
 Cap = Annotated[Number, numbers.Rate(below=True)]
@@ -566,7 +566,7 @@ class Threshold(TypedDict, total=False):
 
 
 def _version(what: str) -> Option:
-    return Option(f"Version of the {what}", f"which {what}, for the record")
+    return Option(f"Version of the {what}", f"which {what}, for the record", saved=False)
 
 
 @declares("readiness", "For the record")

@@ -196,13 +196,13 @@ class Rate(Unit):
 
 
 class Level(Rate):
-    """A confidence level. No level can be read two ways, so typed text may leave out its sign."""
+    """A confidence level. No level can be read two ways, so it may leave out its sign."""
 
     metavar = "LEVEL"
 
     def parse(self, given: object) -> float:
         number, suffix = read(given, marks=",.")
-        is_percent = _text(given) and number > 1 and not suffix
+        is_percent = number > 1 and not suffix
         return super().parse(f"{number}%" if is_percent else given)
 
     def from_box(self, text: str) -> str:

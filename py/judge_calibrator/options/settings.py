@@ -21,7 +21,7 @@ _LONGEST = {"settings": 100_000, "policy": 20_000}
 _UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 _OPENING = """\
 # Settings for LLM Judge Calibrator: --settings in the command, settings= in Python.
-# Confirmations, counts and dates hold of one set of data, and are not saved.
+# Confirmations, counts, dates and versions hold of one set of data, and are not saved.
 """
 _RIVALS = (
     (("human", "rater"), ("reviewed",)),
@@ -30,6 +30,16 @@ _RIVALS = (
     (("tp", "fp", "fn", "tn", "run_passes"), options.GUESSES),
 )
 """Keywords that cannot go together. Giving one side displaces the other from the settings."""
+
+
+class _Written(float):
+    """Keeps its digits, since version 1.10 is not version 1.1."""
+
+    def __init__(self, digits: str) -> None:
+        self._digits = digits.replace("_", "")
+
+    def __str__(self) -> str:
+        return self._digits
 
 
 def dumps(keywords: Mapping[str, Any]) -> str:
@@ -112,7 +122,7 @@ def parse_toml(text: str | bytes, field: str) -> dict[str, Any]:
     if len(text) > _LONGEST[field]:
         raise InputError(f"This may have at most {_LONGEST[field]:,} characters.", field)
     try:
-        content = tomllib.loads(text.removeprefix("\ufeff"))
+        content = tomllib.loads(text.removeprefix("\ufeff"), parse_float=_Written)
         # A comment in another encoding does no harm, but a name would.
         is_garbled = (
             isinstance(given, bytes) and b"\xef\xbf\xbd" not in given and "\ufffd" in repr(content)
@@ -155,13 +165,17 @@ def _own(content: Mapping[str, Any], function: str) -> dict[str, Any]:
     try:
         options.check_names(shared, [*_KNOWN, *KEYWORDS], "setting")
         options.parse(shared)
+        if "max_false_acceptance" in shared and "policy" in KEYWORDS[function]:
+            wanted = "Put it under [policy] to make it a rule, or under [report] for the threshold."
+            raise InputError(wanted, "max_false_acceptance")
         for name in [name for name in KEYWORDS if name in content]:
             if not isinstance(content[name], Mapping):
                 raise InputError(f"Write this as a table, under [{name}].", name)
             options.parse(content[name], {n: o for n, o in KEYWORDS[name].items() if n in _KNOWN})
             found |= content[name] if function == name else {}
         if isinstance(found.get("policy"), Mapping):
-            options.parse(found["policy"], RULES)
+            for name in options.parse(found["policy"], RULES).keys() & found:
+                raise InputError("This is under [policy] too. Keep one.", name)
     except InputError as error:
         raise InputError(str(error), "settings") from None
     return {n: value for n, value in found.items() if n in KEYWORDS[function]}

@@ -151,7 +151,7 @@ def of_study(found: Analyses) -> Measures:
 def _saved(outcomes: Outcomes) -> dict[str, Parts] | None:
     def parts(found: Breakdown) -> Parts:
         slices = {f"{c}={name}": f for c, of in found.slices.items() for name, f in of.items()}
-        return Parts(found.overall, slices, found.systems)
+        return Parts(found.overall, slices, found.systems, found.span, found.lower_is_better)
 
     return {key: parts(found) for key, found in outcomes.items()} or None
 

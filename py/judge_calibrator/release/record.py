@@ -72,6 +72,9 @@ class Parts:
     overall: SavedMean
     slices: Mapping[str, SavedMean]
     systems: Mapping[str, SavedMean]
+    span: tuple[float, float] | None = None
+    """The values that it can take."""
+    lower_is_better: bool = False
 
 
 @frozen

@@ -11,6 +11,10 @@ SAME_LABELS, OWN_LABELS, PARTIAL_RUN = "same_labels", "own_labels", "partial_run
 OTHER_PASS_RULE, OTHER_COLUMNS = "other_pass_rule", "other_columns"
 Confirmed = Sequence[str]
 
+LOWER_IS_BETTER = Refusal(
+    "lower_is_better",
+    "On this scale lower is better, so the worst scores would clear it. Gate on the pass rate.",
+)
 UNDATED = Refusal("no_date", "Nothing says when these labels were made. Give their date.")
 NO_BASELINE = Refusal("no_baseline", "There is no baseline. Add the baseline's record.")
 NOT_IN_RUN = Refusal("criterion_missing", "The baseline has this criterion, and the run has not.")
@@ -238,3 +242,9 @@ def other_pass_rule(
         answers.append(_confirm(idle, OTHER_PASS_RULE, confirmed))
     code = OTHER_PASS_RULE
     return Question(code, reason, tuple(answers)) if answers else Refusal(code, reason)
+
+
+def off_the_scale(low: float, high: float) -> Refusal:
+    return Refusal(
+        "off_the_scale", f"The bar is off the scale, which runs from {low:g} to {high:g}."
+    )

@@ -18,6 +18,7 @@ from judge_calibrator.release.record import (
     Measures,
     Outcome,
     Part,
+    Parts,
     Record,
     bounds,
     is_unused,
@@ -106,6 +107,8 @@ def _of_criterion(
             continue
         if found.blocked and (found.question or key not in OF_VERDICTS):
             yield undecided(policy, rule, found.blocked, criterion)
+        elif rule not in _OTHERS and (why := _misfit(found.parts(key), policy.bars[rule])):
+            yield undecided(policy, rule, why, criterion)
         elif rule not in _OTHERS:
             yield from (judge(rule, one, key, part) for part, one in _parts(policy, found, key))
         elif key == "gap":
@@ -115,6 +118,15 @@ def _of_criterion(
                 yield judge(rule, figure, key, Part("class", name))
         else:
             yield undecided(policy, rule, NOT_MEASURED, criterion)
+
+
+def _misfit(parts: Parts, bar: float) -> Refusal | None:
+    """A floor that the worst data would clear, or the best could not, tests nothing."""
+    if parts.lower_is_better:
+        return refusals.LOWER_IS_BETTER
+    if parts.span and not parts.span[0] <= bar <= parts.span[1]:
+        return refusals.off_the_scale(*parts.span)
+    return None
 
 
 def _used_classes(found: Measures) -> list[str]:

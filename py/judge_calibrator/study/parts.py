@@ -14,7 +14,7 @@ from judge_calibrator.stats.design import Design
 from judge_calibrator.stats.fit import by
 from judge_calibrator.study.audit import Audit, audit
 from judge_calibrator.study.draw import Draw
-from judge_calibrator.study.refusals import NOT_ALIGNED
+from judge_calibrator.study.refusals import NOT_ALIGNED, under_criterion
 from judge_calibrator.study.sampling import Sampling, Scope
 from judge_calibrator.study.study import Study
 
@@ -67,8 +67,9 @@ def with_judge(study: Study, name: str, said: Ratings, is_first: bool) -> Study:
 def joint(studies: Mapping[str, Study]) -> Study | Refusal:
     """Of whole items, whose labels stand for the run only if those of every criterion do."""
     first = next(iter(studies.values()))
-    if why := next(filter(None, (study.audit.refusal for study in studies.values())), None):
-        return why
+    for name, study in studies.items():
+        if why := study.audit.refusal:
+            return under_criterion(name, why)
     if not (items := aligned({name: study.items for name, study in studies.items()})):
         return NOT_ALIGNED
     draw = replace(first.draw, items=items)

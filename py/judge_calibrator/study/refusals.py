@@ -32,7 +32,8 @@ NOT_AS_DRAWN = Refusal(
 )
 NOT_ALIGNED = Refusal(
     "not_aligned",
-    "It needs an id for each item, with one entry under every criterion, in the same stratum.",
+    "It needs an id for each item, with one entry under every criterion, in the same stratum and "
+    "split.",
 )
 RUN_UNGROUPED = Refusal(
     "run_ungrouped",
@@ -72,6 +73,10 @@ def not_uniform(contrast: str) -> Refusal:
 def not_as_drawn(lean: "Lean") -> Refusal:
     said = "These labels were not drawn evenly within the groups given"
     return Refusal(NOT_AS_DRAWN.refused, f"{said}: {lean_in_words(lean)}.")
+
+
+def under_criterion(name: str, why: Refusal) -> Refusal:
+    return Refusal(why.refused, f"Under {quote(name)}: {why.reason}")
 
 
 def asking(refusal: Refusal, answers: list[Answer]) -> Refusal:

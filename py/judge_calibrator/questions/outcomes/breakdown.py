@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import field
 
-from judge_calibrator.figures import Figure, Refusal
+from judge_calibrator.figures import PROSE_ONLY, Figure, Refusal
 from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.estimands import Estimand
 from judge_calibrator.questions.outcomes.declared import FURTHER
@@ -24,6 +24,8 @@ class Breakdown:
     """The gap between every two of those."""
     slices: Mapping[str, Mapping[str, Figure]] = field(default_factory=dict)
     """By column, then by value."""
+    span: tuple[float, float] = field(default=(0, 1), metadata=PROSE_ONLY)
+    lower_is_better: bool = field(default=False, metadata=PROSE_ONLY)
 
 
 Outcomes = dict[str, Breakdown]
@@ -55,7 +57,7 @@ def _estimands(studies: Sequence[Study], across_criteria: bool) -> dict[str, Est
     return {
         key: one.estimand
         for key, one in FURTHER.items()
-        if one.across_criteria == across_criteria and all(map(one.applies, studies))
+        if one.across_criteria == across_criteria and any(map(one.applies, studies))
     }
 
 
@@ -65,6 +67,9 @@ def _of(study: Study, estimand: Estimand, systems: Mapping[str, Study]) -> Break
         name: estimand.fit(part) if part.items.labels else refusals.UNLABELLED
         for name, part in systems.items()
     }
+    outcome = estimand.outcome(study)
+    if isinstance(outcome, Refusal):
+        return Breakdown(outcome)
     return Breakdown(
         study.figure(estimand.fit(study)),
         {name: study.figure(fit) for name, fit in fits.items()},
@@ -73,4 +78,6 @@ def _of(study: Study, estimand: Estimand, systems: Mapping[str, Study]) -> Break
             c: slices.of_estimand(study, estimand, groups)
             for c, groups in study.items.slices.items()
         },
+        (outcome.low, outcome.high),
+        outcome.is_graded and study.items.human.lower_is_better,
     )

@@ -10,6 +10,7 @@ from judge_calibrator.questions.estimands import Estimand
 from judge_calibrator.questions.rate import mean_score
 from judge_calibrator.stats.outcome import Outcome
 from judge_calibrator.study.annotations import Annotations
+from judge_calibrator.study.refusals import NO_PASS_RULE, under_criterion
 from judge_calibrator.study.study import Study
 
 
@@ -26,6 +27,8 @@ class Further:
 def _passes_all(study: Study) -> Outcome | Refusal:
     """Fréchet's bounds, which meet where every label is settled. A missing label is unsure."""
     criteria = study.items.criteria.values()
+    if lacking := [name for name, items in study.items.criteria.items() if not items.passing]:
+        return under_criterion(lacking[0], NO_PASS_RULE)
     passes = [Annotations(items).passes for items in criteria]
     least = 1 - np.sum([1.0 - one.least for one in passes], axis=0)
     most = [np.where(c.labelled, one.most, 1) for c, one in zip(criteria, passes, strict=True)]
