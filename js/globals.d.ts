@@ -1,2 +1,5 @@
 /** The length of every chunk of every payload. The build writes it into the script. */
-declare const CHUNK_LENGTHS: Record<"worker" | "wasm" | "stdlib" | "core" | "readers", number[]>;
+declare const CHUNK_LENGTHS: Record<
+  "worker" | "wasm" | "stdlib" | "package" | "numpy" | "readers",
+  number[]
+>;

@@ -19,6 +19,8 @@ const NO_MEMORY =
  *   => Promise<string>} call Rejects with an error named "PythonError" if only this call failed,
  *   and "AbortError" after `stop`. Any other error means that the worker is gone.
  * @property {() => void} sendReaders What decodes files. The first call with a file sends it too.
+ * @property {(request: string, show: (regions: string) => void) => void} preview Asks for what can
+ *   be said before NumPy is there. Only the latest request is shown, and "" withdraws it.
  * @property {() => void} stop
  *
  * @typedef {object} Pending
@@ -45,6 +47,8 @@ export function startPython(onProgress) {
   let over = false;
   let watchdog = 0;
   let hasReaders = false;
+  let starting = true;
+  let latest = { request: "", show: (/** @type {string} */ _) => {} };
   /** @type {Set<string>} The keys of the files that the worker has. */
   const held = new Set();
 
@@ -86,7 +90,9 @@ export function startPython(onProgress) {
   /** @param {MessageEvent<import("./worker.js").Reply>} event */
   function receive({ data }) {
     if ("progress" in data) pending[0]?.onProgress(data.progress);
-    else if ("response" in data) pending.shift()?.resolve(data.response);
+    else if ("previewed" in data) {
+      if (data.previewed === latest.request) latest.show(data.regions);
+    } else if ("response" in data) pending.shift()?.resolve(data.response);
     else if ("exception" in data) {
       pending.shift()?.reject(Object.assign(new Error(data.exception), { name: "PythonError" }));
     } else end(data.fatal === "MemoryError" ? new Error(NO_MEMORY) : crash(data.fatal));
@@ -103,6 +109,7 @@ export function startPython(onProgress) {
     const url = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
     ended.catch(() => URL.revokeObjectURL(url));
     worker = new Worker(url);
+    worker.postMessage({ preview: latest.request });
     worker.onmessage = receive;
     worker.onerror = (event) => {
       event.preventDefault();
@@ -119,11 +126,13 @@ export function startPython(onProgress) {
       };
       pending.push({ resolve, reject, onProgress });
     });
-    for (const name of /** @type {const} */ (["wasm", "stdlib", "core"])) await send(name, onChunk);
+    for (const name of /** @type {const} */ (["wasm", "stdlib", "package", "numpy"]))
+      await send(name, onChunk);
     for await (const _ of chunks("readers")) onChunk();
     loaded = true;
     report(fraction, label);
     await started;
+    starting = false;
     report(1, "Ready");
   }
 
@@ -138,6 +147,10 @@ export function startPython(onProgress) {
 
   return {
     ready,
+    preview(request, show) {
+      latest = { request, show };
+      if (starting) worker?.postMessage({ preview: request });
+    },
     sendReaders,
     call(request, files, onProgress) {
       const snapshot = new Map(files);

@@ -59,6 +59,18 @@ export function send(view, event, added = []) {
   const covered = event.action === "change" && !added.length && queue.at(-1)?.view === view;
   if (!covered) queue.push({ view, event, added });
   if (!busy) work();
+  preview(view);
+}
+
+/** While Python starts, a view may have the start of its answer already. @param {View} view */
+function preview(view) {
+  const isPlain = queue.every(({ event }) => event.action === "change");
+  const request = JSON.stringify({ view: view.name, typed: workspace.typed });
+  python?.preview(isPlain ? request : "", (regions) => {
+    if (!regions || "readyMade" in view.root.dataset) return;
+    draw(view, JSON.parse(regions));
+    view.root.dataset.readyMade = "in part";
+  });
 }
 
 /** Shows what the build made for this link, if anything. @param {View} view @param {string} link */
@@ -94,7 +106,10 @@ async function work() {
 
 /** What is left in the queue waits for the user's next step. @param {Error} error @param {Job} job */
 function recover(error, job) {
-  for (const { view } of [job, ...queue]) view.root.dataset.stale = "";
+  for (const { view } of [job, ...queue]) {
+    view.root.dataset.stale = "";
+    if (view.root.dataset.readyMade === "in part") delete view.root.dataset.readyMade;
+  }
   if (error.name === "PythonError") {
     console.error(error);
     showStatus("stopped", "This input met a fault in the calculator. What you entered is intact.");

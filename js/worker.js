@@ -6,7 +6,8 @@ import { info } from "pyodide/pyodide-lock.json";
 import { unpack, write } from "./archive.js";
 
 /**
- * @typedef {{progress: number} | {response: string} | {exception: string} | {fatal: string}} Reply
+ * @typedef {{progress: number} | {response: string} | {exception: string} | {fatal: string}
+ *   | {previewed: string, regions: string}} Reply
  * @typedef {{request: string, added: Map<string, ArrayBuffer>, closed: string[]}} Call
  * @typedef {{payload: string, bytes: ArrayBuffer}} Payload
  */
@@ -24,7 +25,7 @@ const die = (error) => reply({ fatal: String(error).trim().split("\n").at(-1) ??
 /** @type {Record<string, (bytes: ArrayBuffer) => void>} */
 const deliver = {};
 /** @type {Promise<ArrayBuffer>[]} */
-const [wasm, stdlib, core] = ["wasm", "stdlib", "core"].map(
+const [wasm, stdlib, ours, numpy] = ["wasm", "stdlib", "package", "numpy"].map(
   (name) =>
     new Promise((resolve) => {
       deliver[name] = resolve;
@@ -32,39 +33,58 @@ const [wasm, stdlib, core] = ["wasm", "stdlib", "core"].map(
 );
 /** @type {(call: Call) => void} */
 let answer;
+let toPreview = "";
+let preview = () => {};
 
-self.onmessage = (/** @type {MessageEvent<Call | Payload>} */ { data }) => {
+self.onmessage = (/** @type {MessageEvent<Call | Payload | {preview: string}>} */ { data }) => {
   if ("payload" in data) deliver[data.payload](data.bytes);
-  else answer(data);
+  else if ("request" in data) answer(data);
+  else {
+    toPreview = data.preview;
+    preview();
+  }
 };
 start().catch(die);
 
 async function start() {
   const pyodide = await loadFromMemory();
   progress(0.5);
-  unpack(pyodide, new Uint8Array(await core));
+  unpack(pyodide, new Uint8Array(await ours));
   // What importing makes lives for good, so looking through it for garbage is wasted time.
+  // The imports end with the first call.
   const gc = pyodide.pyimport("gc");
   gc.disable();
-  const { respond } = pyodide.pyimport("judge_calibrator.web");
-  gc.freeze();
-  gc.enable();
+  const web = pyodide.pyimport("judge_calibrator.web");
+  preview = () => {
+    try {
+      if (toPreview) reply({ previewed: toPreview, regions: web.preview(toPreview) });
+    } catch (error) {
+      console.error(error); // The call that follows tells the user.
+    }
+  };
+  preview();
 
-  deliver.readers = (bytes) => {
+  /** @param {ArrayBuffer} bytes */
+  const add = (bytes) => {
     unpack(pyodide, new Uint8Array(bytes));
     pyodide.runPython("import sys; sys.path_importer_cache.pop(sys.path[-1], None)");
   };
+  add(await numpy);
+  deliver.readers = add;
   answer = ({ request, added, closed }) => {
+    if (added.size) gc.enable();
     for (const key of closed) pyodide.FS.unlink(`${FILES}/${key}`);
     for (const [key, bytes] of added) write(pyodide, `${FILES}/${key}`, new Uint8Array(bytes));
     try {
-      reply({ response: respond(request, progress) });
+      reply({ response: web.respond(request, progress) });
     } catch (error) {
       if (!(error instanceof pyodide.ffi.PythonError)) die(error);
       // Only a new worker gives the memory back.
       else if (error.type.endsWith("MemoryError")) die("MemoryError");
       else reply({ exception: error.message });
     }
+    if (!gc.isenabled()) gc.freeze();
+    gc.enable();
   };
   // For the browser's developer tools, and for the test that Python cannot reach the network.
   Object.assign(self, { pyodide });

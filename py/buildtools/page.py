@@ -53,8 +53,7 @@ def _document(sources: Sources) -> str:
         "worker": _javascript(ROOT / "js" / "worker.js").encode(),
         "wasm": (runtime.PYODIDE / "pyodide.asm.wasm").read_bytes(),
         "stdlib": (bundle / "stdlib.zip").read_bytes(),
-        "core": (bundle / "core.bin").read_bytes(),
-        "readers": (bundle / "readers.bin").read_bytes(),
+        **{name: (bundle / f"{name}.bin").read_bytes() for name in runtime.ARCHIVES},
     }
     chunks = {name: _chunks(name, content) for name, content in payloads.items()}
     manifest = {name: [len(chunk) for chunk in part] for name, part in chunks.items()}

@@ -9,6 +9,7 @@ from buildtools import install, trim
 from buildtools.workspace import ROOT, TOOLS, cached, read_tree, run
 
 PYODIDE = ROOT / "node_modules" / "pyodide"
+ARCHIVES = ("package", "numpy", "readers")
 
 
 def run_guest(script: str, *arguments: str | Path, options: tuple[str | Path, ...] = ()) -> None:
@@ -33,7 +34,7 @@ def library() -> Path:
 
 
 def bundle(package: Path) -> Path:
-    """A folder with stdlib.zip, core.bin, readers.bin and the package's rendered parts.json."""
+    """A folder with stdlib.zip, a .bin for each of ARCHIVES, and the rendered parts.json."""
     compiled = library()
 
     def make(folder: Path) -> None:
@@ -47,10 +48,13 @@ def bundle(package: Path) -> Path:
             imports=_imports(compiled) | _imports(folder),
         )
         (folder / "stdlib.zip").write_bytes(_zip(selection.stdlib))
-        (folder / "core.bin").write_bytes(_archive(selection.core))
-        (folder / "readers.bin").write_bytes(_archive(selection.readers))
+        for name in ARCHIVES:
+            (folder / f"{name}.bin").write_bytes(_archive(getattr(selection, name)))
         zipfile.ZipFile(io.BytesIO(_zip(selection.readers))).extractall(folder / "readers")
-        trimmed = ("--stdlib", folder / "stdlib.zip", "--archive", folder / "core.bin")
+        trimmed = (
+            *("--stdlib", folder / "stdlib.zip"),
+            *("--archive", folder / "package.bin", "--archive", folder / "numpy.bin"),
+        )
         run_guest("prerender.py", folder / "parts.json", folder / "readers", options=trimmed)
 
     inputs = [compiled.name.encode()]

@@ -39,7 +39,8 @@ LEFT_OUT = (
 @dataclass(frozen=True)
 class Selection:
     stdlib: Files
-    core: Files  # NumPy and our package
+    package: Files
+    numpy: Files
     readers: Files  # the other wheels, and the standard modules that only they need
 
 
@@ -54,10 +55,11 @@ def select(stdlib: Files, wheels: Files, package: Files, imports: Imports) -> Se
     later = _reached([*UNSEEN_READER_IMPORTS, *_tops(readers)], stdlib | readers, imports)
     selection = Selection(
         stdlib=_within(stdlib, at_start),
-        core=numpy | package,
+        package=package,
+        numpy=numpy,
         readers=readers | _within(stdlib, later - at_start),
     )
-    check(selection.stdlib | selection.core | selection.readers, package, imports)
+    check(selection.stdlib | package | numpy | selection.readers, package, imports)
     return selection
 
 

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from buildtools.page import Sources, build
-from driving import SAMPLE, SAMPLE_ANSWER, headline, serving
+from driving import SAMPLE, serving
 
 STANDIN = Path(__file__).parent / "standin"
 START = """async () => {
@@ -88,13 +88,14 @@ def test_a_fatal_error_rejects_this_call_and_later_ones(ask, problems):
 
 @pytest.fixture
 def half_loaded(page, lone_copy):
-    """A server that sends half of the page, and the rest once `rest` is set."""
+    """A server that sends the page up to its copy of NumPy, and the rest once `rest` is set."""
     document, rest = lone_copy.read_bytes(), threading.Event()
+    cut = document.index(b'data-payload="numpy">') + 100
 
     def parts():
-        yield document[: len(document) // 2]
+        yield document[:cut]
         rest.wait()
-        yield document[len(document) // 2 :]
+        yield document[cut:]
 
     with serving({"/": parts}) as site:
         site.rest = rest
@@ -103,12 +104,21 @@ def half_loaded(page, lone_copy):
         page.wait_for_load_state()
 
 
-def test_the_form_works_while_python_is_still_arriving(page, half_loaded):
+def test_the_headline_follows_the_typing_before_numpy_arrives(page, half_loaded):
     page.goto(half_loaded.url + SAMPLE.replace("fp=21", "fp=3"), wait_until="commit")
-    page.fill("[name=fp]", "21")
+    answer = page.locator("[data-view=counts] [data-region=answer]")
+    page.fill("[name=fp]", "20")
+    expect(answer).to_contain_text("passes 20 of 36", timeout=90_000)
+    page.fill("[name=fp]", "22")
+    lead = answer.locator(".lead")
+    expect(lead).to_contain_text("passes 22 of 38")
+    expect(answer).to_have_css("opacity", "1")
     expect(page.locator("#app")).to_have_attribute("data-python", "loading")
+    before = lead.inner_text(), lead.bounding_box()
     half_loaded.rest.set()
-    expect(headline(page)).to_contain_text(SAMPLE_ANSWER)
+    expect(page.get_by_text("What to do next")).to_be_visible()
+    assert (lead.inner_text(), lead.bounding_box()) == before
+    expect(page.locator("[data-view=counts] [name=fp]")).to_have_value("22")
 
 
 def expect_failure(page, message):

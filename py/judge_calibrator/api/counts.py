@@ -7,13 +7,14 @@ from typing import Any, ClassVar, Literal, Unpack
 import numpy as np
 from numpy.typing import ArrayLike
 
+from judge_calibrator.api.counted import read_counts
 from judge_calibrator.api.formats import FORMAT_VERSION, Presentable
 from judge_calibrator.api.tables import Tabular
 from judge_calibrator.document import background
 from judge_calibrator.document.blocks import Document, Section, refusal
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Figure, MaybeNone, to_plain
-from judge_calibrator.options import COUNTS, OPTIONS, settings
+from judge_calibrator.options import OPTIONS
 from judge_calibrator.options.declared import Count, EstimateKeywords
 from judge_calibrator.options.numbers import MAX_COUNT
 from judge_calibrator.options.signatures import documented
@@ -22,7 +23,6 @@ from judge_calibrator.questions.rate import wording as answer
 from judge_calibrator.questions.rate import working_wording
 from judge_calibrator.questions.rate.calibration import Calibration
 from judge_calibrator.questions.rate.headline import Counted, Headline, of_counts
-from judge_calibrator.questions.rate.run_passes import question as ask_unit
 from judge_calibrator.questions.systems import attenuation_wording, gaps_wording
 from judge_calibrator.questions.systems import wording as systems_wording
 from judge_calibrator.questions.systems.attenuation import Attenuation, attenuate
@@ -30,8 +30,6 @@ from judge_calibrator.questions.systems.ranking import Ranked, Ranking, rank
 from judge_calibrator.stats.binomial import Interval, Number
 from judge_calibrator.stats.stratified import two_by_two_rate
 from judge_calibrator.study import counted
-from judge_calibrator.study.counts import Counts
-from judge_calibrator.study.sampling import Sampling
 from judge_calibrator.study.study import Study
 
 
@@ -122,37 +120,7 @@ def estimate(
         >>> f"{rate.value:.1%} ({rate.low:.1%} to {rate.high:.1%})"
         '83.7% (78.5% to 87.6%)'
     """
-    given = settings.resolve("estimate", keywords, tp, fp, fn, tn, run_size, run_passes)
-    method, level = Sampling(given["sampling"] or ""), given["confidence"]
-    counts, confirmed = _counts(given), given["confirm"] or ()
-    first = Counted(counts, method, level, ask_unit(counts, counts, method, confirmed))
-    if not (second := _second_counts(given)):
-        return Result(first, None, given)
-    if given["name_a"] == given["name_b"]:
-        raise InputError("Give the two systems different names.", "name_b")
-    asked = ask_unit(second, second if second.labels else counts, method, confirmed, "_b")
-    return Result(first, Counted(second, method, level, asked), given)
-
-
-def _counts(given: Mapping[str, Any]) -> Counts:
-    tp, fp, fn, tn, size, passes = (given[name] for name in COUNTS)
-    if size is None and passes is not None:
-        raise InputError("Give the run's size as well as its passes.", "run_size")
-    if passes is None and size:
-        raise InputError("Give the run's passes as well as its size.", "run_passes")
-    return Counts(tp, fp, fn, tn, size or 0, passes or 0)
-
-
-def _second_counts(given: Mapping[str, Any]) -> Counts | None:
-    own = {name: given[f"{name}_b"] for name in COUNTS}
-    if all(count is None for count in own.values()):
-        return None
-    if all(own[cell] is None for cell in COUNTS[:4]):
-        own |= dict.fromkeys(COUNTS[:4], 0)
-    try:
-        return _counts(own)
-    except InputError as error:
-        raise InputError(error.problem, f"{error.field}_b") from None
+    return Result(*read_counts(keywords, tp, fp, fn, tn, run_size, run_passes))
 
 
 def pass_rate(

@@ -152,7 +152,9 @@ def split(function: str, keywords: Mapping[str, Any]) -> tuple[dict[str, Any], d
 
 def resolve(function: str, keywords: Mapping[str, Any], *counts: object) -> dict[str, Any]:
     """Every keyword of a call, parsed: as given, or else as saved, or else its default."""
-    named = {n: count for n, count in zip(options.COUNTS, counts, strict=True) if count is not None}
+    named = {
+        n: count for n, count in zip(options.COUNTS, counts, strict=False) if count is not None
+    }
     given, saved = split(function, {**named, **keywords})
     return options.defaults(KEYWORDS[function]) | options.parse(saved | given)
 

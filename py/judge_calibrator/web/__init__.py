@@ -17,6 +17,15 @@ def respond(request: str, progress: Callable[[float], None]) -> str:
     return json.dumps(vars(reply) | {"typed": taken.typed, "state": taken.state})
 
 
+def preview(request: str) -> str:
+    """The regions that can be drawn before NumPy has arrived, if there are any."""
+    taken = Request(**json.loads(request))
+    if taken.view != "counts":
+        return ""
+    regions = import_module(f"{__name__}.counts_entry").preview(taken)
+    return json.dumps(regions) if regions else ""
+
+
 def page_parts() -> dict[str, str]:
     """What the page shows before Python has started, by its slot in index.html."""
     views = [import_module(f"{__name__}.{name}") for name in VIEWS]

@@ -16,16 +16,10 @@ from judge_calibrator.render import html
 from judge_calibrator.render.markup import Markup, join, tag
 from judge_calibrator.web import cases, forms, pasting
 from judge_calibrator.web.controls import button, command, field, fields, sampling_choices
+from judge_calibrator.web.counts_entry import CELLS, OPTIONS, SECOND_COUNTS, opening, read
 from judge_calibrator.web.protocol import Event, Reply, Request, effect
 
-_OPTIONS = {
-    name: options.OPTIONS[name]
-    for name in (*options.COUNTS, *options.KEYWORDS["estimate"])
-    if name not in ("settings", "confirm")
-}
-_CELLS = options.COUNTS[:4]
-_SECOND_COUNTS = [f"{name}_b" for name in options.COUNTS]
-_CHECKED = [name for name in _OPTIONS if name != "sampling"]
+_CHECKED = [name for name in OPTIONS if name != "sampling"]
 
 
 def page_parts() -> dict[str, str]:
@@ -57,12 +51,9 @@ def update(request: Request) -> Reply:
     entries |= filled
     request.enter("counts", filled)
     request.state["paste"] = paste
-    if any(entries.get(cell) for cell in _CELLS):
+    if any(entries.get(cell) for cell in CELLS):
         request.work_on("counts", entries)
-    keywords, problems = options.from_form(entries, _OPTIONS)
-    missing = _missing(keywords, "", "the")
-    if any(name in keywords for name in _SECOND_COUNTS):
-        missing += _missing(keywords, "_b", "the other system's")
+    keywords, problems, missing = read(entries)
     result = None
     if not problems and not missing:
         try:
@@ -98,32 +89,17 @@ def _answered(event: Event, entries: Mapping[str, str]) -> dict[str, str]:
     if event.action != "answer":
         return {}
     keywords = json.loads(event.value)
-    settled, _ = options.from_form(entries, _OPTIONS)
+    settled, _ = options.from_form(entries, OPTIONS)
     confirmed = set(keywords.pop("confirm", ())) - set(settled.get("confirm", ()))
     boxes = [code.replace(options.PERCENT_OR_COUNT, "run_passes") for code in confirmed]
     with_units = {name: f"{entries.get(name, '').strip()} items" for name in boxes}
     return {name: ", ".join(listed(given)) for name, given in keywords.items()} | with_units
 
 
-def _missing(keywords: Mapping[str, Any], suffix: str, whose: str) -> list[str]:
-    missing = []
-    blank = sum(cell + suffix not in keywords for cell in _CELLS)
-    # A second system may have a run and no labels.
-    if blank and not (suffix and blank == len(_CELLS)):
-        more = counted(blank, "more count")
-        missing.append(f"{more} in {whose} table (type 0 where there are none)")
-    size, passes = keywords.get(f"run_size{suffix}"), keywords.get(f"run_passes{suffix}")
-    if size and passes is None:
-        missing.append(f"how many items of {whose} run the judge passed")
-    if passes is not None and size is None:
-        missing.append(f"how many items {whose} run has")
-    return missing
-
-
 def _label_total(keywords: Mapping[str, Any]) -> Markup:
-    if any(cell not in keywords for cell in _CELLS):
+    if any(cell not in keywords for cell in CELLS):
         return join("Type the counts, or paste a 2×2 table.")
-    return join(f"{counted(sum(keywords[cell] for cell in _CELLS), 'labelled item')} in all.")
+    return join(f"{counted(sum(keywords[cell] for cell in CELLS), 'labelled item')} in all.")
 
 
 def _run_note(keywords: Mapping[str, Any]) -> Markup:
@@ -135,10 +111,6 @@ def _run_note(keywords: Mapping[str, Any]) -> Markup:
 
 def _result_regions(result: Result, keywords: Mapping[str, Any]) -> dict[str, str]:
     document = result.document()
-    case = cases.matching(keywords)
-    lesson = case is not None and tag(
-        "p.lesson", tag("b", f"{case.title} (made-up counts)."), " ", case.lesson
-    )
     actions = tag(
         "div.actions",
         button("Copy summary", "copy-summary"),
@@ -150,7 +122,7 @@ def _result_regions(result: Result, keywords: Mapping[str, Any]) -> dict[str, st
     first, *rest = document.sections
     own_appendix = [part for part in document.appendix if part not in background.SECTIONS]
     return {
-        "answer": join(lesson, html.fragment([first]), actions, html.fragment(rest)),
+        "answer": join(opening(keywords, first), actions, html.fragment(rest)),
         "working": html.fragment(own_appendix),
         **forms.headline(headline_wording.sentence(result.headline)),
     }
@@ -158,10 +130,10 @@ def _result_regions(result: Result, keywords: Mapping[str, Any]) -> dict[str, st
 
 def _form() -> Markup:
     def boxes(*names: str) -> Markup:
-        return fields([_OPTIONS[name] for name in names], "counts")
+        return fields([OPTIONS[name] for name in names], "counts")
 
     def box(name: str, **more: str) -> Markup:
-        return field(_OPTIONS[name], "counts", data_paste=name.removesuffix("_b") in _CELLS, **more)
+        return field(OPTIONS[name], "counts", data_paste=name.removesuffix("_b") in CELLS, **more)
 
     def verdict(heading: str, *cells: str) -> Markup:
         return tag("tr", tag("th", heading, scope="row"), [tag("td", box(name)) for name in cells])
@@ -193,7 +165,7 @@ def _form() -> Markup:
             "Compare with a second system",
             forms.group("Names", boxes("name_a", "name_b")),
             forms.group(
-                "Its own labels, chosen the same way", tag("div.fields", map(box, _SECOND_COUNTS))
+                "Its own labels, chosen the same way", tag("div.fields", map(box, SECOND_COUNTS))
             ),
             tag("div.paste", data_region="paste_b"),
             forms.group("Or, if it has no labels", boxes("judge_rate_b", "min_change")),

@@ -1,7 +1,10 @@
 """The opening sentence of the answer."""
 
 from judge_calibrator.document.blocks import (
+    Block,
     Inline,
+    Section,
+    Sentence,
     Strong,
     Text,
 )
@@ -16,6 +19,10 @@ from judge_calibrator.questions.rate.headline import Headline
 from judge_calibrator.study.sampling import Scope
 
 _TOO_WIDE_TO_QUOTE = 0.25
+
+
+def section(result: Headline, *rest: Block) -> Section:
+    return Section("The answer", [Sentence(sentence(result), "lead"), *rest], "answer")
 
 
 def sentence(result: Headline) -> Text:

@@ -24,7 +24,7 @@ from judge_calibrator.figures import Estimate, Question, Refusal
 from judge_calibrator.questions.rate import comparison
 from judge_calibrator.questions.rate.calibration import Calibration
 from judge_calibrator.questions.rate.cautions_wording import cautions, first_step
-from judge_calibrator.questions.rate.headline_wording import is_too_wide, rejects_more, sentence
+from judge_calibrator.questions.rate.headline_wording import is_too_wide, rejects_more, section
 from judge_calibrator.study import sampling
 from judge_calibrator.study.refusals import check_in_words
 from judge_calibrator.study.sampling import Sampling, Scope
@@ -71,7 +71,7 @@ def with_remedy(why: Refusal) -> list[Block]:
 
 
 def describe(result: Calibration) -> Section:
-    blocks: list[Block] = [Sentence(sentence(result.headline), "lead")]
+    blocks: list[Block] = []
     if isinstance(result.pass_rate, Refusal):
         blocks += refusal(result.pass_rate)
     if isinstance(result.judge_rate, Question) and not isinstance(result.pass_rate, Question):
@@ -84,7 +84,7 @@ def describe(result: Calibration) -> Section:
         blocks.append(Section("What to do next", [Bullets(steps, numbered=True)]))
     if beside := _rogan_gladen_notes(result):
         blocks.append(Section("About Rogan–Gladen", beside))
-    return Section("The answer", blocks, "answer")
+    return section(result.headline, *blocks)
 
 
 def _cautions(result: Calibration) -> list[Block]:

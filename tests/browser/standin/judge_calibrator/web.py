@@ -1,12 +1,11 @@
-import numpy as np
-
-
 def page_parts():
     return {}
 
 
 def respond(request, progress):
     """The request is Python code, which leaves its response in `answer`."""
+    import numpy as np
+
     scope = {"np": np, "progress": progress}
     exec(request, scope)
     return str(scope["answer"])
