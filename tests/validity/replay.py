@@ -17,7 +17,7 @@ import numpy as np
 import judge_calibrator as jc
 from validity.standard import Labels
 
-ROLES = ("human", "cluster", "system", "stratum", "slice", "swapped", "id", "probe")
+ROLES = ("human", "cluster", "system", "stratum", "slice", "swapped", "id", "probe", "criterion")
 REPEATED_ROLES = ("judge", "rater", "length")
 ABSENT = jc.Refusal("absent", "The report has no such figure.")
 

@@ -55,6 +55,16 @@ HARSH_JUDGE = (
     "In 30 rows, a harsh judge on a scale of 1 to 10 often stops at 7, and the report asks whether "
     "its scale is another."
 )
+SPANNED_UNSURE = (
+    "An item that lacks a label on one criterion is unsure, and the interval spans both ways of "
+    "settling it."
+)
+ANOTHER_VERDICT = (
+    "`by-verdict` is taken to mean each criterion's own verdict. If the draw went by one "
+    "criterion's, the others' rates are biased, and nothing is refused: name that verdict as "
+    "`stratum`."
+)
+OTHER_RATE = "Drawn by one criterion's verdict: the other's rate misses"
 
 SHORTFALLS = {
     "counts_with_very_rare_failures": {
@@ -99,6 +109,13 @@ SHORTFALLS = {
     "holdout_errors": {
         ("At the chosen threshold: `false_acceptance`", "refusals"): (0.129, TOO_FEW_TO_TUNE),
         ("At the chosen threshold: `false_rejection`", "refusals"): (0.129, TOO_FEW_TO_TUNE),
+    },
+    "some_criteria_unlabelled": {
+        ("`all_pass`, with some labels missing", "high average"): (0.99, SPANNED_UNSURE),
+    },
+    "drawn_by_one_criterion": {
+        (OTHER_RATE, "worst setting"): (0.367, ANOTHER_VERDICT),
+        (OTHER_RATE, "average"): (0.307, ANOTHER_VERDICT),
     },
     "the_loop": {("Pass rate, items", "width"): (1.46, SPREAD_THIN)},
     "plans_from_a_pilot": {
