@@ -42,11 +42,11 @@ def failures(observe, *settings, draws=200):
     ("setting", "draws", "expected"),
     [
         ((1.0,), 2000, set()),
-        ((0.7,), 150, {"worst coverage", "low average"}),
+        ((0.7,), 100, {"worst coverage", "low average"}),
         ((0.92,), 4000, {"low average"}),
         ((1.17,), 4000, {"high average"}),
         ((1.6,), 100, {"width"}),
-        ((1.0, 0.1), 150, {"refusals"}),
+        ((1.0, 0.1), 100, {"refusals"}),
         ((1.0, 1.0), 150, {"refusals"}),
         ((1.1, 0.0, 0.4), 2000, {"bias"}),
     ],

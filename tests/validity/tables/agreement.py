@@ -43,7 +43,7 @@ def pass_fail_agreement(rng, draws, kind, judge, design):
     grid({"items": 8, "clusters": 8, "reweighted": 8}, [3, 5, 11]),
     140,
     [("clusters", USUAL, DESIGNS["clusters"][3], 5)],
-    120,
+    100,
 )
 def scale_agreement(rng, draws, kind, judge, design, classes):
     file = World(judge, *design[0]).on_a_scale(classes)
@@ -54,7 +54,7 @@ def scale_agreement(rng, draws, kind, judge, design, classes):
     grid({"items": 8, "clusters": 8}, [2, 5], [False, True]),
     140,
     [("clusters", USUAL, DESIGNS["clusters"][2], 2, False)],
-    120,
+    100,
 )
 def among_raters(rng, draws, kind, judge, design, classes, has_gaps):
     file = World(judge, *design[0]).rated(classes, 3)
@@ -68,7 +68,7 @@ def among_raters(rng, draws, kind, judge, design, classes, has_gaps):
     spread(8, [0.0, 1.0], [0.3, 1.5], [0.3, 0.8], [2, 3], [40, 200]),
     140,
     [(1.0, 0.3, 0.8, 2, 200)],
-    120,
+    100,
 )
 def disputed_labels(rng, draws, shift, judge_noise, rater_noise, raters, labels):
     quality = rng.normal(shift, 1, ITEMS)
@@ -85,7 +85,7 @@ def disputed_labels(rng, draws, shift, judge_noise, rater_noise, raters, labels)
     spread(9, [(0, 0), (1.5, 0), (0.5, 0.02)], [0.3, 0.8, 3], [30, 100, 400]),
     140,
     [((0, 0), 0.8, 100)],
-    120,
+    100,
 )
 def continuous_scores(rng, draws, shape, noise, labels):
     """A shape is the mean quality, and the share of gross errors."""

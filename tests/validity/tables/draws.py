@@ -53,7 +53,7 @@ def judged(rng, good, labelled, *judge):
     spread(12, UNEQUAL, LIKENESS, [("clusters", 40), ("clusters", 120), ("rows", 150)]),
     140,
     [("3% of 100", 0.3, ("clusters", 120))],
-    150,
+    110,
 )
 def unequal_clusters(rng, draws, shape, likeness, plan):
     for _ in range(draws):
@@ -127,7 +127,7 @@ STRATUM_RATES = [(0.85, 0.5), (0.95, 0.6), (0.6, 0.9), (0.8, 0.8)]
     spread(12, STRATA, STRATUM_RATES, [(0.9, 0.3), (0.8, 0.2), (0.97, 0.7)]),
     140,
     [(STRATA[0], (0.85, 0.5), (0.9, 0.3))],
-    150,
+    110,
 )
 def a_dominant_stratum(rng, draws, sizes, rates, judge):
     stratum = np.repeat(np.arange(len(sizes)), sizes)

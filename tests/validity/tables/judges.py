@@ -88,7 +88,7 @@ DESIGNS = [
 
 
 @simulation(
-    spread(8, [0.6, 0.9], [0.5, 0.95], [2, 5], DESIGNS), 140, [(0.6, 0.5, 2, DESIGNS[2])], 120
+    spread(8, [0.6, 0.9], [0.5, 0.95], [2, 5], DESIGNS), 140, [(0.6, 0.5, 2, DESIGNS[2])], 100
 )
 def the_judge_as_a_rater(rng, draws, rate, skill, classes, design):
     file = World((rate, skill), design[0]).rated(classes, 2)

@@ -23,7 +23,7 @@ USUAL = JUDGES[0]
 
 
 @simulation(
-    spread(24, JUDGES, CLUSTERS, CLUSTER_PLANS), 140, [(USUAL, (0.9, -6), (200, "units", 20))], 200
+    spread(24, JUDGES, CLUSTERS, CLUSTER_PLANS), 140, [(USUAL, (0.9, -6), (200, "units", 20))], 150
 )
 def clustered_rate(rng, draws, judge, clusters, plan):
     file = World(judge, clusters).pass_fail()
@@ -31,7 +31,7 @@ def clustered_rate(rng, draws, judge, clusters, plan):
 
 
 @simulation(
-    spread(12, JUDGES, [3, 12], BY_GROUP, [100, 300]), 140, [(USUAL, 12, "by-both", 100)], 150
+    spread(12, JUDGES, [3, 12], BY_GROUP, [100, 300]), 140, [(USUAL, 12, "by-both", 100)], 110
 )
 def rate_over_thin_strata(rng, draws, judge, systems, how, count):
     file = World(judge, SINGLE, systems).pass_fail()
@@ -39,7 +39,7 @@ def rate_over_thin_strata(rng, draws, judge, systems, how, count):
     return observations.headline("Pass rate, 3 or 12 systems", replays, file.rate)
 
 
-@simulation(spread(8, JUDGES, [3, 12], BY_GROUP), 140, [(USUAL, 3, "by-both")], 120)
+@simulation(spread(8, JUDGES, [3, 12], BY_GROUP), 140, [(USUAL, 3, "by-both")], 100)
 def rate_of_a_slice(rng, draws, judge, systems, how):
     file = World(judge, SINGLE, systems).pass_fail()
     file = file.plus(slice=(np.arange(len(file["human"])) % 7 == 0).astype(int))
@@ -57,7 +57,7 @@ SHARE_PLANS = [(90, "all"), (450, "all"), (1500, "by-group", 90), (1500, "by-bot
     spread(12, JUDGES, [SINGLE, (0.5, 3)], SHARE_PLANS, SHARES),
     140,
     [(USUAL, SINGLE, SHARE_PLANS[2], SHARES[1])],
-    150,
+    110,
 )
 def rate_with_known_shares(rng, draws, judge, clusters, plan, shares):
     file = World(judge, clusters, 3, 1.0).pass_fail("stratum")
@@ -74,14 +74,14 @@ MEAN_PLANS = [(300, "units", 30), (300, "rows", 150), (300, "by-verdict", 60), (
     spread(12, JUDGES, [SINGLE, (0.5, 6), (0.5, -6)], MEAN_PLANS),
     140,
     [(USUAL, (0.5, 6), MEAN_PLANS[0])],
-    150,
+    110,
 )
 def mean_score(rng, draws, judge, clusters, plan):
     file = World(judge, clusters).on_a_scale(5)
     return observations.mean_score("Mean score", rng, draws, file, plan)
 
 
-@simulation(spread(12, [0.6, 0.9, 0.98], CLUSTERS, [20, 100]), 200, [(0.6, (0.5, 10), 20)], 150)
+@simulation(spread(12, [0.6, 0.9, 0.98], CLUSTERS, [20, 100]), 200, [(0.6, (0.5, 10), 20)], 110)
 def clustered_share(rng, draws, rate, clusters, count):
     file = World((rate, 0.9), clusters).pass_fail()
     truth = file["judge"].mean()

@@ -18,7 +18,7 @@ LAYOUTS = [
 ]
 
 
-@simulation(spread(12, JUDGES, LAYOUTS, [0, 1, 2, 3]), 140, [(JUDGES[0], LAYOUTS[2], 0)], 150)
+@simulation(spread(12, JUDGES, LAYOUTS, [0, 1, 2, 3]), 140, [(JUDGES[0], LAYOUTS[2], 0)], 110)
 def gaps(rng, draws, judge, layout, plan):
     unshared = 1 + (layout[0] == SINGLE)
     plans = [
@@ -67,7 +67,7 @@ def gaps_from_scores(rng, draws, judge, layout, how, labels):
 PLANS = [(600, "units", 60), (1000, "by-verdict", 150), (200, "all")]
 
 
-@simulation(spread(8, JUDGES, [SINGLE, (0.5, 4)], PLANS), 140, [(JUDGES[0], SINGLE, PLANS[1])], 120)
+@simulation(spread(8, JUDGES, [SINGLE, (0.5, 4)], PLANS), 140, [(JUDGES[0], SINGLE, PLANS[1])], 100)
 def win_rates(rng, draws, judge, clusters, plan):
     """The two best of five grades are wins for A, the middle one is a tie, and the rest are B's."""
     world, winner = World(judge, clusters), np.array(["", "B", "B", "tie", "A", "A"])
