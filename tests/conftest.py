@@ -1,3 +1,4 @@
+import gc
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,17 @@ def public_data():
     if not PUBLIC_DATA.is_dir():
         pytest.skip("the optional public data sets are absent")
     return PUBLIC_DATA
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """What collecting imports lives for good, so looking through it for garbage is wasted time."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def pytest_terminal_summary(terminalreporter):

@@ -15,7 +15,9 @@ def wheels():
 
 
 def test_the_libraries_inside_pyodide_have_notices_and_no_notice_is_stale(wheels, capfd):
-    runtime.run_guest("libraries.py")
+    compiled = runtime.library() / "stdlib.zip"
+    capfd.readouterr()
+    runtime.run_guest("libraries.py", options=("--stdlib", compiled))
     libraries = set(capfd.readouterr().out.splitlines())
     packages = set(map(notices.name_and_version, wheels.glob("*.whl")))
     assert notices.covered(notices.kept()) - packages == libraries | notices.parts(wheels)

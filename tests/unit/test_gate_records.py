@@ -56,9 +56,10 @@ def some_release(rng, folder):
     return rows, records, keywords, policy
 
 
-def test_a_verdict_survives_saving(folder):
+@pytest.mark.parametrize("releases", [30, pytest.param(80, marks=pytest.mark.slow)])
+def test_a_verdict_survives_saving(folder, releases):
     rng, seen = random.Random(10), set()
-    for _ in range(80):
+    for _ in range(releases):
         rows, records, keywords, policy = some_release(rng, folder)
         report = jc.report(rows, **keywords)
         verdict = jc.gate([report, *records], policy)
