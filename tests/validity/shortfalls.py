@@ -59,12 +59,6 @@ SPANNED_UNSURE = (
     "An item that lacks a label on one criterion is unsure, and the interval spans both ways of "
     "settling it."
 )
-ANOTHER_VERDICT = (
-    "`by-verdict` is taken to mean each criterion's own verdict. If the draw went by one "
-    "criterion's, the others' rates are biased, and nothing is refused: name that verdict as "
-    "`stratum`."
-)
-OTHER_RATE = "Drawn by one criterion's verdict: the other's rate misses"
 
 SHORTFALLS = {
     "counts_with_very_rare_failures": {
@@ -112,10 +106,6 @@ SHORTFALLS = {
     },
     "some_criteria_unlabelled": {
         ("`all_pass`, with some labels missing", "high average"): (0.99, SPANNED_UNSURE),
-    },
-    "drawn_by_one_criterion": {
-        (OTHER_RATE, "worst setting"): (0.367, ANOTHER_VERDICT),
-        (OTHER_RATE, "average"): (0.307, ANOTHER_VERDICT),
     },
     "the_loop": {("Pass rate, items", "width"): (1.46, SPREAD_THIN)},
     "plans_from_a_pilot": {

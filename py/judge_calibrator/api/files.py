@@ -98,7 +98,7 @@ class Report(Findings, Presentable, Tabular[ReportTable]):
 
     def __init__(self, dataset: Dataset, settings: Settings) -> None:
         self._dataset, self._settings = dataset, settings
-        studies = {n: whole_file.study_of(items, settings) for n, items in dataset.criteria.items()}
+        studies = whole_file.studies_of(dataset.criteria, settings)
         self._several: dict[str, Findings] = {}
         if len(studies) == 1:
             super().__init__(*studies.values())

@@ -17,7 +17,7 @@ def aligned(criteria: Mapping[str, Items]) -> Items | None:
     An item has a label if any criterion has, and the judge passes it if it passes every one.
     """
     first = next(iter(criteria.values()))
-    orders = {name: _order(items, first) for name, items in criteria.items()}
+    orders = {name: order_like(items, first) for name, items in criteria.items()}
     if any(order is None for order in orders.values()):
         return None
     parts = {
@@ -56,7 +56,7 @@ def verdict_of(items: Items) -> Codes:
     return np.full(items.size, MISSING, np.int8) if passed is None else np.maximum(passed, MISSING)
 
 
-def _order(items: Items, like: Items) -> Indexes | None:
+def order_like(items: Items, like: Items) -> Indexes | None:
     """Where these have each of the other's items, going by id and system."""
     if not (items.ids and like.ids and items.size == like.size):
         return None

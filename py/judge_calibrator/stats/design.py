@@ -199,6 +199,14 @@ class Design:
         return totals(self.cell[at], weighted, len(self.file_items))
 
     @property
+    def log_likelihood(self) -> float:
+        """Of which items have a label, if each cell was drawn at a rate of its own."""
+        counts = np.stack([self.cell_labels, self.cell_items - self.cell_labels])
+        return float(
+            (counts * np.log(np.maximum(counts, 1) / np.maximum(self.cell_items, 1))).sum()
+        )
+
+    @property
     def typical_label_weight(self) -> float:
         """The share of a mean that rests on one label."""
         weights = self.strata.label_weight

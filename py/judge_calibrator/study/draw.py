@@ -31,7 +31,7 @@ class Draw:
     units: Codes | None = None
     """For part of a file: its items' clusters, as the whole file numbers them."""
     frozen_verdicts: Codes | None = None
-    """The strata of a draw by another judge's verdicts."""
+    """The strata of a draw by another judge's verdicts, or by another criterion's."""
 
     @property
     def has_run(self) -> bool:

@@ -72,7 +72,7 @@ def joint(studies: Mapping[str, Study]) -> Study | Refusal:
             return under_criterion(name, why)
     if not (items := aligned({name: study.items for name, study in studies.items()})):
         return NOT_ALIGNED
-    draw = replace(first.draw, items=items)
+    draw = replace(first.draw, items=items, frozen_verdicts=None)
     if draw.method is Sampling.BY_VERDICT:
         # The draw may have gone by any criterion's verdicts, so it is cut by them all.
         strata = [

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 @frozen
 class Study:
-    """Made by `whole_file.study_of`, by `counted.study_of`, or from another in `parts`."""
+    """Made by `whole_file.studies_of`, by `counted.study_of`, or from another in `parts`."""
 
     settings: Settings
     draw: Draw

@@ -1,12 +1,13 @@
 """The study of a whole file, whose draw is also held against its splits and its other columns."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
 
 from judge_calibrator.answers import Answer
-from judge_calibrator.data.codes import compact
+from judge_calibrator.data.alignment import order_like, verdict_of
+from judge_calibrator.data.codes import combine, compact
 from judge_calibrator.data.headings import suggests
 from judge_calibrator.data.model import Groups, Items
 from judge_calibrator.errors import InputError
@@ -22,15 +23,51 @@ from judge_calibrator.study.study import Study
 
 _COLUMNS_TRIED = 3
 _FEWEST_CLUSTERS = 10
+_BETTER_FIT = 2
+"""Akaike's penalty for two more strata."""
 
 
-def study_of(items: Items, settings: Settings) -> Study:
+def studies_of(criteria: Mapping[str, Items], settings: Settings) -> dict[str, Study]:
     """Raises `InputError` for settings that do not fit the items."""
     stated = Sampling.HAND_PICKED if settings.overridden else settings.sampling
-    splits = Splits.of(items, settings.options.get("split_map", {}))
-    if splits:
-        items = splits.trusted(Draw(splits.run, stated, settings.shares).method.is_weighted)
-    draw, leak = Draw(items, stated, settings.shares), splits.leak if splits else None
+    draws, splits = {}, {}
+    for name, items in criteria.items():
+        splits[name] = own = Splits.of(items, settings.options.get("split_map", {}))
+        if own:
+            items = own.trusted(Draw(own.run, stated, settings.shares).method.is_weighted)
+        draws[name] = Draw(items, stated, settings.shares)
+    if stated.is_by_verdict and len(draws) > 1 and not settings.drawn_here:
+        draws = {name: _by_whose_verdicts(name, draws) for name in draws}
+    return {name: _study(draw, splits[name], settings) for name, draw in draws.items()}
+
+
+def _by_whose_verdicts(name: str, draws: Mapping[str, Draw]) -> Draw:
+    """Items drawn by one criterion's verdicts may be labelled on all. Those strata are kept.
+
+    The rule looks only at which items have a label, so it biases nothing.
+    """
+    draw = draws[name]
+    theirs = {
+        other: one.verdicts[order]
+        for other, one in draws.items()
+        if other != name and (order := order_like(one.items, draw.items)) is not None
+    }
+    if not theirs:
+        return draw
+    fails_any = np.any([verdict_of(draw.items) == 0, *(v == 0 for v in theirs.values())], axis=0)
+    crossed = [
+        compact(combine([draw.verdicts.astype(np.intp), verdicts.astype(np.intp)]))[0]
+        for verdicts in (*theirs.values(), fails_any)
+    ]
+    fits = [draw.design_on(strata).log_likelihood for strata in crossed]
+    best = int(np.argmax(fits))
+    if fits[best] < draw.design.log_likelihood + _BETTER_FIT:
+        return draw
+    return replace(draw, frozen_verdicts=crossed[best])
+
+
+def _study(draw: Draw, splits: Splits | None, settings: Settings) -> Study:
+    items, leak = draw.items, splits.leak if splits else None
     draw.design  # noqa: B018
     prior = items.question or leak or (refusals.OVERRIDES if settings.overridden else None)
     if splits and not items.labels and splits.set_aside:

@@ -4,11 +4,10 @@ from itertools import product
 
 import numpy as np
 
-import judge_calibrator as jc
 from validity.harness import simulation, spread
 from validity.made_up import JUDGES, SINGLE, World
 from validity.replay import hidden, read, report
-from validity.standard import FLOOR, Event, Interval
+from validity.standard import Interval
 
 CRITERIA = ("correctness", "relevance")
 DESIGNS = {
@@ -88,12 +87,12 @@ def some_criteria_unlabelled(rng, draws, judge, both):
         yield Interval("`all_pass`, with some labels missing", figure, truth, labels)
 
 
-@simulation([(judge,) for judge in JUDGES[:2]], 300)
+@simulation([(judge,) for judge in JUDGES[:3]], 300, [(JUDGES[0],)], 60)
 def drawn_by_one_criterion(rng, draws, judge):
-    """The draw went by the first criterion's verdict, and is called `by-verdict`. It may refuse."""
+    """The draw went by the first criterion's verdict, and is called `by-verdict`."""
     file = on_two_criteria(judge, SINGLE)
     truths = file["human_2"].mean(), np.mean(file["human"] & file["human_2"])
-    for result, _ in in_long_form(
+    for result, labels in in_long_form(
         rng, draws, file, DESIGNS["by verdict"][1], sampling="by-verdict"
     ):
         figures = {
@@ -101,5 +100,4 @@ def drawn_by_one_criterion(rng, draws, judge):
             "`all_pass`": read(result, "outcomes", "all_pass", "overall"),
         }
         for (name, figure), truth in zip(figures.items(), truths, strict=True):
-            missed = isinstance(figure, jc.Estimate) and not figure.low <= truth <= figure.high
-            yield Event(f"Drawn by one criterion's verdict: {name} misses", missed, 1 - FLOOR)
+            yield Interval(f"Drawn by one criterion's verdict: {name}", figure, truth, labels)

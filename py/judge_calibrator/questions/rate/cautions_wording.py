@@ -71,6 +71,8 @@ def cautions(result: Calibration) -> Iterator[str]:
 
 
 def _about_the_draw(study: Study) -> Iterator[str]:
+    if study.draw.frozen_verdicts is not None:
+        yield "It is weighted by other criteria's verdicts too, as the draw may have followed them."
     if balance := study.audit.balance:
         if balance.leans:
             yield f"Check that the draw was random: {lean_in_words(balance.leans[0])}."
