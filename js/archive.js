@@ -11,6 +11,8 @@ export function unpack(pyodide, archive) {
   let offset = archive.indexOf(NEWLINE) + 1;
   /** @type {[string, number][]} */
   const index = JSON.parse(new TextDecoder().decode(archive.subarray(0, offset)));
+  const folders = index.map(([name]) => name.slice(0, name.lastIndexOf("/") + 1));
+  for (const folder of new Set(folders)) pyodide.FS.mkdirTree(`${SITE_PACKAGES}/${folder}`);
   for (const [name, size] of index) {
     write(pyodide, `${SITE_PACKAGES}/${name}`, archive.subarray(offset, offset + size));
     offset += size;
@@ -19,7 +21,6 @@ export function unpack(pyodide, archive) {
 
 /** @param {import("pyodide").PyodideAPI} pyodide @param {string} path @param {Uint8Array} bytes */
 export function write({ FS }, path, bytes) {
-  FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
   const file = FS.open(path, "w");
   FS.write(file, bytes, 0, bytes.length, 0, true);
   FS.close(file);

@@ -134,7 +134,7 @@ async function run(running, { view, event, added }) {
   const [typed, edits] = [{ ...workspace.typed }, { ...workspace.edits[view.name] }];
   const { stores, drop } = view.root.dataset;
   const kept = stores ? recall(stores) : undefined;
-  if (kept?.stored && drop !== undefined) running.sendReaders();
+  if (drop !== undefined) running.sendReaders();
   const request = JSON.stringify({
     view: view.name,
     event,

@@ -49,6 +49,7 @@ start().catch(die);
 async function start() {
   const pyodide = await loadFromMemory();
   progress(0.5);
+  pyodide.FS.mkdirTree(FILES);
   unpack(pyodide, new Uint8Array(await ours));
   // What importing makes lives for good, so looking through it for garbage is wasted time.
   // The imports end with the first call.
@@ -70,7 +71,11 @@ async function start() {
     pyodide.runPython("import sys; sys.path_importer_cache.pop(sys.path[-1], None)");
   };
   add(await numpy);
-  deliver.readers = add;
+  let expectsFiles = false;
+  deliver.readers = (bytes) => {
+    add(bytes);
+    expectsFiles = true;
+  };
   answer = ({ request, added, closed }) => {
     if (added.size) gc.enable();
     for (const key of closed) pyodide.FS.unlink(`${FILES}/${key}`);
@@ -85,6 +90,8 @@ async function start() {
     }
     if (!gc.isenabled()) gc.freeze();
     gc.enable();
+    if (expectsFiles && !added.size) web.prepare_for_files();
+    expectsFiles = false;
   };
   // For the browser's developer tools, and for the test that Python cannot reach the network.
   Object.assign(self, { pyodide });

@@ -26,6 +26,16 @@ def preview(request: str) -> str:
     return json.dumps(regions) if regions else ""
 
 
+def prepare_for_files() -> None:
+    """Import what a report will need, while the user is still choosing a file."""
+    from judge_calibrator.questions import sections
+
+    import_module("judge_calibrator.read.delimited")
+    for key in sections.SECTION_KEYS:
+        sections.analysis(key)
+        sections.wording(key)
+
+
 def page_parts() -> dict[str, str]:
     """What the page shows before Python has started, by its slot in index.html."""
     views = [import_module(f"{__name__}.{name}") for name in VIEWS]

@@ -2,6 +2,10 @@ def page_parts():
     return {}
 
 
+def prepare_for_files():
+    pass
+
+
 def respond(request, progress):
     """The request is Python code, which leaves its response in `answer`."""
     import numpy as np
