@@ -93,9 +93,11 @@ export function display(control, value) {
  * @param {HTMLElement} result */
 export function reveal(result) {
   const { top, bottom } = result.getBoundingClientRect();
-  if (top >= 0 && (top < 0.55 * innerHeight || bottom <= innerHeight)) return;
-  const lead = top - (result.closest(".results") ?? result).getBoundingClientRect().top + 8;
-  scrollBy(0, top - Math.min(lead, 0.4 * innerHeight));
+  const lowest = 0.6 * innerHeight;
+  if (top >= 0 && (top < lowest || bottom <= innerHeight)) return;
+  const starts = all(result.closest("[data-view]") ?? result, ".results, .tabs");
+  const leads = starts.map((start) => top - start.getBoundingClientRect().top + 8);
+  scrollBy(0, top - (leads.find((lead) => lead > 0 && lead < lowest) ?? lowest / 2));
 }
 
 /** @param {Blob} content @param {string} name */

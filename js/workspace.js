@@ -13,15 +13,15 @@ import { all, display, displayed } from "./dom.js";
  *
  * @typedef {object} Workspace
  * @property {Record<string, string>} typed By "group.name": the boxes within a `data-linked="group"`,
- *   which links carry. Views that have the same box share its value.
- * @property {Record<string, number>} origins Which link each group's values go back to.
+ *   which links carry. Views that have the same box share its value. "link.group" marks the link
+ *   that last set a group.
  * @property {Record<string, Record<string, string[]>>} edits By view and name: what was entered in
  *   other controls and has had no reply. A reply that was already on its way must not undo it.
  * @property {unknown} state Python's own. It never holds an item's text.
  */
 
 /** @type {Workspace} */
-export const workspace = { typed: {}, origins: {}, edits: {}, state: {}, ...history.state };
+export const workspace = { typed: {}, edits: {}, state: {}, ...history.state };
 /** @type {Map<string, File>} */
 export const files = new Map();
 /** @type {View[]} */
@@ -73,39 +73,43 @@ export function arrive() {
   const entry = history.state;
   address = location.hash;
   show(link.get("view"));
+  const mark = String(Math.random());
   const linked = current.controls.filter(groupOf);
   const named = linked.filter(({ name }) => link.has(name));
   for (const group of new Set(linked.map((control) => groupOf(control) ?? ""))) {
     const own = linked.filter((control) => groupOf(control) === group);
+    const origin = `link.${group}`;
     /** @type {[string, string][]} */
     let values;
     if (entry) {
-      if (entry.origins[group] === workspace.origins[group]) continue;
+      if (entry.typed[origin] === workspace.typed[origin]) continue;
       values = Object.entries(entry.typed);
     } else {
       if (link.has("view") && !own.some((control) => named.includes(control))) continue;
       // By way of the controls, so that a value is one that they can show.
       for (const control of own) display(control, link.get(control.name) ?? undefined);
       values = named.map((one) => [keyOf(one) ?? "", displayed(own, one.name)[0] ?? ""]);
+      values.push([origin, mark]);
     }
-    const isOwn = (/** @type {[string, string]} */ [key]) => key.startsWith(`${group}.`);
+    const isOwn = (/** @type {[string, string]} */ [key]) =>
+      key === origin || key.startsWith(`${group}.`);
     const others = Object.entries(workspace.typed).filter((pair) => !isOwn(pair));
     workspace.typed = Object.fromEntries([...others, ...values.filter(isOwn)]);
-    workspace.origins[group] = entry ? entry.origins[group] : Math.random();
   }
   refresh(current);
   save();
   return !entry && named.length > 0;
 }
 
+/** The link to what is in view. One that says the same in another order is left as it is. */
 function fragment() {
-  const link = new URLSearchParams();
+  const link = new URLSearchParams(current === views[0] ? {} : { view: current.name });
   for (const control of current.controls) {
     const value = workspace.typed[keyOf(control) ?? ""];
     if (value) link.set(control.name, value);
   }
-  const isImplied = current === views[0];
-  return `#${new URLSearchParams([...(isImplied ? [] : [["view", current.name]]), ...link])}`;
+  const said = [link, new URLSearchParams(address.slice(1))].map((one) => `${[...one].sort()}`);
+  return said[0] === said[1] ? location.href : `#${link}`;
 }
 
 /** @param {"pushState" | "replaceState"} [how] */

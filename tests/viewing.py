@@ -93,11 +93,15 @@ class View:
 
     def press(self, words):
         """The first button whose text holds these words."""
-        text, action, value = next(b for b in _Controls(self.html).buttons if words in b[0])
+        text, action, value = next(b for b in self.buttons() if words in b[0])
         return self.go(value) if action == "show" else self.send(action, value, name=text)
 
+    def buttons(self):
+        """The text, action and value of each."""
+        return _Controls(self.html).buttons
+
     def answers(self):
-        return [(b[0], b[2]) for b in _Controls(self.html).buttons if b[1] == "answer"]
+        return [(b[0], b[2]) for b in self.buttons() if b[1] == "answer"]
 
     def shows(self, name):
         """What the controls of this name display."""

@@ -5,6 +5,7 @@ import json
 import re
 import shlex
 import tomllib
+from random import Random
 
 import pytest
 
@@ -12,7 +13,7 @@ import judge_calibrator as jc
 from judge_calibrator import options
 from judge_calibrator.cli import main
 from judge_calibrator.web import page_parts
-from unit.test_files_choices import DECLINED, answer
+from unit.test_files_choices import DECLINED, JUDGES, answer
 from unit.test_files_view import PLAIN, rate, rows
 from unit.test_label_view import RUN, download, drawn_with, label_truthfully
 from viewing import View
@@ -84,6 +85,13 @@ def test_the_plan_follows_the_data_last_in_view(scored):
     assert planned(scored.go("plan")) == labels_needed(fp=40)
     assert planned(scored.go("files").go("plan")) == 456
     assert "again" in scored.reload().regions["answer"]
+
+
+def test_a_link_with_counts_outranks_the_files_and_an_earlier_start(scored):
+    scored.go("plan").enter(start="files")
+    scored.linked |= {f"counts.{name}": text for name, text in TYPED.items()} | {"link.counts": "1"}
+    assert "From your counts" in scored.send().html
+    assert "From the report" in scored.go("files").go("plan").html
 
 
 def test_a_run_without_labels_is_planned_from_guesses(view):
@@ -315,3 +323,25 @@ def test_every_option_has_a_control(view):
 )
 def test_an_action_has_a_result_to_show_and_typing_has_none(mapped, act, region):
     assert act(mapped).reveal == region
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_any_walk_through_the_views_outlasts_a_reload(view, seed):
+    random, contents = Random(seed), {"a.csv": DECLINED, "b.csv": RUN, "c.csv": JUDGES}
+    edits = {"sampling": "random", "judge": "judge_b", "human": "", "pass_from": "x", "seed": "3"}
+    view.go("label").enter(size="2").add("b.csv", RUN)
+    for _ in range(25):
+        step, buttons = random.randrange(6), [b[0] for b in view.buttons() if "made-up" not in b[0]]
+        if step == 0:
+            view.go(random.choice(["files", "label", "plan"]))
+        elif step == 1 and view.name != "plan":
+            view.add(*random.choice(list(contents.items())))
+        elif step == 2 and view.name != "plan":
+            view.enter(**dict([random.choice(list(edits.items()))]))
+        elif buttons:
+            view.press(random.choice(buttons))
+    before, names = seen(view.go("files")), list(view.files.values())
+    view.reload()
+    for name in random.sample(names, len(names)):
+        view.add(name, contents[name])
+    assert seen(view) == before

@@ -15,7 +15,7 @@ from judge_calibrator.questions.rate import headline_wording
 from judge_calibrator.render import html
 from judge_calibrator.render.markup import Markup, join, tag
 from judge_calibrator.web import cases, forms, pasting
-from judge_calibrator.web.controls import button, command, field, fields, sampling_choices
+from judge_calibrator.web.controls import button, command, field, sampling_choices
 from judge_calibrator.web.counts_entry import CELLS, OPTIONS, SECOND_COUNTS, opening, read
 from judge_calibrator.web.protocol import Event, Reply, Request, effect
 
@@ -53,6 +53,7 @@ def update(request: Request) -> Reply:
     request.state["paste"] = paste
     if any(entries.get(cell) for cell in CELLS):
         request.work_on("counts", entries)
+    request.state["link seen"] = request.typed.get("link.counts")
     keywords, problems, missing = read(entries)
     result = None
     if not problems and not missing:
@@ -129,14 +130,15 @@ def _result_regions(result: Result, keywords: Mapping[str, Any]) -> dict[str, st
 
 
 def _form() -> Markup:
-    def boxes(*names: str) -> Markup:
-        return fields([OPTIONS[name] for name in names], "counts")
+    def boxes(*names: str, **more: str) -> Markup:
+        return tag("div.fields", [box(name, **more) for name in names])
 
     def box(name: str, **more: str) -> Markup:
         return field(OPTIONS[name], "counts", data_paste=name.removesuffix("_b") in CELLS, **more)
 
     def verdict(heading: str, *cells: str) -> Markup:
-        return tag("tr", tag("th", heading, scope="row"), [tag("td", box(name)) for name in cells])
+        own = [tag("td", box(name, aria_description=OPTIONS[name].help)) for name in cells]
+        return tag("tr", tag("th", heading, scope="row"), own)
 
     humans = [tag("th", heading, scope="col") for heading in ("Human passed", "Human failed")]
     table = tag(
@@ -163,10 +165,8 @@ def _form() -> Markup:
         ),
         forms.fold(
             "Compare with a second system",
-            forms.group("Names", boxes("name_a", "name_b")),
-            forms.group(
-                "Its own labels, chosen the same way", tag("div.fields", map(box, SECOND_COUNTS))
-            ),
+            forms.group("Names", boxes("name_a", "name_b", maxlength="80")),
+            forms.group("Its own labels, chosen the same way", boxes(*SECOND_COUNTS)),
             tag("div.paste", data_region="paste_b"),
             forms.group("Or, if it has no labels", boxes("judge_rate_b", "min_change")),
         ),

@@ -171,7 +171,8 @@ def question(problem: InputError, controls: Collection[str] = (*COLUMNS, *SETTIN
     elif problem.answers and field in VALUES:
         keyword = None  # It asks about the data, and names the keyword that would hold the answer.
     said = said[:1].upper() + said[1:]
-    where = (b.Strong(f"{keyword.label}: "),) if keyword else ()
+    label = keyword and ("What the values mean" if field == "pass_label" else keyword.label)
+    where = (b.Strong(f"{label}: "),) if label else ()
     lead = b.Sentence("One thing to settle first.", "lead")
     go = command("Go to that setting", "go-to-invalid")
     asked = html.fragment([lead, b.Sentence((*where, said), "notice"), b.Choices(problem.answers)])

@@ -1,5 +1,7 @@
 """The screen for drawing items from a run, labelling them, and reading the answer."""
 
+from collections.abc import Callable
+
 from judge_calibrator.api import sample as drawing
 from judge_calibrator.errors import InputError
 from judge_calibrator.options import group
@@ -20,14 +22,10 @@ def page_parts() -> dict[str, str]:
 
 def update(request: Request) -> Reply:
     reply = Reply(dict.fromkeys(("roles", "stage"), ""))
-    space, problems = Workspace(request, reply), []
-    for step in (_take_in, _act, _show):
-        try:
-            step(space)
-        except InputError as problem:
-            problems.append(problem)
-    # An action that fails for want of a choice leaves the screen to ask for the same.
-    problems = list({str(one): one for one in (*problems, space.labels.damage) if one}.values())
+    space = Workspace(request, reply)
+    taking, acting, showing = (_problem_in(step, space) for step in (_take_in, _act, _show))
+    # An action that fails for want of a choice leaves the screen to ask for it.
+    problems = [one for one in (space.labels.damage or taking, showing or acting) if one]
     reply.invalid = [problem.field or "" for problem in problems]
     asked = [results.question(problem, layout.CONTROLS) for problem in problems]
     reply.regions |= {
@@ -38,6 +36,14 @@ def update(request: Request) -> Reply:
         reply.reveal = "stage"
     space.keep()
     return reply
+
+
+def _problem_in(step: Callable[[Workspace], None], space: Workspace) -> InputError | None:
+    try:
+        step(space)
+    except InputError as problem:
+        return problem
+    return None
 
 
 def _take_in(space: Workspace) -> None:

@@ -35,9 +35,14 @@ class Start:
 
 def chosen(request: Request) -> str:
     """As picked by hand, or else the data that was last in view or came with a link."""
-    counts, state = request.entries("counts"), request.state
-    if counts.get("tp") and counts != state.get("counts seen"):
-        state.update({"source": "counts", "counts seen": counts})
+    typed, state = request.typed, request.state
+    counts, link = request.entries("counts"), typed.get("link.counts")
+    if link != state.get("link seen") and counts.get("tp"):
+        state["source"] = "counts"
+        if typed.get("link.start") != link:
+            typed.pop("start.start", None)
+    # Counts that are typed here are no news to the calculator.
+    state.update({"link seen": link, "counts seen": counts})
     return request.typed.get("start.start") or str(state.get("source", "counts"))
 
 

@@ -141,6 +141,8 @@ class Workspace:
         self.reply.reveal = "given" if self.notice else self.reply.reveal
         if self.files.of_kind(None):
             self.request.work_on("files", state.choices.sources)
+        elif not state.files:
+            self.request.state.pop("source", None)
         self.labels.keep()
         self.request.state["data"] = state.dump()
 
