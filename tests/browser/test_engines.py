@@ -63,7 +63,16 @@ def test_counts_a_dropped_file_and_a_label_by_keyboard(tab, lone_copy):
     tab.click("[data-view=files] [name=sampling][value=random]")
     tab.expect("[data-view=files] [data-figure=pass_rate]", SAMPLE_ANSWER)
 
-    tab.click("[data-show=label]")
+    tab.command("Refresh")
+    tab.expect("[data-view=files] .lead", "again")
+    tab.run("history.back()")
+    tab.expect("[data-view=counts] [data-figure=pass_rate]", SAMPLE_ANSWER)
+    tab.run(DROP, LABELLED)
+    tab.expect("[data-view=files] [data-figure=pass_rate]", SAMPLE_ANSWER)
+
+    tab.click("[data-view=files] [data-action=remove]")
+    tab.expect("[data-view=files] .invitation")
+    tab.click("header [data-show=label]")
     tab.run(DROP, UNLABELLED)
     tab.click("[data-action=draw]")
     tab.click("[data-action=start]")

@@ -266,6 +266,11 @@ def test_saved_choices_open_before_or_after_the_data(mapped, tmp_path, order):
     assert other.go("files").send("remove", "settings").shows("sampling") == []
 
 
+def test_no_file_of_choices_puts_item_text_in_an_export(view):
+    view.send("sample").add("choices.toml", "include_text = false")
+    assert "[Made up]" not in view.send("export", "html").effects[0]["text"]
+
+
 def test_a_policy_file_changes_no_column_and_loses_no_typed_rule(scored):
     before = rate(scored.enter(policy="min_kappa = 0.1"))
     assert rate(scored.add("policy.toml", "min_pass_rate = 0.7")) == before

@@ -119,7 +119,8 @@ def _result_regions(result: Plan, start: starts.Start) -> dict[str, str]:
         start.is_linked and command("Copy link", "copy-link"),
     )
     shown = join(tag("p.lesson", start.title), html.fragment([first]), actions, html.fragment(rest))
-    return {"answer": shown, **forms.headline(lead.text)}
+    # A form without boxes to start from is short, and leaves the answer in sight.
+    return {"answer": shown, **forms.headline(lead.text)} | ({} if start.parts else {"glance": ""})
 
 
 def _invitation() -> Markup:

@@ -54,7 +54,7 @@ class File:
         size = checksum = 0
         with suppress(OSError), Path(self.path).open("rb") as file:
             while block := file.read(_BLOCK):
-                size, checksum = size + len(block), zlib.crc32(block, checksum)
+                size, checksum = size + len(block), zlib.adler32(block, checksum)
         return [self.name, f"{size}-{checksum:08x}"]
 
     @cached_property

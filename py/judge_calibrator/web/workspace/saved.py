@@ -43,7 +43,8 @@ def take(file: File, request: Request, state: State) -> None:
         raise InputError(f"{file.name} cannot be read. Add it again.") from None
     except InputError as problem:
         raise InputError(f"{file.name} was not opened. {problem.problem}") from None
-    boxes = in_boxes(given)
+    # Item text leaves the page only for someone who ticks the box.
+    boxes = in_boxes({name: given[name] for name in given if name != "include_text"})
     for group, names in _LINKED.items():
         request.enter(group, {name: "".join(boxes.pop(name)) for name in names if name in boxes})
     values = {name: boxes[name] for name in (*options.KEYWORDS["report"], *_DRAW) if name in boxes}
