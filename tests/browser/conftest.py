@@ -102,7 +102,7 @@ def shared_page(started_page, problems):
     """Like `open_page`, but follows a link in one page that the module's tests share.
 
     Starting Python is most of a test's time, so use this unless the test needs a page with no
-    past. Files, and what was typed about them, are removed. Storage and open folds stay.
+    past. Files, stored labels and what was typed are removed. Open folds stay.
     """
     page, seen = started_page
 
@@ -116,6 +116,7 @@ def shared_page(started_page, problems):
 
     yield visit
     settled(page)
+    page.evaluate("() => localStorage.clear()")
     page.evaluate(EMPTY_THE_TEXT_BOXES)
     settled(page)
     if page.query_selector("[data-action=remove]"):

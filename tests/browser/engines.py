@@ -1,6 +1,6 @@
 """Firefox and WebKit as Debian ships them, which Playwright cannot drive.
 
-Each yields `command(name, **arguments)` for the three WebDriver commands below. Debian has no
+Each yields `command(name, **arguments)` for the WebDriver commands below. Debian has no
 geckodriver, so Firefox is given them over its own Marionette protocol.
 """
 
@@ -13,7 +13,12 @@ from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 
 PATIENCE = 120
-PATHS = {"Navigate": "url", "ExecuteScript": "execute/sync", "PerformActions": "actions"}
+PATHS = {
+    "Navigate": "url",
+    "Refresh": "refresh",
+    "ExecuteScript": "execute/sync",
+    "PerformActions": "actions",
+}
 
 
 def eventually(find, describe):
