@@ -32,7 +32,7 @@ LEFT_OUT = (
         "numpy._configtool",
         "numpy.linalg.lapack_lite",
     ),
-    "charset_normalizer.cli",
+    *("charset_normalizer.cli", "judge_calibrator.cli", "judge_calibrator.__main__"),
 )
 
 
@@ -46,6 +46,9 @@ class Selection:
 
 def select(stdlib: Files, wheels: Files, package: Files, imports: Imports) -> Selection:
     stdlib, wheels = _runnable(stdlib), _runnable(wheels)
+    package = {
+        path: content for path, content in package.items() if not _left_out(path.replace("/", "."))
+    }
     numpy = _within(wheels, {"numpy"})
     readers = {path: content for path, content in wheels.items() if path not in numpy}
 

@@ -1,5 +1,6 @@
 """Start-up on the real page, and the contract of js/runtime.js around a stand-in package."""
 
+import gzip
 import threading
 from pathlib import Path
 
@@ -36,6 +37,10 @@ def ask(page, standin):
     page.goto(standin.as_uri())
     page.evaluate(START)
     return lambda *arguments: page.evaluate("(given) => ask(...given)", list(arguments))
+
+
+def test_the_download_is_under_nine_megabytes(lone_copy):
+    assert len(gzip.compress(lone_copy.read_bytes(), compresslevel=6)) < 9e6
 
 
 def test_start_up_and_calls_report_progress(page, ask):

@@ -201,11 +201,12 @@ def merge_spellings(codes: NDArray[np.int32], spellings: Iterable[str]) -> Colum
 
 def group_keys(keys: NDArray[np.integer]) -> tuple[NDArray[np.int32], NDArray[np.intp]]:
     """Codes for an array's values in order of first appearance, and each code's first row."""
-    first = _first_alike(keys.astype(np.uint64, copy=False))
     rows = np.arange(len(keys), dtype=np.int32)
+    # That ids all differ is quickest seen by sorting them, and most other columns fail at once.
+    if all(np.diff(np.sort(some)).all() for some in (keys[:_FEW], keys)):
+        return rows, rows.astype(np.intp)
+    first = _first_alike(keys.astype(np.uint64, copy=False))
     firsts = np.flatnonzero(first == rows)
-    if len(firsts) == len(rows):
-        return first, firsts
     rows[firsts] = np.arange(len(firsts), dtype=np.int32)
     for batch in batches(len(keys)):
         first[batch] = gather(rows, first[batch])
@@ -213,7 +214,7 @@ def group_keys(keys: NDArray[np.integer]) -> tuple[NDArray[np.int32], NDArray[np
 
 
 def _first_alike(keys: NDArray[np.uint64]) -> NDArray[np.int32]:
-    """For each key, the first row that has it: by a hash table, which beats sorting."""
+    """For each key, the first row that has it: by a hash table, in linear time."""
     bits = len(keys).bit_length() + 1
     table = np.zeros(1 << bits, np.int32)  # rows counted from 1
     first, lost = np.empty(len(keys), np.int32), np.empty(len(keys), np.bool_)

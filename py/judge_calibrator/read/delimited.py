@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from judge_calibrator.read import layout, limits
 from judge_calibrator.read.assemble import assemble
 from judge_calibrator.read.cells import gather
-from judge_calibrator.read.grid import Grid, GridColumn, split
+from judge_calibrator.read.grid import Grid, GridColumn, byte_table, split
 from judge_calibrator.read.source import Source
 from judge_calibrator.read.table import Table
 
@@ -118,7 +118,7 @@ def _repeated_headers(body: Grid, rows: NDArray[np.int32], header: Sequence[str]
     forms = ("{}", '"{}"', " {}", " {} ")
     spellings = [form.format(name).encode() for name in names for form in forms]
     beginnings = np.sort(np.array(spellings, "S8").view("<u8"))
-    may_begin = np.bincount([spelling[0] for spelling in spellings], minlength=256) > 0
+    may_begin = byte_table(bytes(spelling[0] for spelling in spellings))
     data, suspects, grid = np.frombuffer(body.data, np.uint8), np.arange(len(rows)), body
     # Not the first column, which may begin with the next file's byte-order mark.
     for place in list(named)[1:5] or named:

@@ -5,9 +5,12 @@ million rows. This finds only where cells end, with NumPy, and is tested against
 """
 
 import re
+import sys
 from array import array
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import reduce
+from operator import ior
 from typing import NamedTuple
 
 import numpy as np
@@ -62,17 +65,18 @@ class Grid:
         """Which rows have nothing in this column or any after it."""
         data = np.frombuffer(self.data, np.uint8)
         filler = bytes([self.separator]) + b' \t\r"\0\x1a'
-        is_filler = np.isin(np.arange(256), list(filler))
+        is_filler, blank = byte_table(filler + b"\n"), self.widths <= place
         starts = gather(self.bounds, self.firsts + np.minimum(self.widths, place)) + 1
-        ends = gather(self.bounds, self.firsts + self.widths)
-        blank: NDArray[np.bool_] = ends - starts < np.maximum(self.widths - place, 1)
         # The first bytes settle nearly every row; the rest are looked at one by one.
         rows = np.flatnonzero(~blank & gather(is_filler, data.take(starts, mode="clip")))
+        starts, ends = starts[rows], self.bounds[self.firsts[rows] + self.widths[rows]]
+        bare = ends - starts < self.widths[rows] - place
+        blank[rows], left = bare, np.flatnonzero(~bare)
         for offset in range(1, 8):
-            places = starts[rows] + offset
-            rows = rows[(places >= ends[rows]) | is_filler[data.take(places, mode="clip")]]
-        spans = zip(starts[rows].tolist(), ends[rows].tolist(), strict=True)
-        blank[rows] = [not self.data[start:end].strip(filler) for start, end in spans]
+            places = starts[left] + offset
+            left = left[(places >= ends[left]) | is_filler[data.take(places, mode="clip")]]
+        spans = zip(starts[left].tolist(), ends[left].tolist(), strict=True)
+        blank[rows[left]] = [not self.data[start:end].strip(filler) for start, end in spans]
         return blank
 
 
@@ -143,9 +147,7 @@ def _blocks(data: bytes, separator: int) -> Iterator[tuple[NDArray[np.int32], ND
 def _cell_ends(block: bytes, separator: int) -> tuple[NDArray[np.intp], NDArray[np.bool_], bool]:
     """Where cells end, whether a row ends there too, and whether a quote is left open."""
     data = np.frombuffer(block, np.uint8)
-    is_mark = bytearray(256)
-    is_mark[separator] = is_mark[QUOTE] = is_mark[_LF] = is_mark[_CR] = True
-    marks = np.flatnonzero(np.frombuffer(block.translate(is_mark), np.bool_))
+    marks = np.flatnonzero(_are_among(block, [separator, QUOTE, _LF, _CR]))
     kinds = data[marks]
     open_quote = False
     if (is_quote := kinds == QUOTE).any():
@@ -162,6 +164,20 @@ def _cell_ends(block: bytes, separator: int) -> tuple[NDArray[np.intp], NDArray[
         paired = returns[(after == len(data)) | (data.take(after, mode="clip") == _LF)]
         marks, kinds = np.delete(marks, paired), np.delete(kinds, paired)
     return marks, kinds != separator, open_quote
+
+
+def _are_among(block: bytes, wanted: list[int]) -> NDArray[np.bool_]:
+    """Each way is three times as fast as the other where it is used: the page has no SIMD."""
+    if sys.platform == "emscripten":
+        return np.frombuffer(block.translate(byte_table(bytes(wanted)).data), np.bool_)
+    data = np.frombuffer(block, np.uint8)
+    found: NDArray[np.bool_] = reduce(ior, (data == byte for byte in wanted))
+    return found
+
+
+def byte_table(wanted: bytes) -> NDArray[np.bool_]:
+    """For each of the 256 bytes, whether it is one of these."""
+    return np.bincount(list(wanted), minlength=256) > 0
 
 
 def _quotes_are_regular(data: NDArray[np.uint8], quotes: NDArray[np.intp], separator: int) -> bool:
