@@ -88,6 +88,7 @@ def test_storage_that_fills_up_is_reported_and_loses_nothing(open_page, run):
     assert page.evaluate("() => document.documentElement.scrollWidth") <= 360
 
 
+@pytest.mark.slow
 def test_two_tabs_share_one_set_of_labels(open_page, run):
     page = open_page("view=label")
     draw(page, run)

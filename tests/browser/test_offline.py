@@ -31,6 +31,7 @@ def test_the_offline_copy_works_and_holds_nothing_of_the_users(page_in_use, open
     expect(headline(open_page(SAMPLE, file=copy))).to_contain_text(SAMPLE_ANSWER)
 
 
+@pytest.mark.slow
 def test_a_page_saved_by_the_browser_resets_works_and_gives_a_clean_copy(
     page_in_use, open_page, tmp_path
 ):
