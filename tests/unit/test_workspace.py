@@ -266,6 +266,12 @@ def test_saved_choices_open_before_or_after_the_data(mapped, tmp_path, order):
     assert other.go("files").send("remove", "settings").shows("sampling") == []
 
 
+def test_saved_choices_outlast_a_reload_only_for_the_data_they_were_opened_for(mapped):
+    text, changed = saved(mapped), DECLINED.replace("fail,fail", "fail,pass", 1)
+    assert rate(mapped.reload().add("choices.toml", text).add("b.csv", changed)).startswith("62.0%")
+    assert mapped.reload().add("c.csv", DECLINED).shows("sampling") == []
+
+
 def test_no_file_of_choices_puts_item_text_in_an_export(view):
     view.send("sample").add("choices.toml", "include_text = false")
     assert "[Made up]" not in view.send("export", "html").effects[0]["text"]

@@ -73,9 +73,10 @@ def update(request: Request) -> Reply:
         rates = zip(_SLIDERS, judge.GSM8K_JUDGES[request.event.value], strict=True)
         request.enter("learn", {name: f"{100 * rate:.1f}" for name, rate in rates})
     entries = {name: value for name, (_, value) in _SLIDERS.items()} | request.entries("learn")
-    slid = {name: Rate().parse(f"{entries[name]}%") for name in _SLIDERS}
+    slid: dict[str, float] = {}
     lesson = entries.get("lesson") or "judge"
     try:
+        slid = {name: Rate().parse(f"{entries[name]}%") for name in _SLIDERS}
         blocks = _lesson(lesson, entries, slid)
     except InputError as problem:
         reply = forms.marked(_BOXES, [problem])

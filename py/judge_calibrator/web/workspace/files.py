@@ -76,13 +76,16 @@ class Files:
 
     def _stop_waiting(self, names: set[str]) -> None:
         """A changed file stands in for its namesake, and any other for all that are awaited."""
-        awaited = self.awaited
-        replaced = [key for key in awaited if key[0] in names] or awaited
-        self._state.files = [key for key in self._state.files if key not in replaced]
-        if replaced:
-            self._state.choices.is_orphaned, self._state.settings = True, {}
-        if replaced and not names & {name for name, _ in replaced}:
-            self._state.put({"sheet": None})
+        state, awaited = self._state, self.awaited
+        namesakes = [key for key in awaited if key[0] in names]
+        state.files = [key for key in state.files if key not in (namesakes or awaited)]
+        if not awaited:
+            return
+        state.choices.is_orphaned = True
+        if state.choices.settings:  # Those that were opened for the new files stay.
+            state.settings = {}
+        if not namesakes:
+            state.put({"sheet": None})
 
     def _make(self, name: str) -> None:
         self._reply.effects.append(effect("add-file", name=name, text=sample.MADE_UP[name]()))
