@@ -90,7 +90,10 @@ async function start() {
     }
     if (!gc.isenabled()) gc.freeze();
     gc.enable();
-    if (expectsFiles && !added.size) web.prepare_for_files();
+    if (expectsFiles && !added.size) {
+      web.prepare_for_files();
+      gc.freeze();
+    }
     expectsFiles = false;
   };
   // For the browser's developer tools, and for the test that Python cannot reach the network.

@@ -30,11 +30,10 @@ class Account:
     ) -> None:
         """Record rows of any files. `example` spells a row's fault, from its code if given."""
         for index in range(len(self._rows.tables)):
-            span = self._rows.of_table(index)
-            own = np.flatnonzero((at >= span.start) & (at < span.stop))
+            own, places = self._rows.in_table(index, at)
             if len(own):
                 found, examples = self._entries.setdefault((index, reason, left_out), ([], []))
-                found.append(at[own] - span.start)
+                found.append(places)
                 if example:
                     faults = (at if codes is None else codes)[own[:_ROWS_SEARCHED_FOR_EXAMPLES]]
                     examples += map(example, dict.fromkeys(faults.tolist()))

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from judge_calibrator.read.cells import Kind, gather
+from judge_calibrator.stats.clusters import renumber
 
 Codes = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
@@ -26,15 +27,8 @@ def of_items(by_row: NDArray[Kind], rows: Codes) -> NDArray[Kind]:
 
 def compact(codes: Codes) -> tuple[NDArray[np.int32], Codes, Codes]:
     """Codes renumbered without gaps, the old code of each new one, and its count."""
-    size = bound(codes)
-    if size > 4 * len(codes) + 1000:
-        used, renumbered, counts = np.unique(codes, return_inverse=True, return_counts=True)
-        return renumbered.astype(np.int32), used, counts
-    counts = np.bincount(codes.astype(np.intp, copy=False), minlength=size)
-    used = np.flatnonzero(counts)
-    if len(used) < size:
-        codes = gather(np.cumsum(counts > 0, dtype=np.int32) - 1, codes)
-    return codes.astype(np.int32, copy=False), used, counts[used]
+    renumbered, used = renumber(codes.astype(np.intp, copy=False), bound(codes))
+    return renumbered.astype(np.int32), used, np.bincount(renumbered)
 
 
 def distinct(values: NDArray[Any]) -> NDArray[Any]:

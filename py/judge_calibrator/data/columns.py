@@ -102,14 +102,18 @@ class Rows:
         """Some rows' cells, without encoding a long column. Blank where a file lacks it."""
         found = np.full(len(at), "", object)
         for index, name in pick.where.items():
-            span = self.of_table(index)
-            own = np.flatnonzero((at >= span.start) & (at < span.stop))
-            table, places = self.tables[index], at[own] - span.start
+            table, (own, places) = self.tables[index], self.in_table(index, at)
             if _ENCODED_FROM * len(table.row_numbers) < len(own):
                 found[own] = table.columns[name].texts(places)
             elif len(own):
                 found[own] = table.cells(name, places)
         return list(found)
+
+    def in_table(self, index: int, at: Codes) -> tuple[Codes, Codes]:
+        """Which of these rows are in this file, and their places there."""
+        span = self.of_table(index)
+        own = np.flatnonzero((at >= span.start) & (at < span.stop))
+        return own, at[own] - span.start
 
     def within(self, indices: Iterable[int]) -> Mask:
         """Which rows are in these files."""

@@ -56,7 +56,9 @@ class Groupings:
         files = np.arange(len(rows.files), dtype=np.int32)
         self.file = Groups(np.repeat(files, np.diff(rows.starts)), rows.files)
         """Like `row_numbers`, this has an entry for each row, not each item."""
-        self.row_numbers = np.concatenate([table.row_numbers for table in rows.tables])
+        self.row_numbers = rows.end_to_end(
+            dict(enumerate(t.row_numbers for t in rows.tables))
+        ).astype(np.int32, copy=False)
 
     def criteria(self) -> dict[str, Codes | slice]:
         pick = self._cells.rows.criterion

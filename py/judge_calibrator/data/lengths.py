@@ -63,9 +63,8 @@ def _characters(rows: Rows, at: Codes) -> NDArray[np.float64]:
     """A blank cell is a text that was not kept, rather than an empty response."""
     sizes = np.zeros(len(at))
     for index, name in rows.text.where.items():
-        span = rows.of_table(index)
-        own = np.flatnonzero((at >= span.start) & (at < span.stop))
+        own, places = rows.in_table(index, at)
         for start in range(0, len(own), _TEXTS_AT_ONCE):
-            some = own[start : start + _TEXTS_AT_ONCE]
-            sizes[some] = list(map(len, rows.tables[index].cells(name, at[some] - span.start)))
+            some = slice(start, start + _TEXTS_AT_ONCE)
+            sizes[own[some]] = list(map(len, rows.tables[index].cells(name, places[some])))
     return np.where(sizes > 0, sizes, np.nan)
