@@ -87,7 +87,7 @@ def some_criteria_unlabelled(rng, draws, judge, both):
         yield Interval("`all_pass`, with some labels missing", figure, truth, labels)
 
 
-@simulation([(judge,) for judge in JUDGES[:3]], 300, [(JUDGES[0],)], 150)
+@simulation([(judge,) for judge in JUDGES[:3]], 300, [(judge,) for judge in JUDGES[:3]], 60)
 def drawn_by_one_criterion(rng, draws, judge):
     """The draw went by the first criterion's verdict, and is called `by-verdict`."""
     file = on_two_criteria(judge, SINGLE)
