@@ -18,7 +18,8 @@ PERCENT_OR_COUNT = "percent_or_count"
 
 def among(*classes: type) -> Table:
     """The options of these classes of keywords, in the order of the declarations."""
-    names = {name for one in classes for name in one.__annotations__}
+    # Since Python 3.14, asking for the annotations would evaluate them all again.
+    names = {name for one in classes for name in vars(one)["__optional_keys__"]}
     return {name: option for name, option in OPTIONS.items() if name in names}
 
 

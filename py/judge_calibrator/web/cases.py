@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
-from urllib.parse import urlencode
 
 from judge_calibrator.frozen import frozen
 from judge_calibrator.study.counts import Counts
@@ -26,6 +25,8 @@ class Case:
 
     @property
     def link(self) -> str:
+        from urllib.parse import urlencode  # not needed for the first headline
+
         return f"#{urlencode(self.keywords)}"
 
 
