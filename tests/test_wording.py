@@ -39,12 +39,12 @@ def test_no_module_both_computes_and_words():
 @pytest.mark.parametrize(
     ("path", "source"),
     [
-        ("bias/length_wording.py", "import numpy as np"),
+        ("bias/effects_wording.py", "import numpy as np"),
         ("plan/wording.py", "def chart():\n    from numpy import sort"),
         ("plan/refusals.py", "from judge_calibrator.document import blocks"),
         ("bias/length.py", "from judge_calibrator.document.blocks import Sentence"),
         ("bias/length.py", "from judge_calibrator.document.numbers import percent"),
-        ("bias/length.py", "from judge_calibrator.questions.bias import length_wording"),
+        ("bias/length.py", "from judge_calibrator.questions.bias import effects_wording"),
     ],
 )
 def test_a_mixed_module_is_found(path, source):

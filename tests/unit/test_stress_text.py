@@ -12,7 +12,7 @@ import pytest
 
 import judge_calibrator as jc
 from judge_calibrator.cli import main
-from judge_calibrator.questions.sections import SECTION_KEYS
+from judge_calibrator.questions.sections import CONTENTS
 from judge_calibrator.release.record import VERSIONS
 from judge_calibrator.web.workspace.form import in_boxes
 from stressing import POLICY, SOUND, Elements, as_csv
@@ -107,7 +107,7 @@ def test_every_section_of_a_report(reports):
         check_sheet(report.disagreements_csv())
         check_sheet(report.disputes_csv())
     shown = {key for report in reports for part in report.criteria.values() for key in part.keys}
-    assert set(SECTION_KEYS) - shown == set()
+    assert set(CONTENTS) - shown == set()
 
 
 def test_gates_and_histories(reports, tmp_path):

@@ -23,8 +23,8 @@ from judge_calibrator.questions.rate import wording as answer
 from judge_calibrator.questions.rate import working_wording
 from judge_calibrator.questions.rate.calibration import Calibration
 from judge_calibrator.questions.rate.headline import Counted, Headline, of_counts
-from judge_calibrator.questions.systems import attenuation_wording, gaps_wording
-from judge_calibrator.questions.systems import wording as systems_wording
+from judge_calibrator.questions.sections import CONTENTS, section
+from judge_calibrator.questions.systems import attenuation_wording
 from judge_calibrator.questions.systems.attenuation import Attenuation, attenuate
 from judge_calibrator.questions.systems.ranking import Ranked, Ranking, rank
 from judge_calibrator.stats.binomial import Interval, Number
@@ -83,17 +83,14 @@ class Result(Ranked, Presentable, Tabular[Literal["systems", "gaps"]]):
     def document(self) -> Document:
         sections, study = [answer.describe(self)], self.study
         if asked := self._second and self._second.about_run:
-            sections.append(Section(systems_wording.TITLE, refusal(asked), "systems"))
+            sections.append(Section(CONTENTS["systems"].title, refusal(asked), "systems"))
         elif self.ranking:
-            sections += [
-                Section(words.TITLE, words.describe(self.ranking, study), key)
-                for key, words in (("systems", systems_wording), ("gaps", gaps_wording))
-            ]
+            sections += [section(key, self.ranking, study) for key in ("systems", "gaps")]
         if self.attenuation:
             sections.append(attenuation_wording.describe(self.attenuation, self))
         if self.counts.labels:
             sections.append(pass_fail_wording.describe(self.agreement, study))
-        appendix = [working_wording.describe(self), *background.SECTIONS]
+        appendix = [working_wording.describe_counts(self), *background.SECTIONS]
         return Document("LLM judge calibration", sections, appendix)
 
 

@@ -22,7 +22,7 @@ from judge_calibrator.labelling.record import DrawRecord
 from judge_calibrator.options.declared import ReportKeywords
 from judge_calibrator.options.settings import split
 from judge_calibrator.options.signatures import documented
-from judge_calibrator.questions import account, account_wording
+from judge_calibrator.questions import account, rows_wording
 from judge_calibrator.questions.agreement.pass_fail import Agreement
 from judge_calibrator.questions.outcomes import breakdown
 from judge_calibrator.questions.outcomes import wording as outcomes_wording
@@ -152,7 +152,7 @@ class Report(Findings, Presentable, Tabular[ReportTable]):
         return [criteria_wording.describe(self.criteria), *spanning]
 
     def document(self) -> Document:
-        sections, appendix = [account_wording.describe(self.rows), *self.overview()], []
+        sections, appendix = [rows_wording.describe_account(self.rows), *self.overview()], []
         if len(self.criteria) == 1:
             sections, appendix = sections + self.sections(), self.arithmetic()
         else:

@@ -6,19 +6,13 @@ from typing import Any
 
 from judge_calibrator.document.blocks import Section
 from judge_calibrator.figures import Estimate, MaybeNone, brief, to_plain
-from judge_calibrator.questions import listing_wording
+from judge_calibrator.questions import rows_wording
 from judge_calibrator.questions.agreement import judge_agreement, pass_fail_wording
 from judge_calibrator.questions.analyses import Analyses
 from judge_calibrator.questions.listing import Listing
-from judge_calibrator.questions.rate import strata_wording, working_wording
 from judge_calibrator.questions.rate import wording as answer
-from judge_calibrator.questions.sections import (
-    SECTION_KEYS,
-    analysis,
-    applies,
-    check_options,
-    wording,
-)
+from judge_calibrator.questions.rate import working_wording
+from judge_calibrator.questions.sections import CONTENTS, analysis, applies, check_options, section
 from judge_calibrator.release import readiness
 from judge_calibrator.release.readiness_reasons import Check
 from judge_calibrator.study.study import Study
@@ -27,7 +21,7 @@ ANSWER, AGREEMENT = "answer", "instrument"
 
 
 def topic(key: str) -> str:
-    return {ANSWER: "Answer", AGREEMENT: "Errors"}.get(key) or wording(key).TOPIC
+    return {ANSWER: "Answer", AGREEMENT: "Errors"}.get(key) or CONTENTS[key].topic
 
 
 class Findings(Analyses):
@@ -54,7 +48,7 @@ class Findings(Analyses):
         # Between two responses there is a winner, and no pass rate to ask for.
         has_rate = self.study.items.passing or not analysis("win_rate").applies(self.study)
         own = [ANSWER] * bool(has_rate) + [AGREEMENT] * bool(has_pairs)
-        found = [key for key in SECTION_KEYS if applies(self.study, key)]
+        found = [key for key in CONTENTS if applies(self.study, key)]
         return sorted(own + found, key=lambda key: topic(key) != topic(ANSWER))
 
     def listing(self, key: str) -> Listing | None:
@@ -66,15 +60,14 @@ class Findings(Analyses):
             return answer.describe(self)
         if key == AGREEMENT:
             return pass_fail_wording.describe(self.agreement, self.study)
-        words = wording(key)
         found = self.ranking if key in ("systems", "gaps") else getattr(self, key)
-        return Section(words.TITLE, words.describe(found, self.study), key)
+        return section(key, found, self.study)
 
     def sections(self) -> list[Section]:
         def with_items(section: Section) -> Section:
             listing = self.listing(section.key)
             with_text = self.study.settings.include_text
-            items = listing_wording.describe(listing, with_text) if listing else []
+            items = rows_wording.describe_listing(listing, with_text) if listing else []
             return replace(section, blocks=[*section.blocks, *items])
 
         return [with_items(self.section(key)) for key in self.keys]
@@ -83,11 +76,11 @@ class Findings(Analyses):
         if self.study.items.question:
             return []
         if self.is_plain and len(self.study.items.classes.names) == 2:
-            return [working_wording.describe(self)]
+            return [working_wording.describe_counts(self)]
         has_rate = (
             isinstance(self.pass_rate, Estimate) and not self.study.draw.method.is_case_control
         )
-        return [strata_wording.describe(self)] if has_rate else []
+        return [working_wording.describe_strata(self)] if has_rate else []
 
     def to_dict(self) -> dict[str, Any]:
         found: dict[str, Any] = {**super().to_dict(), "gaps": []}
@@ -95,4 +88,4 @@ class Findings(Analyses):
             found["outcomes"] = to_plain(self.outcomes)
         if self.study.items.passing is None:
             del found["counts"]
-        return found | {k: to_plain(getattr(self, k)) for k in self.keys if k in SECTION_KEYS}
+        return found | {k: to_plain(getattr(self, k)) for k in self.keys if k in CONTENTS}

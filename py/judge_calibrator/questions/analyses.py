@@ -16,17 +16,17 @@ if TYPE_CHECKING:
     from judge_calibrator.questions.agreement.abstention import Abstention
     from judge_calibrator.questions.agreement.classes import ByClass
     from judge_calibrator.questions.agreement.disagreements import Disagreements
-    from judge_calibrator.questions.bias import Bias
+    from judge_calibrator.questions.bias.bias import Bias
     from judge_calibrator.questions.judges.judge_costs import JudgeCosts
     from judge_calibrator.questions.judges.judge_pairs import JudgePairs
     from judge_calibrator.questions.judges.judges import Judges
     from judge_calibrator.questions.judges.out_of_sample import Validations
-    from judge_calibrator.questions.rate.mean_score import MeanScore
-    from judge_calibrator.questions.rate.win_rate import WinRate
+    from judge_calibrator.questions.outcomes.mean_score import MeanScore
+    from judge_calibrator.questions.outcomes.win_rate import WinRate
     from judge_calibrator.questions.raters.as_a_rater import AsRaters
     from judge_calibrator.questions.raters.raters import Raters
     from judge_calibrator.questions.slices.slices import Slices
-    from judge_calibrator.questions.threshold.finding import Threshold
+    from judge_calibrator.questions.threshold.threshold import Threshold
 
 
 class Analyses(Ranked):

@@ -6,10 +6,8 @@ from judge_calibrator.document.blocks import Block, Sentence, Table
 from judge_calibrator.document.numbers import out_of
 from judge_calibrator.release.readiness_reasons import Check
 
-TITLE, TOPIC, HINT = "Versions and readiness", "Release", ""
 
-
-def describe(checks: Sequence[Check], study: object = None) -> list[Block]:
+def describe_readiness(checks: Sequence[Check], study: object = None) -> list[Block]:
     rows = [(one.check, "yes" if one.met else "not yet", one.evidence) for one in checks]
     met = out_of(sum(one.met for one in checks), len(checks))
     return [

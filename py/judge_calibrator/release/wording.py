@@ -29,7 +29,7 @@ from judge_calibrator.questions.outcomes.declared import FURTHER
 from judge_calibrator.questions.outcomes.wording import unit_of
 from judge_calibrator.release.history import PASSES_ON_ONE_SET, PLATEAU, Passes
 from judge_calibrator.release.policy import spelled
-from judge_calibrator.release.readiness_wording import describe
+from judge_calibrator.release.readiness_wording import describe_readiness
 from judge_calibrator.release.record import NOT_MEASURED, VERSIONS, Record
 from judge_calibrator.release.rules import Rule, is_floor
 from judge_calibrator.release.verdict import Source, Verdict
@@ -188,7 +188,7 @@ def _reopened(record: Record, expired: Sequence[str]) -> Section:
             blocks.append(
                 Section(
                     f"Readiness then {criterion}".strip(),
-                    describe(found.readiness),
+                    describe_readiness(found.readiness),
                     folded=True,
                 )
             )

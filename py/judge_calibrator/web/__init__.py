@@ -31,7 +31,7 @@ def prepare_for_files() -> None:
     from judge_calibrator.questions import sections
 
     import_module("judge_calibrator.read.delimited")
-    for key in sections.SECTION_KEYS:
+    for key in sections.CONTENTS:
         sections.analysis(key)
         sections.wording(key)
 

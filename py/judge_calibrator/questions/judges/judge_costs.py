@@ -43,7 +43,7 @@ class JudgeCosts:
 
 def applies(study: Study) -> bool:
     asked = study.settings.options.keys() & group("judges")
-    return bool(asked and study.items.judges) and not study.audit.leak
+    return bool(asked and study.items.judges)
 
 
 def check(study: Study) -> None:

@@ -37,7 +37,7 @@ JudgePairs = list[JudgePair]
 
 
 def applies(study: Study) -> bool:
-    return len(study.items.judges) > 1 and study.items.labels > 0 and not study.audit.leak
+    return len(study.items.judges) > 1 and study.items.labels > 0
 
 
 def _siding(study: Study) -> list[Floats]:

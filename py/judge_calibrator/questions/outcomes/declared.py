@@ -7,7 +7,7 @@ import numpy as np
 from judge_calibrator.figures import Refusal
 from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.estimands import Estimand
-from judge_calibrator.questions.rate import mean_score
+from judge_calibrator.questions.outcomes import mean_score
 from judge_calibrator.stats.outcome import Outcome
 from judge_calibrator.study.annotations import Annotations
 from judge_calibrator.study.refusals import NO_PASS_RULE, under_criterion

@@ -1,15 +1,23 @@
 """The arithmetic, with the user's own numbers in it."""
 
-from judge_calibrator.document.blocks import Block, Formula, Section, Sentence
+from judge_calibrator.document.blocks import Block, Formula, Section, Sentence, Table
 from judge_calibrator.document.numbers import PERCENT, decimal, percent
 from judge_calibrator.figures import Estimate, Figure
 from judge_calibrator.questions.rate.calibration import Calibration
+from judge_calibrator.questions.rate.strata import post_strata
 from judge_calibrator.stats import corrections
 from judge_calibrator.stats.binomial import z_value
 from judge_calibrator.study.counts import Counts
 
+_MOST_ROWS = 60
+_BANDS = (
+    " Large piles are cut into bands, from what the judges liked least to what they liked most. "
+    "For that, each judge's scores or verdicts are put in units of their own spread and added up. "
+    "The cuts go where they best separate those sums, and never look at what the labels say."
+)
 
-def describe(result: Calibration) -> Section:
+
+def describe_counts(result: Calibration) -> Section:
     counts = result.counts
     blocks: list[Block] = []
     if isinstance(result.pass_rate, Estimate):
@@ -22,6 +30,10 @@ def describe(result: Calibration) -> Section:
     if isinstance(result.agreement.kappa, Estimate):
         blocks += _kappa(result, result.agreement.kappa)
     blocks = blocks or [Sentence("These counts support no corrected figure to work through.")]
+    return _section(blocks)
+
+
+def _section(blocks: list[Block]) -> Section:
     return Section("The arithmetic, with your numbers", blocks, "working", folded=True)
 
 
@@ -127,3 +139,38 @@ def _kappa(result: Calibration, kappa: Estimate) -> list[Block]:
             ]
         ),
     ]
+
+
+def describe_strata(result: Calibration) -> Section:
+    """For a pass rate that rests on more than six counts."""
+    study = result.study
+    shown, count = post_strata(study, _MOST_ROWS)
+    sizes = _size_classes(study.post_strata.by_size.size_limits)
+    rows = [
+        (
+            (f"{one.group}: " if one.group is not None else "")
+            + ("judge failed", "judge passed", "unscored")[one.passed]
+            + f", band {one.band} of {one.bands}" * (one.bands > 1)
+            + sizes[one.size_class],
+            f"{one.items:,.0f}",
+            percent(one.weight),
+            f"{one.labels:,.0f}",
+            f"{one.good:,g}",
+        )
+        for one in shown
+    ]
+    title = "The piles" + f" (the first {_MOST_ROWS} of {count:,})" * (count > len(rows))
+    explanation = Sentence(
+        "The answer sorts all items into piles, lets the labels say what share of each pile is "
+        "really good, and adds those shares up by the piles' weights. Piles of one verdict that "
+        "expect under five labels, and weigh little, are taken together. An unsure label counts "
+        "half, and a disputed one as the share of raters who passed it." + _BANDS * result.is_graded
+    )
+    table = Table(title, ("Pile", "Items", "Weight", "Labels", "Good"), rows)
+    return _section([explanation, table])
+
+
+def _size_classes(limits: tuple[int, ...]) -> list[str]:
+    if not limits:
+        return [""]
+    return [*(f", clusters of up to {n:,}" for n in limits), f", clusters of over {limits[-1]:,}"]

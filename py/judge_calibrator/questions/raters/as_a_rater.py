@@ -31,7 +31,7 @@ AsRaters = dict[str, AsRater]
 
 
 def applies(study: Study) -> bool:
-    return len(study.items.raters) > 1 and bool(study.items.judges) and not study.audit.leak
+    return len(study.items.raters) > 1 and bool(study.items.judges)
 
 
 def analyse(study: Study) -> AsRaters:

@@ -10,9 +10,6 @@ from judge_calibrator.questions.agreement.pass_fail import THIN_CLASS
 from judge_calibrator.questions.slices.slices import Slice, Slices
 from judge_calibrator.study.study import Study
 
-TITLE = "Slices"
-TOPIC = "Slices"
-HINT = "A slice, such as a topic or a language: where the judge is weakest."
 _MOST_UNFOLDED = 8
 _MEASURES = {
     "pass_rate": ("True pass rate", PERCENT),
@@ -26,7 +23,7 @@ _FINDINGS = {
 }
 
 
-def describe(columns: Slices, study: Study) -> list[Block]:
+def describe_slices(columns: Slices, study: Study) -> list[Block]:
     flagged = [
         f"{column} “{name}”: {said} ({_MEASURES[key][1].write(getattr(found, key).value)})."
         for (key, direction), said in _FINDINGS.items()

@@ -3,6 +3,12 @@
 from judge_calibrator.document.numbers import counted, level
 from judge_calibrator.figures import Refusal
 
+NO_GOAL = Refusal(
+    "no_goal",
+    "To have one chosen, give the most bad responses that you can let through (the max "
+    "false acceptance, such as 10%), or the costs of a false pass and of a false fail.",
+)
+HALF_THE_COSTS = Refusal("no_goal", "Give the costs of both a false pass and a false fail.")
 ONE_KIND = Refusal(
     "too_few_to_tune",
     "The development labels must hold both good and bad responses. Label more items for them.",

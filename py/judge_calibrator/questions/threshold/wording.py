@@ -19,14 +19,11 @@ from judge_calibrator.document.blocks import (
 from judge_calibrator.document.numbers import COEFFICIENT, Unit, counted, level, out_of, percent
 from judge_calibrator.figures import Estimate, Figure, Refusal
 from judge_calibrator.questions.agreement import pass_fail, pass_fail_wording
-from judge_calibrator.questions.threshold.finding import Curves, Errors, Labels, Threshold
 from judge_calibrator.questions.threshold.probabilities import Probabilities
+from judge_calibrator.questions.threshold.threshold import Curves, Errors, Labels, Threshold
 from judge_calibrator.spellings import spell
 from judge_calibrator.study.study import Study
 
-TITLE = "Where should the threshold be?"
-TOPIC = "Threshold"
-HINT = "A judge that gives scores: the score from which an item should pass."
 _BAR = Unit(spell)
 
 
@@ -41,7 +38,7 @@ _HIGHER = _Direction("judge_pass_from", "above", "below", "from")
 _LOWER = _Direction("judge_pass_to", "below", "above", "up to")
 
 
-def describe(finding: Threshold, study: Study) -> list[Block]:
+def describe_threshold(finding: Threshold, study: Study) -> list[Block]:
     blocks = [
         *_verdict(finding),
         *pass_fail_wording.scope_notice(study.audit.scope)[: not study.audit.leak],

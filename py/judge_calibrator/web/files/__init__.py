@@ -7,7 +7,7 @@ from typing import Any
 from judge_calibrator.api.files import Report
 from judge_calibrator.errors import InputError
 from judge_calibrator.options import SECTIONS, group
-from judge_calibrator.questions.sections import SECTION_KEYS
+from judge_calibrator.questions.sections import CONTENTS
 from judge_calibrator.release.policy import STARTER
 from judge_calibrator.render.markup import join, tag
 from judge_calibrator.web import forms
@@ -74,7 +74,7 @@ def _show(space: Workspace) -> None:
 def _ask(space: Workspace, problem: InputError) -> None:
     reply = space.reply
     reply.invalid = [problem.field or ""]
-    reply.shown += [key for key in SECTION_KEYS if problem.field in group(key)]
+    reply.shown += [key for key in CONTENTS if problem.field in group(key)]
     beneath = join()
     if space.own.of_a_draw and space.labels.progress:
         beneath = tag("div.actions", go_to("label", "Add it to the draw that is kept here"))

@@ -9,9 +9,9 @@ from judge_calibrator.document.numbers import counted
 from judge_calibrator.errors import InputError
 from judge_calibrator.frozen import frozen
 from judge_calibrator.options import COLUMNS, OPTIONS, SECTIONS, VALUES
-from judge_calibrator.questions import listing_wording, sections
+from judge_calibrator.questions import rows_wording
 from judge_calibrator.questions.listing import SHOWN, Listing
-from judge_calibrator.questions.sections import SECTION_KEYS
+from judge_calibrator.questions.sections import CONTENTS
 from judge_calibrator.read import Table
 from judge_calibrator.render import html
 from judge_calibrator.render.markup import Markup, join, tag
@@ -122,7 +122,7 @@ class Screen:
                 data_region="items",
             ),
             html.fragment(
-                listing_wording.describe(kept, True, start)
+                rows_wording.describe_listing(kept, True, start)
                 or [b.Sentence("No item fits these filters.")]
             ),
             tag(
@@ -135,8 +135,8 @@ class Screen:
     def _closing(self) -> Markup:
         hints = [
             hint
-            for key in SECTION_KEYS
-            if key not in self.findings.keys and (hint := sections.wording(key).HINT)
+            for key in CONTENTS
+            if key not in self.findings.keys and (hint := CONTENTS[key].hint)
         ]
         more = [b.Section("What more columns would show", [b.Bullets(hints)], folded=True)]
         return html.fragment(

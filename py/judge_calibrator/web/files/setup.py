@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from judge_calibrator.options import COLUMNS, OPTIONS, VALUES, Option, group
-from judge_calibrator.questions.sections import SECTION_KEYS, wording
+from judge_calibrator.questions.sections import CONTENTS
 from judge_calibrator.read import Table
 from judge_calibrator.render.markup import Child, Markup, join, tag
 from judge_calibrator.spellings import listing
@@ -51,13 +51,13 @@ def section_options() -> Markup:
     return join(
         tag(
             "details.options",
-            tag("summary", f"Settings for “{wording(key).TITLE}”"),
+            tag("summary", f"Settings for “{CONTENTS[key].title}”"),
             fields(own),
             open=any(one.common for one in own),
             data_when=key,
             hidden=True,
         )
-        for key in SECTION_KEYS
+        for key in CONTENTS
         if (own := list(group(key).values()))
     )
 

@@ -9,7 +9,7 @@ from judge_calibrator.data.copies import RELATED_ROWS, Assumption
 from judge_calibrator.data.roles import bar_in
 from judge_calibrator.document.blocks import Section
 from judge_calibrator.options import COLUMNS, VALUES
-from judge_calibrator.questions import account_wording
+from judge_calibrator.questions import rows_wording
 from judge_calibrator.questions.account import RowAccount
 from judge_calibrator.spellings import spell
 
@@ -43,4 +43,4 @@ def account(rows: RowAccount, confirmed: Sequence[str]) -> Section:
     readings = [with_labels(one.replace(_CONFIRM, "say so below")) for one in rows.readings]
     separate = Answer("Each row is an independent item", confirm=[*confirmed, RELATED_ROWS])
     is_assumed = any(isinstance(one, Assumption) for one in rows.readings)
-    return account_wording.describe(replace(rows, readings=readings), [separate] * is_assumed)
+    return rows_wording.describe_account(replace(rows, readings=readings), [separate] * is_assumed)

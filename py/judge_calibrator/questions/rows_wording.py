@@ -1,4 +1,4 @@
-"""The account of all rows, in a sentence with its details folded away."""
+"""The user's rows in words: the account of them all, and a page of the items to read."""
 
 from collections.abc import Sequence
 
@@ -6,12 +6,18 @@ from judge_calibrator.answers import Answer
 from judge_calibrator.document.blocks import Block, Bullets, Choices, Section, Sentence, Table
 from judge_calibrator.document.numbers import counted
 from judge_calibrator.questions.account import Note, RowAccount
+from judge_calibrator.questions.listing import SHOWN, Listing
 from judge_calibrator.spellings import listing, quote
 
 _ROW_NUMBERS_SHOWN = 12
+_LONGEST_EXCERPT = 600
+_LISTINGS = {
+    "disagreements": "Items to read",
+    "disputes": "Items on which raters differ, unsettled first",
+}
 
 
-def describe(finding: RowAccount, answers: Sequence[Answer] = ()) -> Section:
+def describe_account(finding: RowAccount, answers: Sequence[Answer] = ()) -> Section:
     """`answers` stand beneath the readings that they would undo."""
     used = f"{finding.left_out:,} left out" if finding.left_out else "none left out"
     said = (
@@ -40,7 +46,7 @@ def describe(finding: RowAccount, answers: Sequence[Answer] = ()) -> Section:
         details.append(Choices(answers))
     if finding.notes:
         head = ("What", "Rows", "Where", "For example")
-        details.append(Table("Rows that need a word", head, [_row(n) for n in finding.notes]))
+        details.append(Table("Rows that need a word", head, [_note_row(n) for n in finding.notes]))
     fold = Section("How the rows were read", details, "rows-detail", folded=True)
     summary = Sentence(f"{said} {_used(finding)}", "note")
     caveats = [Sentence(" ".join(finding.caveats), "notice")] * bool(finding.caveats)
@@ -56,9 +62,20 @@ def _used(finding: RowAccount) -> str:
     return f"Columns: {'; '.join(said)}.{''.join(sheets)}"
 
 
-def _row(note: Note) -> tuple[str, ...]:
+def _note_row(note: Note) -> tuple[str, ...]:
     numbers = ", ".join(map(str, note.row_numbers[:_ROW_NUMBERS_SHOWN]))
     more = " and more" * (note.count > _ROW_NUMBERS_SHOWN)
     fate = "Left out" if note.left_out else "Kept"
     where = f"{note.file}: {numbers}{more}"
     return f"{fate}: {note.reason}", f"{note.count:,}", where, "; ".join(note.examples)
+
+
+def describe_listing(finding: Listing, with_text: bool, start: int = 0) -> list[Block]:
+    cells = finding.cells(with_text, slice(start, start + SHOWN))
+    texts = cells.pop("text") if with_text and finding.study.items.text else []
+    excerpts = [t if len(t) <= _LONGEST_EXCERPT else f"{t[:_LONGEST_EXCERPT]}…" for t in texts]
+    rows = list(zip(*cells.values(), strict=True))
+    title = _LISTINGS[finding.kind]
+    if len(finding) > SHOWN:
+        title += f": {start + 1:,} to {start + len(rows):,} of {len(finding):,}"
+    return [Table(title, list(cells), rows, excerpts)] if rows else []

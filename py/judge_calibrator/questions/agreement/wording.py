@@ -1,0 +1,74 @@
+"""Agreement by class, the items left unscored, and the disagreements, in words and charts."""
+
+from judge_calibrator.document.blocks import Block, HeatMap, IntervalChart, Row, Sentence
+from judge_calibrator.document.numbers import counted, out_of
+from judge_calibrator.questions.agreement.abstention import Abstention
+from judge_calibrator.questions.agreement.classes import ByClass
+from judge_calibrator.questions.agreement.disagreements import Disagreements
+from judge_calibrator.questions.agreement.pass_fail import THIN_CLASS
+from judge_calibrator.spellings import listing
+from judge_calibrator.study.study import Study
+
+
+def describe_classes(finding: ByClass, study: Study) -> list[Block]:
+    rows = [
+        Row(
+            name,
+            finding.agreement[name],
+            out_of(counts[index], sum(counts)),
+            flag="dead class" if name in finding.dead else "thin" * (0 < sum(counts) < THIN_CLASS),
+        )
+        for index, (name, counts) in enumerate(zip(finding.names, finding.confusion, strict=True))
+    ]
+    blocks: list[Block] = [
+        HeatMap("Labels against verdicts; the diagonal agrees", finding.names, finding.confusion),
+        IntervalChart("The judge agrees, by human label", rows, study.confidence, span=(0, 1)),
+    ]
+    if finding.dead:
+        warning = (
+            f"The judge never gets {listing(finding.dead)} right, which the overall agreement "
+            "hides. Do not rely on it there: give its prompt examples, or merge the class."
+        )
+        blocks.insert(0, Sentence(warning, "notice"))
+    return blocks
+
+
+def describe_abstention(finding: Abstention, study: Study) -> list[Block]:
+    if not finding.unscored:
+        return [Sentence("The judge gave a usable verdict on every item.")]
+    rows = [
+        Row(
+            "Items decided",
+            finding.decided,
+            out_of(study.items.size - finding.unscored, study.items.size),
+            "decided",
+        ),
+        Row(
+            "Right, among those", finding.accuracy_among_decided, counted(finding.compared, "label")
+        ),
+    ]
+    return [
+        Sentence(
+            f"{counted(finding.unscored, 'item has', 'items have')} no usable verdict. Such items "
+            "are neither passes nor fails: the pass rate treats them as a group of their own, "
+            "and agreement leaves them out. A judge can look accurate by skipping hard cases, "
+            "so read these two together."
+        ),
+        IntervalChart("Deciding, and being right", rows, study.confidence),
+    ]
+
+
+def describe_disagreements(finding: Disagreements, study: Study) -> list[Block]:
+    said = f"The judge and the humans differ on {counted(finding.total, 'item')}"
+    if finding.omits_disputes:
+        said += " on which the raters agree"
+    if study.items.passing is None or not finding.total:
+        return [Sentence(f"{said}.")]
+    false_passes = counted(study.annotations.counts.fp, "false pass", "false passes")
+    false_fails = counted(study.annotations.counts.fn, "false fail")
+    return [
+        Sentence(
+            f"{said}, with {false_passes} and {false_fails}. "
+            "A pattern among them points to a gap in the judge's prompt, or in the rubric."
+        )
+    ]
