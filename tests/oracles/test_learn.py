@@ -6,7 +6,8 @@ from scipy.stats import binom
 from statsmodels.stats.proportion import proportion_confint
 
 import judge_calibrator as jc
-from judge_calibrator.questions.learn import Scenario, coverage
+from judge_calibrator.questions.learn import lessons
+from judge_calibrator.questions.learn.lessons import Scenario
 from judge_calibrator.stats import exact
 
 
@@ -48,7 +49,7 @@ def test_the_fixed_replications_agree_with_a_large_random_simulation(scenario, s
     cells = rng.multinomial(scenario.labels, shares, 40_000)
     passes = rng.binomial(scenario.run_size, sum(shares[:2]), 40_000)
     _, low, high = jc.pass_rate(*cells.T, scenario.run_size, passes)
-    ours, *_ = coverage.simulate(scenario).values()
+    ours, *_ = lessons.simulate(scenario).values()
     held = (low <= scenario.pass_rate) & (scenario.pass_rate <= high)
     assert ours.coverage == pytest.approx(held.mean(), abs=0.01)
     assert ours.margin == pytest.approx((high - low).mean() / 2, rel=0.01)

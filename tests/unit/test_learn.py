@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 import judge_calibrator as jc
-from judge_calibrator.questions.learn import Scenario, coverage
+from judge_calibrator.questions.learn import lessons
+from judge_calibrator.questions.learn.lessons import Scenario
 from judge_calibrator.stats import corrections, simulation
 from judge_calibrator.stats.exact import exact_coverage
 from viewing import View
@@ -73,7 +74,7 @@ def test_presets_show_their_published_counts(view, name, passed, caught):
 )
 def test_each_replication_gets_what_the_calculator_would_say(scenario):
     replications = simulation.replicate(scenario.rates, scenario.labels, scenario.run_size, 40)
-    found = coverage.intervals(scenario, replications)
+    found = lessons.intervals(scenario, replications)
     assert len(found) == 5
     for place, counts in enumerate(np.array(replications).T.tolist()):
         result = jc.estimate(*counts, sampling="random")

@@ -5,8 +5,7 @@ from typing import Any
 
 from judge_calibrator.errors import InputError
 from judge_calibrator.options import COUNTS, settings
-from judge_calibrator.questions.rate.headline import Counted
-from judge_calibrator.questions.rate.run_passes import question as ask_unit
+from judge_calibrator.questions.rate.headline import Counted, percent_or_count
 from judge_calibrator.study.counts import Counts
 from judge_calibrator.study.sampling import Sampling
 
@@ -18,12 +17,12 @@ def read_counts(
     given = settings.resolve("estimate", keywords, *positional)
     method, level = Sampling(given["sampling"] or ""), given["confidence"]
     counts, confirmed = _counts(given), given["confirm"] or ()
-    first = Counted(counts, method, level, ask_unit(counts, counts, method, confirmed))
+    first = Counted(counts, method, level, percent_or_count(counts, counts, method, confirmed))
     if not (second := _second_counts(given)):
         return first, None, given
     if given["name_a"] == given["name_b"]:
         raise InputError("Give the two systems different names.", "name_b")
-    asked = ask_unit(second, second if second.labels else counts, method, confirmed, "_b")
+    asked = percent_or_count(second, second if second.labels else counts, method, confirmed, "_b")
     return first, Counted(second, method, level, asked), given
 
 

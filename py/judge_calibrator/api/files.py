@@ -23,7 +23,7 @@ from judge_calibrator.options.declared import ReportKeywords
 from judge_calibrator.options.settings import split
 from judge_calibrator.options.signatures import documented
 from judge_calibrator.questions import account, rows_wording
-from judge_calibrator.questions.agreement.pass_fail import Agreement
+from judge_calibrator.questions.agreement.judge_agreement import Agreement
 from judge_calibrator.questions.outcomes import breakdown
 from judge_calibrator.questions.outcomes import wording as outcomes_wording
 from judge_calibrator.questions.outcomes.breakdown import Outcomes

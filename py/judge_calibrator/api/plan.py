@@ -14,11 +14,19 @@ from judge_calibrator.frozen import frozen
 from judge_calibrator.options import COUNTS, GUESSES, settings
 from judge_calibrator.options.declared import LEAST_MARGIN, Count, PlanKeywords
 from judge_calibrator.options.signatures import documented
-from judge_calibrator.questions.plan import recalls, wording
+from judge_calibrator.questions.plan import wording
 from judge_calibrator.questions.plan.costs import Costs, Labour
-from judge_calibrator.questions.plan.labels import Forecast, Goal, Labels, forecast
-from judge_calibrator.questions.plan.recalls import Recall
-from judge_calibrator.questions.plan.start import Start, from_counts, from_guesses
+from judge_calibrator.questions.plan.labels import (
+    Forecast,
+    Goal,
+    Labels,
+    Recall,
+    Start,
+    for_recalls,
+    forecast,
+    from_counts,
+    from_guesses,
+)
 from judge_calibrator.stats.costs import InOut, cost
 from judge_calibrator.study.counts import Counts
 from judge_calibrator.study.sampling import Sampling
@@ -106,7 +114,7 @@ def plan(
         if labour and isinstance(total, int)
     }
     priced = Costs(labour, efforts, judging) if efforts or judging is not None else None
-    pinned = recalls.sample_sizes(start, goal)
+    pinned = for_recalls(start, goal)
     return Plan(goal, start.items, start.labelled, labels, cautious, found, pinned, priced)
 
 

@@ -263,6 +263,15 @@ def refusal(why: Refusal) -> list[Block]:
     return [notice, Choices(why.answers)] if isinstance(why, Question) else [notice]
 
 
+def next_steps(steps: Sequence[Text]) -> Section:
+    return Section("What to do next", [Bullets(steps, numbered=True)])
+
+
+def differences(title: str, rows: Sequence[Row], confidence: float, unit: Unit) -> IntervalChart:
+    """With zero in view, and marked."""
+    return IntervalChart(title, rows, confidence, unit, span=(0,), reference=0)
+
+
 def inlines(text: Text) -> tuple[Inline, ...]:
     return text if isinstance(text, tuple) else (text,)
 

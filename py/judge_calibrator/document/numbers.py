@@ -50,6 +50,9 @@ class Unit:
             return "no interval"
         return f"{self.bare(estimate.low)} to {self.bare(estimate.high)}"
 
+    def interval(self, estimate: Estimate, confidence: float) -> str:
+        return f"{level(confidence)} interval {self.bounds(estimate)}"
+
     def in_full(self, figure: Figure) -> str:
         """For a table's cell: the value with any interval."""
         if not isinstance(figure, Estimate):

@@ -10,14 +10,7 @@ from judge_calibrator.data.roles import Bar, bar_in, pass_rule_of, scope_of
 from judge_calibrator.figures import Refusal
 from judge_calibrator.release import refusals
 from judge_calibrator.release.record import Measures, Record
-from judge_calibrator.spellings import (
-    ANSWER_PAIRS,
-    VERDICT_PAIRS,
-    fold,
-    number_in,
-    spell,
-    value_of,
-)
+from judge_calibrator.spellings import ANSWER_PAIRS, VERDICT_PAIRS, fold, number_in, spell, value_of
 
 # Every other role bears on what a value means, so that a new one is compared unless listed here.
 _LAYOUT = {

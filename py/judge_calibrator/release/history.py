@@ -10,13 +10,7 @@ from judge_calibrator.figures import PROSE_ONLY, Estimate, Figure
 from judge_calibrator.frozen import frozen
 from judge_calibrator.release import expiry, provenance, reasons, rules, sameness, vouching
 from judge_calibrator.release.policy import Policy
-from judge_calibrator.release.record import (
-    Measures,
-    Outcome,
-    Part,
-    Record,
-    bounds,
-)
+from judge_calibrator.release.record import Measures, Outcome, Part, Record, bounds
 from judge_calibrator.release.selection import Evidence
 from judge_calibrator.spellings import fold
 

@@ -4,14 +4,7 @@ from collections.abc import Sequence
 
 from judge_calibrator.figures import Estimate, Figure, Question, Refusal
 from judge_calibrator.release import codebooks, refusals, rules, sameness, vouching
-from judge_calibrator.release.record import (
-    NOT_MEASURED,
-    Figures,
-    Measures,
-    Part,
-    Record,
-    bounds,
-)
+from judge_calibrator.release.record import NOT_MEASURED, Figures, Measures, Part, Record, bounds
 from judge_calibrator.spellings import fold
 from judge_calibrator.stats.binomial import Interval
 from judge_calibrator.stats.contrast import contrast

@@ -7,7 +7,7 @@ from judge_calibrator.document.numbers import percent
 from judge_calibrator.errors import InputError
 from judge_calibrator.options import Option
 from judge_calibrator.options.numbers import Count, Rate
-from judge_calibrator.questions.learn import Scenario, coverage, intervals, judge, wording
+from judge_calibrator.questions.learn import lessons, wording
 from judge_calibrator.render import html
 from judge_calibrator.render.markup import Markup, tag
 from judge_calibrator.web import forms
@@ -41,7 +41,7 @@ def page_parts() -> dict[str, str]:
         own = [_BOXES[name] for name in names]
         return tag("div.fields", [field(one, "learn", value=f"{one.default:,}") for one in own])
 
-    presets = [button(name, "preset", name) for name in judge.GSM8K_JUDGES]
+    presets = [button(name, "preset", name) for name in lessons.GSM8K_JUDGES]
     form = (
         forms.group("Lesson", radios("lesson", _LESSONS.items(), "judge")),
         forms.group(
@@ -70,7 +70,7 @@ def _slider(name: str, label: str, value: str) -> Markup:
 
 def update(request: Request) -> Reply:
     if request.event.action == "preset":
-        rates = zip(_SLIDERS, judge.GSM8K_JUDGES[request.event.value], strict=True)
+        rates = zip(_SLIDERS, lessons.GSM8K_JUDGES[request.event.value], strict=True)
         request.enter("learn", {name: f"{100 * rate:.1f}" for name, rate in rates})
     entries = {name: value for name, (_, value) in _SLIDERS.items()} | request.entries("learn")
     slid: dict[str, float] = {}
@@ -99,10 +99,10 @@ def _lesson(lesson: str, entries: Mapping[str, str], slid: Mapping[str, float]) 
 
     if lesson == "intervals":
         trials = count("n", _MOST_LABELS)
-        return wording.intervals(intervals.compare(count("k", trials), trials))
-    scenario = Scenario(
+        return wording.intervals(lessons.compare(count("k", trials), trials))
+    scenario = lessons.Scenario(
         **slid, labels=count("labels", _MOST_LABELS), run_size=count("run_size", _LARGEST_RUN)
     )
     if lesson == "promise":
-        return wording.coverage(coverage.simulate(scenario), scenario)
-    return wording.judge(judge.expect(scenario), scenario)
+        return wording.coverage(lessons.simulate(scenario), scenario)
+    return wording.judge(lessons.expect(scenario), scenario)

@@ -9,14 +9,7 @@ from judge_calibrator.data.roles import Roles
 from judge_calibrator.data.subjects import yes_is_good
 from judge_calibrator.errors import InputError
 from judge_calibrator.read import Table
-from judge_calibrator.spellings import (
-    ANSWER_PAIRS,
-    VERDICT_PAIRS,
-    Value,
-    quote,
-    spell,
-    value_of,
-)
+from judge_calibrator.spellings import ANSWER_PAIRS, VERDICT_PAIRS, Value, quote, spell, value_of
 
 _ANSWERS = {value for pair in ANSWER_PAIRS for value in pair}
 _VERDICTS = {value for pair in VERDICT_PAIRS for value in pair}

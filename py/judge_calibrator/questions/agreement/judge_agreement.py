@@ -1,12 +1,12 @@
 """The judge against the humans."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import field, replace
 
 import numpy as np
 
-from judge_calibrator.figures import Figure, Refusal
-from judge_calibrator.questions.agreement import pass_fail
-from judge_calibrator.questions.agreement.pass_fail import Agreement
+from judge_calibrator.figures import PROSE_ONLY, Figure, Refusal
+from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.estimands import why_no_passing
 from judge_calibrator.questions.rate import comparison
 from judge_calibrator.stats import agreement as stats
@@ -17,10 +17,51 @@ from judge_calibrator.study import annotations, sampling
 from judge_calibrator.study.sampling import NO_VERDICTS
 from judge_calibrator.study.study import Study
 
+THIN_CLASS = 20
+ONE_CLASS = Refusal("one_class", "Undefined, one class: every label is the same.")
+NO_JUDGE_PASSES = Refusal("no_judge_passes", "The judge passed none of the labelled items.")
+UNLABELLED_VERDICT = Refusal(
+    "unlabelled_verdict",
+    "One of the judge's verdicts has no labels, so agreement cannot be weighted to the run.",
+)
 NO_PAIRS = Refusal("no_labels", "No item has both a verdict and a settled human label.")
 CONTINUOUS = Refusal(
     "continuous", "Continuous scores hardly ever match. Say what passes, or read the correlations."
 )
+
+
+@frozen
+class Agreement:
+    """`raw` and `kappa` are over all classes; the rest are of pass against fail."""
+
+    raw: Figure
+    """The share of items on which the judge gives the humans' label."""
+    kappa: Figure
+    """Cohen's kappa: agreement beyond chance."""
+    sensitivity: Figure
+    """The share of good responses that the judge passes."""
+    specificity: Figure
+    """The share of bad responses that it fails."""
+    precision: Figure
+    """The share of its passes that are good."""
+    false_acceptance: Figure
+    """The share of bad responses that it passes."""
+    youden_j: Figure
+    """Sensitivity plus specificity minus one."""
+    weighted_kappa: Figure | None = None
+    """For scores: kappa with quadratic weights."""
+    alpha: Figure | None = None
+    """For scores: Krippendorff's ordinal alpha."""
+    rank_correlation: Figure | None = None
+    """For scores: Spearman's correlation."""
+    between_points: bool = field(default=False, metadata=PROSE_ONLY, repr=False)
+    """Whether those three rest on scores that lie between the scale's points."""
+    shares: Sequence[float] = field(default=(), metadata=PROSE_ONLY, repr=False)
+    """Of tp, fp, fn and tn, weighted as the figures are."""
+
+    @classmethod
+    def refused(cls, refusal: Refusal) -> "Agreement":
+        return cls(refusal, refusal, refusal, refusal, refusal, refusal, refusal)
 
 
 def compared(study: Study) -> Flags:
@@ -60,18 +101,30 @@ def on_passing(study: Study, design: Design) -> stats.PassFail | Refusal:
     return found or _why_not(study, design)
 
 
+def kappa(study: Study, design: Design) -> Figure:
+    found = over_classes(study, design)
+    return found if isinstance(found, Refusal) else study.figure(found.kappa(), ONE_CLASS)
+
+
+def false_acceptance(study: Study, design: Design) -> Figure:
+    found = on_passing(study, design)
+    if isinstance(found, Refusal):
+        return found
+    return study.figure(found.false_acceptance(), comparison.NO_BAD)
+
+
 def measure(study: Study) -> Agreement:
     passing, classes = on_passing(study, study.design), over_classes(study, study.design)
     if isinstance(passing, Refusal):
         found = Agreement.refused(passing)
-        if passing == pass_fail.UNLABELLED_VERDICT:
+        if passing == UNLABELLED_VERDICT:
             found = replace(found, precision=_precision_alone(study))
     else:
         found = replace(
             Agreement.refused(NO_PAIRS),
             sensitivity=study.figure(passing.sensitivity(), comparison.NO_GOOD),
             specificity=study.figure(passing.specificity(), comparison.NO_BAD),
-            precision=study.figure(passing.precision(), pass_fail.NO_JUDGE_PASSES),
+            precision=study.figure(passing.precision(), NO_JUDGE_PASSES),
             false_acceptance=study.figure(passing.false_acceptance(), comparison.NO_BAD),
             youden_j=study.figure(
                 passing.youden_j(),
@@ -79,19 +132,19 @@ def measure(study: Study) -> Agreement:
             ),
             shares=(passing.confusion.T.ravel() / passing.items).tolist(),
         )
-    one_class, points = pass_fail.ONE_CLASS, study.items.classes.points
+    points = study.items.classes.points
     if isinstance(classes, Refusal):
         found = replace(found, raw=classes, kappa=classes)
     else:
-        raw, kappa = study.figure(classes.raw(), NO_PAIRS), study.figure(classes.kappa(), one_class)
-        found = replace(found, raw=raw, kappa=kappa)
+        raw = study.figure(classes.raw(), NO_PAIRS)
+        found = replace(found, raw=raw, kappa=study.figure(classes.kappa(), ONE_CLASS))
     if exact := _on_scores(study):
         graded = exact.weighted_kappa(), exact.alpha(), exact.spearman()
     elif points and not isinstance(classes, Refusal):
         graded = classes.weighted_kappa(points), classes.alpha(), classes.spearman()
     else:
         return found
-    weighted, alpha, ranks = (study.figure(fit, one_class) for fit in graded)
+    weighted, alpha, ranks = (study.figure(fit, ONE_CLASS) for fit in graded)
     return replace(
         found,
         weighted_kappa=weighted,
@@ -106,7 +159,7 @@ def _precision_alone(study: Study) -> Figure:
     assert study.items.passing
     found = on_passing(study, study.design.subset(study.items.passing[1] == 1))
     fit = None if isinstance(found, Refusal) else found.precision()
-    return study.figure(fit, pass_fail.UNLABELLED_VERDICT)
+    return study.figure(fit, UNLABELLED_VERDICT)
 
 
 def _on_scores(study: Study) -> ScoreAgreement | None:
@@ -137,4 +190,4 @@ def _why_not(study: Study, design: Design) -> Refusal:
         return NO_VERDICTS
     if not study.items.labels:
         return sampling.NO_LABELS
-    return pass_fail.UNLABELLED_VERDICT if design.take(compared(study)).any() else NO_PAIRS
+    return UNLABELLED_VERDICT if design.take(compared(study)).any() else NO_PAIRS

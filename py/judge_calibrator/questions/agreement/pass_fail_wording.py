@@ -4,7 +4,7 @@ from judge_calibrator.document.blocks import AreaChart, Block, IntervalChart, Ro
 from judge_calibrator.document.numbers import COEFFICIENT, counted, decimal, out_of, percent
 from judge_calibrator.figures import Estimate, Figure
 from judge_calibrator.questions.agreement import judge_agreement
-from judge_calibrator.questions.agreement.pass_fail import THIN_CLASS, Agreement
+from judge_calibrator.questions.agreement.judge_agreement import THIN_CLASS, Agreement
 from judge_calibrator.study.counts import Counts
 from judge_calibrator.study.sampling import Scope
 from judge_calibrator.study.study import Study

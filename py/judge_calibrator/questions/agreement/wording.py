@@ -5,7 +5,7 @@ from judge_calibrator.document.numbers import counted, out_of
 from judge_calibrator.questions.agreement.abstention import Abstention
 from judge_calibrator.questions.agreement.classes import ByClass
 from judge_calibrator.questions.agreement.disagreements import Disagreements
-from judge_calibrator.questions.agreement.pass_fail import THIN_CLASS
+from judge_calibrator.questions.agreement.judge_agreement import THIN_CLASS
 from judge_calibrator.spellings import listing
 from judge_calibrator.study.study import Study
 

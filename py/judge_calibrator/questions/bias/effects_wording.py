@@ -5,7 +5,13 @@ Each has a one-line verdict, and charts with a remedy.
 
 from typing import NamedTuple
 
-from judge_calibrator.document.blocks import Block, IntervalChart, Row, Sentence
+from judge_calibrator.document.blocks import (
+    Block,
+    IntervalChart,
+    Row,
+    Sentence,
+    differences,
+)
 from judge_calibrator.document.numbers import (
     COEFFICIENT,
     POINTS,
@@ -91,14 +97,9 @@ def describe_length(finding: Length, study: Study) -> list[Block]:
     ]
     title = f"Gain in {'win rate' if pairwise else scale.measure}, where humans gave the same label"
     blocks: list[Block] = [
-        IntervalChart(title, [gain], confidence, scale.unit, (0,), 0),
-        IntervalChart(
-            f"Plain correlation with length, from {columns}",
-            plain,
-            confidence,
-            COEFFICIENT,
-            (0,),
-            0,
+        differences(title, [gain], confidence, scale.unit),
+        differences(
+            f"Plain correlation with length, from {columns}", plain, confidence, COEFFICIENT
         ),
     ]
     if finding.quality_could_explain:
@@ -150,7 +151,7 @@ def describe_probes(finding: Probes, study: Study) -> list[Block]:
         for name, one in finding.items()
     ]
     title = f"Change in {scale.measure}, from the original"
-    blocks: list[Block] = [IntervalChart(title, rows, study.confidence, scale.unit, (0,), 0)]
+    blocks: list[Block] = [differences(title, rows, study.confidence, scale.unit)]
     if any(one.flagged for one in finding.values()):
         remedy = (
             "If that change should not matter, say so in the rubric or strip it out before "
@@ -185,7 +186,7 @@ def describe_leniency(finding: Leniency, study: Study) -> list[Block]:
     if finding.gap:
         row = Row("Judge minus humans", finding.gap, items, "leniency", scale.unit, "main")
         title = f"Difference in {scale.measure}"
-        blocks.append(IntervalChart(title, [row], study.confidence, scale.unit, (0,), 0))
+        blocks.append(differences(title, [row], study.confidence, scale.unit))
     if finding.spread:
         row = Row("Judge against humans", finding.spread, f"{items}; 1 is alike", "spread", SCORE)
         chart = IntervalChart("Spread of scores", [row], study.confidence, SCORE, (0, 1), 1)

@@ -9,7 +9,6 @@ from judge_calibrator.figures import Estimate, Figure, Refusal
 from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.agreement import judge_agreement
 from judge_calibrator.questions.bias.measure import cut_to, side
-from judge_calibrator.questions.rate.comparison import NO_BAD
 from judge_calibrator.spellings import fold, listing, quote
 from judge_calibrator.stats.arrays import Flags
 from judge_calibrator.stats.binomial import Interval
@@ -104,8 +103,7 @@ def _acceptance(study: Study, design: Design) -> Acceptance:
     assert study.items.passing
     judge = design.take(study.items.passing[1])
     failed = (1 - design.take(study.annotations.passes.most)) * (design.labelled & (judge >= 0))
-    found = judge_agreement.on_passing(study, design)
-    rate = found if isinstance(found, Refusal) else study.figure(found.false_acceptance(), NO_BAD)
+    rate = judge_agreement.false_acceptance(study, design)
     return Acceptance(round(failed.sum()), round(failed[judge == 1].sum()), rate)
 
 

@@ -11,6 +11,7 @@ from judge_calibrator.document.blocks import (
     Section,
     Sentence,
     Strong,
+    differences,
 )
 from judge_calibrator.document.numbers import POINTS, counted, out_of, percent, points
 from judge_calibrator.figures import Estimate
@@ -153,7 +154,7 @@ def _describe_self_preference(finding: SelfPreference, study: Study) -> list[Blo
         gaps.append(Row("Among responses of like length", finding.gap_given_length, unit=POINTS))
     blocks: list[Block] = [
         IntervalChart(title, rates, confidence, span=(0,)),
-        IntervalChart("The difference", gaps, confidence, POINTS, (0,), 0),
+        differences("The difference", gaps, confidence, POINTS),
     ]
     if side(finding.gap) > 0:
         blocks.append(Sentence(f"{_on_length(finding)} {_OWN_FAMILY_REMEDY}"))

@@ -8,7 +8,7 @@ from judge_calibrator.figures import PROSE_ONLY, Estimate, Figure, Refusal
 from judge_calibrator.frozen import frozen
 from judge_calibrator.options import group
 from judge_calibrator.options.compound import EVERY_JUDGE
-from judge_calibrator.questions.agreement.pass_fail import Agreement
+from judge_calibrator.questions.agreement.judge_agreement import Agreement
 from judge_calibrator.questions.judges import judges, lineup, refusals
 from judge_calibrator.questions.judges.judges import Judge, Judges
 from judge_calibrator.spellings import fold, listing

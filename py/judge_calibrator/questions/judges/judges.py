@@ -8,7 +8,7 @@ import numpy as np
 from judge_calibrator.figures import PROSE_ONLY, Figure, Refusal
 from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.agreement import judge_agreement
-from judge_calibrator.questions.agreement.pass_fail import Agreement
+from judge_calibrator.questions.agreement.judge_agreement import Agreement
 from judge_calibrator.questions.judges import judge_pairs, lineup
 from judge_calibrator.questions.judges.judge_pairs import JudgePair
 from judge_calibrator.questions.rate.calibration import Calibration

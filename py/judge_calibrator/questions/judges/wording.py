@@ -10,6 +10,7 @@ from judge_calibrator.document.blocks import (
     Sentence,
     Strong,
     Table,
+    differences,
 )
 from judge_calibrator.document.numbers import (
     COEFFICIENT,
@@ -237,7 +238,7 @@ def describe_out_of_sample(finding: Validations, study: Study) -> list[Block]:
     )
     blocks: list[Block] = [
         Sentence(_gain(name if len(finding) > 1 else "the judge", validation)),
-        IntervalChart("Miss on the unseen half", rows, study.confidence, POINTS, (0,), 0),
+        differences("Miss on the unseen half", rows, study.confidence, POINTS),
         Sentence(method, "note"),
     ]
     if len(finding) > 1:

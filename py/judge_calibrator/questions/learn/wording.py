@@ -19,10 +19,17 @@ from judge_calibrator.document.blocks import (
 )
 from judge_calibrator.document.numbers import PERCENT, counted, level, out_of, percent, points
 from judge_calibrator.figures import Estimate
-from judge_calibrator.questions.learn import CONFIDENCE, Scenario
-from judge_calibrator.questions.learn.coverage import REPLICATIONS, Performance
-from judge_calibrator.questions.learn.intervals import TRUE_RATES, Intervals
-from judge_calibrator.questions.learn.judge import RIGHT, SHOWN, Expected
+from judge_calibrator.questions.learn.lessons import (
+    CONFIDENCE,
+    REPLICATIONS,
+    RIGHT,
+    SHOWN,
+    TRUE_RATES,
+    Expected,
+    Intervals,
+    Performance,
+    Scenario,
+)
 from judge_calibrator.questions.rate.comparison import FEWEST_DISAGREEMENTS
 
 _FALLS_SHORT = 0.92

@@ -2,14 +2,21 @@
 
 from collections.abc import Mapping
 
-from judge_calibrator.document.blocks import Block, IntervalChart, Row, Section, Sentence, Strong
+from judge_calibrator.document.blocks import (
+    Block,
+    IntervalChart,
+    Row,
+    Section,
+    Sentence,
+    Strong,
+    differences,
+)
 from judge_calibrator.document.numbers import (
     PERCENT,
     POINTS,
     SCORE,
     Unit,
     counted,
-    level,
     out_of,
     percent,
     points,
@@ -81,7 +88,7 @@ def _preference(found: WinRate, study: Study) -> list[Block]:
     shares = f" A wins about {percent(a.value)} of comparisons and B {percent(b.value)}"
     if isinstance(found.ties, Estimate):
         shares += f", with {percent(found.ties.value)} tied"
-    interval = f"{level(study.confidence)} interval {POINTS.bounds(lead)}"
+    interval = POINTS.interval(lead, study.confidence)
     said = f"A's share minus B's is {POINTS.write(lead.value)} ({interval})."
     has_label = study.annotations.has_label
     if split := study.items.tally(has_label & (study.items.human.level < 0)):
@@ -127,7 +134,7 @@ def _overall(key: str, found: Breakdown, confidence: float) -> Block:
     if isinstance(figure := found.overall, Refusal):
         return Sentence(f"This cannot be given. {figure.reason}", "note")
     unit = unit_of(key)
-    interval = f"{level(confidence)} interval {unit.bounds(figure)}"
+    interval = unit.interval(figure, confidence)
     return Sentence(f"By the humans' standard, about {unit.write(figure.value)} ({interval}).")
 
 
@@ -147,5 +154,5 @@ def _charts(key: str, found: Breakdown, confidence: float) -> list[Block]:
     if gaps := forward_gaps(systems, found.gaps):
         apart = POINTS if FURTHER[key].is_share else SCORE
         rows = gap_rows(gaps, apart)
-        blocks.append(IntervalChart(f"{title}: the gaps", rows, confidence, apart, (0,), 0))
+        blocks.append(differences(f"{title}: the gaps", rows, confidence, apart))
     return blocks + [b for column, figures in found.slices.items() for b in chart(column, figures)]

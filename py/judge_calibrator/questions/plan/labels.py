@@ -1,7 +1,7 @@
-"""The labels that a margin takes, and the margin that a budget buys."""
+"""The labels that a margin takes, and the margin that a budget buys, from counts or guesses."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import field
 
 import numpy as np
@@ -9,15 +9,62 @@ import numpy as np
 from judge_calibrator.figures import PROSE_ONLY, Refusal
 from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.plan import refusals
-from judge_calibrator.questions.plan.start import Start
+from judge_calibrator.questions.rate.comparison import NO_BAD, NO_GOOD
+from judge_calibrator.questions.rate.headline import percent_or_count
 from judge_calibrator.stats import planning
 from judge_calibrator.stats.binomial import wilson_trials
-from judge_calibrator.stats.planning import MarginCurve
+from judge_calibrator.stats.planning import (
+    MarginCurve,
+    PostStrata,
+    PostStratum,
+    guessed_strata,
+    outcome_shares,
+    textbook_trials,
+)
+from judge_calibrator.study import sampling
+from judge_calibrator.study.counts import Counts
+from judge_calibrator.study.sampling import Sampling
 
+_BY_LABEL = Refusal(
+    "by_label", "Labels drawn within each human label cannot be joined with a further random draw."
+)
 GOOD_RECALL = 0.95
 
 Labels = int | Refusal
 """A total, which includes the labels so far."""
+
+
+@frozen
+class Start:
+    items: int
+    labelled: int
+    strata: PostStrata
+    outcomes: tuple[float, ...]
+    """In proportion to the run's tp, fp, fn and tn."""
+    refusal: Refusal | None = None
+    """Why the labels so far cannot be built on, if they cannot."""
+
+
+def from_guesses(items: int, rate: float, sensitivity: float, specificity: float) -> Start:
+    guesses = rate, sensitivity, specificity
+    return Start(items, 0, guessed_strata(items, *guesses), outcome_shares(*guesses))
+
+
+def from_counts(counts: Counts, method: Sampling, confirm: Sequence[str]) -> Start:
+    asked = percent_or_count(counts, counts, method, confirm)
+    refusal = asked or sampling.gate_counts(counts, method)
+    strata = (
+        PostStratum.from_labels(counts.tp, counts.fp, counts.run_passes),
+        PostStratum.from_labels(counts.fn, counts.tn, counts.run_fails),
+    )
+    weights = [1.0 if method.is_uniform else one.size / max(one.labelled, 1) for one in strata]
+    return Start(
+        counts.labels + counts.run_size,
+        counts.labels,
+        strata,
+        tuple(count * weights[cell // 2] for cell, count in enumerate(counts.cells)),
+        refusal or (_BY_LABEL if method.is_case_control else None),
+    )
 
 
 @frozen
@@ -153,10 +200,10 @@ def _gap_labels(curve: MarginCurve, start: Start, goal: Goal) -> Labels | None:
     return _labels(curve, margin, start, goal)
 
 
-def _with_better_judge(start: Start) -> planning.PostStrata:
+def _with_better_judge(start: Start) -> PostStrata:
     passed, failed = start.strata
     good, caught = passed.good + failed.good, failed.size - failed.good
-    return planning.guessed_strata(
+    return guessed_strata(
         start.items,
         good / start.items,
         min(1, max(GOOD_RECALL, passed.good / (good or math.inf))),
@@ -171,3 +218,33 @@ def _better_judge(
         return None
     margin, doubled = better.margin_at(random.labels), random.curve.margin_at(2 * random.labels)
     return BetterJudge(_labels(better, goal.margin, start, goal), margin, doubled, margin < doubled)
+
+
+@frozen
+class Recall:
+    """The sample size for sensitivity or for specificity."""
+
+    expected: float
+    """The rate that is planned on."""
+    class_items: int
+    """Items of that human class, for Wilson's interval, which is the one reported."""
+    textbook_class_items: int
+    """The same by z²·p(1 − p)/m²."""
+    items_to_draw: int
+    """The size of a random draw that is expected to hold `class_items`."""
+
+
+def for_recalls(start: Start, goal: Goal) -> dict[str, Recall | Refusal]:
+    """The labels that it takes to measure the judge itself."""
+
+    def recall(right: float, wrong: float) -> Recall:
+        rate, share = right / (right + wrong), (right + wrong) / sum(start.outcomes)
+        items = max(1, math.ceil(wilson_trials(rate, 2 * goal.recall_margin, goal.confidence)))
+        textbook = math.ceil(textbook_trials(rate, goal.recall_margin, goal.confidence))
+        return Recall(rate, items, textbook, math.ceil(round(items / share, 6)))
+
+    tp, fp, fn, tn = start.outcomes
+    return {
+        "sensitivity": recall(tp, fn) if tp + fn else NO_GOOD,
+        "specificity": recall(tn, fp) if tn + fp else NO_BAD,
+    }

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 
 from judge_calibrator.document.blocks import (
     Block,
-    Bullets,
     Choices,
     Curve,
     LineChart,
@@ -16,6 +15,7 @@ from judge_calibrator.document.blocks import (
     Strong,
     Table,
     Text,
+    next_steps,
 )
 from judge_calibrator.document.numbers import (
     COUNT,
@@ -29,8 +29,7 @@ from judge_calibrator.document.numbers import (
 )
 from judge_calibrator.figures import Question, Refusal
 from judge_calibrator.questions.plan.costs import Costs, Labour
-from judge_calibrator.questions.plan.labels import GOOD_RECALL, Draw, Forecast, Goal, Labels
-from judge_calibrator.questions.plan.recalls import Recall
+from judge_calibrator.questions.plan.labels import GOOD_RECALL, Draw, Forecast, Goal, Labels, Recall
 
 _MARGIN = Unit(lambda margin: f"±{PERCENT.bare(margin)}", scale=100)
 _NAMES = {"random": "At random", "allocated": "Best allocation", "humans_alone": "Humans alone"}
@@ -67,7 +66,7 @@ def describe(found: Forecast, labelled: int, items: int, goal: Goal) -> Section:
     if labelled < items:
         blocks.append(_chart(found, labelled, items, goal))
     if steps := _next_steps(found, labelled, goal):
-        blocks.append(Section("What to do next", [Bullets(steps, numbered=True)]))
+        blocks.append(next_steps(steps))
     return Section("The plan", blocks, "answer")
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from judge_calibrator.figures import Estimate, Figure, Refusal, to_plain
 from judge_calibrator.questions import estimands
 from judge_calibrator.questions.agreement import judge_agreement
-from judge_calibrator.questions.agreement.pass_fail import Agreement
+from judge_calibrator.questions.agreement.judge_agreement import Agreement
 from judge_calibrator.questions.rate import comparison, refusals
 from judge_calibrator.questions.rate.headline import Headline, case_control_obstacle
 from judge_calibrator.stats.arrays import Flags

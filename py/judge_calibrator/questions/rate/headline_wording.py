@@ -8,12 +8,7 @@ from judge_calibrator.document.blocks import (
     Strong,
     Text,
 )
-from judge_calibrator.document.numbers import (
-    PERCENT,
-    level,
-    out_of,
-    percent,
-)
+from judge_calibrator.document.numbers import PERCENT, out_of, percent
 from judge_calibrator.figures import Estimate, Refusal
 from judge_calibrator.questions.rate.headline import Headline
 from judge_calibrator.study.sampling import Scope
@@ -32,7 +27,7 @@ def sentence(result: Headline) -> Text:
     rate, counts = result.pass_rate, result.counts
     if isinstance(rate, Refusal):
         return (*parts, Strong("The true pass rate cannot be given yet.", "pass_rate"))
-    interval = f"{level(result.confidence)} interval {PERCENT.bounds(rate)}"
+    interval = PERCENT.interval(rate, result.confidence)
     lead = "The true pass rate is about "
     if is_too_wide(rate) and rate.low is not None and rate.high is not None:
         lead = (

@@ -4,22 +4,14 @@ from dataclasses import replace
 
 from judge_calibrator.document.blocks import (
     Block,
-    Bullets,
     IntervalChart,
     Row,
     Section,
     Sentence,
-    Text,
+    next_steps,
     refusal,
 )
-from judge_calibrator.document.numbers import (
-    PERCENT,
-    counted,
-    out_of,
-    percent,
-    points,
-    roughly,
-)
+from judge_calibrator.document.numbers import PERCENT, counted, out_of, percent, points, roughly
 from judge_calibrator.figures import Estimate, Question, Refusal
 from judge_calibrator.questions.rate import comparison
 from judge_calibrator.questions.rate.calibration import Calibration
@@ -81,7 +73,7 @@ def describe(result: Calibration) -> Section:
     if result.study.items.labels and any(isinstance(row.figure, Estimate) for row in chart.rows):
         blocks.append(chart)
     if (steps := _next_steps(result)) != [_ANSWER_IT]:
-        blocks.append(Section("What to do next", [Bullets(steps, numbered=True)]))
+        blocks.append(next_steps(steps))
     if beside := _rogan_gladen_notes(result):
         blocks.append(Section("About Rogan–Gladen", beside))
     return section(result.headline, *blocks)
@@ -145,14 +137,14 @@ def _chart(result: Calibration) -> IntervalChart:
     return IntervalChart("Pass rate", rows, result.confidence, span=(0, 1))
 
 
-def _next_steps(result: Calibration) -> list[Text]:
+def _next_steps(result: Calibration) -> list[str]:
     rate, counts = result.pass_rate, result.headline.counts
     if isinstance(rate, Refusal):
         steps = [first_step(result) or remedy(rate)]
         if isinstance(result.judge_rate, Estimate):
             judged = percent(result.judge_rate.value)
             steps.append(f"Until then, call {judged} the judge's score, not the pass rate.")
-        return list(steps)
+        return steps
     steps = [first_step(result), _what_to_quote(result, rate), _worth(result, rate)]
     if _is_inverted(result):
         steps.append(

@@ -10,7 +10,7 @@ from judge_calibrator.data.model import UNSURE
 from judge_calibrator.figures import PROSE_ONLY, Figure, Refusal
 from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.agreement import judge_agreement
-from judge_calibrator.questions.agreement.pass_fail import ONE_CLASS
+from judge_calibrator.questions.agreement.judge_agreement import ONE_CLASS
 from judge_calibrator.questions.listing import Listing, positions_of, said_by
 from judge_calibrator.stats import raters as stats
 from judge_calibrator.stats.arrays import Flags, Indexes
@@ -96,14 +96,13 @@ def analyse(study: Study) -> Raters:
     ratings, ordinal = list(levels.values()), study.items.classes.points is not None
     fleiss = stats.fleiss_kappa(design, ratings, classes)
     alpha = stats.krippendorff_alpha(design, ratings, classes, ordinal=ordinal)
-    judge = judge_agreement.over_classes(study, design)
     return Raters(
         items=shared,
         unanimous=study.figure(proportion(design.subset(is_shared), ~is_disputed), _NO_OVERLAP),
         pairs=pairs,
         fleiss_kappa=study.figure(fleiss.kappa if fleiss else None, undefined),
         alpha=study.figure(alpha, undefined),
-        judge_kappa=judge if isinstance(judge, Refusal) else study.figure(judge.kappa(), ONE_CLASS),
+        judge_kappa=judge_agreement.kappa(study, design),
         disputed=int(np.count_nonzero(is_disputed)),
         unsettled=int(np.count_nonzero(study.items.human.level == UNSURE)),
         first_disputes=listing.records(),

@@ -1,6 +1,12 @@
 """How far the raters agree, and whether each judge can stand in for one, in words and charts."""
 
-from judge_calibrator.document.blocks import Block, IntervalChart, Row, Sentence
+from judge_calibrator.document.blocks import (
+    Block,
+    IntervalChart,
+    Row,
+    Sentence,
+    differences,
+)
 from judge_calibrator.document.numbers import COEFFICIENT, POINTS, counted, out_of, percent, points
 from judge_calibrator.figures import Estimate, Figure, Refusal
 from judge_calibrator.questions.agreement import pass_fail_wording
@@ -81,7 +87,7 @@ def describe_as_a_rater(finding: AsRaters, study: Study) -> list[Block]:
         Sentence(_verdict(finding)),
         # With several judges, their comparison has just said this.
         *pass_fail_wording.scope_notice(study.audit.scope) * (len(finding) == 1),
-        IntervalChart(title, rows, study.confidence, POINTS, (0,), 0),
+        differences(title, rows, study.confidence, POINTS),
         Sentence(method + " Verdicts allow for the number of judges." * (len(finding) > 1), "note"),
     ]
 

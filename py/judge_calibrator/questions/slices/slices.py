@@ -8,10 +8,9 @@ import numpy as np
 from judge_calibrator.data.model import Groups
 from judge_calibrator.figures import Estimate, Figure, Refusal
 from judge_calibrator.frozen import frozen
-from judge_calibrator.questions.agreement import judge_agreement, pass_fail
-from judge_calibrator.questions.agreement.pass_fail import THIN_CLASS
+from judge_calibrator.questions.agreement import judge_agreement
+from judge_calibrator.questions.agreement.judge_agreement import THIN_CLASS
 from judge_calibrator.questions.estimands import PASS_RATE, Estimand
-from judge_calibrator.questions.rate import comparison
 from judge_calibrator.stats.binomial import Interval
 from judge_calibrator.stats.design import Design
 from judge_calibrator.stats.slices import SliceFigures, differing_slices
@@ -94,8 +93,6 @@ def _measure_all(study: Study, groups: Groups) -> dict[str, Slice]:
 
 def _measure(study: Study, design: Design, pass_rate: Figure) -> Slice:
     why = _RUN_UNSLICED if pass_rate == _RUN_UNSLICED else None
-    passing = why or judge_agreement.on_passing(study, design)
-    classes = why or judge_agreement.over_classes(study, design)
     labels, bad = int(np.count_nonzero(design.labelled)), 0
     if study.items.passing:
         scored = design.labelled & (design.take(study.items.passing[1]) >= 0)
@@ -107,12 +104,8 @@ def _measure(study: Study, design: Design, pass_rate: Figure) -> Slice:
         bad=bad,
         thin=labels < THIN_CLASS,
         pass_rate=pass_rate,
-        false_acceptance=passing
-        if isinstance(passing, Refusal)
-        else study.figure(passing.false_acceptance(), comparison.NO_BAD),
-        kappa=classes
-        if isinstance(classes, Refusal)
-        else study.figure(classes.kappa(), pass_fail.ONE_CLASS),
+        false_acceptance=why or judge_agreement.false_acceptance(study, design),
+        kappa=why or judge_agreement.kappa(study, design),
         flags={},
     )
 

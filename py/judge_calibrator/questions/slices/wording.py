@@ -6,7 +6,7 @@ from judge_calibrator.document.blocks import Block, Bullets, IntervalChart, Row,
 from judge_calibrator.document.numbers import COEFFICIENT, PERCENT, counted
 from judge_calibrator.figures import Refusal
 from judge_calibrator.questions.agreement import pass_fail_wording
-from judge_calibrator.questions.agreement.pass_fail import THIN_CLASS
+from judge_calibrator.questions.agreement.judge_agreement import THIN_CLASS
 from judge_calibrator.questions.slices.slices import Slice, Slices
 from judge_calibrator.study.study import Study
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from judge_calibrator.figures import Estimate, Figure, MaybeNone, Refusal
 from judge_calibrator.frozen import frozen
-from judge_calibrator.questions.agreement.pass_fail import Agreement
+from judge_calibrator.questions.agreement.judge_agreement import Agreement
 from judge_calibrator.questions.rate.calibration import Calibration
 from judge_calibrator.questions.systems import gaps, refusals
 from judge_calibrator.questions.systems.attenuation import Attenuation, attenuate

@@ -13,6 +13,7 @@ from judge_calibrator.document.blocks import (
     Strong,
     Table,
     Text,
+    differences,
 )
 from judge_calibrator.document.numbers import (
     PERCENT,
@@ -25,7 +26,8 @@ from judge_calibrator.document.numbers import (
     roughly,
 )
 from judge_calibrator.figures import Estimate, Figure, Refusal
-from judge_calibrator.questions.agreement import pass_fail, pass_fail_wording
+from judge_calibrator.questions.agreement import pass_fail_wording
+from judge_calibrator.questions.agreement.judge_agreement import THIN_CLASS
 from judge_calibrator.questions.rate.wording import with_remedy
 from judge_calibrator.questions.systems import attenuation_wording
 from judge_calibrator.questions.systems.gaps import LEVEL_WITHIN, Gap, RefusedGap
@@ -44,11 +46,12 @@ _MOST_PAIRS_LISTED = 300
 def describe_systems(ranking: Ranking, study: Study) -> list[Block]:
     gaps, systems = forward_gaps(ranking.rates, ranking.gaps), ranking.systems
     order = in_order(ranking.rates)
-    blocks = [*_verdict(ranking, order, gaps), *_reversals(systems, gaps), *_doubts(ranking)]
+    judged = in_order({name: system.judge_rate for name, system in systems.items()})
+    blocks = [*_verdict(ranking, order, gaps), *_reversals(judged, gaps), *_doubts(ranking)]
     shown = [*order, *(name for name in systems if name not in order)]
     if order:
-        blocks.append(_rate_chart(ranking, order, shown))
-    elif judged := in_order({name: system.judge_rate for name, system in systems.items()}):
+        blocks.append(_rate_chart(ranking, order, judged, gaps, shown))
+    elif judged:
         rows = [Row(name, systems[name].judge_rate, emphasis="faint") for name in judged]
         blocks.append(IntervalChart("What the judge reports", rows, ranking.confidence))
     blocks += _false_acceptance(ranking, shown)
@@ -67,8 +70,7 @@ def _verdict(ranking: Ranking, order: Mapping[str, float], gaps: Sequence[Gap]) 
         why = next(gap for gap in ranking.gaps if isinstance(gap, Refusal))
         return [lead("Cannot tell yet."), *with_remedy(why)]
     nearest, leads = gaps[0], gaps[: len(order) - 1]
-    size = f"{points(nearest.value)} ({level(ranking.confidence)} interval "
-    size += f"{POINTS.bounds(nearest)})"
+    size = f"{points(nearest.value)} ({POINTS.interval(nearest, ranking.confidence)})"
     among = " of those with a corrected rate" * (len(order) < len(ranking.systems))
     rivals = [gap for gap in leads if gap.low <= 0]
     if not rivals:
@@ -90,9 +92,8 @@ def _named(names: Sequence[str]) -> str:
     return f"{', '.join(names[:-1])} or {names[-1]}"
 
 
-def _reversals(systems: Mapping[str, System], gaps: Sequence[Gap]) -> list[Block]:
+def _reversals(judged: Mapping[str, float], gaps: Sequence[Gap]) -> list[Block]:
     """Only clear gaps can show the judge to be wrong."""
-    judged = in_order({name: system.judge_rate for name, system in systems.items()})
     turned = [gap for gap in gaps if judged.get(gap.a, 1) < judged.get(gap.b, 0)]
     wrong = [gap for gap in turned if gap.low > 0]
     if not wrong and turned and turned[0] is gaps[0]:
@@ -122,10 +123,15 @@ def _doubts(ranking: Ranking) -> list[Block]:
     ]
 
 
-def _rate_chart(ranking: Ranking, order: Mapping[str, float], shown: list[str]) -> IntervalChart:
-    judged = in_order({name: system.judge_rate for name, system in ranking.systems.items()})
+def _rate_chart(
+    ranking: Ranking,
+    order: Mapping[str, float],
+    judged: Mapping[str, float],
+    gaps: Sequence[Gap],
+    shown: list[str],
+) -> IntervalChart:
 
-    leads = forward_gaps(ranking.rates, ranking.gaps)[: len(order) - 1]
+    leads = gaps[: len(order) - 1]
 
     def place(name: str, values: Mapping[str, float]) -> int:
         return 1 + sum(value > values[name] + 1e-12 for value in values.values())
@@ -149,7 +155,7 @@ def _false_acceptance(ranking: Ranking, shown: list[str]) -> list[Block]:
             name,
             system.agreement.false_acceptance,
             out_of(system.counts.fp, system.counts.bad),
-            flag="thin" * (0 < system.counts.bad < pass_fail.THIN_CLASS),
+            flag="thin" * (0 < system.counts.bad < THIN_CLASS),
         )
         for name in shown
         if (system := ranking.systems[name]).counts.labels
@@ -170,7 +176,7 @@ def describe_gaps(ranking: Ranking, study: Study) -> list[Block]:
     if len(gaps) == 1:
         rows = [replace(rows[0], key="gap")]
     title = "Gap in true pass rate, in points"
-    blocks: list[Block] = [IntervalChart(title, rows, ranking.confidence, POINTS, (0,), 0)]
+    blocks: list[Block] = [differences(title, rows, ranking.confidence, POINTS)]
     notes = [
         "Systems are compared on the items that they share, as pairs."
         if ranking.paired

@@ -11,7 +11,7 @@ from judge_calibrator.data.model import MISSING
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Estimate, Figure, Refusal
 from judge_calibrator.frozen import frozen
-from judge_calibrator.questions.agreement.pass_fail import UNLABELLED_VERDICT
+from judge_calibrator.questions.agreement.judge_agreement import UNLABELLED_VERDICT
 from judge_calibrator.questions.rate import comparison
 from judge_calibrator.questions.threshold import probabilities, refusals
 from judge_calibrator.questions.threshold.probabilities import Probabilities

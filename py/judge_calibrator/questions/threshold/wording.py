@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from judge_calibrator.document.blocks import (
     Block,
-    Bullets,
     Curve,
     Dot,
     IntervalChart,
@@ -15,10 +14,12 @@ from judge_calibrator.document.blocks import (
     Section,
     Sentence,
     Strong,
+    next_steps,
 )
 from judge_calibrator.document.numbers import COEFFICIENT, Unit, counted, level, out_of, percent
 from judge_calibrator.figures import Estimate, Figure, Refusal
-from judge_calibrator.questions.agreement import pass_fail, pass_fail_wording
+from judge_calibrator.questions.agreement import pass_fail_wording
+from judge_calibrator.questions.agreement.judge_agreement import THIN_CLASS
 from judge_calibrator.questions.threshold.probabilities import Probabilities
 from judge_calibrator.questions.threshold.threshold import Curves, Errors, Labels, Threshold
 from judge_calibrator.spellings import spell
@@ -50,7 +51,7 @@ def describe_threshold(finding: Threshold, study: Study) -> list[Block]:
     blocks.append(Sentence(_split_note(finding), "note"))
     if isinstance(bar := _bar(finding), Estimate):
         steps = _next_steps(finding, study, spell(bar.value))
-        blocks.append(Section("What to do next", [Bullets(steps, numbered=True)]))
+        blocks.append(next_steps(steps))
     if (claim := finding.probabilities) is not None:
         said = (
             [Sentence(claim.reason)] if isinstance(claim, Refusal) else _calibration(claim, study)
@@ -105,7 +106,7 @@ def _holdout_chart(
     ):
         new, old = (out_of(getattr(errors, count), whole) for errors in (chosen, current))
         detail, key = f"{new} · {name.replace('_', ' ')}", f"threshold_{name}"
-        thin = "too few to tell" * (0 < whole < pass_fail.THIN_CLASS)
+        thin = "too few to tell" * (0 < whole < THIN_CLASS)
         rows.append(Row(label, getattr(chosen, name), detail, key, emphasis="main", flag=thin))
         if chosen != current and not study.audit.leak:
             before = getattr(current, name)
