@@ -7,6 +7,7 @@ from buildtools.result_reference import results
 from buildtools.workspace import ROOT
 from judge_calibrator import cli, options
 from judge_calibrator.answers import option as flag
+from judge_calibrator.cli.commands import COMMANDS
 from judge_calibrator.study.sampling import METHODS
 
 PAGE = ROOT / "docs" / "reference.md"
@@ -24,7 +25,7 @@ def keywords() -> str:
 
 
 def command_options() -> str:
-    taken = {command: cli.own_options(command) for command in cli.COMMANDS}
+    taken = {command: cli.own_options(command) for command in COMMANDS}
     every = {name: one for own in taken.values() for name, one in own.items()}
     return _table(every, taken, "Option", flag)
 

@@ -9,15 +9,13 @@ from numpy.typing import ArrayLike
 
 from judge_calibrator.api.counted import read_counts
 from judge_calibrator.api.formats import FORMAT_VERSION, Presentable
-from judge_calibrator.api.tables import Tabular
 from judge_calibrator.document import background
 from judge_calibrator.document.blocks import Document, Section, refusal
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Figure, MaybeNone, to_plain
-from judge_calibrator.options import OPTIONS
+from judge_calibrator.options import OPTIONS, documented
 from judge_calibrator.options.declared import Count, EstimateKeywords
 from judge_calibrator.options.numbers import MAX_COUNT
-from judge_calibrator.options.signatures import documented
 from judge_calibrator.questions.agreement import pass_fail_wording
 from judge_calibrator.questions.rate import wording as answer
 from judge_calibrator.questions.rate import working_wording
@@ -33,7 +31,7 @@ from judge_calibrator.study import counted
 from judge_calibrator.study.study import Study
 
 
-class Result(Ranked, Presentable, Tabular[Literal["systems", "gaps"]]):
+class Result(Ranked, Presentable[Literal["systems", "gaps"]]):
     """What `estimate` returns. Each figure is an `Estimate` or a `Refusal`."""
 
     TABLES: ClassVar = {"systems": "systems.{system}", "gaps": "gaps"}
@@ -46,7 +44,7 @@ class Result(Ranked, Presentable, Tabular[Literal["systems", "gaps"]]):
         return Result, (self._first, self._second, self._given)
 
     @cached_property
-    def study(self) -> Study:  # type: ignore[override]
+    def study(self) -> Study:
         return counted.study_of(*self._first)
 
     @cached_property

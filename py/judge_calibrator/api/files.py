@@ -10,7 +10,6 @@ from judge_calibrator.api.drawn import as_drawn, bring_back, without_labels
 from judge_calibrator.api.findings import Findings
 from judge_calibrator.api.formats import FORMAT_VERSION, Presentable
 from judge_calibrator.api.sources import Sources, load_tables
-from judge_calibrator.api.tables import Tabular
 from judge_calibrator.data.model import Dataset
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.document import background
@@ -19,9 +18,9 @@ from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Refusal, to_plain
 from judge_calibrator.labelling.record import KIND as DRAW
 from judge_calibrator.labelling.record import DrawRecord
+from judge_calibrator.options import documented
 from judge_calibrator.options.declared import ReportKeywords
 from judge_calibrator.options.settings import split
-from judge_calibrator.options.signatures import documented
 from judge_calibrator.questions import account, rows_wording
 from judge_calibrator.questions.agreement.judge_agreement import Agreement
 from judge_calibrator.questions.outcomes import breakdown
@@ -83,7 +82,7 @@ def _of_outcomes(*parts: str) -> str:
     return " ".join(f"{holder}.{{outcome}}.{part}" for holder in holders for part in parts)
 
 
-class Report(Findings, Presentable, Tabular[ReportTable]):
+class Report(Findings, Presentable[ReportTable]):
     """What `report` returns. A section is None where the data cannot support it.
 
     With several criteria, everything but `rows` is under `criteria[name]`, and each table has a
@@ -104,12 +103,15 @@ class Report(Findings, Presentable, Tabular[ReportTable]):
             super().__init__(*studies.values())
         else:
             self._several = {name: Findings(study) for name, study in studies.items()}
-            vars(self).update(dict.fromkeys(RATES, _SEVERAL), agreement=Agreement.refused(_SEVERAL))
+            self.pass_rate = self.judge_rate = self.human_only = _SEVERAL
+            self.plain_ppi = self.rogan_gladen = _SEVERAL
+            self.agreement = Agreement.refused(_SEVERAL)
 
-    @cached_property
-    def study(self) -> Study:  # type: ignore[override]
-        """Set at once if there is only one criterion."""
-        raise AttributeError("With several criteria, this is under criteria[name].")
+    @property
+    def study(self) -> Study:
+        if self._several:
+            raise AttributeError("With several criteria, this is under criteria[name].")
+        return self._study
 
     @property
     def criteria(self) -> Mapping[str, Findings]:
@@ -146,14 +148,14 @@ class Report(Findings, Presentable, Tabular[ReportTable]):
         return account.account(self._dataset, studies, with_text)
 
     def overview(self) -> list[Section]:
-        if len(self.criteria) == 1:
+        if not self._several:
             return []
         spanning = outcomes_wording.across_criteria(self.outcomes, self._settings.confidence)
         return [criteria_wording.describe(self.criteria), *spanning]
 
     def document(self) -> Document:
         sections, appendix = [rows_wording.describe_account(self.rows), *self.overview()], []
-        if len(self.criteria) == 1:
+        if not self._several:
             sections, appendix = sections + self.sections(), self.arithmetic()
         else:
             sections += [Section(f"Criterion: {k}", f.sections()) for k, f in self.criteria.items()]

@@ -6,14 +6,12 @@ from typing import Any, ClassVar, Literal, Unpack
 
 from judge_calibrator import options
 from judge_calibrator.api.formats import Presentable
-from judge_calibrator.api.tables import Tabular
 from judge_calibrator.document.blocks import Document
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import MaybeNone, Refusal
 from judge_calibrator.frozen import frozen
-from judge_calibrator.options import COUNTS, GUESSES, settings
+from judge_calibrator.options import COUNTS, GUESSES, documented, settings
 from judge_calibrator.options.declared import LEAST_MARGIN, Count, PlanKeywords
-from judge_calibrator.options.signatures import documented
 from judge_calibrator.questions.plan import wording
 from judge_calibrator.questions.plan.costs import Costs, Labour
 from judge_calibrator.questions.plan.labels import (
@@ -33,7 +31,7 @@ from judge_calibrator.study.sampling import Sampling
 
 
 @frozen
-class Plan(Presentable, Tabular[Literal["forecast", "recalls", "costs"]]):
+class Plan(Presentable[Literal["forecast", "recalls", "costs"]]):
     """What `plan` returns. Totals of labels include the ones so far."""
 
     goal: Goal

@@ -7,23 +7,20 @@ from typing import Any, ClassVar, Literal, Unpack
 
 from judge_calibrator.api import evidence
 from judge_calibrator.api.formats import Presentable
-from judge_calibrator.api.tables import Tabular
 from judge_calibrator.document.blocks import Document
 from judge_calibrator.errors import InputError
-from judge_calibrator.options import RULES, settings
+from judge_calibrator.options import RULES, documented, settings
 from judge_calibrator.options.declared import GateKeywords
-from judge_calibrator.options.signatures import documented
 from judge_calibrator.release import policy as policies
-from judge_calibrator.release import provenance, selection, wording
-from judge_calibrator.release.gate import decide
+from judge_calibrator.release import provenance, wording
+from judge_calibrator.release.gate import Verdict, decide
 from judge_calibrator.release.history import BarFrom, Passes, in_order, trace
 from judge_calibrator.release.policy import CHOICES, Policy
-from judge_calibrator.release.verdict import Verdict
 
 PolicySource = Mapping[str, Any] | str | PathLike[str] | None
 
 
-class Gate(Presentable, Verdict, Tabular[Literal["rules"]]):
+class Gate(Presentable[Literal["rules"]], Verdict):
     """What `gate` returns. It is true if the gate has passed."""
 
     TABLES: ClassVar = {"rules": "rules"}
@@ -47,7 +44,7 @@ class Gate(Presentable, Verdict, Tabular[Literal["rules"]]):
         return self.record.to_json()
 
 
-class History(Presentable, Passes, Tabular[Literal["passes"]]):
+class History(Presentable[Literal["passes"]], Passes):
     """What `history` returns: a judge over its rounds of calibration."""
 
     TABLES: ClassVar = {"passes": "passes"}
@@ -87,8 +84,7 @@ def gate(data: object, policy: PolicySource = None, **keywords: Unpack[GateKeywo
     if not has_bars and not given.run and len(given.records) == 1:
         rules = {**(given.records[0].policy or {}), **rules}
         notes = ["No policy was given, so this is the one that the record keeps."]
-    bar, given = evidence.resolve(Policy.of(rules), given)
-    verdict = decide(bar, given, selection.subject(given, bar))
+    verdict = decide(*evidence.resolve(Policy.of(rules), given))
     return Gate(**vars(replace(verdict, notes=[*notes, *verdict.notes])))
 
 

@@ -8,7 +8,6 @@ from judge_calibrator import options, stored
 from judge_calibrator.api.drawn import newest, run_and_entries, without_labels
 from judge_calibrator.api.formats import Presentable
 from judge_calibrator.api.sources import Sources, load_tables
-from judge_calibrator.api.tables import Tabular
 from judge_calibrator.data.build import build_dataset
 from judge_calibrator.data.copies import RELATED_ROWS
 from judge_calibrator.data.roles import Roles
@@ -19,14 +18,13 @@ from judge_calibrator.labelling.batch import Draw, draw_batch
 from judge_calibrator.labelling.migration import run_of
 from judge_calibrator.labelling.record import KIND, DrawRecord
 from judge_calibrator.labelling.run import Run
-from judge_calibrator.options import RUN_COLUMNS, RUN_VALUES, settings
+from judge_calibrator.options import RUN_COLUMNS, RUN_VALUES, documented, settings
 from judge_calibrator.options.declared import SampleKeywords
-from judge_calibrator.options.signatures import documented
 from judge_calibrator.read import Table as Rows
 from judge_calibrator.render.spreadsheet import spreadsheet
 
 
-class Sample(Presentable, Draw, Tabular[Literal["strata"]]):
+class Sample(Presentable[Literal["strata"]], Draw):
     """What `sample` returns: the newest batch of a draw."""
 
     TABLES: ClassVar = {"strata": "strata.{stratum}"}

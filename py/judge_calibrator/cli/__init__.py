@@ -1,8 +1,4 @@
-"""The `judge-calibrator` command: a thin front door to the library.
-
-Each command is a module with a `DESCRIPTION`, and `run(files, keywords, writing)`. That takes the
-function's keywords as they were typed, and the command's own options, parsed.
-"""
+"""The `judge-calibrator` command: a thin front door to the library."""
 
 import argparse
 import io
@@ -13,47 +9,33 @@ from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
+import judge_calibrator as jc
 from judge_calibrator import options
 from judge_calibrator.answers import Answer, option
 from judge_calibrator.cli import parsing
+from judge_calibrator.cli.commands import COMMANDS, PrintStarter
 from judge_calibrator.cli.outputs import check_outputs, named_files
 from judge_calibrator.document.blocks import Choices
 from judge_calibrator.errors import InputError, did_you_mean
 from judge_calibrator.options import KEYWORDS, OPTIONS, settings
 from judge_calibrator.render.text import choices, one_line
 
-COMMANDS = {
-    "estimate": "the true pass rate, from four counts and the judge's rate on a run",
-    "report": "a full report on the judge, from files of verdicts and labels",
-    "plan": "how many labels a margin takes, and what they cost",
-    "sample": "draw items to label from a judged run",
-    "gate": "pass or fail a release against a written policy",
-    "history": "kappa over saved records, when to stop, and what has expired",
-}
 BAD_INPUT = 2
-_FURTHER = {
-    "report": (
-        *("save_record", "disagreements", "disputes"),
-        *("only_criterion", "only_class", "only_slice"),
-    ),
-    "sample": ("folder", "label_studio"),
-    "gate": ("save_record",),
-}
 
 
 def own_options(command: str) -> options.Table:
     """Those that say what to write, and where. They are no keywords of the function."""
-    return {name: OPTIONS[name] for name in ("format", "output", *_FURTHER.get(command, ()))}
+    return {name: OPTIONS[name] for name in ("format", "output", *COMMANDS[command].writes)}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     words = sys.argv[1:] if arguments is None else list(arguments)
     command = words[0] if words and words[0] in COMMANDS else _no_command(words)
-    module, own = import_module(f"{__name__}.{command}"), own_options(command)
+    about, own = COMMANDS[command], own_options(command)
     table = KEYWORDS[command] | own
-    parser = parsing.parser_of(command, module.DESCRIPTION, table, "tp" not in table)
-    if add_arguments := getattr(module, "add_arguments", None):
-        add_arguments(parser)
+    parser = parsing.parser_of(command, about.description, table, "tp" not in table)
+    if command == "gate":
+        parser.add_argument("--starter-policy", action=PrintStarter, nargs=0, help="print one")
     try:
         keywords = parsing.given(parser, words[1:], table)
         typed = {name: keywords.pop(name) for name in own if name in keywords}
@@ -65,7 +47,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if (policy := ChainMap(*settings.split(command, keywords)).get("policy")) is not None:
             keywords["policy"] = settings.read(policy, "policy")
         check_outputs(writing, [*files, path, policy, *named_files(keywords)])
-        result = module.run(files, keywords, writing)
+        function = getattr(jc, command)  # Only now is it imported, and NumPy with it.
+        result = function(files, **keywords) if files else function(**keywords)
+        if about.write:
+            about.write(result, writing)
         _write(getattr(result, f"to_{writing['format']}")(), writing["output"])
     except InputError as error:
         where = f"{option(error.field)}: " if error.field else ""
@@ -86,8 +71,8 @@ def _no_command(words: Sequence[str]) -> NoReturn:
         "gate adds 1 for fail and 3 for inconclusive.",
     )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name, summary in COMMANDS.items():
-        commands.add_parser(name, help=summary)
+    for name, about in COMMANDS.items():
+        commands.add_parser(name, help=about.summary)
     if words and (hint := did_you_mean(words[0], COMMANDS)):
         parser.error(f"there is no command {words[0]}.{hint}")
     parser.parse_args(words[:1])

@@ -1,7 +1,8 @@
 """The options by group and by function, and their parsing. Nothing here imports NumPy."""
 
+import inspect
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 from judge_calibrator.errors import InputError, did_you_mean
 from judge_calibrator.options import declared
@@ -12,6 +13,7 @@ from judge_calibrator.spellings import joined
 __all__ = ["OPTIONS", "TITLES", "Option"]
 
 Table = dict[str, Option]
+Function = TypeVar("Function", bound=Callable[..., Any])
 PERCENT_OR_COUNT = "percent_or_count"
 """The question that a run's passes settle by having a unit. With "_b" for a second system."""
 
@@ -82,6 +84,21 @@ def from_form(
 
 def defaults(known: Mapping[str, Option]) -> dict[str, Any]:
     return {name: option.default for name, option in known.items()}
+
+
+def documented(function: Function) -> Function:
+    """Spells out its `**keywords` for `help` and `inspect.signature`, going by its name."""
+    own, table = inspect.signature(function), KEYWORDS[function.__name__]
+    named = {n: one for n, one in own.parameters.items() if one.kind is not one.VAR_KEYWORD}
+    further = [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=option.default)
+        for name, option in table.items()
+        if name not in named
+    ]
+    vars(function)["__signature__"] = own.replace(parameters=[*named.values(), *further])
+    lines = [f"    {name} ({one.unit.accepts}): {one.described}" for name, one in table.items()]
+    function.__doc__ = "\n".join([inspect.getdoc(function) or "", "", "Keywords:", *lines])
+    return function
 
 
 def _parse_each(

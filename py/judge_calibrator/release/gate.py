@@ -1,12 +1,14 @@
-"""From a policy and what was given to a verdict."""
+"""From a policy and what was given to a verdict, with what was judged and against what."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import field, replace
 from pathlib import PurePath
+from typing import Any, Literal
 
 from judge_calibrator.answers import Answer, listed
 from judge_calibrator.errors import InputError
-from judge_calibrator.figures import Figure, Question, Refusal
+from judge_calibrator.figures import PROSE_ONLY, Figure, Question, Refusal
+from judge_calibrator.frozen import frozen
 from judge_calibrator.release import (
     codebooks,
     provenance,
@@ -18,15 +20,84 @@ from judge_calibrator.release import (
     vouching,
 )
 from judge_calibrator.release.policy import Policy
-from judge_calibrator.release.record import Measures, Part, Record
+from judge_calibrator.release.record import Measures, Outcome, Part, Record
 from judge_calibrator.release.rules import Rule
 from judge_calibrator.release.selection import Evidence
-from judge_calibrator.release.verdict import Source, Verdict
 from judge_calibrator.study.sampling import NO_LABELS
 
+_EXIT_CODES = {"pass": 0, "fail": 1, "inconclusive": 3}
 
-def decide(policy: Policy, given: Evidence, chosen: Record | Question) -> Verdict:
-    """`chosen` is from `selection.subject`."""
+
+@frozen
+class Source:
+    """A run, a saved record, or a system within either."""
+
+    kind: Literal["run", "record", "system"]
+    """"run", "record" or "system". A system has only a name."""
+    name: str
+    """Its files, or the system's name."""
+    judges: Sequence[str] | None = None
+    """The judge of each criterion."""
+    labels: int | None = None
+    """How many human labels it has."""
+    items: int | None = None
+    """How many items it has."""
+    versions: Mapping[str, str] | None = None
+    """The versions that it was measured on, by keyword."""
+    date: str | None = None
+    """When the labels were made, as year-month-day, if that was given."""
+
+    @staticmethod
+    def of(record: Record, kind: Literal["run", "record"] = "record") -> "Source":
+        judges = dict.fromkeys(codebooks.judge_of(record, name) for name in record.criteria)
+        return Source(
+            kind,
+            record.name,
+            list(filter(None, judges)),
+            record.labels,
+            sum(found.items for found in record.criteria.values()),
+            record.versions,
+            record.date.isoformat() if record.date else None,
+        )
+
+
+@frozen
+class Verdict:
+    """The decision on a release."""
+
+    outcome: Outcome
+    """"fail" if any rule fails, "pass" if all pass, and otherwise "inconclusive"."""
+    confidence: float
+    """The level of the intervals that the rules went by."""
+    rules: Sequence[Rule]
+    """Each rule with its figure and outcome."""
+    policy: Mapping[str, Any]
+    """The keys and values of the policy that was applied."""
+    questions: Sequence[Question]
+    """What must be answered before the rules can be decided."""
+    judged: Source | None = None
+    """What was judged. None while it is not clear which record is meant."""
+    baseline: Source | None = None
+    """What `max_regression` compared it with, if anything."""
+    vouched_by: Source | None = None
+    """For a run without labels, the record that was asked to speak for its judge."""
+    notes: Sequence[str] = ()
+    """Remarks on the policy and the records."""
+    record: Record | None = field(default=None, metadata=PROSE_ONLY)
+
+    @property
+    def passed(self) -> bool:
+        """Whether the outcome is "pass"."""
+        return self.outcome == "pass"
+
+    @property
+    def exit_code(self) -> int:
+        """That of the command: 0 for pass, 1 for fail and 3 for inconclusive."""
+        return _EXIT_CODES[self.outcome]
+
+
+def decide(policy: Policy, given: Evidence) -> Verdict:
+    chosen = selection.subject(given, policy)
     if isinstance(chosen, Question):
         waiting = [rules.undecided(policy, rule, chosen) for rule in policy.bars]
         level = given.records[0].confidence

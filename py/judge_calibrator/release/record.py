@@ -219,6 +219,11 @@ class Record:
     def has_question(self) -> bool:
         return any(found.question for found in self.criteria.values())
 
+    @property
+    def blocked(self) -> Refusal | None:
+        """That of the first criterion that has one."""
+        return next(filter(None, (found.blocked for found in self.criteria.values())), None)
+
     def withholding(self, why: Refusal, but: Sequence[str] = OF_VERDICTS) -> "Record":
         criteria = {name: found.withholding(why, but) for name, found in self.criteria.items()}
         return replace(self, criteria=criteria, outcomes=None)

@@ -53,10 +53,8 @@ def _change(baseline: Record, now: Figure, then: Figure) -> Figure:
         return now
     if isinstance(then, Refusal):
         return refusals.no_rate(baseline, then)
-    if (
-        len(both := [Fit.stated(Interval(*ends)) for rate in (now, then) if (ends := bounds(rate))])
-        < 2
-    ):
+    both = [Fit.stated(Interval(*ends)) for rate in (now, then) if (ends := bounds(rate))]
+    if len(both) < 2:
         return NOT_MEASURED
     return Estimate(*contrast(both, [1, -1]).interval(baseline.confidence))
 

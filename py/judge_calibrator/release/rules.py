@@ -82,8 +82,7 @@ def of_record(
     for criterion, found in record.criteria.items():
         yield from _of_criterion(policy, criterion, found, gaps(criterion, found))
     thinnest = min(record.criteria.values(), key=lambda found: found.labels)
-    blocked = next(filter(None, (found.blocked for found in record.criteria.values())), None)
-    whole = replace(thinnest, outcomes=record.outcomes, withheld=blocked)
+    whole = replace(thinnest, outcomes=record.outcomes, withheld=record.blocked)
     yield from _of_criterion(policy, "", whole, {}, across_criteria=True)
 
 
@@ -161,8 +160,7 @@ def named(wanted: Sequence[str], known: Mapping[str, _T], key: str) -> Iterator[
 def of_age(policy: Policy, record: Record, today: datetime.date) -> Rule:
     rule, oldest = "max_age_days", policy.bars["max_age_days"]
     age = max(0, (today - record.as_of).days) if record.as_of else 0
-    doubts = (found.blocked for found in record.criteria.values())
-    doubt = next(filter(None, doubts), None) or (None if record.labels else NO_LABELS)
+    doubt = record.blocked or (None if record.labels else NO_LABELS)
     if record.date and record.date > today + A_DAY:
         doubt = doubt or refusals.future_date(record)
     is_too_old = age > oldest and not record.has_question

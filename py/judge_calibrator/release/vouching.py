@@ -80,10 +80,8 @@ def _are_other_verdicts(old: Measures, new: Measures) -> bool:
     if old.values is not None and bool(old.scores) != bool(new.scores):
         return True
     if old.scores and new.scores:
-        low, (lesser, greater) = (
-            min(*old.scores, *new.scores),
-            sorted((old.scores[1], new.scores[1])),
-        )
+        low = min(*old.scores, *new.scores)
+        lesser, greater = sorted((old.scores[1], new.scores[1]))
         return greater > lesser and greater - low >= _OTHER_SCALE * (lesser - low)
     if not new.has_pass_rule:
         return not {*map(class_key, new.given)} <= _known(old)

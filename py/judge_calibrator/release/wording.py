@@ -27,12 +27,12 @@ from judge_calibrator.document.numbers import (
 from judge_calibrator.figures import Estimate, Question
 from judge_calibrator.questions.outcomes.declared import FURTHER
 from judge_calibrator.questions.outcomes.wording import unit_of
+from judge_calibrator.release.gate import Source, Verdict
 from judge_calibrator.release.history import PASSES_ON_ONE_SET, PLATEAU, Passes
 from judge_calibrator.release.policy import spelled
 from judge_calibrator.release.readiness_wording import describe_readiness
 from judge_calibrator.release.record import NOT_MEASURED, VERSIONS, Record
 from judge_calibrator.release.rules import Rule, is_floor
-from judge_calibrator.release.verdict import Source, Verdict
 from judge_calibrator.spellings import listing
 
 _MEANINGS = {

@@ -37,7 +37,11 @@ class Calibration:
     """Each figure is an `Estimate` or a `Refusal`, and is computed when first asked for."""
 
     def __init__(self, study: Study) -> None:
-        self.study = study
+        self._study = study
+
+    @property
+    def study(self) -> Study:
+        return self._study
 
     @property
     def sampling(self) -> str | None:

@@ -8,8 +8,7 @@ from typing import Any
 
 from judge_calibrator.api.evidence import Named, read
 from judge_calibrator.api.files import Report
-from judge_calibrator.api.formats import Presentable
-from judge_calibrator.api.release import gate, history
+from judge_calibrator.api.release import Gate, History, gate, history
 from judge_calibrator.errors import InputError
 from judge_calibrator.options import RULES
 from judge_calibrator.release import policy
@@ -96,7 +95,7 @@ def _named(records: Mapping[str, str]) -> list[Named]:
     return [Named(path, name) for name, path in names.items()]
 
 
-def _shown(work: Callable[[], Presentable]) -> Markup:
+def _shown(work: Callable[[], Gate | History]) -> Markup:
     try:
         return html.fragment(work().document().sections)
     except InputError as problem:

@@ -1,0 +1,156 @@
+"""Each command: its help, and the files that it saves besides its output."""
+
+import argparse
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import judge_calibrator as jc
+from judge_calibrator.cli.outputs import check_outputs, is_same_file
+from judge_calibrator.errors import InputError
+
+Given = dict[str, Any]
+_FILTERS = ("only_criterion", "only_class", "only_slice")
+
+
+class Command(NamedTuple):
+    summary: str
+    description: str
+    writes: tuple[str, ...] = ()
+    """Its own options besides `format` and `output`."""
+    write: Callable[[Any, Given], None] | None = None
+    """Saves what those ask for, given the result and their values."""
+
+
+class PrintStarter(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from judge_calibrator.release.policy import STARTER
+
+        print(STARTER, end="")
+        parser.exit()
+
+
+def _write_report(result: "jc.Report", writing: Given) -> None:
+    if path := writing["save_record"]:
+        Path(path).write_text(result.record_json(), encoding="utf-8")
+    filters = [writing[name] for name in _FILTERS]
+    if path := writing["disagreements"]:
+        Path(path).write_bytes(result.disagreements_csv(*filters).encode())
+    if path := writing["disputes"]:
+        Path(path).write_bytes(result.disputes_csv(*filters).encode())
+
+
+def _write_sample(drawn: "jc.Sample", writing: Given) -> None:
+    folder, output = Path(writing["folder"]), writing["output"]
+    written = {
+        folder / name: text
+        for name, text in drawn.files().items()
+        if writing["label_studio"] or "label-studio" not in name
+    }
+    if taken := [path for path in written if path.exists()]:
+        raise InputError(f"{taken[0]} exists and may hold labels. Choose another folder.", "folder")
+    if output and any(is_same_file(Path(output), path) for path in written):
+        raise InputError(f"{output} is one of the draw's own files.", "output")
+    folder.mkdir(parents=True, exist_ok=True)
+    for path, text in written.items():
+        path.write_bytes(text.encode())
+
+
+def _write_gate(verdict: "jc.Gate", writing: Given) -> None:
+    # A policy may name a record too, which only shows once it has been read.
+    records = [Path(one.name) for one in (verdict.baseline, verdict.vouched_by) if one]
+    check_outputs(writing, [path for path in records if path.exists()])
+    if writing["save_record"] and verdict.judged:
+        Path(writing["save_record"]).write_text(verdict.record_json(), encoding="utf-8")
+    elif writing["save_record"]:
+        print("judge-calibrator: Nothing was judged, so no record is saved.", file=sys.stderr)
+
+
+COMMANDS = {
+    "estimate": Command(
+        "the true pass rate, from four counts and the judge's rate on a run",
+        """\
+Correct a judge's pass rate with a few human labels. Gives the true rate with
+an interval, how the judge errs, and what to do next.
+
+example:
+  judge-calibrator estimate --tp 161 --fp 21 --fn 2 --tn 16 \\
+      --run-size 5000 --run-passes 94% --sampling random""",
+    ),
+    "report": Command(
+        "a full report on the judge, from files of verdicts and labels",
+        """\
+Report on a judge from rows of its verdicts and some human labels: the true
+pass rate, where the judge is wrong, and how far the humans agree.
+
+Reads CSV, TSV, JSON, JSON Lines and xlsx, gzipped or not. Give one file with
+labels in some rows, a labelled file and a run file, or a judge file and a
+human file with --id. FILE:COL picks between files that share a column name.
+Exports of Inspect AI, promptfoo, Langfuse, Label Studio, DeepEval, MLflow,
+LangSmith and Phoenix need no column options.
+
+examples:
+  judge-calibrator report run.csv --judge verdict --human label --sampling random
+  judge-calibrator report judge.jsonl labels.xlsx --id id --judge result.pass \\
+      --human label --slice topic --sampling by-verdict --format html --output r.html""",
+        ("save_record", "disagreements", "disputes", *_FILTERS),
+        _write_report,
+    ),
+    "plan": Command(
+        "how many labels a margin takes, and what they cost",
+        """\
+How many human labels a margin takes, what a budget buys, and the hours and
+money. Start from the counts so far, or from guesses.
+
+examples:
+  judge-calibrator plan --tp 161 --fp 21 --fn 2 --tn 16 \\
+      --run-size 5000 --run-passes 4700 --sampling random --margin 3%
+  judge-calibrator plan --run-size 5000 --pass-rate 80% \\
+      --sensitivity 90% --specificity 80% --budget 300 --minutes 2""",
+    ),
+    "sample": Command(
+        "draw items to label from a judged run",
+        """\
+Draw items from a judged run for people to label. Writes a shuffled, blind
+sheet and a small record of the design, and never overwrites a file.
+
+example:
+  judge-calibrator sample run.csv --judge verdict --text response --size 200
+  (fill in the label column of to-label-1.csv)
+  judge-calibrator report run.csv to-label-1.csv draw-1.json
+
+a further batch, which builds on the labels so far:
+  judge-calibrator sample run.csv to-label-1.csv draw-1.json --size 100""",
+        ("folder", "label_studio"),
+        _write_sample,
+    ),
+    "gate": Command(
+        "pass or fail a release against a written policy",
+        """\
+Check a calibration against a bar. Each rule passes, fails or is inconclusive
+by its interval. Exit codes: 0 pass, 1 fail, 3 inconclusive, 2 bad input.
+
+FILE is data, as for `report`, or a saved record. A run without labels is
+gated on a record of the same judge, and never on its rate. Where it is not
+clear which record is meant, the gate asks, and exits with 3.
+
+examples:
+  judge-calibrator gate --starter-policy > policy.toml
+  judge-calibrator gate run.csv --judge verdict --human label --sampling random \\
+      --policy policy.toml --min-pass-rate 0.8 --format markdown
+  judge-calibrator gate new.json --baseline old.json --max-regression 0.02""",
+        ("save_record",),
+        _write_gate,
+    ),
+    "history": Command(
+        "kappa over saved records, when to stop, and what has expired",
+        """\
+Follow a judge over the records that `--save-record` wrote: kappa and
+each class over the rounds, when to stop revising, and whether the newest
+record has expired. Add a new run to check its verdicts for drift.
+
+example:
+  judge-calibrator history records/*.json --prompt-version v4""",
+    ),
+}
