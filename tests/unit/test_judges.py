@@ -76,6 +76,17 @@ def test_a_draw_that_is_not_uniform_refuses_every_judge():
     assert result.out_of_sample is None
 
 
+def test_a_draw_that_only_a_second_judge_shows_to_be_uneven_is_pointed_out():
+    # b passes half of the labelled items and all of the rest, which are too few to refuse a's rate.
+    labelled = [(225, a, a, b) for a in (0, 1) for b in (0, 1)]
+    run = [(12, None, a, 1) for a in (0, 1)]
+    result = report(columns("human a b", *labelled, *run), "ab")
+    assert result.judges["a"].pass_rate.value == pytest.approx(0.5)
+    assert result.judges["b"].pass_rate.refused == "not_uniform"
+    assert "Going by b: " in result.to_markdown()
+    assert "Going by a: " not in result.to_markdown()
+
+
 def test_pairs_are_corrected_for_their_number():
     data = columns("human a b c", (6, 1, 0, 1, 1), (20, 0, 0, 0, 0))
     assert report(data, "ab").judge_pairs[0].better == "b"

@@ -88,6 +88,9 @@ FIGURE = ("criteria", "", "figures", "kappa")
         ("draw.json", ("allocation",), None),
         ("draw.json", ("allocation",), "by eye"),
         ("draw.json", ("batches",), []),
+        ("draw.json", ("columns", "judge"), None),
+        ("draw.json", ("columns", "judge"), {"a": 1}),
+        ("draw.json", ("columns", "jugde"), "verdict"),
         ("draw.json", ("batches", 0, "rows", 0), 1.5),
         ("progress.json", ("labels",), {}),
         ("progress.json", ("history", 0, 1), "note"),
@@ -104,7 +107,8 @@ def test_a_wrong_or_missing_part_is_named_as_damage(tmp_path, name, path, value)
         del part[path[-1]]
     (tmp_path / name).write_text(json.dumps(content))
     readers = {"record.json": jc.history, "draw.json": DrawRecord.read}
-    with pytest.raises(jc.InputError, match="may have been edited or cut"):
+    named = f"{name}: .*" * (name in readers)
+    with pytest.raises(jc.InputError, match=f"{named}may have been edited or cut"):
         readers.get(name, lambda file: Progress.load(file.read_text()))(tmp_path / name)
 
 

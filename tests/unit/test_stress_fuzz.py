@@ -194,8 +194,8 @@ def test_damaged_draws_and_saved_labels(random, parts, tmp_path):
         saved[-1].write_text(view.send("download", name).effects[-1]["text"], "utf-8")
     sound = saved[0].read_text()
     saved[0].write_text(damage(random, sound))
-    by_part = {"judge_calibrator": AS_A_TABLE, "columns": "draw file|^(judge|slice|text): "}
-    blamed = by_part.get(damaged_part(sound, saved[0].read_text()), "draw file")
+    part = damaged_part(sound, saved[0].read_text())
+    blamed = AS_A_TABLE if part == "judge_calibrator" else "draw file"
     assert_read_or_blamed(blamed, jc.report, [*view.files, *saved])
     assert_read_or_blamed(blamed, jc.sample, [*view.files, *saved], size=5)
     for name in ("label", "files"):

@@ -25,7 +25,7 @@ def open_file(
     path: str, name: str, progress: Progress, sheet: str | None = None
 ) -> Table | DrawRecord:
     if stored.kind_of(path) == KIND:
-        return DrawRecord.read(path)
+        return DrawRecord.read(path, name)
     return read_file(path, name, progress, sheet=sheet)
 
 

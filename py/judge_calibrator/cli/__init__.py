@@ -5,7 +5,6 @@ import io
 import sys
 from collections import ChainMap
 from collections.abc import Sequence
-from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 

@@ -24,6 +24,7 @@ from judge_calibrator.errors import InputError
 from judge_calibrator.labelling import sheets
 from judge_calibrator.labelling.record import DrawRecord
 from judge_calibrator.labelling.run import Run
+from judge_calibrator.options import COLUMNS
 from judge_calibrator.read import Table
 from judge_calibrator.read.cells import merge_spellings
 from judge_calibrator.spellings import number_in, quote
@@ -38,13 +39,16 @@ def run_of(table: Table, record: DrawRecord, filled: Sequence[Table] = ()) -> Ru
     try:
         run = Run(table, record)
         run.check(record)
-    except InputError:
+    except InputError as error:
         if not record.batches:
             raise
         runs = [run for then in _tables(table, record) for run in _as_first_released(then, record)]
         readings = (then for run in runs for then in (_imported(run) if table.origin else [run]))
         if found := next((run for run in readings if all(map(run.drew, record.batches))), None):
             return found
+        if not table.origin and error.field in COLUMNS:
+            whose = "The draw file chose this column. It may be another run's, or have been edited."
+            raise InputError(f"{error.problem} {whose}", error.field) from None
         if not table.origin:
             raise
         # Only its codes can show that a draw was of blended verdicts.

@@ -6,6 +6,8 @@ from os import PathLike
 from typing import Any
 
 from judge_calibrator import stored
+from judge_calibrator.data.roles import Roles
+from judge_calibrator.errors import InputError
 from judge_calibrator.frozen import frozen
 from judge_calibrator.options.declared import ALLOCATIONS
 
@@ -56,8 +58,20 @@ class DrawRecord:
         return stored.dump(KIND, asdict(self))
 
     @staticmethod
-    def read(path: str | PathLike[str]) -> "DrawRecord":
-        record = stored.load(KIND, stored.read(path), DrawRecord)
-        if not record.batches:
-            raise stored.damaged(KIND)
+    def read(path: str | PathLike[str], name: str = "") -> "DrawRecord":
+        """`name` is what its user calls the file, if not by its path."""
+        try:
+            record = stored.load(KIND, stored.read(path), DrawRecord)
+            if not (record.batches and _names_a_judge(record.columns)):
+                raise stored.damaged(KIND)
+        except InputError as error:
+            raise InputError(f"{name or path}: {error.problem}") from None
         return record
+
+
+def _names_a_judge(columns: Mapping[str, Any]) -> bool:
+    """False too where they cannot be read as keywords."""
+    try:
+        return bool(Roles.parse(**columns).judge)
+    except InputError:
+        return False
