@@ -36,10 +36,11 @@ def some_release(rng, folder):
     """A run, the records given beside it, its keywords and a policy."""
     versions = {"system_version": rng.choice([None, "s1"]), "judge_version": "j1"}
     date = rng.choice([None, days_ago(10), days_ago(70)])
-    earlier = run(rng.random())
+    # A float would seed by its hash, which differs in Pyodide.
+    earlier = run(int(1e9 * rng.random()))
     records = [folder.record("earlier.json", earlier, date=date, slice="area", **versions)]
     rate, slip = rng.choice([0.55, 0.8, 0.8, 0.9]), rng.choice([0.02, 0.04, 0.25])
-    rows = run(rng.random(), rate, slip, labels=rng.choice([0, 0, 30, 400, 400]))
+    rows = run(int(1e9 * rng.random()), rate, slip, labels=rng.choice([0, 0, 30, 400, 400]))
     if rng.random() < 0.15:
         rows["label"] = earlier["label"]
     broken = rng.choice([0, 0, 0, 0.03, 0.2])
@@ -56,10 +57,9 @@ def some_release(rng, folder):
     return rows, records, keywords, policy
 
 
-@pytest.mark.parametrize("releases", [30, pytest.param(80, marks=pytest.mark.slow)])
-def test_a_verdict_survives_saving(folder, releases):
+def test_a_verdict_survives_saving(folder):
     rng, seen = random.Random(10), set()
-    for _ in range(releases):
+    for _ in range(80):
         rows, records, keywords, policy = some_release(rng, folder)
         report = jc.report(rows, **keywords)
         verdict = jc.gate([report, *records], policy)

@@ -157,3 +157,25 @@ def test_a_criterion_without_labels_is_named():
     rows = [row | {"human": ""} if row["criterion"] == "facts" else row for row in made_up()]
     found = jc.report(rows, **CRITERIA).outcomes["all_pass"].overall
     assert (found.refused, "facts" in found.reason) == ("no_labels", True)
+
+
+@pytest.mark.parametrize("with_id", [True, False])
+def test_labels_drawn_by_one_criterions_verdict_are_weighted_by_it_under_the_others(with_id):
+    kinds = [("pass", "pass", 800, 40), ("fail", "fail", 200, 40)]
+    rows = [
+        {
+            "id": f"{verdict}{at}",
+            "criterion": criterion,
+            "judge": said,
+            "human": truth * (at < labels),
+        }
+        for verdict, truth, items, labels in kinds
+        for at in range(items)
+        for criterion, said in (("tone", verdict), ("facts", ("pass", "fail")[at % 10 == 9]))
+    ]
+    roles = {"judge": "judge", "human": "human", "criterion": "criterion", "id": "id"}
+    if not with_id:
+        del roles["id"]
+        rows = [{key: row[key] for key in roles} for row in rows]
+    found = jc.report(rows, **roles, sampling="by-verdict").criteria["facts"].pass_rate
+    assert found.value == pytest.approx(0.8)

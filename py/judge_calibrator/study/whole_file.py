@@ -12,6 +12,7 @@ from judge_calibrator.data.headings import suggests
 from judge_calibrator.data.model import Groups, Items
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Refusal
+from judge_calibrator.stats.arrays import Indexes
 from judge_calibrator.study import refusals
 from judge_calibrator.study.audit import Audit, audit
 from judge_calibrator.study.draw import Draw
@@ -50,7 +51,7 @@ def _by_whose_verdicts(name: str, draws: Mapping[str, Draw]) -> Draw:
     theirs = {
         other: one.verdicts[order]
         for other, one in draws.items()
-        if other != name and (order := order_like(one.items, draw.items)) is not None
+        if other != name and (order := _matching(one.items, draw.items)) is not None
     }
     if not theirs:
         return draw
@@ -64,6 +65,13 @@ def _by_whose_verdicts(name: str, draws: Mapping[str, Draw]) -> Draw:
     if fits[best] < draw.design.log_likelihood + _BETTER_FIT:
         return draw
     return replace(draw, frozen_verdicts=crossed[best])
+
+
+def _matching(items: Items, like: Items) -> Indexes | slice | None:
+    """Without ids, rows may well be in the same order. If not, they just explain nothing."""
+    if items.ids or items.size != like.size:
+        return order_like(items, like)
+    return slice(None)
 
 
 def _study(draw: Draw, splits: Splits | None, settings: Settings) -> Study:
