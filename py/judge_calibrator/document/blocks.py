@@ -101,9 +101,13 @@ class IntervalChart:
             row.figure.reason if isinstance(row.figure, Refusal) else row.figure.note
             for row in self.rows
         ]
+        again = [
+            "For the same reason." if isinstance(row.figure, Refusal) else "The same holds here."
+            for row in self.rows
+        ]
         return [
-            "For the same reason." if remark and remark == before else remark
-            for before, remark in zip(["", *said], said, strict=False)
+            short if remark and remark == before else remark
+            for before, remark, short in zip(["", *said], said, again, strict=False)
         ]
 
     def as_table(self) -> Table:

@@ -31,6 +31,10 @@ def out_of(part: float, whole: float) -> str:
     return f"{part:,.0f} of {whole:,.0f}"
 
 
+def roughly_more(number: float, noun: str) -> str:
+    return f"about {roughly(number)} more {noun}{'s' * (roughly(number) != '1')}"
+
+
 def roughly(number: float) -> str:
     """Two significant digits, for figures that are only a guide."""
     return f"{max(1.0, float(f'{number:.2g}')):,.0f}"

@@ -3,7 +3,7 @@
 import datetime
 from collections.abc import Collection, Iterator
 
-from judge_calibrator.document.numbers import counted, decimal, percent, roughly
+from judge_calibrator.document.numbers import counted, decimal, percent, roughly_more
 from judge_calibrator.questions.outcomes.declared import FURTHER
 from judge_calibrator.release.policy import spelled
 from judge_calibrator.release.record import VERSIONS, Outcome, Part, Record
@@ -54,11 +54,11 @@ def decision(outcome: Outcome, is_floor: bool, note: str) -> str:
 
 
 def sample_size(more: int | None, of_labels: bool, with_baseline: bool, has_room: bool) -> str:
-    noun = "labels" if of_labels else "judged items"
+    noun = "label" if of_labels else "judged item"
     if more is None:
-        return f" It is too close for any number of {noun} to tell."
+        return f" It is too close for any number of {noun}s to tell."
     in_step = ", with the baseline's grown in step" * with_baseline
-    said = f" If the figure stays put, about {roughly(more)} more {noun} would tell{in_step}."
+    said = f" If the figure stays put, {roughly_more(more, noun)} would tell{in_step}."
     return said + " This run is too small for that: it takes a larger one." * (not has_room)
 
 

@@ -141,16 +141,21 @@ def _overall(key: str, found: Breakdown, confidence: float) -> Block:
 def _charts(key: str, found: Breakdown, confidence: float) -> list[Block]:
     title, unit = FURTHER[key].title, unit_of(key)
 
-    def chart(by: str, figures: Mapping[str, Figure]) -> list[Block]:
+    def chart(by: str, figures: Mapping[str, Figure], may_fold: bool = True) -> list[Block]:
         rows = [Row(name, figure, unit=unit) for name, figure in figures.items()]
         shown = IntervalChart(f"{title}, by {by}", rows, confidence, unit)
-        return [shown if len(rows) <= 2 * FEW else Section(shown.title, [shown], folded=True)]
+        return [
+            Section(shown.title, [shown], folded=True)
+            if may_fold and len(rows) > 2 * FEW
+            else shown
+        ]
 
     if isinstance(found.overall, Refusal):
         return []
     blocks: list[Block] = []
     if systems := found.systems:
-        blocks += chart("system", {name: systems[name] for name in (*in_order(systems), *systems)})
+        ranked = {name: systems[name] for name in (*in_order(systems), *systems)}
+        blocks += chart("system", ranked, may_fold=False)
     if gaps := forward_gaps(systems, found.gaps):
         apart = POINTS if FURTHER[key].is_share else SCORE
         rows = gap_rows(gaps, apart)

@@ -23,7 +23,7 @@ from judge_calibrator.document.numbers import (
     out_of,
     percent,
     points,
-    roughly,
+    roughly_more,
 )
 from judge_calibrator.figures import Estimate, Figure, Refusal
 from judge_calibrator.questions.agreement import pass_fail_wording
@@ -239,8 +239,8 @@ def forward_gaps(figures: Mapping[str, Figure], pairs: Sequence[Gap | RefusedGap
 
 def _advice(gap: Gap) -> str:
     if isinstance(gap.more_labels, Estimate):
-        more = roughly(gap.more_labels.value)
-        advice = f"If the gap holds, about {more} more labels between the two would show it."
+        more = roughly_more(gap.more_labels.value, "label")
+        advice = f"If the gap holds, {more} between the two would show it."
         return f"{advice} {gap.more_labels.note}".strip()
     return gap.more_labels.reason if gap.more_labels else ""
 
@@ -251,4 +251,4 @@ def _need(gap: Gap) -> str:
         return _advice(gap)
     if gap.more_labels.note:
         return "needs larger runs"
-    return f"needs about {roughly(gap.more_labels.value)} more labels"
+    return f"needs {roughly_more(gap.more_labels.value, 'label')}"
