@@ -95,7 +95,8 @@ export function reveal(result) {
   const { top, bottom } = result.getBoundingClientRect();
   const lowest = 0.6 * innerHeight;
   if (top >= 0 && (top < lowest || bottom <= innerHeight)) return;
-  const starts = all(result.closest("[data-view]") ?? result, ".results, .tabs");
+  const view = result.closest("[data-view]") ?? result;
+  const starts = [...all(view, ".results, .tabs"), ...all(view, ".files")];
   const leads = starts.map((start) => top - start.getBoundingClientRect().top + 8);
   scrollBy(0, top - (leads.find((lead) => lead > 0 && lead < lowest) ?? lowest / 2));
 }

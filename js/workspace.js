@@ -73,6 +73,12 @@ export function arrive() {
   const entry = history.state;
   address = location.hash;
   show(link.get("view"));
+  // Guesses without counts leave the counts alone. Released links call their items "run_size".
+  const isGuess = link.get("start") === "guesses" && !link.has("tp");
+  if (isGuess && link.has("run_size")) {
+    link.set("items", link.get("items") ?? link.get("run_size") ?? "");
+    link.delete("run_size");
+  }
   const mark = String(Math.random());
   const linked = current.controls.filter(groupOf);
   const named = linked.filter(({ name }) => link.has(name));
@@ -89,6 +95,7 @@ export function arrive() {
       // By way of the controls, so that a value is one that they can show.
       for (const control of own) display(control, link.get(control.name) ?? undefined);
       values = named.map((one) => [keyOf(one) ?? "", displayed(own, one.name)[0] ?? ""]);
+      if (isGuess && group === "counts") values.unshift(...Object.entries(workspace.typed));
       values.push([origin, mark]);
     }
     const isOwn = (/** @type {[string, string]} */ [key]) =>

@@ -85,11 +85,11 @@ def test_from_the_lessons_and_a_plan_to_labelling(page, check):
     check(page)
     press(page, "link", "Next: draw and label")
     press(page, "button", "Try it on a made-up run")
-    more = jc.plan(161, 21, 2, 16, 5000, 4700, sampling="random").labels - 200
-    expect(shown(page).get_by_label("Items to label")).to_have_value(str(more))
+    total = jc.plan(161, 21, 2, 16, 5000, 4700, sampling="random").labels
+    expect(shown(page).get_by_label("Items to label")).to_have_value(str(total))
     press(page, "button", "Draw")
     press(page, "button", "Label them here")
-    expect(shown(page).locator(".heading")).to_contain_text(f"Item 1 of {more}")
+    expect(shown(page).locator(".heading")).to_contain_text(f"Item 1 of {total}")
 
 
 def test_a_table_pasted_into_the_second_system_stays_there(page):

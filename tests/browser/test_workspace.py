@@ -72,10 +72,13 @@ def test_a_link_replaces_only_what_it_names_and_back_undoes_it(shared_page):
 
 def test_a_released_link_to_guesses_opens_whole(shared_page):
     guesses = "run_size=5000&pass_rate=80&sensitivity=90&specificity=80"
-    page = shared_page()
+    page = shared_page(SAMPLE.replace("5000", "6000"))
     page.evaluate("(link) => { location.hash = link; }", f"view=plan&start=guesses&{guesses}")
     expect(shown(page).get_by_label("Items in the run")).to_have_value("5000")
     expect(shown(page).locator("[data-figure=labels]")).to_be_visible()
+    visit(page, "From counts")
+    for name, text in {"tp": "161", "run_size": "6000"}.items():
+        expect(box(page, name)).to_have_value(text)
 
 
 def test_a_sheet_is_picked_from_a_list(shared_page):
@@ -106,17 +109,26 @@ def test_the_result_of_an_action_is_in_view(shared_page, width, height):
     add(page, "run.csv", DECLINED.replace("verdict", "mistral"))
     expect(shown(page).locator(".notice")).to_be_in_viewport()
     press('They are in "mistral"', "[data-figure=pass_rate]")
+    expect(box(page, "sampling").first).to_be_in_viewport()
     press("Release", ".tabs")
     press("Use the starter policy", "[data-figure=gate]")
+    table = shown(page).locator("[data-key=gate] .scroll")
+    assert table.evaluate("(one) => one.scrollWidth <= one.clientWidth")
     box(page, "policy").click()
     place = page.evaluate("() => scrollY")
     page.keyboard.type("#")
     settled(page)
     assert page.evaluate("() => scrollY") == place
     visit(page, "Draw and label")
+    if width > 860:
+        page.evaluate("() => scrollTo(0, 0)")
+        expect(shown(page).get_by_role("button", name="Draw", exact=True)).to_be_in_viewport(
+            ratio=1
+        )
     box(page, "size").fill("10")
     press("Draw", ".lead")
     press("Label them here", ".choices")
+    expect(shown(page).locator(".given")).to_be_hidden()
     press("Pause", ".lead")
     press("Erase", ".kept")
     press("Yes, erase the draw and its labels", ".lead")

@@ -68,16 +68,16 @@ def test_a_wrong_file_added_and_removed_changes_nothing(view, wrong):
 
 
 @pytest.mark.parametrize("replaced", [False, True])
-def test_no_answer_carries_over_to_other_files(view, replaced):
+def test_only_what_was_said_of_a_file_still_open_carries_over(view, replaced):
     view.add("run.csv", DECLINED).enter(sampling="random", confidence="90", include_text="on")
     answer(view, confirm=["odd"], value_map=["N/A=fail"])
     if replaced:
         view.send("remove", next(iter(view.files)))
     view.add("run2.csv", DECLINED.replace("pass,pass\n", "", 1))
-    assert not re.search("--(confirm|sampling|value-map)", command(view))
+    assert not re.search("--(confirm|sampling)", command(view))
+    assert ("--value-map" in command(view)) == bool(view.regions["given"]) == (not replaced)
     assert view.shows("sampling") == view.shows("include_text") == []
     assert view.shows("confidence") == ["90"]
-    assert not view.regions["given"]
 
 
 def test_a_confirmation_is_of_the_labels_that_were_asked_about(view):

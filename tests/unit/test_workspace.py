@@ -40,7 +40,7 @@ def scored(view):
 
 
 def seen(view):
-    return re.sub('"remove" value="[^"]*"', "", view.html)
+    return re.sub('"remove" value="[^"]*"', "", "".join(sorted(view.regions.values())))
 
 
 def planned(view):
@@ -102,7 +102,7 @@ def test_a_run_without_labels_is_planned_from_guesses(view):
     assert planned(view) == expected.labels
 
 
-def test_no_plan_treats_clustered_labels_as_independent(view):
+def test_a_plan_from_clustered_labels_starts_afresh_and_is_called_optimistic(view):
     said = (
         (f"{n},{'fail' if n % 7 == 0 else 'pass'},{['pass', 'fail', '', '', ''][n % 5]}", 8)
         for n in range(200)
@@ -110,8 +110,10 @@ def test_no_plan_treats_clustered_labels_as_independent(view):
     view.add("run.csv", rows("ticket,verdict,label", *said)).enter(
         sampling="random", cluster="ticket"
     )
-    assert "would promise too much" in view.go("plan").html
-    assert "data-figure" not in view.html
+    assert "Optimistic: expect to need more" in view.go("plan").html
+    guesses = re.search(r"rate (\S+), sensitivity (\S+) and specificity (\S+),", view.html).groups()
+    expected = jc.plan(run_size=1600, **dict(zip(options.GUESSES, guesses, strict=True)))
+    assert planned(view) == expected.labels
 
 
 def test_the_draw_has_the_judge_and_threshold_of_the_report_and_the_reverse(scored):
@@ -228,7 +230,7 @@ def test_no_text_of_an_item_is_kept_and_no_choice_is_in_a_link(view):
     label_truthfully(view.go("label").enter(size="2").send("draw").send("start"), 2)
     view.go("files").press("Data").go("plan")
     assert "secret" not in json.dumps([view.state, view.stored])
-    assert view.linked == {"draw.size": "2"}
+    assert view.linked == {"draw.size": "2", "start.start": "files"}
 
 
 def test_the_state_of_another_release_is_let_go(view):
@@ -313,17 +315,19 @@ def test_no_choice_is_typed_in_a_box_and_every_rate_shows_its_unit():
 
 def test_every_option_has_a_control(view):
     view.send("sample").enter(judge_name="topic", system="topic")
-    markup = view.html + view.go("label").enter(judge_name="").html + "".join(page_parts().values())
+    markup = view.press("Release").html
+    markup += view.go("label").enter(judge_name="").html + "".join(page_parts().values())
     named = set(re.findall(r'name="(?:rule-)?(\w+)"', markup))
     # These are opened as a file, answered with a button, or picked value by value.
-    otherwise = {"settings", "confirm", "baseline", "candidate", "pass_label", "value_map", "sheet"}
+    otherwise = {"settings", "confirm", "candidate", "pass_label", "value_map", "sheet"}
     assert {name for table in options.KEYWORDS.values() for name in table} - named == otherwise
 
 
 @pytest.mark.parametrize(
     ("act", "region"),
     [
-        (lambda view: view.add("more.csv", PLAIN), "report"),
+        (lambda view: view.add("run.csv", DECLINED), "report"),
+        (lambda view: view.add("more.csv", PLAIN), "files"),
         (lambda view: view.press("Errors"), "report"),
         (lambda view: view.enter(sampling="by-verdict"), "report"),
         (lambda view: view.send("starter"), "report"),

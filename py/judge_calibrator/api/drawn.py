@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 
 from judge_calibrator import stored
+from judge_calibrator.answers import listed
+from judge_calibrator.data.build import build_dataset
 from judge_calibrator.data.copies import are_copies
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.errors import InputError
@@ -14,11 +16,14 @@ from judge_calibrator.labelling import sheets
 from judge_calibrator.labelling.migration import run_of
 from judge_calibrator.labelling.raters import Raters
 from judge_calibrator.labelling.record import KIND, DrawRecord
-from judge_calibrator.options import OPTIONS
+from judge_calibrator.options import OPTIONS, RUN_COLUMNS, RUN_VALUES
 from judge_calibrator.read import Column, Progress, Table, read_file
 from judge_calibrator.spellings import fold, quote
 from judge_calibrator.study.sampling import Sampling
 from judge_calibrator.study.settings import Settings
+
+OF_LABELS = ("human", "rater", "reviewed", "rater_name", "stratum", "sampling")
+_OF_BOTH_SIDES = ("pass_label", "pass_from", "pass_to", "scale")
 
 
 def open_file(
@@ -58,10 +63,28 @@ def as_drawn(implied: Mapping[str, Any], roles: Roles, settings: Settings) -> Se
 
 def without_labels(saved: Mapping[str, Any]) -> dict[str, Any]:
     """Saved settings, less what they say of other labels than a draw's."""
-    of_labels = ("human", "rater", "reviewed", "rater_name", "stratum", "sampling")
-    kept = {name: value for name, value in saved.items() if name not in of_labels}
+    kept = {name: value for name, value in saved.items() if name not in OF_LABELS}
     if meanings := OPTIONS["value_map"].parse(saved.get("value_map")):
         kept["value_map"] = {k: to for k, to in meanings.items() if fold(k)[:6] != "human:"}
+    return kept
+
+
+def for_verdicts(tables: Sequence[Table], keywords: Mapping[str, Any]) -> dict[str, Any]:
+    """A report's keywords, less those that only its human labels have a use for."""
+    kept = without_labels(keywords)
+    while kept.get("judge") and any(listed(kept.get(name)) for name in _OF_BOTH_SIDES):
+        try:
+            own = {name: kept.get(name) for name in (*RUN_COLUMNS, *RUN_VALUES)}
+            build_dataset(tables, Roles.parse(**own))
+            break
+        except InputError as unused:
+            name, rest = unused.field or "", []
+            if name == "pass_label":
+                said = listed(kept.get(name))
+                rest = [one for one in said if not unused.problem.startswith(quote(one))]
+            if name not in _OF_BOTH_SIDES or rest == listed(kept.get(name)):
+                break
+            kept[name] = rest or None
     return kept
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Literal, Unpack
 
 from judge_calibrator import options, stored
-from judge_calibrator.api.drawn import newest, run_and_entries, without_labels
+from judge_calibrator.api.drawn import for_verdicts, newest, run_and_entries, without_labels
 from judge_calibrator.api.formats import Presentable
 from judge_calibrator.api.sources import Sources, load_tables
 from judge_calibrator.data.build import build_dataset
@@ -79,6 +79,10 @@ def sample(data: object, **keywords: Unpack[SampleKeywords]) -> Sample:
     record = newest([DrawRecord.read(path) for path in paths]) if paths else new_record(chosen)
     tables = load_tables(others if paths else data, chosen.get("sheet"))
     table, entries, _ = run_and_entries(tables, record)
+    if saved and not paths:
+        # Saved settings also speak of labels. What is given is for the draw, and has to fit.
+        chosen = options.parse(for_verdicts([table], chosen) | given)
+        record = new_record(chosen)
     if table.origin and not paths:
         record = new_record(chosen | proposal(table, Roles.parse(**record.columns)))
     run = run_of(table, record, list(filter(sheets.item_column, tables)))
@@ -96,12 +100,12 @@ def new_record(keywords: Mapping[str, Any]) -> DrawRecord:
     """From the keywords of `sample`."""
     given = options.parse(keywords)
     names = [name for name in given if name in (*RUN_COLUMNS, *RUN_VALUES)]
-    roles = vars(Roles.parse(**{name: given[name] for name in names}))
-    columns = json.loads(json.dumps({name: roles[name] for name in names}))
+    roles = Roles.parse(**{name: given[name] for name in names})
+    columns = json.loads(json.dumps({name: vars(roles)[name] for name in names}))
     shown, criterion = [*given.get("show", ())], given.get("only_criterion")
-    return DrawRecord(
-        columns, shown, criterion, given.get("rubric", ""), "uniform", cuts=[], batches=[]
-    )
+    rubric = given.get("rubric", "")
+    pass_fail = bool(roles.bar("judge_") and not (roles.bar() or roles.pass_label))
+    return DrawRecord(columns, shown, criterion, rubric, "uniform", [], [], pass_fail=pass_fail)
 
 
 def next_batch(

@@ -40,6 +40,8 @@ class DrawRecord:
     batches: list[Batch]
     largest_whole: int | None = None
     """Larger clusters are drawn from item by item. Frozen with the first batch."""
+    pass_fail: bool = False
+    """Whether raters say pass or fail though the judge gives scores, as only it has a bar."""
 
     def __post_init__(self) -> None:
         if self.allocation not in ALLOCATIONS:

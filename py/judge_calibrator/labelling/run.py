@@ -30,7 +30,7 @@ class Run:
     """One file with a row per item. A unit is a named cluster, unless that is large, or an item."""
 
     def __init__(self, table: Table, record: DrawRecord) -> None:
-        self.table = table
+        self.table, self._pass_fail = table, record.pass_fail
         roles = Roles.parse(**record.columns)
         if not roles.judge:
             raise InputError("Choose the column that holds the judge's verdicts.", "judge")
@@ -97,7 +97,7 @@ class Run:
     def choices(self) -> list[str]:
         """The labels that a rater can give: the judge's scale, or pass and fail."""
         points = self.items.classes.points or ()
-        is_graded = 2 < len(points) <= _LONGEST_SCALE
+        is_graded = 2 < len(points) <= _LONGEST_SCALE and not self._pass_fail
         return list(self.items.classes.names) if is_graded else ["pass", "fail"]
 
     def code(self, rows: Sequence[int]) -> str:

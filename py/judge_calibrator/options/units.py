@@ -7,9 +7,8 @@ from typing import Any, Literal
 from judge_calibrator.errors import InputError, did_you_mean
 from judge_calibrator.spellings import ANSWER_PAIRS, fold, quote, value_of
 
-Control = Literal[
-    "column", "sheet", "system", "judge", "criterion", "choice", "number", "date", "text", "lines"
-]
+FromTheData = Literal["column", "sheet", "system", "judge", "criterion", "class", "slice"]
+Control = FromTheData | Literal["choice", "number", "date", "text", "lines"]
 
 
 class Unit:

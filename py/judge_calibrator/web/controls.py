@@ -1,6 +1,7 @@
 """The control for each kind of option, and the buttons."""
 
 from collections.abc import Iterable, Sequence
+from typing import get_args
 
 from judge_calibrator.options import Option, units
 from judge_calibrator.options.numbers import Count
@@ -8,7 +9,7 @@ from judge_calibrator.render.markup import Child, Markup, join, tag
 from judge_calibrator.study.sampling import METHODS
 
 Attribute = str | bool | None
-FROM_THE_DATA = ("column", "sheet", "system", "judge", "criterion")
+FROM_THE_DATA = get_args(units.FromTheData)
 """The kinds of control whose choices come with the files, and which are therefore redrawn."""
 
 

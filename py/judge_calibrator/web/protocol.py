@@ -45,8 +45,9 @@ class Request:
         self.typed.update({f"{group}.{name}": text for name, text in entries.items()})
 
     def work_on(self, source: str, data: object) -> None:
-        """A plan follows the data last in view. New data also outranks a start picked by hand."""
-        if self.state.get(f"{source} seen") != data:
+        """A plan follows the data last in view. Guesses, and a plan being drawn, await new data."""
+        is_held = self.view == "label" or self.typed.get("start.start") == "guesses"
+        if not is_held or self.state.get(f"{source} seen") != data:
             self.typed.pop("start.start", None)
         self.state.update({"source": source, f"{source} seen": data})
 

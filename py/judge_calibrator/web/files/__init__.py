@@ -48,8 +48,10 @@ def update(request: Request) -> Reply:
         _show(space)
     except InputError as problem:
         _ask(space, problem)
-    if space.has_result or event.action in ("starter", "tab", "page"):
-        reply.reveal = "items" * (event.action == "page") or "report"
+    if event.action in ("starter", "tab", "page"):
+        reply.reveal = "items" if event.action == "page" else "report"
+    elif space.has_result:
+        reply.reveal = reply.reveal or "report"
     space.keep()
     return reply
 
@@ -91,6 +93,8 @@ def _report(space: Workspace) -> None:
     questions.check_judge(loaded, form)
     keywords = space.keywords()
     screen, tab = _frame(space, _reported(space, keywords))
+    if space.has_result and screen.findings.study.items.labels and not form.one("sampling"):
+        reply.reveal = "files"  # The rate waits on the choice beneath them.
     if event.action in exports.ACTIONS:
         try:
             reply.effects.append(exports.make(space, screen, keywords))

@@ -60,7 +60,7 @@ def _command(space: Workspace, keywords: Mapping[str, Any]) -> Markup:
 def make(space: Workspace, screen: Screen, keywords: Mapping[str, Any]) -> dict[str, str]:
     event, form = space.request.event, screen.form
     if event.action == "save-choices":
-        text = saved.text(space.request, space.state, keywords)
+        text = saved.text(space.request, space.state, keywords, space.loaded)
         return effect("download", name=saved.NAME, text=text)
     report = space.report(keywords, with_text=bool(form.one("include_text")))
     if event.action == "save-record":

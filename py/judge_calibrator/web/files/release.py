@@ -16,8 +16,8 @@ from judge_calibrator.release.record import VERSIONS
 from judge_calibrator.render import html
 from judge_calibrator.render.markup import Markup, join, tag
 from judge_calibrator.web import forms
-from judge_calibrator.web.controls import button, fields
-from judge_calibrator.web.files.results import question
+from judge_calibrator.web.controls import button, fields, row
+from judge_calibrator.web.files.results import question, slices_of
 from judge_calibrator.web.workspace import Workspace, rules
 from judge_calibrator.web.workspace.form import Form
 
@@ -25,6 +25,7 @@ from judge_calibrator.web.workspace.form import Form
 def policy_box() -> Markup:
     """It stays put while typing."""
     hint = "min_pass_rate = 0.8\nmin_kappa = 0.6"
+    boxes = dict(rules.BOXES)
     return tag(
         "div.options.policy",
         tag(
@@ -33,7 +34,8 @@ def policy_box() -> Markup:
             tag("textarea", name="policy", rows=3, placeholder=hint),
         ),
         button("Use the starter policy", "starter", kind="quiet"),
-        forms.fold("Or set rules one by one", fields(rules.BOXES.values())),
+        fields([boxes.pop("baseline")]),
+        forms.fold("Or set rules one by one", fields(boxes.values())),
         data_when="policy",
         hidden=True,
     )
@@ -43,6 +45,11 @@ def verdicts(report: Report | None, space: Workspace) -> Markup:
     records, form = space.records, space.state.form
     evidence, keywords = _given(report, records, form)
     parts = []
+    for name, offered in _names(report, records).items():
+        box = rules.BOXES[name]
+        chosen = form.every(box.name)
+        listed = bool(offered or chosen) and row(box, chosen, offered)
+        space.reply.regions[f"option-{box.name}"] = join(listed)
     try:
         written = rules.written(form) or None
         if written:
@@ -61,6 +68,23 @@ def verdicts(report: Report | None, space: Workspace) -> Markup:
     )
     shown = list(dict.fromkeys(parts))
     return join(tag("div.topic", shown), report is not None and tag("div.actions", save))
+
+
+def _names(report: Report | None, records: Mapping[str, str]) -> dict[str, list[str]]:
+    """What each of `rules.LISTS` can name: in the run, or without one, in the records."""
+    names: dict[str, list[str]] = {name: [] for name in rules.LISTS}
+    for findings in report.criteria.values() if report else ():
+        items = findings.study.items
+        names["baseline"] += items.system.names if items.system else ()
+        names["trusted_class"] += items.classes.names
+        names["critical_slice"] += slices_of(items)
+    for file in [] if report else _named(records):
+        with suppress(InputError):
+            for found in read(file).criteria.values():
+                names["baseline"] += found.systems or ()
+                names["trusted_class"] += found.classes
+                names["critical_slice"] += found.slices
+    return names
 
 
 def record_json(report: Report, records: Mapping[str, str], form: Form) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from judge_calibrator.api.files import Report
 from judge_calibrator.api.findings import Findings, topic
+from judge_calibrator.data.model import Items
 from judge_calibrator.document import blocks as b
 from judge_calibrator.document.numbers import counted
 from judge_calibrator.errors import InputError
@@ -45,7 +46,7 @@ class Screen:
     def filters(self) -> dict[str, tuple[list[str], str]]:
         """The choices of each filter on the lists of items, and the one that is chosen."""
         items = self.findings.study.items
-        slices = [f"{c}={name}" for c, groups in items.slices.items() for name in groups.names]
+        slices = slices_of(items)
         return {
             name: (choices, self.form.one(name) if self.form.one(name) in choices else "")
             for name, choices in (("only_class", list(items.classes.names)), ("only_slice", slices))
@@ -142,6 +143,10 @@ class Screen:
         return html.fragment(
             [*self.report.overview(), *self.findings.arithmetic(), *more[: len(hints)]]
         )
+
+
+def slices_of(items: Items) -> list[str]:
+    return [f"{column}={name}" for column, groups in items.slices.items() for name in groups.names]
 
 
 def preview(loaded: Loaded, form: Form) -> Markup:

@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 from judge_calibrator.api import sample as drawing
 from judge_calibrator.errors import InputError
-from judge_calibrator.options import group
-from judge_calibrator.render.markup import Markup, join
+from judge_calibrator.options import KEYWORDS, group
+from judge_calibrator.render.markup import Markup, join, tag
 from judge_calibrator.render.spreadsheet import spreadsheet
+from judge_calibrator.web.controls import go_to
 from judge_calibrator.web.files import results
 from judge_calibrator.web.label import first_draw, layout, screens
 from judge_calibrator.web.protocol import Reply, Request, effect
@@ -27,7 +28,10 @@ def update(request: Request) -> Reply:
     # An action that fails for want of a choice leaves the screen to ask for it.
     problems = [one for one in (space.labels.damage or taking, showing or acting) if one]
     reply.invalid = [problem.field or "" for problem in problems]
-    asked = [results.question(problem, layout.CONTROLS) for problem in problems]
+    controls = [n for n in layout.CONTROLS if "columns" in reply.shown or n in group("draw")]
+    asked = [results.question(problem, controls) for problem in problems]
+    if any(one.field in KEYWORDS["report"] and one.field not in controls for one in problems):
+        asked.append(tag("div.actions", go_to("files", "Go to the files")))
     reply.regions |= {
         "stage": join(screens.warning(request), asked, Markup(reply.regions["stage"])),
         "kept": screens.kept(space),

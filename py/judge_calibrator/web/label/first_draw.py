@@ -4,6 +4,7 @@ from typing import Any
 
 from judge_calibrator.answers import listed
 from judge_calibrator.api import sample as drawing
+from judge_calibrator.api.drawn import for_verdicts
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.document.blocks import Sentence
 from judge_calibrator.document.numbers import counted
@@ -47,10 +48,11 @@ def show(space: Workspace) -> None:
     steps = "Check the columns, write down what makes an item pass, and press Draw."
     afresh = " A draw starts afresh: its report leaves out the labels that you already have."
     steps += afresh * bool(form.keywords(LABEL_COLUMNS))
+    plan = tag("a", "Plan it first", href="#view=plan&start=files")
     reply.regions["stage"] = join(
         space.doubts(keywords),
         html.fragment([Sentence(lead, "lead"), Sentence(steps)]),
-        tag("p", "Not sure how many to label? ", tag("a", "Plan it first", href="#view=plan"), "."),
+        tag("p", "Not sure how many to label? ", plan, "."),
     )
 
 
@@ -84,7 +86,8 @@ def _reading(table: Table, keywords: dict[str, Any]) -> dict[str, Any]:
     """The keywords that hold for this file. The draw's labels will be a new column."""
     reading = {name: keywords.get(name) for name in RUN_VALUES}
     reading |= {role: _own(table, listed(keywords.get(role))) for role in RUN_COLUMNS}
-    reading["value_map"] = [v for v in listed(reading["value_map"]) if not v.startswith("human:")]
+    if any(map(keywords.get, LABEL_COLUMNS)):
+        reading = for_verdicts([table], reading)
     # An export's other criteria keep their own passing labels.
     return drawing.proposal(table, Roles.parse(**reading)) if table.origin else reading
 

@@ -118,7 +118,8 @@ def _result_regions(result: Plan, start: starts.Start) -> dict[str, str]:
         button("Copy plan", "copy-plan"),
         start.is_linked and command("Copy link", "copy-link"),
     )
-    shown = join(tag("p.lesson", start.title), html.fragment([first]), actions, html.fragment(rest))
+    above = tag("p.lesson", start.title), start.caveat and tag("p.notice", start.caveat)
+    shown = join(above, html.fragment([first]), actions, html.fragment(rest))
     # A form without boxes to start from is short, and leaves the answer in sight.
     return {"answer": shown, **forms.headline(lead.text)} | ({} if start.parts else {"glance": ""})
 

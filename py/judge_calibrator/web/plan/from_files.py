@@ -2,7 +2,6 @@
 
 from dataclasses import asdict, replace
 from typing import Any
-from urllib.parse import urlencode
 
 from judge_calibrator.api.counts import estimate
 from judge_calibrator.api.findings import Findings
@@ -12,7 +11,7 @@ from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Estimate, Refusal
 from judge_calibrator.options import COUNTS, PERCENT_OR_COUNT
 from judge_calibrator.render import html
-from judge_calibrator.render.markup import Markup, join, tag
+from judge_calibrator.render.markup import join, tag
 from judge_calibrator.spellings import listing, quote
 from judge_calibrator.web.controls import go_to
 from judge_calibrator.web.files.results import Screen
@@ -51,48 +50,50 @@ def start(request: Request) -> Start:
         return Start(title, said, entries, GUESSED, ["guesses"], is_linked=False)
     if isinstance(rate, Refusal):
         return _blocked(f"The report gives no pass rate to build on. {rate.reason}")
-    if reason := _beyond_counts(findings, rate):
-        return replace(_blocked(reason, _as_guesses(findings, rate)), said=title)
+    sampling = "by-verdict" if _strata_are_verdicts(findings) else str(findings.sampling)
+    if caveat := _beyond_counts(findings, rate, sampling):
+        agreement = findings.agreement
+        rates = rate, agreement.sensitivity, agreement.specificity
+        guesses = [f"{one.value:.1%}" for one in rates if isinstance(one, Estimate)]
+        if len(guesses) < len(rates):
+            return _blocked("A plan from these labels needs the judge's two recalls.")
+        entries |= dict(zip(GUESSED, (str(study.items.size), *guesses), strict=True))
+        said = "Pass rate {}, sensitivity {} and specificity {}, as guesses.".format(*guesses)
+        return Start(title, said, entries, GUESSED, caveat=caveat, is_linked=False)
     entries |= {name: str(count) for name, count in asdict(counts).items()}
-    entries |= {"run_passes": f"{counts.run_passes} items", "sampling": str(findings.sampling)}
+    entries |= {"run_passes": f"{counts.run_passes} items", "sampling": sampling}
     said = f"{counted(counts.labels, 'label')} among {counts.labels + counts.run_size:,} items."
     return Start(
         title, said, entries, COUNTS, is_linked=False, draw_continues=bool(space.loaded.drawn[1])
     )
 
 
-def _beyond_counts(findings: Findings, rate: Estimate) -> str:
-    """A plan knows six counts, and would promise too much where those flatter the report."""
-    if findings.sampling == "stratified":
-        return "These labels were drawn within groups, which a plan cannot build on."
-    given: dict[str, Any] = {"sampling": findings.sampling, "confidence": findings.confidence}
+def _strata_are_verdicts(findings: Findings) -> bool:
+    items = findings.study.items
+    if findings.sampling != "stratified" or not items.stratum or items.judge.passed is None:
+        return False
+    pairs = set(zip(items.stratum.codes.tolist(), items.judge.passed.tolist(), strict=True))
+    return all(len(set(side)) == len(pairs) for side in zip(*pairs, strict=True))
+
+
+def _beyond_counts(findings: Findings, rate: Estimate, sampling: str) -> str:
+    """A plan knows six counts, and cannot build on those where they flatter the report."""
+    afresh = "This plan is for a new random draw of independent items, at the report's rates."
+    if sampling == "stratified":
+        return f"A plan cannot build on labels that were drawn within groups. {afresh}"
+    given: dict[str, Any] = {"sampling": sampling, "confidence": findings.confidence}
     plain = estimate(**asdict(findings.counts), **given, confirm=PERCENT_OR_COUNT).pass_rate
     if isinstance(plain, Refusal):
-        return plain.reason
+        return f"{plain.reason} {afresh}"
     if (rate.margin or 0) <= _MOST_WIDENING * (plain.margin or 0):
         return ""
     return (
-        f"The report's margin is ±{points(rate.margin or 0)}, where as many independent, settled "
-        f"labels would give ±{points(plain.margin or 0)}. A plan knows nothing of clusters, "
-        "weights or unsure labels, so it would promise too much from these."
+        f"Optimistic: expect to need more. {afresh} Clusters, weights or unsure labels make the "
+        f"report's margin ±{points(rate.margin or 0)}, where as many independent, settled labels "
+        f"would give ±{points(plain.margin or 0)}."
     )
 
 
-def _as_guesses(findings: Findings, rate: Estimate) -> Markup:
-    agreement = findings.agreement
-    rates = {
-        "pass_rate": rate,
-        "sensitivity": agreement.sensitivity,
-        "specificity": agreement.specificity,
-    }
-    guesses = {n: f"{one.value:.1%}" for n, one in rates.items() if isinstance(one, Estimate)}
-    link = urlencode(
-        {"view": "plan", "start": "guesses", **guesses, "items": findings.study.items.size}
-    )
-    return tag("a.chip.primary", "Use its rates as guesses", href=f"#{link}")
-
-
-def _blocked(reason: str, way_out: Markup | None = None) -> Start:
+def _blocked(reason: str) -> Start:
     words = html.fragment([Sentence("No plan from the files.", "lead"), Sentence(reason)])
-    actions = tag("div.actions", way_out, go_to("files", "Go to the files"))
-    return Start("", obstacle=join(words, actions))
+    return Start("", obstacle=join(words, tag("div.actions", go_to("files", "Go to the files"))))

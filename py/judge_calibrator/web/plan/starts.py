@@ -21,11 +21,13 @@ class Start:
     """Those of the form that apply."""
     boxes: dict[str, str] = field(default_factory=dict)
     """What a box shows until something is typed in it."""
+    caveat: str = ""
+    """Why the plan may be off."""
     obstacle: str = ""
     """What to show in place of a plan."""
     effects: list[dict[str, str]] = field(default_factory=list)
     is_linked: bool = True
-    draw_continues: bool = True
+    draw_continues: bool = False
     """Whether a draw in the page would add to the labels so far."""
 
     def box(self, keyword: str | None) -> str | None:
@@ -43,7 +45,10 @@ def chosen(request: Request) -> str:
             typed.pop("start.start", None)
     # Counts that are typed here are no news to the calculator.
     state.update({"link seen": link, "counts seen": counts})
-    return request.typed.get("start.start") or str(state.get("source", "counts"))
+    if state.get("source") == "files":
+        # The address has to say so, or it would open as a plan from any counts that it holds.
+        typed["start.start"] = typed.get("start.start") or "files"
+    return typed.get("start.start") or "counts"
 
 
 def of(name: str, request: Request) -> Start:

@@ -19,6 +19,7 @@ from judge_calibrator.render import html
 from judge_calibrator.render.markup import Markup, join, tag
 from judge_calibrator.web.protocol import Reply, Request
 from judge_calibrator.web.workspace import (
+    carry,
     file_cache,
     first_judge,
     meanings,
@@ -84,18 +85,21 @@ class Workspace:
         if self.files.awaited or self.own.problems:
             return False
         self._close_made_up_files()
-        loaded, earlier = self.loaded, state.choices
+        loaded, last = self.loaded, state.choices
         if state.turn_to(loaded.sources) and loaded.outcomes:
             self._propose(loaded)
-            if earlier.sources == self.own.sources:
-                # The same run, now with labels.
-                state.put({name: earlier.values.get(name) for name in SECTIONS})
-            elif earlier.is_orphaned:
-                questions.offer(state, earlier, loaded)
+            if last.is_orphaned:
+                questions.offer(state, last, loaded)
         if state.settings and loaded.outcomes and state.choices.settings != state.settings["file"]:
             saved.apply(state, loaded)
             self._settled = list(state.choices.values)
             state.choices.prominent = [name for name in COLUMNS if state.get(name)]
+        if state.choices is not last:
+            is_beside = any(source in last.sources for source in loaded.sources)
+            if is_beside and last.sources != loaded.sources and not last.is_orphaned:
+                carry.over(state, last, loaded)
+            state.choices.on_arrival = dict(state.choices.values)
+        state.choices.labels_in = carry.labels_in(state, loaded)
         state.hold_to([file.key for file in self.files.of_kind(RECORD)])
         if loaded.outcomes:
             columns = [name for table in loaded.tables for name in table.columns]
@@ -106,7 +110,10 @@ class Workspace:
     def keywords(self) -> dict[str, Any]:
         """The report's choices, as controls show them. Raises while meanings are in doubt."""
         form = self.state.form
-        chosen = meanings.choose(self.loaded, form)
+        try:
+            chosen = meanings.choose(self.loaded, form)
+        except InputError as problem:
+            raise questions.with_way_out(problem, self.loaded, form) from None
         self.meanings = chosen.controls
         keywords = form.keywords([*COLUMNS, *VALUES, *SECTIONS, "sampling", "confidence"])
         keywords |= {name: picked for name, picked in chosen.keywords.items() if picked}
@@ -141,8 +148,8 @@ class Workspace:
         self.reply.reveal = "given" if self.notice else self.reply.reveal
         if self.files.of_kind(None):
             self.request.work_on("files", state.choices.sources)
-        elif not state.files:
-            self.request.state.pop("source", None)
+        elif not state.files and self.request.state.pop("source", None) == "files":
+            self.request.typed.pop("start.start", None)
         self.labels.keep()
         self.request.state["data"] = state.dump()
 
@@ -205,7 +212,7 @@ class Workspace:
                 self.files.close(file)
 
     def _propose(self, loaded: Loaded) -> None:
-        """Other files need their own roles, and their own answers."""
+        """From the headings, or from a draw's record."""
         state, name = self.state, loaded.files[0].name
         if state.form.one("rubric") == sample.RUBRIC:
             state.put({"rubric": None})

@@ -27,6 +27,7 @@ from judge_calibrator.labelling.run import Run
 from judge_calibrator.options import COLUMNS, among, declared
 from judge_calibrator.read import Table, read_columns
 from judge_calibrator.release.record import KIND as RECORD
+from judge_calibrator.spellings import fold
 from judge_calibrator.study.settings import Settings
 from judge_calibrator.web.workspace.progress import Progress
 
@@ -187,6 +188,14 @@ class Loaded:
         found = self._sources.roles(Roles.parse(**roles))
         return self.drawn[1] | {role: named for role in COLUMNS if (named := getattr(found, role))}
 
+    def holders(self, column: str) -> list[File]:
+        """The files that have this column."""
+        return [
+            file
+            for file, table in self.runs.items()
+            if fold(column.removeprefix(f"{table.name}:")) in map(fold, table.columns)
+        ]
+
     def values_in(self, column: str) -> list[str]:
         """The names that a column holds, as far as a list can offer them."""
         own = [(t, column.removeprefix(f"{t.name}:")) for t in self.tables]
@@ -236,7 +245,7 @@ def open_only(names: Mapping[str, str]) -> list[File]:
     _files = {path: _files.get(path) or File(path, name) for path, name in names.items()}
     if was_closed:
         _loaded = Loaded([], [])
-        gc.collect()  # A report and its data refer to each other, and may hold a gigabyte.
+        gc.collect()  # A question leaves its dataset in a cycle, which may hold a gigabyte.
     return list(_files.values())
 
 

@@ -72,7 +72,6 @@ class Files:
             self._state.forget(key)
         if not self._state.files:
             self._state.put({"sheet": None})
-            self._state.settings = {}
 
     def _stop_waiting(self, names: set[str]) -> None:
         """A changed file stands in for its namesake, and any other for all that are awaited."""

@@ -9,7 +9,7 @@ from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Question
 from judge_calibrator.options import COLUMNS, OPTIONS, SECTIONS, VALUES
 from judge_calibrator.render.markup import Markup, join, tag
-from judge_calibrator.spellings import quote, shorten
+from judge_calibrator.spellings import listing, quote, shorten
 from judge_calibrator.web.controls import button
 from judge_calibrator.web.workspace import wording
 from judge_calibrator.web.workspace.file_cache import Loaded
@@ -55,6 +55,18 @@ def check_judge(loaded: Loaded, form: Form) -> None:
         answers.append(Answer("There is no judge: show the labels alone", **alone))
     unnamed = "no column is chosen as the judge's verdicts. Choose one, or add the file with them."
     raise InputError(next(filter(None, reasons.values()), unnamed), "judge", answers)
+
+
+def with_way_out(problem: InputError, loaded: Loaded, form: Form) -> InputError:
+    """A chosen column that the files lack can be let go, even in a view without its control."""
+    role = problem.field or ""
+    lacking = [name for name in form.every(role) if not loaded.holders(name)]
+    if role not in COLUMNS or problem.answers or not lacking:
+        return problem
+    rest: dict[str, list[str] | None] = {role: [n for n in form.every(role) if n not in lacking]}
+    if role == "stratum" and form.one("sampling") == "stratified":
+        rest["sampling"] = None
+    return InputError(problem.problem, role, [Answer(f"Go on without {listing(lacking)}", **rest)])
 
 
 def _has_export(loaded: Loaded) -> bool:

@@ -1,6 +1,7 @@
 """Choices as a file of settings, which the command and the library take too."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -20,9 +21,11 @@ _LINKED = {"plan": options.group("goals") | options.group("labour"), "draw": ["s
 """What is saved of each group of typed boxes."""
 
 
-def text(request: Request, state: State, keywords: Mapping[str, Any]) -> str:
+def text(request: Request, state: State, keywords: Mapping[str, Any], loaded: Loaded) -> str:
     """From the report's `keywords`, with the policy and the choices for plans and draws."""
     given = as_keywords({**keywords, **state.form.keywords(_DRAW)})
+    if loaded.drawn[1]:  # The record supplied these, and the next run will lack its columns.
+        given = without_labels(given)
     for group, names in _LINKED.items():
         typed, problems = options.from_form(request.entries(group), names)
         if problems:
@@ -58,10 +61,11 @@ def take(file: File, request: Request, state: State) -> None:
 def apply(state: State, loaded: Loaded) -> None:
     """Settings that name columns stand alone, as in the command: nothing is left to a proposal."""
     values = state.settings["values"]
-    if loaded.drawn[1] and values.get("human") != [loaded.drawn[1]["human"]]:
+    if loaded.drawn[1]:
         values = in_boxes(without_labels(as_keywords(values)))
     if values.keys() & COLUMNS:
         state.start_afresh()
-        state.put(in_boxes(loaded.implied({n: values[n] for n in COLUMNS if n in values})))
+        with suppress(InputError):  # The report names the fault, beside its control.
+            state.put(in_boxes(loaded.implied({n: values[n] for n in COLUMNS if n in values})))
     state.put(values)
     state.choices.settings = state.settings["file"]

@@ -18,11 +18,17 @@ _MOST_EARLIER = 8
 
 @dataclass
 class Choices:
-    """Those that were made for one set of files, and hold for no other."""
+    """Those for one set of files."""
 
     sources: list[list[str]] = field(default_factory=list)
     """Each file's name and digest, and the sheet that was read."""
     values: Values = field(default_factory=dict)
+    on_arrival: Values = field(default_factory=dict)
+    """The values as they were when these files were last turned to."""
+    carried: list[str] = field(default_factory=list)
+    """The names of those among them that the user had chosen."""
+    labels_in: list[str] = field(default_factory=list)
+    """What tells these labels from any others."""
     prominent: list[str] = field(default_factory=list)
     """The rarer roles that were proposed or answered, and so are not folded away."""
     answers: list[dict[str, Any]] = field(default_factory=list)
@@ -46,6 +52,12 @@ class Choices:
     """The name and digest of the file of settings that has been applied."""
     tab: str = ""
     start: int = 0
+
+    def chosen(self) -> Values:
+        """What the user set or emptied, as opposed to what was proposed."""
+        now, then = self.values, self.on_arrival
+        changed = [name for name in now | then if now.get(name) != then.get(name)]
+        return {name: now.get(name, []) for name in (*self.carried, *changed)}
 
 
 @dataclass
@@ -96,16 +108,22 @@ class State:
         """Takes up the choices for these files, and says whether none were ever made."""
         known = [*self.earlier, self.choices]
         found = next((one for one in known if one.sources == sources), None)
+        if found is not self.choices:
+            self.choices.carried = list(self.choices.chosen())
         self.choices = found or Choices(sources)
         self.choices.is_orphaned = False
         self.earlier = [one for one in known if one.sources not in ([], sources)][-_MOST_EARLIER:]
         return found is None
 
     def forget(self, file: list[str]) -> None:
-        """A file that is removed takes its choices with it."""
-        kept = [one for one in self.earlier if all(s[:2] != file for s in one.sources)]
-        self.earlier = kept
-        if any(source[:2] == file for source in self.choices.sources):
+        """A file that is removed takes with it the choices that concern no other."""
+
+        def is_over(one: Choices) -> bool:
+            keys = [source[:2] for source in one.sources]
+            return file in keys and not any(key in self.files for key in keys)
+
+        self.earlier = [one for one in self.earlier if not is_over(one)]
+        if is_over(self.choices):
             self.choices = Choices()
 
     def forget_settings(self) -> None:
