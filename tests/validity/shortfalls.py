@@ -97,6 +97,7 @@ SHORTFALLS = {
         ("On a scale, reweighted: `weighted_kappa`", "width"): (1.76, GROSS_ERROR),
         ("On a scale, reweighted: `rank_correlation`", "width"): (1.50, GROSS_ERROR),
     },
+    "win_rates": {("Win rate: `b_wins`", "width"): (1.33, UNSEEN_ERRORS)},
     "gaps_between_near_copies": {
         ("Gaps between near copies", "high average"): (0.989, NEAR_COPIES),
     },
