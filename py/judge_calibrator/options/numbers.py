@@ -67,6 +67,8 @@ class Count(Unit):
         self.least = least
 
     def parse(self, given: object) -> Any:
+        if type(given) is int and self.least <= given <= MAX_COUNT:
+            return given
         number, suffix = read(given, either_way=".")
         if number < 0:
             raise InputError("A count cannot be negative.")

@@ -28,9 +28,10 @@ class Option:
 
     def parse(self, given: object, *context: Any) -> Any:
         """From a Python value or typed text. None if it is blank. Raises `InputError`."""
-        given = list(given) if isinstance(given, Iterator) else given
-        if not (given if isinstance(given, range | Mapping) else several(given)):
-            return None
+        if type(given) not in (int, float):
+            given = list(given) if isinstance(given, Iterator) else given
+            if not (given if isinstance(given, range | Mapping) else several(given)):
+                return None
         value = self._named(self.unit.parse, given, *context)
         return None if isinstance(value, dict) and not value else value
 

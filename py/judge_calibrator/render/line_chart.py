@@ -20,6 +20,9 @@ _LETTER, _LINE, _GAP = 2.6, 7.5, 1.5
 _SAMPLE = 20
 _SPOTS = 13
 _TRACED = 100
+_WAYS = np.array(list(product((1, -1), (-1, 1))))
+_FILLED = np.array(list(product(np.linspace(-1, 1, 30), np.linspace(-1, 1, 5))))
+"""The points of a label, as ink that later labels avoid."""
 
 
 def line_chart(chart: LineChart, table: Markup) -> Markup:
@@ -67,17 +70,17 @@ class _Labels:
         if not (path and label):
             return None
         spots = _along(path, _SPOTS)
-        ways = np.array(list(product((1, -1), (-1, 1))))
-        anchors, ways = np.repeat(spots, len(ways), axis=0), np.tile(ways, (len(spots), 1))
+        anchors, ways = np.repeat(spots, len(_WAYS), axis=0), np.tile(_WAYS, (len(spots), 1))
         sample = 0 if dash is None else _SAMPLE
         half = np.array([_LETTER * (len(label) + sample / 6), _LINE]) / 2
         centres = anchors + ways * (half + _GAP)
         apart = np.maximum(*(abs(centres[:, [s]] - self.ink[:, s]) - half[s] for s in (0, 1)))
         outside = np.maximum(np.abs(centres - 50) + half - 52, 0).sum(axis=1)
-        crowding = np.exp(-np.maximum(apart, 0) / _LINE).mean(axis=1)
+        # Falls off like exp(−x), at a fraction of its cost in the page.
+        nearness = np.maximum(1 - np.maximum(apart, 0) / (4 * _LINE), 0)
+        crowding = np.square(np.square(nearness)).mean(axis=1)
         best = int(np.argmin(10 * outside + (apart < 0).sum(axis=1) + crowding))
-        filled = np.array(list(product(np.linspace(-1, 1, 30), np.linspace(-1, 1, 5))))
-        self.ink = np.concatenate([self.ink, centres[best] + filled * half])
+        self.ink = np.concatenate([self.ink, centres[best] + _FILLED * half])
         (x, y), (right, down) = anchors[best].tolist(), ways[best].tolist()
         middle, side = 11 * down, "start" if right > 0 else "end"
         key = tag(f"line.dash-{dash}", x1=4 * right, x2=sample * right, y1=middle, y2=middle)

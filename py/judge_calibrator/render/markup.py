@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache, lru_cache
 from html import escape
 from typing import Union
 
@@ -22,6 +23,8 @@ Child = Union[str, bool, None, Iterable["Child"]]  # noqa: UP007 (a recursive al
 
 
 def printable(text: str) -> str:
+    if text.isprintable():
+        return text
     return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
@@ -40,10 +43,26 @@ def join(*children: Child) -> Markup:
 
 def tag(selector: str, /, *children: Child, **attributes: str | float | bool | None) -> Markup:
     """An element, from a selector such as "p.note". `data_key=` is written `data-key`."""
-    name, *classes = filter(None, selector.split("."))
-    opening = f'{name} class="{escape(" ".join(classes))}"' if classes else name
+    name, opening = _opening(selector)
     for attribute, value in attributes.items():
         if value is not None and value is not False:
-            written = "" if value is True else escape(str(value))
-            opening += f' {attribute.rstrip("_").replace("_", "-")}="{written}"'
+            written = (
+                ""
+                if value is True
+                else value
+                if type(value) in (int, float)
+                else escape(str(value))
+            )
+            opening += f' {_spelled(attribute)}="{written}"'
     return Markup(f"<{opening}>" if name in _VOID else f"<{opening}>{join(*children)}</{name}>")
+
+
+@lru_cache(maxsize=512)
+def _opening(selector: str) -> tuple[str, str]:
+    name, *classes = filter(None, selector.split("."))
+    return name, f'{name} class="{escape(" ".join(classes))}"' if classes else name
+
+
+@cache
+def _spelled(attribute: str) -> str:
+    return attribute.rstrip("_").replace("_", "-")

@@ -55,18 +55,18 @@ def same_rate_p_value(successes_a: int, trials_a: int, successes_b: int, trials_
         return math.erfc(distance / math.sqrt(2 * variance))
     # The hypergeometric terms, relative to the mode's, out to where they no longer count.
     mode, spare = (trials_a + 1) * (successes + 1) // (total + 2), trials_b - successes
-    terms = {mode: 1.0}
-    k, term = mode, 1.0
+    k, term, above = mode, 1.0, []
     while term > 1e-40:
-        term *= (successes - k) * (trials_a - k) / ((k + 1) * (spare + k + 1))
-        terms[k := k + 1] = term
-    k, term = mode, 1.0
+        above.append(term := term * (successes - k) * (trials_a - k) / ((k + 1) * (spare + k + 1)))
+        k += 1
+    k, term, below = mode, 1.0, []
     while term > 1e-40:
-        term *= k * (spare + k) / ((successes - k + 1) * (trials_a - k + 1))
-        terms[k := k - 1] = term
-    fewer = sum(term for k, term in terms.items() if k <= successes_a)
-    more = sum(term for k, term in terms.items() if k >= successes_a)
-    return min(1.0, 2 * min(fewer, more) / sum(terms.values()))
+        below.append(term := term * k * (spare + k) / ((successes - k + 1) * (trials_a - k + 1)))
+        k -= 1
+    terms, seen = [*below[::-1], 1.0, *above], int(successes_a) - k
+    if not 0 <= seen < len(terms):
+        return 0.0
+    return min(1.0, 2 * min(sum(terms[: seen + 1]), sum(terms[seen:])) / sum(terms))
 
 
 def effective_trials(rate: float, bound: float, confidence: float) -> float:
