@@ -8,6 +8,7 @@ import pytest
 
 import judge_calibrator as jc
 from judge_calibrator.errors import InputError
+from reading import workbook
 from unit.test_files_view import rate
 from unit.test_label_view import download, press
 from unit.test_workspace import TYPED, planned, saved
@@ -193,3 +194,53 @@ def test_the_gate_offers_the_names_in_the_data(view, tmp_path):
 def test_saved_choices_stay_open_for_the_next_file(view):
     view.add("s.toml", 'judge = "judge_score"\njudge_pass_from = 4').add("a.csv", table())
     assert judged_by(remove(view, "a.csv").add("b.csv", table())) == ["judge_score", "4"]
+
+
+OUT_OF_TEN = [2 * score for score in SCORES]
+
+
+@pytest.mark.parametrize("is_alone", [False, True])
+@pytest.mark.parametrize(("answer", "bar"), [("Yes, they hold", ["4"]), ("No, read", [])])
+def test_a_bar_is_not_applied_to_another_scale_unasked(view, is_alone, answer, bar):
+    view.add("a.csv", table("judge_score", human=PASS_FAIL)).enter(judge_pass_from="4")
+    view.add("same.csv", table("judge_score", human=("FAIL", "PASS")))
+    assert "Do they hold" not in view.html
+    remove(view, "same.csv").add("b.csv", table("judge_score", judge_score=OUT_OF_TEN))
+    if is_alone:
+        remove(view, "a.csv")
+    assert "Do they hold" in view.html
+    assert "data-figure" not in view.html
+    assert view.press(answer).shows("judge_pass_from") == bar
+    assert (
+        "Do they hold" not in view.add("c.csv", table("judge_score", judge_score=OUT_OF_TEN)).html
+    )
+
+
+def test_what_was_said_of_a_judge_is_asked_of_the_file_that_replaces_it(view):
+    first = table("id", "judge_score")
+    view.add("j.csv", first).add("hu.csv", LABELS)
+    before = rate(view.enter(judge_pass_from="4", judge_version="v1", sampling="random"))
+    remove(view, "j.csv").add("next.csv", table("id", judge_toxicity=[6 - s for s in SCORES]))
+    assert "Do they hold" in view.html
+    assert view.shows("judge_version") == []
+    assert rate(remove(view, "next.csv").add("j.csv", first)) == before
+    assert view.shows("judge_version") == ["v1"]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_choices_wait_for_the_rest_of_a_draw_whose_record_says_how_to_read_it(tmp_path, order):
+    run = table(kind=["a", "b"] * 150)
+    made = label_all(drawn(View("files", tmp_path).add("run.csv", run).enter(**BY_SCORE)))
+    view = View("files", tmp_path).add("run.csv", run).enter(judge="judge_a", slice="kind")
+    for name in ("draw.json", "labels.csv")[::order]:
+        view.add(name, download(made, name))
+    assert judged_by(view) + view.shows("slice") == ["judge_score", "4.0", "kind"]
+    assert rate(view) == rate(made.go("files"))
+
+
+def test_what_was_said_of_one_sheet_s_labels_is_not_applied_to_the_next(view):
+    cells = {"A1": "id", "B1": "human", "A2": "r0", "B2": "no", "A3": "r1", "B3": "yes"}
+    view.add("j.csv", table("id", "judge_a")).add("b.xlsx", workbook({"A": cells, "B": cells}))
+    view.enter(sheet="A").enter(sampling="random", **{"human:no": "pass", "human:yes": "fail"})
+    assert view.enter(sheet="B").shows("sampling") + view.shows("human:no") == []
+    assert view.enter(sheet="A").shows("sampling") + view.shows("human:no") == ["random", "pass"]

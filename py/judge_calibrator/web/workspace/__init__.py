@@ -86,6 +86,8 @@ class Workspace:
             return False
         self._close_made_up_files()
         loaded, last = self.loaded, state.choices
+        # This raises while a draw lacks its record or a sheet, and the choices wait for them.
+        tables = loaded.tables if loaded.outcomes else []
         if state.turn_to(loaded.sources) and loaded.outcomes:
             self._propose(loaded)
             if last.is_orphaned:
@@ -102,7 +104,7 @@ class Workspace:
         state.choices.labels_in = carry.labels_in(state, loaded)
         state.hold_to([file.key for file in self.files.of_kind(RECORD)])
         if loaded.outcomes:
-            columns = [name for table in loaded.tables for name in table.columns]
+            columns = [name for table in tables for name in table.columns]
             # A draw's record keeps the strata that it used, whichever judge is first.
             first_judge.follow(state, columns, self._settled + ["sampling"] * bool(loaded.drawn[1]))
         return True

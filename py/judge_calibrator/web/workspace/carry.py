@@ -1,28 +1,33 @@
 """What was chosen for a file stands while it is open, whichever others come and go."""
 
-from collections.abc import Collection, Sequence
+import json
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from judge_calibrator.answers import listed
 from judge_calibrator.api.drawn import OF_LABELS, for_verdicts
 from judge_calibrator.options import COLUMNS, OPTIONS, RUN_COLUMNS, RUN_VALUES
+from judge_calibrator.release.record import VERSIONS
+from judge_calibrator.spellings import fold
 from judge_calibrator.web.workspace import subject
 from judge_calibrator.web.workspace.file_cache import LABEL_COLUMNS, Loaded
 from judge_calibrator.web.workspace.form import Form
 from judge_calibrator.web.workspace.meanings import is_row
+from judge_calibrator.web.workspace.questions import SETTLED
 from judge_calibrator.web.workspace.state import Choices, State, Values
 
 _DRAWN = "drawn"
+_MOST_VALUES = 200
 _OF_THE_WHOLE = ("confirm", "include_text")
 """These are asked again whenever the data changes."""
 
 
 def labels_in(state: State, loaded: Loaded) -> list[str]:
-    """The digests of the files that hold the labels."""
+    """The digest and sheet of each file that holds the labels."""
     if loaded.drawn[1]:
         return [_DRAWN]
     columns = [column for role in LABEL_COLUMNS for column in state.get(role)]
-    return sorted({file.key[1] for column in columns for file in loaded.holders(column)})
+    return sorted({" ".join(source[1:]) for one in columns for source in loaded.holders(one)})
 
 
 def over(state: State, last: Choices, loaded: Loaded) -> None:
@@ -39,14 +44,25 @@ def over(state: State, last: Choices, loaded: Loaded) -> None:
     if is_drawn := bool(loaded.drawn[1] or _DRAWN in last.labels_in):
         fixed = (*OF_LABELS, "cluster") if loaded.drawn[1] else OF_LABELS
         chosen = {name: own for name, own in chosen.items() if name not in fixed}
+    if loaded.drawn[1] and loaded.of_a_draw and _DRAWN not in last.labels_in:
+        # A record that is opened says how its run is read.
+        recorded = (*loaded.drawn[1], *RUN_VALUES)
+        chosen = {n: own for n, own in chosen.items() if not (n in recorded or is_row(n))}
     roles = _roles(state, {n: chosen.pop(n) for n in COLUMNS if n in chosen}, last, loaded)
     labels = labels_in(state, loaded)
     if last.labels_in not in ([], labels):
         chosen = {name: own for name, own in chosen.items() if name not in ("sampling", "date")}
     if not set(last.labels_in) <= set(labels):
         chosen = _of_the_judge(state, chosen, loaded)
-    state.put(chosen)
+    if any([*source] not in last.sources for source in loaded.holders(state.form.one("judge"))):
+        chosen = {name: own for name, own in chosen.items() if name not in VERSIONS}
     choices, carried = state.choices, [*roles, *chosen]
+    if any(own != state.get(n) for n, own in chosen.items() if n in RUN_VALUES or is_row(n)):
+        unsettled = [u for u in last.unlike if json.dumps(u) not in last.values.get(SETTLED, ())]
+        choices.unlike = [u for u in unsettled if u[2:] in loaded.sources]
+        choices.unlike += _unlike(state, last, loaded)
+        state.put({SETTLED: None})
+    state.put(chosen)
     choices.carried = list(dict.fromkeys([*choices.carried, *carried]))
     choices.prominent += [name for name in roles if name in last.prominent]
     choices.answers += [
@@ -62,10 +78,10 @@ def over(state: State, last: Choices, loaded: Loaded) -> None:
 
 def _roles(state: State, chosen: Values, last: Choices, loaded: Loaded) -> Collection[str]:
     """Puts those that stand. A role that was left empty may be filled from a new file."""
-    known = [source[:2] for source in last.sources]
+    known = [tuple(source[:2]) for source in last.sources]
 
     def were_open(columns: Sequence[str]) -> bool:
-        return all(any(file.key in known for file in loaded.holders(one)) for one in columns)
+        return all(any(source[:2] in known for source in loaded.holders(one)) for one in columns)
 
     kept = {role: own for role, own in chosen.items() if were_open(own or state.get(role))}
     sides = ("judge", *LABEL_COLUMNS)
@@ -73,6 +89,26 @@ def _roles(state: State, chosen: Values, last: Choices, loaded: Loaded) -> Colle
     state.put({role: [one for one in state.get(role) if one not in taken] for role in sides})
     state.put(kept)
     return kept
+
+
+def _unlike(state: State, last: Choices, loaded: Loaded) -> Iterator[list[str]]:
+    """New verdicts, and labels under an old heading, unless they hold the values that were seen."""
+    for side, roles in {"judge": ["judge"], "human": LABEL_COLUMNS}.items():
+        before = [column for role in roles for column in last.values.get(role, ())]
+        for column in (column for role in roles for column in state.get(role)):
+            held = {
+                source: set(map(fold, filter(None, cells.values[:_MOST_VALUES])))
+                for source, cells in loaded.holders(column).items()
+            }
+            seen = [held[one] for one in held if [*one] in last.sources and column in before]
+            if seen or side == "judge":
+                yield from ([side, column, *one] for one in held if not _fits(held[one], seen))
+
+
+def _fits(values: set[str], seen: Sequence[set[str]]) -> bool:
+    """Fewer words mean the same, but fewer numbers may be a shorter scale."""
+    are_words = not any(value[:1].isdigit() for value in values)
+    return not values or any(values <= one if are_words else values == one for one in seen)
 
 
 def _of_the_judge(state: State, chosen: Values, loaded: Loaded) -> Values:

@@ -25,7 +25,7 @@ from judge_calibrator.labelling.record import KIND as DRAW
 from judge_calibrator.labelling.record import DrawRecord
 from judge_calibrator.labelling.run import Run
 from judge_calibrator.options import COLUMNS, among, declared
-from judge_calibrator.read import Table, read_columns
+from judge_calibrator.read import Column, Table, read_columns
 from judge_calibrator.release.record import KIND as RECORD
 from judge_calibrator.spellings import fold
 from judge_calibrator.study.settings import Settings
@@ -188,13 +188,14 @@ class Loaded:
         found = self._sources.roles(Roles.parse(**roles))
         return self.drawn[1] | {role: named for role in COLUMNS if (named := getattr(found, role))}
 
-    def holders(self, column: str) -> list[File]:
-        """The files that have this column."""
-        return [
-            file
+    def holders(self, column: str) -> dict[tuple[str, ...], Column]:
+        """This column in each of `sources` that has it."""
+        return {
+            (*file.key, table.sheet or ""): cells
             for file, table in self.runs.items()
-            if fold(column.removeprefix(f"{table.name}:")) in map(fold, table.columns)
-        ]
+            for name, cells in table.columns.items()
+            if fold(name) == fold(column.removeprefix(f"{table.name}:"))
+        }
 
     def values_in(self, column: str) -> list[str]:
         """The names that a column holds, as far as a list can offer them."""

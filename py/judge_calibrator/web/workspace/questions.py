@@ -18,10 +18,11 @@ from judge_calibrator.web.workspace.meanings import is_row
 from judge_calibrator.web.workspace.state import Choices, State
 
 AFRESH = "read_afresh"
+SETTLED = "file_settled"
 
 _WITHOUT_JUDGE = "without_judge"
 OFFER = "offer_answered"
-_SAID_BY_LABEL = (_WITHOUT_JUDGE, AFRESH, OFFER, "confirm")
+_SAID_BY_LABEL = (_WITHOUT_JUDGE, AFRESH, SETTLED, OFFER, "confirm")
 _MOST_OFFERED = 6
 _FEW_VALUES = 12
 _LONGEST_VERDICT = 30

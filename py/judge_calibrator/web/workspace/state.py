@@ -44,6 +44,8 @@ class Choices:
     """The first column of each side, whose values the meanings now describe."""
     said_of: dict[str, str] = field(default_factory=dict)
     """The leads whose meanings may hold for the present ones too."""
+    unlike: list[list[str]] = field(default_factory=list)
+    """Each side, column and source that came after the meanings, with values of its own."""
     is_orphaned: bool = False
     """Whether other files came when these were asked for again."""
     offered: Values = field(default_factory=dict)
@@ -107,11 +109,11 @@ class State:
     def turn_to(self, sources: list[list[str]]) -> bool:
         """Takes up the choices for these files, and says whether none were ever made."""
         known = [*self.earlier, self.choices]
-        found = next((one for one in known if one.sources == sources), None)
+        found = next((one for one in known if sorted(one.sources) == sorted(sources)), None)
         if found is not self.choices:
             self.choices.carried = list(self.choices.chosen())
         self.choices = found or Choices(sources)
-        self.choices.is_orphaned = False
+        self.choices.sources, self.choices.is_orphaned = sources, False
         self.earlier = [one for one in known if one.sources not in ([], sources)][-_MOST_EARLIER:]
         return found is None
 

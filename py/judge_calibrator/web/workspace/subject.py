@@ -13,7 +13,7 @@ from judge_calibrator.data.subjects import shared_subject, yes_is_good
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Question
 from judge_calibrator.options import RUN_VALUES
-from judge_calibrator.spellings import fold, listing
+from judge_calibrator.spellings import fold, listing, quote
 from judge_calibrator.web.workspace import meanings, questions
 from judge_calibrator.web.workspace.file_cache import Loaded
 from judge_calibrator.web.workspace.form import Form
@@ -68,10 +68,12 @@ def question(state: State, keywords: Mapping[str, Any]) -> tuple[Question | None
 
     They must while a column that it was said of is still in use, and would be read without it.
     """
+    given = {name: listed(keywords.get(name)) for name in RUN_VALUES}
+    if of_a_file := _of_a_new_file(state, given):
+        return of_a_file, True
     old, new = state.choices.said_of, state.choices.leads
     if not old or _key("both", new) in state.get(questions.AFRESH):
         return None, False
-    given = {name: listed(keywords.get(name)) for name in RUN_VALUES}
     offered: Values = {}
     said_of: list[str] = []
     for scope in (*_ROLES, "both"):
@@ -95,6 +97,30 @@ def question(state: State, keywords: Mapping[str, Any]) -> tuple[Question | None
         ),
     )
     return asked, any(column in was for side in _ROLES for column in _columns(state.form, side))
+
+
+def _of_a_new_file(state: State, given: Values) -> Question | None:
+    """Whether what was said before a file came holds for its column too."""
+    settled = state.get(questions.SETTLED)
+    for one in state.choices.unlike:
+        side, column, file, _, sheet = one
+        name, key = sheet or file, json.dumps(one)
+        said = {n: [v for v in given[n] if _scope(n, v) in (side, "both")] for n in given}
+        said = {n: own for n, own in said.items() if own}
+        if said and key not in settled and column in _columns(state.form, side):
+            effects = "; ".join(questions.effect(*pair) for pair in said.items())
+            done = {questions.SETTLED: [*settled, key]}
+            others = {n: [v for v in given[n] if v not in said[n]] or None for n in said}
+            return Question(
+                "said_of_other_file",
+                f"Some choices were made without {quote(name)} ({effects}). "
+                f"Do they hold for its column {quote(column)} too?",
+                (
+                    Answer(f"Yes, they hold for {name}", **done),
+                    Answer(f"No, read the values afresh with {name}", **done | others),
+                ),
+            )
+    return None
 
 
 def _columns(form: Form, side: str) -> list[str]:
