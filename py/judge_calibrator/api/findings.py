@@ -88,4 +88,5 @@ class Findings(Analyses):
             found["outcomes"] = to_plain(self.outcomes)
         if self.study.items.passing is None:
             del found["counts"]
-        return found | {k: to_plain(getattr(self, k)) for k in self.keys if k in CONTENTS}
+        rest = (key for key in self.keys if key in CONTENTS and key != "outcomes")
+        return found | {key: to_plain(getattr(self, key)) for key in rest}

@@ -7,7 +7,7 @@ from functools import reduce
 import numpy as np
 
 from judge_calibrator.data.codes import compact, connect
-from judge_calibrator.data.model import MISSING, Classes, Groups, Items, Ratings
+from judge_calibrator.data.model import MISSING, Classes, Groups, Items, Ratings, pass_first
 from judge_calibrator.stats.arrays import Codes, Indexes
 
 
@@ -35,7 +35,7 @@ def aligned(criteria: Mapping[str, Items]) -> Items | None:
     return Items(
         Classes(("pass", "fail"), None),
         Ratings(np.where(labelled, 0, MISSING).astype(np.int16), None, None),
-        {"": Ratings((passed ^ (passed >= 0)).astype(np.int16), passed, None)},
+        {"": Ratings(pass_first(passed).astype(np.int16), passed, None)},
         first.file,
         first.row_numbers,
         cluster=compact(reduce(connect, clusters))[0] if clusters else None,

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from judge_calibrator.data.codes import Codes
-from judge_calibrator.data.model import MISSING, UNSURE, Classes, Ratings
+from judge_calibrator.data.model import MISSING, UNSURE, Classes, Ratings, pass_first
 from judge_calibrator.data.vocabulary import CONFLICT, FAILED, Side, Vocabulary
 from judge_calibrator.frozen import frozen
 from judge_calibrator.spellings import UNSURE_WORDS, Value, spell
@@ -122,5 +122,4 @@ def _flaw_of(word: Value) -> Flaw:
 def as_pass_fail(ratings: Ratings) -> Ratings:
     """The same ratings with pass and fail as their only classes."""
     assert ratings.passed is not None
-    level = np.where(ratings.passed >= 0, 1 - ratings.passed, ratings.passed).astype(np.int16)
-    return replace(ratings, level=level)
+    return replace(ratings, level=pass_first(ratings.passed).astype(np.int16))

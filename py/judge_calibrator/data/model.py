@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from judge_calibrator.figures import Question
 from judge_calibrator.frozen import frozen
+from judge_calibrator.stats.arrays import Codes
 
 if TYPE_CHECKING:
     from judge_calibrator.data.background import Background
@@ -20,6 +21,11 @@ MISSING = -1
 """No human label, or no usable verdict."""
 UNSURE = -2
 """A human looked, but the label is unsure, skipped, unreadable or disputed."""
+
+
+def pass_first(passed: Codes) -> Codes:
+    """As levels of the classes pass and fail: 0 and 1 swap, and negative codes stay."""
+    return passed ^ (passed >= 0)
 
 
 @frozen

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from judge_calibrator.data.model import UNSURE, Items
+from judge_calibrator.data.model import UNSURE, Items, pass_first
 from judge_calibrator.frozen import frozen
 from judge_calibrator.stats.arrays import Codes, Flags, Floats
 from judge_calibrator.stats.clusters import totals
@@ -86,11 +86,6 @@ class Annotations:
             return None
         row = np.where(agreed == UNSURE, self.items.disputes.row, -1)
         return Votes.of(row, ratings, classes) if (row >= 0).any() else None
-
-
-def pass_first(passed: Codes) -> Codes:
-    """Flipping the last bit swaps 0 and 1. Negative codes stay as they are."""
-    return passed ^ (passed >= 0)
 
 
 def chosen_by(labels: Codes, votes: Votes | None, classes: Flags) -> Outcome:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from judge_calibrator.data.model import MISSING, Classes, Groups, Items, Ratings
+from judge_calibrator.data.model import MISSING, Classes, Groups, Items, Ratings, pass_first
 from judge_calibrator.figures import Question
 from judge_calibrator.study import sampling
 from judge_calibrator.study.audit import Audit, audit
@@ -21,7 +21,7 @@ def study_of(
 ) -> Study:
     count = np.array([*counts.cells, counts.run_passes, counts.run_fails], np.float64)
     human, judge = (
-        Ratings(np.where(passed < 0, passed, 1 - passed).astype(np.int16), passed, None)
+        Ratings(pass_first(passed).astype(np.int16), passed, None)
         for passed in (_HUMAN_PASSED, _JUDGE_PASSED)
     )
     rows = np.arange(len(count), dtype=np.int32)

@@ -90,7 +90,7 @@ class Draw:
             count=self.items.count,
             units=self.units,
             shares=self._group_shares,
-            by_verdict=self.method is Sampling.BY_VERDICT,
+            by_verdict=self.method.is_by_verdict,
         )
 
     @cached_property
@@ -98,6 +98,12 @@ class Draw:
         """For what the verdicts alone show, so that every item counts as labelled."""
         everything = np.ones_like(self.items.labelled)
         return self.design_on(np.zeros(len(everything), np.int8), everything)
+
+    @cached_property
+    def unstratified(self) -> Design:
+        """For the labels as counted, with clusters but no verdicts or groups."""
+        labelled = self.items.labelled
+        return Design.of(labelled, np.zeros(len(labelled), np.int8), cluster=self.items.cluster)
 
     @cached_property
     def grades(self) -> Grades | None:
@@ -114,13 +120,13 @@ class Draw:
         if not self.shares or self.method.is_case_control:
             return False
         verdicts_by_group = self.design.cell_items.reshape(-1, self.design.verdicts) > 0
-        return self.method is not Sampling.BY_VERDICT or verdicts_by_group.sum(axis=1).max() == 1
+        return not self.method.is_by_verdict or verdicts_by_group.sum(axis=1).max() == 1
 
     @cached_property
     def _grades_are_strata(self) -> bool:
         """A draw within each grade must not be pooled into passes and fails."""
         judge, has_grades = self.items.judge, len(self.items.classes.names) > 2
-        if not (self.method is Sampling.BY_VERDICT and has_grades) or judge.passed is None:
+        if not (self.method.is_by_verdict and has_grades) or judge.passed is None:
             return False
         sides = (judge.passed == 0, judge.passed == 1)
         return any(self._is_uneven(judge.level[side], side) for side in sides)

@@ -51,7 +51,7 @@ def _on(study: Study, design: Design) -> Study:
 def with_judge(study: Study, name: str, said: Ratings, is_first: bool) -> Study:
     """The same draw, which may have used the first judge's verdicts, with one judge alone."""
     draw, found = study.draw, study.audit
-    if draw.method is Sampling.BY_VERDICT and not is_first:
+    if draw.method.is_by_verdict and not is_first:
         # Where the first judge gave no verdict, the draw may have passed the items by.
         strata, first = draw.design.strata, study.items.judge
         unseen = (strata.labels[strata.of_cell] == 0)[draw.design.cell] & (first.level < 0)
@@ -73,7 +73,7 @@ def joint(studies: Mapping[str, Study]) -> Study | Refusal:
     if not (items := aligned({name: study.items for name, study in studies.items()})):
         return NOT_ALIGNED
     draw = replace(first.draw, items=items, frozen_verdicts=None)
-    if draw.method is Sampling.BY_VERDICT:
+    if draw.method.is_by_verdict:
         # The draw may have gone by any criterion's verdicts, so it is cut by them all.
         strata = [
             replace(draw, items=part).verdicts.astype(np.intp) + 1

@@ -5,6 +5,7 @@ from dataclasses import field, replace
 
 import numpy as np
 
+from judge_calibrator.data.model import pass_first
 from judge_calibrator.figures import PROSE_ONLY, Figure, Refusal
 from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.estimands import why_no_passing
@@ -72,7 +73,7 @@ def compared(study: Study) -> Flags:
 def siding(study: Study) -> Floats:
     """For each item, the share of its raters who give the judge's class. NaN if not compared."""
     if study.items.classes.continuous and study.items.passing:
-        human, judge = map(annotations.pass_first, study.items.passing)
+        human, judge = map(pass_first, study.items.passing)
         return annotations.siding_with(human, study.annotations.on_passing, judge)
     labels, votes = study.items.human.level, study.annotations.on_classes
     return annotations.siding_with(labels, votes, study.items.judge.level)

@@ -4,6 +4,7 @@ import itertools
 
 import numpy as np
 
+from judge_calibrator.data.model import pass_first
 from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.judges.lineup import comparable
 from judge_calibrator.stats.arrays import Floats
@@ -45,7 +46,7 @@ def _siding(study: Study) -> list[Floats]:
     human, *said = comparable(study.items.human, *study.items.judges.values())
     votes = study.annotations.on_classes
     if human is study.items.human.passed:
-        human, *said = map(annotations.pass_first, (human, *said))
+        human, *said = map(pass_first, (human, *said))
         votes = study.annotations.on_passing
     return [annotations.siding_with(human, votes, verdicts) for verdicts in said]
 

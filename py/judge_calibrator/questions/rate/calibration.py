@@ -4,8 +4,6 @@ from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
 
-import numpy as np
-
 from judge_calibrator.figures import Estimate, Figure, Refusal, to_plain
 from judge_calibrator.questions import estimands
 from judge_calibrator.questions.agreement import judge_agreement
@@ -15,7 +13,6 @@ from judge_calibrator.questions.rate.headline import Headline, case_control_obst
 from judge_calibrator.stats.arrays import Flags
 from judge_calibrator.stats.binomial import wilson_trials
 from judge_calibrator.stats.corrections import by_label_rate
-from judge_calibrator.stats.design import Design
 from judge_calibrator.stats.fit import Fit
 from judge_calibrator.stats.mean import mean
 from judge_calibrator.stats.outcome import Outcome
@@ -86,8 +83,8 @@ class Calibration:
             return why
         passes, design = study.annotations.passes, study.design.subset(items.labelled)
         if study.annotations.on_passing:
-            alike = Design.of(items.labelled, np.zeros(items.size, np.int8), cluster=items.cluster)
-            return study.figure(mean(alike.subset(items.labelled), passes), refusals.ALL_UNSURE)
+            alike = study.draw.unstratified.subset(items.labelled)
+            return study.figure(mean(alike, passes), refusals.ALL_UNSURE)
         least, most = (proportion(design, end > 0) for end in (passes.least, passes.most))
         return study.figure(least and most and Fit.between(least, most))
 

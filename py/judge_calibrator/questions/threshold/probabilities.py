@@ -59,10 +59,7 @@ def measure(study: Study, score: Floats) -> Probabilities | Refusal | None:
         return study.audit.leak or NO_PAIRS
     design = study.design.subset(scored)
     if not study.audit.scope.is_the_run:
-        counted_alike = Design.of(
-            study.items.labelled, np.zeros_like(human), cluster=study.items.cluster
-        )
-        design = counted_alike.subset(scored & study.items.labelled)
+        design = study.draw.unstratified.subset(scored & study.items.labelled)
     squares = np.where(human < 0, np.nan, (chance - human) ** 2)
     brier = mean(design, Outcome.of_scores(squares, 0, 1))
     return Probabilities(

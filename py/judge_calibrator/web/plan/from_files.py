@@ -5,6 +5,8 @@ from typing import Any
 
 from judge_calibrator.api.counts import estimate
 from judge_calibrator.api.findings import Findings
+from judge_calibrator.data.codes import combine, distinct
+from judge_calibrator.data.model import UNSURE
 from judge_calibrator.document.blocks import Sentence
 from judge_calibrator.document.numbers import counted, points
 from judge_calibrator.errors import InputError
@@ -72,8 +74,9 @@ def _strata_are_verdicts(findings: Findings) -> bool:
     items = findings.study.items
     if findings.sampling != "stratified" or not items.stratum or items.judge.passed is None:
         return False
-    pairs = set(zip(items.stratum.codes.tolist(), items.judge.passed.tolist(), strict=True))
-    return all(len(set(side)) == len(pairs) for side in zip(*pairs, strict=True))
+    sides = items.stratum.codes, items.judge.passed - UNSURE
+    pairs = len(distinct(combine(sides)))
+    return all(len(distinct(side)) == pairs for side in sides)
 
 
 def _beyond_counts(findings: Findings, rate: Estimate, sampling: str) -> str:
