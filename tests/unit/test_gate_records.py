@@ -121,7 +121,7 @@ def test_a_policys_own_age_limit_replaces_the_quarter(folder):
 
 def questioned():
     roles = Roles.parse(judge="grade", human="label", slice="area")
-    dataset = build_dataset(load_tables(run(3), None), roles)
+    dataset = build_dataset(load_tables(run(3), {}), roles)
     answers = (
         roles.confirming("odd_labels", "They are real"),
         jc.Answer("It is no label", value_map={"my card is 4111": "blank"}),

@@ -242,11 +242,11 @@ def report(data: object, **keywords: Unpack[ReportKeywords]) -> Report:
         0.4
     """
     given, saved = split("report", keywords)
-    sheet = options.parse(saved | given).get("sheet")  # A slip shows before any file is read.
+    chosen = options.parse(saved | given)  # A slip shows before any file is read.
     draws, rest = stored.among(data, DRAW)
     if stored.among(rest, "record")[0]:
         raise InputError("A saved record holds no rows to report on. Give it to history or gate.")
-    loaded = load_tables(rest if draws else data, sheet)
+    loaded = load_tables(rest if draws else data, chosen)
     tables, implied = bring_back(loaded, [DrawRecord.read(path) for path in draws])
     if implied and saved.get("human") != implied["human"]:
         saved = without_labels(saved)

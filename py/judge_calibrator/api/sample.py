@@ -77,7 +77,7 @@ def sample(data: object, **keywords: Unpack[SampleKeywords]) -> Sample:
     chosen = options.parse(without_labels(saved) | given)
     paths, others = stored.among(data, KIND)
     record = newest([DrawRecord.read(path) for path in paths]) if paths else new_record(chosen)
-    tables = load_tables(others if paths else data, chosen.get("sheet"))
+    tables = load_tables(others if paths else data, chosen)
     table, entries, _ = run_and_entries(tables, record)
     if saved and not paths:
         # Saved settings also speak of labels. What is given is for the draw, and has to fit.

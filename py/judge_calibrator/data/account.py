@@ -17,7 +17,7 @@ class Account:
     def __init__(self, rows: Rows) -> None:
         self._rows = rows
         self._entries: dict[tuple[int, str, bool], tuple[list[Codes], list[str]]] = {}
-        self.readings: list[str] = []
+        self.readings = [said for table in rows.tables for said in table.readings]
 
     def note(
         self,

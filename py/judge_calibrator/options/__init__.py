@@ -50,6 +50,7 @@ COUNTS = tuple(group("counts"))
 GUESSES = tuple(group("guesses"))
 COLUMNS = group("columns")
 VALUES = group("values") | {"confirm": OPTIONS["confirm"]}
+LAYOUT = group("layout")
 SECTIONS = among(declared.Sections)
 RULES = among(declared.Rules)
 ROLES = among(declared.Rows) | {"confirm": OPTIONS["confirm"]}

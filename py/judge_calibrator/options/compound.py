@@ -94,6 +94,58 @@ class ValueMap(Unit):
         return "=".join(value)
 
 
+class Conditions(Unit):
+    """Kept as text, since only the data can tell where a column's name ends."""
+
+    metavar = "COL=VALUE"
+    accepts = "COL=VALUE, COL!=VALUE, or a mapping"
+    control = "condition"
+    repeats = True
+
+    def parse(self, given: object) -> tuple[str, ...]:
+        if isinstance(given, Mapping):
+            given = [f"{name}={v}" for name, own in given.items() for v in several(own) or [""]]
+        for text in texts(given):
+            if "=" not in text[1:]:
+                raise InputError(f"Write {quote(text)} as COL=VALUE, such as language=en.")
+        return tuple(dict.fromkeys(texts(given)))
+
+
+class CriteriaColumns(Unit):
+    """By criterion, the column of verdicts and then any of labels."""
+
+    metavar = "NAME=JUDGE,HUMAN"
+    accepts = "NAME=JUDGE,HUMAN, or a mapping"
+    control = "columns"
+    repeats = True
+
+    def parse(self, given: object) -> dict[str, tuple[str, ...]]:
+        if isinstance(given, Mapping):
+            pairs = [(str(name).strip(), texts(columns)) for name, columns in given.items()]
+        else:
+            parts = (text.partition("=") for text in texts(given))
+            pairs = [(name.strip(), _comma_separated(columns)) for name, _, columns in parts]
+        if not all(name and columns for name, columns in pairs):
+            raise InputError("Give each criterion its columns, as in tone=judge_tone,human_tone.")
+        found: dict[str, tuple[str, ...]] = {}
+        for name, columns in pairs:
+            name = next((known for known in found if fold(known) == fold(name)), name)
+            if found.setdefault(name, tuple(columns)) != tuple(columns):
+                raise InputError(f"{quote(name)} is given twice.")
+        return found
+
+    def to_box(self, value: Any) -> str:
+        name, columns = value
+        cells = ('"' + c.replace('"', '""') + '"' if re.search('[,"]', c) else c for c in columns)
+        return f"{name}={','.join(cells)}"
+
+
+def _comma_separated(text: str) -> list[str]:
+    import csv
+
+    return texts(next(csv.reader([" ".join(text.split())], skipinitialspace=True)))
+
+
 class Shares(Unit):
     """Their sum says whether they are fractions or percentages."""
 

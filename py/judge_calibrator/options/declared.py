@@ -323,6 +323,10 @@ class ItemColumns(TypedDict, total=False):
 
 @declares("columns")
 class ReportColumns(TypedDict, total=False):
+    reason: Annotated[
+        Column, Option("Judge's reason", "the judge's reasoning, to read beside disagreements")
+    ]
+    count: Annotated[Column, Option("Count of items", "how many items the row stands for")]
     stratum: Annotated[Column, Option("Stratum", "the group within which labels were drawn")]
     split: Annotated[
         Column,
@@ -428,12 +432,48 @@ class Weights(TypedDict, total=False):
     ]
 
 
-@declares("values")
-class Workbook(TypedDict, total=False):
+@declares("layout", "Layout")
+class Parts(TypedDict, total=False):
+    """What to read from each file."""
+
     sheet: Annotated[
-        str | None,
-        units.Unit("NAME", "sheet"),
-        Option("Sheet", "which sheet of a workbook to read"),
+        str | Collection[str] | None,
+        units.Name("NAME", "sheet", repeats=True),
+        Option("Sheets", "which sheet of a workbook to read; several add a column `sheet`"),
+    ]
+    records: Annotated[
+        str | Collection[str] | None,
+        units.Name("PATH", "list", repeats=True),
+        Option("A row for each of", "which list in nested data holds the rows"),
+    ]
+    header: Annotated[
+        bool | Literal["yes", "no"] | None,
+        units.YesNo(),
+        Option("First row names columns", "whether a table's first row names its columns"),
+    ]
+
+
+@declares("layout")
+class Arrangement(TypedDict, total=False):
+    """How the rows that were read are to be arranged."""
+
+    where: Annotated[
+        str | Sequence[str] | Mapping[str, Label | Collection[Label]] | None,
+        compound.Conditions(),
+        Option("Keep rows where", "keep only these rows, and count the others as left out"),
+    ]
+    join: Annotated[
+        Literal["position"] | None,
+        units.Choice({"position": "By position: row 1 with row 1"}),
+        Option("Match the files' rows", "for files that align row by row, and share no id"),
+    ]
+    criteria: Annotated[
+        str | Sequence[str] | Mapping[str, str | Sequence[str]] | None,
+        compound.CriteriaColumns(),
+        Option(
+            "Criteria in columns",
+            "a criterion, its column of verdicts and its column of labels, or one for each rater",
+        ),
     ]
 
 
@@ -642,11 +682,11 @@ class Sections(Prices, JudgeChoice, Bias, FalseAcceptance, Threshold, Versions, 
     """What the sections of a report take."""
 
 
-class SampleKeywords(General, Run, Workbook, Draw):
+class SampleKeywords(General, Run, Parts, Arrangement, Draw):
     """What `sample` takes."""
 
 
-class ReportKeywords(General, Inference, Rows, Weights, Workbook, Sections, ItemText):
+class ReportKeywords(General, Inference, Rows, Weights, Parts, Arrangement, Sections, ItemText):
     """What `report` takes."""
 
 

@@ -7,7 +7,18 @@ from typing import Any, Literal
 from judge_calibrator.errors import InputError, did_you_mean
 from judge_calibrator.spellings import ANSWER_PAIRS, fold, quote, value_of
 
-FromTheData = Literal["column", "sheet", "system", "judge", "criterion", "class", "slice"]
+FromTheData = Literal[
+    "column",
+    "columns",
+    "condition",
+    "sheet",
+    "list",
+    "system",
+    "judge",
+    "criterion",
+    "class",
+    "slice",
+]
 Control = FromTheData | Literal["choice", "number", "date", "text", "lines"]
 
 

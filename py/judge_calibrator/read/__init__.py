@@ -1,7 +1,7 @@
 """Files, and data in memory, as tables of text. A file is known by its content, not its name."""
 
 import gc
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from importlib import import_module
@@ -23,15 +23,18 @@ def read_file(
     progress: Progress | None = None,
     *,
     sheet: str | None = None,
+    records: Sequence[str] = (),
+    header: bool | None = None,
 ) -> Table:
     """Read CSV, TSV, JSON, JSON Lines, xlsx or a tool's export, gzipped or not.
 
-    `name` is what messages call the file. `sheet` picks a sheet of a workbook, and other formats
-    ignore it. Raises `InputError` if the file cannot be read.
+    `name` is what messages call the file. The keywords are those of `report`, and a format
+    ignores any that it has no use for. Raises `InputError` if the file cannot be read.
     """
     name = name or Path(path).name or str(path)
     with _reading(name):
-        source = Source(name, load(Path(path)), sheet, progress or (lambda share: None))
+        progress = progress or (lambda share: None)
+        source = Source(name, load(Path(path)), progress, sheet, tuple(records), header)
         table = _read_as(formats.of_bytes(source.data), source)
         if table is None:
             no_table.check_bytes(source.data)
@@ -42,12 +45,12 @@ def read_file(
         return table if table.origin else tools.interpret(table)
 
 
-def read_columns(data: object, name: str = "data") -> Table:
+def read_columns(data: object, name: str = "data", *, records: Sequence[str] = ()) -> Table:
     """Read a dict of columns, a list of dicts, or a pandas or polars DataFrame."""
     from judge_calibrator.read import memory
 
     with _reading(name):
-        return tools.interpret(memory.read(data, name))
+        return tools.interpret(memory.read(data, name, tuple(records)))
 
 
 def _read_as(module: str | None, source: Source) -> Table | None:

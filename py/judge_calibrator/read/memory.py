@@ -54,7 +54,7 @@ def _spell(value: object) -> str:
     return "" if type(value).__name__ in _MISSING_TYPES else spell_value(value)
 
 
-def read(data: object, name: str) -> Table:
+def read(data: object, name: str, records: tuple[str, ...] = ()) -> Table:
     if isinstance(data, list | tuple) and all(isinstance(row, Mapping) for row in data):
         return _read_records(data, name)
     pairs = _named_columns(data)

@@ -27,8 +27,12 @@ _UNMARKED_UTF16 = ["utf_16_le", "utf_16_be"]
 class Source:
     name: str
     data: bytes
-    sheet: str | None
     progress: Progress
+    sheet: str | None = None
+    records: tuple[str, ...] = ()
+    """Paths of lists. The first of them that the file has holds its rows."""
+    header: bool | None = None
+    """Whether the first row names the columns, if the user has said."""
 
 
 def load(path: Path) -> bytes:

@@ -73,6 +73,14 @@ class Table:
     origin: Origin | None = None
     sheet: str | None = None
     """The sheet that was read, where the file is a workbook."""
+    records: str | None = None
+    """The path of the list that was read, where the rows are a list's elements."""
+    lists: Sequence[str] = ()
+    """The paths that `records` could name."""
+    readings: Sequence[str] = ()
+    """Sentences on how the file was read or rearranged, for the account of rows."""
+    places: Collection[str] = ()
+    """The added columns that say where the rows came from: `file`, `folder` or `sheet`."""
     drawn_from: Origin | None = None
     """In place of `origin`, once a draw's record says what the columns are."""
 

@@ -10,12 +10,14 @@ from judge_calibrator.read import Table, read_columns, read_file
 __all__ = ["Sources", "load_tables"]
 
 
-def load_tables(data: object, sheet: str | None) -> list[Table]:
+def load_tables(data: object, chosen: Mapping[str, Any]) -> list[Table]:
+    """`chosen` holds parsed keywords."""
+    sheet, records = next(iter(chosen.get("sheet", ())), None), chosen.get("records", ())
     sources = data if isinstance(data, list | tuple) and not _is_records(data) else [data]
     return [
-        read_file(source, sheet=sheet)
+        read_file(source, sheet=sheet, records=records, header=chosen.get("header"))
         if isinstance(source, str | PathLike)
-        else read_columns(source, "data" if len(sources) == 1 else f"data{number}")
+        else read_columns(source, "data" if len(sources) == 1 else f"data{number}", records=records)
         for number, source in enumerate(sources, 1)
     ]
 

@@ -14,7 +14,7 @@ from judge_calibrator.web.workspace import Workspace, questions
 from judge_calibrator.web.workspace.form import Form
 
 # The others are picked value by value, answered, or stand beside the files.
-SETTINGS = {n: one for n, one in VALUES.items() if not one.unit.repeats and n != "sheet"}
+SETTINGS = {n: one for n, one in VALUES.items() if not one.unit.repeats}
 SETTINGS["confidence"] = OPTIONS["confidence"]
 
 

@@ -14,9 +14,9 @@ from judge_calibrator import stored
 from judge_calibrator.api.drawn import as_drawn, bring_back, open_file
 from judge_calibrator.api.files import Report
 from judge_calibrator.api.sources import Sources
+from judge_calibrator.api.sources.proposal import likeliest
 from judge_calibrator.data.describe import ValueSummary, describe_values
 from judge_calibrator.data.model import Dataset
-from judge_calibrator.data.propose import propose_roles
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.errors import InputError
 from judge_calibrator.labelling import sheets
@@ -172,16 +172,7 @@ class Loaded:
         if self.drawn[1]:
             records = [one for one in self.outcomes if isinstance(one, DrawRecord)]
             return {**self.drawn[1], "only_criterion": records[0].only_criterion}
-        plain = [table for table in self.tables if not table.origin]
-        proposed = propose_roles(plain) if plain else Roles()
-        if len(plain) < len(self.tables):
-            # Beside an export, a plain file brings either the verdicts or the labels.
-            if self._sources.judged[0].origin:
-                proposed = Roles(human=proposed.human, rater=proposed.rater)
-            else:
-                proposed = Roles(judge=proposed.judge)
-            proposed = self._sources.roles(proposed)
-        return {role: getattr(proposed, role) for role in COLUMNS}
+        return likeliest(self._sources)
 
     def implied(self, roles: Mapping[str, Any]) -> dict[str, Any]:
         """What a draw's record or an export adds to these roles, as in the command."""
