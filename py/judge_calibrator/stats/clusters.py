@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from judge_calibrator.stats.arrays import Floats, Indexes
+from judge_calibrator.stats.arrays import Codes, Flags, Floats, Indexes
 from judge_calibrator.stats.binomial import z_value
 
 FEWEST_CLUSTERS = 5
@@ -71,3 +71,19 @@ def design_effect(
 def _student(clusters: float, confidence: float) -> float:
     """The allowance for a variance estimated from few clusters, shaped like Student's t²/z²."""
     return 1 + z_value(confidence) ** 2 / 2 / max(clusters - 1, 1)
+
+
+def tally(values: Flags | Floats, count: Floats | None) -> float:
+    """The sum over items, where each row stands for `count` of them, or else for one."""
+    if count is not None:
+        return float(count @ values)
+    return float(np.count_nonzero(values) if values.dtype == np.bool_ else values.sum())
+
+
+def counts_at(count: Floats | None, rows: Flags | Codes | slice) -> Floats | None:
+    return None if count is None else count[rows]
+
+
+def times(values: Floats, count: Floats | None) -> Floats:
+    """Each row's value for one item, times its items."""
+    return values if count is None else values * count

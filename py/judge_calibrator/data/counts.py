@@ -1,0 +1,80 @@
+"""The column that says how many items each row stands for."""
+
+import math
+import re
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from judge_calibrator.errors import InputError
+from judge_calibrator.options.numbers import MAX_COUNT
+from judge_calibrator.spellings import NULLS, fold, number_in, quote
+from judge_calibrator.stats.arrays import Flags, Floats
+
+if TYPE_CHECKING:
+    from judge_calibrator.data.columns import Pick, Rows
+
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[,.\s'’_]\d{3})+")
+
+
+def row_counts(rows: "Rows") -> Floats | None:
+    """For each row: 1 where it gives no count. None without such a column."""
+    if not (pick := rows.one("count")):
+        return None
+    used = (*rows.human_side, *rows.judges, *rows.ids, *rows.lengths)
+    if other := next((one for one in used if pick.where.items() & one.where.items()), None):
+        problem = f"{quote(pick.name)} cannot be both the count and the {other.role}."
+        raise InputError(f"{problem} Choose a different column for each.", "count")
+    counts = counts_in(rows, pick)
+    for faulty, problem in (
+        (np.isnan(counts), "is not a whole number from 0 up, or its separator is unclear"),
+        (counts > MAX_COUNT, f"is over the limit of {MAX_COUNT:,}"),
+    ):
+        if faulty.any():
+            raise InputError(f"{first_place(rows, pick, faulty)} {problem}.", "count")
+    if (total := counts.sum()) > MAX_COUNT:
+        problem = f"the counts add up to {total:,.0f}, and the limit is {MAX_COUNT:,}."
+        raise InputError(problem, "count")
+    return counts
+
+
+def counts_in(rows: "Rows", pick: "Pick") -> Floats:
+    """NaN for a cell that holds no count."""
+    counts = np.ones(rows.size)
+    for index, column in rows.columns(pick).items():
+        comma = rows.tables[index].decimal_comma
+        distinct = np.array([_count_in(cell, comma) for cell in column.values], np.float64)
+        counts[rows.of_table(index)] = distinct[column.codes]
+    return counts
+
+
+def blank_cells(rows: "Rows", pick: "Pick") -> Flags:
+    """The rows whose file has this column, with nothing in it."""
+    blank = np.zeros(rows.size, np.bool_)
+    for index, column in rows.columns(pick).items():
+        distinct = np.array(list(map(_is_blank, column.values)), np.bool_)
+        blank[rows.of_table(index)] = distinct[column.codes]
+    return blank
+
+
+def first_place(rows: "Rows", pick: "Pick", marked: Flags) -> str:
+    """The first of these rows, as the user would find it, with its cell."""
+    at = marked.argmax(keepdims=True)
+    index = int(np.searchsorted(rows.starts, at[0], "right")) - 1
+    number = rows.tables[index].row_numbers[at[0] - rows.starts[index]]
+    return f"{quote(rows.cells(pick, at)[0])} in row {number} of {rows.files[index]}"
+
+
+def _is_blank(cell: str) -> bool:
+    return not cell or (not cell.isdigit() and fold(cell) in NULLS | {"none"})
+
+
+def _count_in(cell: str, decimal_comma: bool) -> float:
+    if _is_blank(cell):
+        return 1.0
+    if _THOUSANDS.fullmatch(cell):
+        # With the file's own decimal mark, "5.000" may be five or five thousand.
+        is_unclear = ".,"[decimal_comma] in cell and sum(map(str.isdigit, cell)) == len(cell) - 1
+        return math.nan if is_unclear else float(re.sub(r"\D", "", cell))
+    number = number_in(cell, decimal_comma)
+    return number if number >= 0 and number % 1 == 0 else math.nan
