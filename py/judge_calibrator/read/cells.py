@@ -69,13 +69,17 @@ class Cells(Sequence[str]):
         data, spans = self.data, zip(self.starts.data, self.ends.data, strict=True)
         return (data[start:end] for start, end in spans)
 
-    def encode(self) -> Column:
-        """Values come in order of first appearance; a great many are spelled only on demand."""
+    def encode(self, one_to_one: bool = False) -> Column:
+        """Values come in order of first appearance; a great many are spelled only on demand.
+
+        `one_to_one` says that different bytes are never spelled alike.
+        """
         codes, firsts = self._group()
         distinct = self if len(firsts) == len(self) else self[firsts]
         if len(distinct) > _FEW:
             quoted = any(cell.startswith(b'"') for cell in distinct[:2]._written())
-            if all(distinct[some]._spelled_as_written(quoted) for some in batches(len(distinct))):
+            checks = (distinct[some]._spelled_as_written(quoted) for some in batches(len(distinct)))
+            if one_to_one or all(checks):
                 return Column(codes, _Spellings.of(distinct, copied=8 * len(distinct) < len(self)))
         return merge_spellings(codes, distinct)
 

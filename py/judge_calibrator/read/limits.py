@@ -7,6 +7,8 @@ from judge_calibrator.answers import Answer
 MB = 1 << 20
 LINE_FORMAT_BYTES = 500 * MB
 DOCUMENT_BYTES = 200 * MB
+PARQUET_BYTES = 1_000 * MB
+FOOTER_BYTES = 50 * MB
 LOG_BYTES = 5_000 * MB
 ROW_BYTES = 20 * MB
 ROWS = 5_000_000
@@ -15,6 +17,7 @@ COLUMNS = 2_000
 CELLS = 250_000_000
 SHEET_CELLS = 30_000_000
 JSON_CONTAINERS = 20_000_000
+LIST_VALUES = 20_000_000
 NESTING = 100
 
 SHRINK = "Keep only the rows and columns that you need."
@@ -47,8 +50,8 @@ def too_deep(part: str = "it") -> Unreadable:
     )
 
 
-def check_size(size: int) -> None:
-    check_count(-(-size // MB), LINE_FORMAT_BYTES // MB, "MB of data")
+def check_size(size: int, limit: int | None = None, of: str = "data") -> None:
+    check_count(-(-size // MB), (limit or LINE_FORMAT_BYTES) // MB, f"MB of {of}")
 
 
 def check_document_size(size: int, kind: str) -> None:
