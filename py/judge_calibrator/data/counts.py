@@ -59,7 +59,7 @@ def blank_cells(rows: "Rows", pick: "Pick") -> Flags:
 
 def first_place(rows: "Rows", pick: "Pick", marked: Flags) -> str:
     """The first of these rows, as the user would find it, with its cell."""
-    at = marked.argmax(keepdims=True)
+    at = np.flatnonzero(marked)[:1]
     index = int(np.searchsorted(rows.starts, at[0], "right")) - 1
     number = rows.tables[index].row_numbers[at[0] - rows.starts[index]]
     return f"{quote(rows.cells(pick, at)[0])} in row {number} of {rows.files[index]}"
