@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from judge_calibrator.figures import Question
 from judge_calibrator.frozen import frozen
-from judge_calibrator.stats.arrays import Codes
+from judge_calibrator.stats.arrays import Codes, Flags, Floats
+from judge_calibrator.stats.clusters import counts_at, tally
 
 if TYPE_CHECKING:
     from judge_calibrator.data.background import Background
@@ -138,7 +139,7 @@ class Items:
     """With `file`, where the user finds the item (its human label, if that stands apart)."""
     raters: Mapping[str, Ratings] = field(default_factory=dict)
     count: NDArray[np.float64] | None = None
-    """How many independent items each entry stands for, if not one."""
+    """How many items each entry stands for, if not one. With `cluster`, they share the entry's."""
     cluster: NDArray[np.int32] | None = None
     """From `cluster`, or from ids that repeat. None where all items are independent."""
     system: Groups | None = None
@@ -197,9 +198,19 @@ class Items:
         human, judge = self.human.passed, self.judge.passed
         return None if human is None or judge is None else (human, judge)
 
-    def tally(self, chosen: NDArray[np.bool_]) -> int:
-        """How many items these entries stand for."""
-        return int(np.count_nonzero(chosen) if self.count is None else self.count @ chosen)
+    @property
+    def grouped_labels(self) -> int:
+        """How many labels share their entry with others."""
+        return 0 if self.count is None else self.tally(self.labelled & (self.count > 1))
+
+    def tally(self, chosen: Flags | Floats) -> int:
+        """How many items these entries stand for, or these shares of them."""
+        return round(tally(chosen, self.count))
+
+    def uses(self, codes: Codes, among: Flags | None = None, size: int = 0) -> NDArray[np.int64]:
+        """How many items have each code."""
+        at = slice(None) if among is None else among
+        return np.bincount(codes[at], counts_at(self.count, at), size).astype(np.int64)
 
     def take(self, chosen: NDArray[Any]) -> Self:
         """The items at these indices, or under this mask. Codes and names stay as they are."""
@@ -210,7 +221,7 @@ class Items:
             human=self.human.take(chosen),
             judges={name: said.take(chosen) for name, said in self.judges.items()},
             raters={name: said.take(chosen) for name, said in self.raters.items()},
-            count=None if self.count is None else self.count[chosen],
+            count=counts_at(self.count, chosen),
             cluster=None if self.cluster is None else self.cluster[chosen],
             system=self.system and self.system.take(chosen),
             stratum=self.stratum and self.stratum.take(chosen),
@@ -239,6 +250,8 @@ class RowNote:
     row_numbers: NDArray[np.int32]
     examples: tuple[str, ...]
     """A few of the values or keys at fault, shortened."""
+    items: int | None = None
+    """How many these rows stand for, where there are counts."""
 
 
 @frozen

@@ -2,8 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 
-import numpy as np
-
 from judge_calibrator.data.model import UNSURE, Dataset, RowNote
 from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.listing import may_be_text
@@ -29,6 +27,8 @@ class Note:
     """Of the first 10,000."""
     examples: Sequence[str]
     """Some of their values, without any that may be an item's text unless that was asked for."""
+    items: int | None
+    """With `count`: how many items they stand for."""
 
 
 @frozen
@@ -71,20 +71,20 @@ def account(dataset: Dataset, studies: Sequence[Study], with_text: bool) -> RowA
     notes = [_note(note, with_text) for note in dataset.notes]
     labelled = sum(study.items.labels for study in studies)
     splits = [study.splits for study in studies if study.splits]
-    development = sum(int(np.count_nonzero(one.tuning_labels)) for one in splits)
-    items = sum(len((s.splits.run if s.splits else s.items).row_numbers) for s in studies)
+    development = sum(one.run.tally(one.tuning_labels) for one in splits)
+    items = sum((s.splits.run if s.splits else s.items).size for s in studies)
     return RowAccount(
         read=sum(dataset.rows_read.values()),
         left_out=sum(note.count for note in notes if note.left_out),
         labelled=labelled,
         unlabelled=items - labelled - development,
-        unscored=sum(int(np.count_nonzero(study.items.judge.level < 0)) for study in studies),
-        unsure=sum(int(np.count_nonzero(s.items.human.level == UNSURE)) for s in studies),
+        unscored=sum(study.items.tally(study.items.judge.level < 0) for study in studies),
+        unsure=sum(s.items.tally(s.items.human.level == UNSURE) for s in studies),
         files=dataset.rows_read,
         notes=notes,
         readings=dataset.readings,
         development=development,
-        challenge=sum(len(one.challenge.row_numbers) for one in splits),
+        challenge=sum(one.challenge.size for one in splits),
         judge=next((name for study in studies for name in study.items.judges), None),
         columns=dataset.columns,
         sheets=dataset.sheets,
@@ -103,4 +103,5 @@ def _note(note: RowNote, with_text: bool) -> Note:
         len(note.row_numbers),
         note.row_numbers[:_ROW_NUMBERS_KEPT].tolist(),
         [example for example in note.examples if with_text or is_harmless(example)],
+        note.items,
     )

@@ -231,7 +231,7 @@ def data_hash(studies: Iterable[Study]) -> str:
         at, said = np.flatnonzero(study.items.labelled), study.items.judge.level
         names = _class_names(study)
         verdicts = map(names.__getitem__, said[at].tolist())
-        uses = np.bincount(said[said >= 0], minlength=len(names)).tolist()
+        uses = study.items.uses(said, said >= 0, len(names)).tolist()
         counts = sorted(zip(names, uses, strict=True))
         parts.append((sorted(zip(_labels(study), verdicts, strict=True)), counts, study.items.size))
     return _digest(parts)
@@ -240,7 +240,9 @@ def data_hash(studies: Iterable[Study]) -> str:
 def labels_hash(studies: Iterable[Study]) -> str:
     """Of the human labels alone, so that it shows when a judge is tried on them again."""
     # Without ids, only their order tells these labels from a fresh sample with the same counts.
-    return _digest(sorted(_labels(s)) if s.items.ids else _labels(s) for s in studies)
+    return _digest(
+        sorted(_labels(s)) if s.items.ids or s.items.grouped_labels else _labels(s) for s in studies
+    )
 
 
 def order_hash(studies: Sequence[Study]) -> str:
@@ -251,6 +253,8 @@ def order_hash(studies: Sequence[Study]) -> str:
 
 
 def _changes(study: Study) -> int:
+    if study.items.grouped_labels:  # The order of groups says nothing of their labels.
+        return 0
     return int(np.count_nonzero(np.diff(study.items.human.level[study.items.labelled])))
 
 
@@ -285,7 +289,11 @@ def _class_names(study: Study) -> list[str]:
 
 def _in_order(study: Study) -> list[str]:
     names = _class_names(study)
-    return [names[level] for level in study.items.human.level[study.items.labelled].tolist()]
+    items = study.items
+    labels = [names[level] for level in items.human.level[items.labelled].tolist()]
+    if items.count is None or not items.grouped_labels:
+        return labels
+    return list(map("{} × {:.0f}".format, labels, items.count[items.labelled].tolist()))
 
 
 def _labels(study: Study) -> list[str]:

@@ -12,7 +12,7 @@ from judge_calibrator.release.record import A_DAY, Record
 from judge_calibrator.release.selection import Evidence
 from judge_calibrator.spellings import fold
 
-_CHANGE_NO_FIGURE = ("id", "text", "confirm")
+_CHANGE_NO_FIGURE = ("id", "text", "reason", "confirm")
 
 
 def check_settings(judged: Record, given: Evidence) -> None:

@@ -142,7 +142,7 @@ def _table(
 ) -> tuple[WeightedTable | SharedTable, int] | None:
     has_label = (human >= 0) | (design.take(votes.pattern) >= 0) if votes else human >= 0
     both = has_label & (judge >= 0) & design.labelled
-    items = int(np.count_nonzero(both) if design.count is None else design.count @ both)
+    items = round(design.tally(both))
     if not items or (design.reweighted and not can_weigh(design, both, judge >= 0)):
         return None
     positions = slice(None) if items == design.size else np.flatnonzero(both)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from judge_calibrator.stats.arrays import Codes, Flags, Floats, Indexes
-from judge_calibrator.stats.clusters import renumber, totals
+from judge_calibrator.stats.clusters import counts_at, renumber, totals, unfolded
 from judge_calibrator.stats.design import Design
 from judge_calibrator.stats.randomness import random_keys
 from judge_calibrator.stats.uniformity import pooled_p_value
@@ -24,34 +24,47 @@ class Imbalance(NamedTuple):
     other_share: float
 
 
-def some_of_each(labelled: Flags, among: Indexes, labels: int, others: int) -> Indexes:
-    """At most so many labelled and other items, taken by chance alone, in their own order."""
-    chosen = []
-    for side, most in ((among[labelled[among]], labels), (among[~labelled[among]], others)):
-        fits = len(side) <= most
-        chosen.append(
-            side if fits else side[random_keys(len(side), _SEED).argpartition(most)[:most]]
-        )
-    return np.sort(np.concatenate(chosen))
+def some_of_each(
+    labelled: Flags, among: Indexes, count: Floats | None, labels: int, others: int
+) -> Indexes:
+    """The rows of at most so many labelled and other items, by chance alone, in their order."""
+    sides = (among[labelled[among]], labels), (among[~labelled[among]], others)
+    return np.sort(np.concatenate([_some(side, count, most) for side, most in sides]))
 
 
-def may_be_by_cluster(labelled: Flags, cluster: Indexes) -> bool:
+def _some(rows: Indexes, count: Floats | None, most: int) -> Indexes:
+    if (len(rows) if count is None else count[rows].sum()) <= most:
+        return unfolded(rows, count)
+    if count is None:
+        return rows[random_keys(len(rows), _SEED).argpartition(most)[:most]]
+    # One from each equal stretch of the items, which takes no time for those passed over.
+    ends = count[rows].cumsum()
+    places = (np.arange(most) + random_keys(most, _SEED) / 2.0**64) * (ends[-1] / most)
+    chosen: Indexes = rows[ends[:-1].searchsorted(places, "right")]
+    return chosen
+
+
+def may_be_by_cluster(labelled: Flags, cluster: Indexes, count: Floats | None) -> bool:
     """Whether labels keep together in clusters more than a draw of single items leaves them."""
-    sizes = totals(cluster)
-    labels = totals(cluster[labelled], size=len(sizes))
+    sizes = totals(cluster, count)
+    labels = totals(cluster[labelled], counts_at(count, labelled), len(sizes))
     shared = sizes > 1
     if not labels[shared].any():
         return True
     fellows = float(labels[shared] @ ((labels - 1)[shared] / (sizes - 1)[shared]))
-    rate = float(labelled.mean())
+    rate = float(labels.sum() / sizes.sum())
     return fellows / float(labels[shared].sum()) > min(
         _CLUMPED_RATIO * rate, rate + _CLUMPED_SHARE * (1 - rate)
     )
 
 
-def one_per_cluster(labelled: Flags, cluster: Indexes, among: Indexes) -> Indexes:
+def one_per_cluster(
+    labelled: Flags, cluster: Indexes, count: Floats | None, among: Indexes
+) -> Indexes:
     """An item of each cluster, by chance alone but labelled if any is."""
     keys = random_keys(len(among), _SEED + 1) >> np.uint64(1)
+    if count is not None:  # The greatest of as many keys as the row has items.
+        keys = ((keys / 2.0**63) ** (1 / count[among]) * 2.0**62).astype(np.uint64)
     keys[labelled[among]] |= np.uint64(1 << 63)
     best = np.zeros(int(cluster.max()) + 1, np.uint64)
     np.maximum.at(best, cluster[among], keys)

@@ -1,4 +1,4 @@
-"""How much less clustered items tell than as many independent ones."""
+"""Sums over items, and how much less clustered ones tell than as many independent ones."""
 
 import numpy as np
 
@@ -87,3 +87,8 @@ def counts_at(count: Floats | None, rows: Flags | Codes | slice) -> Floats | Non
 def times(values: Floats, count: Floats | None) -> Floats:
     """Each row's value for one item, times its items."""
     return values if count is None else values * count
+
+
+def unfolded(rows: Indexes, count: Floats | None) -> Indexes:
+    """Each of these rows once for every item that it stands for."""
+    return rows if count is None else np.repeat(rows, count[rows].astype(np.intp))

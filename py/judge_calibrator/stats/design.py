@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from judge_calibrator.frozen import frozen
 from judge_calibrator.stats.arrays import Codes, Flags, Floats, Indexes
-from judge_calibrator.stats.clusters import renumber, totals
+from judge_calibrator.stats.clusters import counts_at, renumber, tally, times, totals
 from judge_calibrator.stats.sizes import size_limits
 
 _Scalar = TypeVar("_Scalar", bound=np.generic)
@@ -46,7 +46,7 @@ class Design:
     cluster: Indexes | None
     """Numbered within this design. None where no two of its items share one."""
     count: Floats | None
-    """How many independent items each row stands for, if not one."""
+    """How many items each row stands for, if not one. They share its cluster, if there are any."""
     file_units: Codes | None
     """Over the whole file: the numbers by which fits know that they share a cluster."""
     reweighted: bool
@@ -86,7 +86,7 @@ class Design:
             groups = int(group.max(initial=0)) + 1
             cell += group.astype(np.intp) * verdicts
         items = totals(cell, count, groups * verdicts)
-        labels = totals(cell[labelled], _at(count, labelled), groups * verdicts)
+        labels = totals(cell[labelled], counts_at(count, labelled), groups * verdicts)
 
         def by_group(counts: Floats) -> Floats:
             return np.repeat(counts.reshape(groups, verdicts).sum(axis=1), verdicts)
@@ -94,7 +94,7 @@ class Design:
         group_items = np.maximum(by_group(items), 1)
         rate = labels / np.maximum(items, 1) if by_verdict else by_group(labels) / group_items
         weight = None if shares is None else np.repeat(shares[:groups], verdicts) / group_items
-        clusters = None if cluster is None else _renumbered(cluster.astype(np.intp))
+        clusters = None if cluster is None else _renumbered(cluster.astype(np.intp), count)
         units = cluster if units is None else units
         return Design(
             slice(None),
@@ -116,15 +116,19 @@ class Design:
 
     @cached_property
     def units(self) -> Indexes | None:
-        """Each item's cluster, or else itself. Counted rows share nothing with other fits."""
-        if self.count is not None:
-            return None
+        """Each item's cluster, or else itself. Counted rows share nothing but their clusters."""
         if self.file_units is not None:
             return self.take(self.file_units).astype(np.intp, copy=False)
+        if self.count is not None:
+            return None
         return np.arange(len(self.cell)) if isinstance(self.rows, slice) else self.rows
 
     def take(self, values: NDArray[_Scalar]) -> NDArray[_Scalar]:
         return values[self.rows]
+
+    def tally(self, values: Flags | Floats) -> float:
+        """The sum over items of a value that each of the design's rows has."""
+        return tally(values, self.count)
 
     def subset(self, keep: Flags) -> "Design":
         return self._part(np.flatnonzero(self.take(keep)))
@@ -161,7 +165,7 @@ class Design:
     def _cut_by_size(self) -> "Design | None":
         if self.cluster is None or self.size_limits or self.labelled.all():
             return None
-        sizes = totals(self.cluster)
+        sizes = totals(self.cluster, self.count)
         if not (limits := size_limits(sizes)):
             return None
         cut = self.cut(np.searchsorted(limits, sizes)[self.cluster], len(limits) + 1)
@@ -190,13 +194,12 @@ class Design:
     @cached_property
     def cell_labels(self) -> Floats:
         at = self.label_positions
-        return totals(self.cell[at], _at(self.count, at), len(self.file_items))
+        return totals(self.cell[at], counts_at(self.count, at), len(self.file_items))
 
     def label_totals(self, values: Floats) -> Floats:
         """By cell, the sum of a value that each labelled item has."""
         at = self.label_positions
-        weighted = values if self.count is None else values * self.count[at]
-        return totals(self.cell[at], weighted, len(self.file_items))
+        return totals(self.cell[at], times(values, counts_at(self.count, at)), len(self.file_items))
 
     @property
     def log_likelihood(self) -> float:
@@ -218,6 +221,11 @@ class Design:
         if self.share_weight is None:
             return np.ones(len(self.file_items))
         return self.share_weight * (self.size / float(self.share_weight @ self.cell_items))
+
+    @property
+    def row_weights(self) -> Floats:
+        """What the items of each row weigh together."""
+        return times(self.item_weight[self.cell], self.count)
 
     @cached_property
     def strata(self) -> Strata:
@@ -264,21 +272,18 @@ class Design:
         return [self._part(positions) for positions in np.split(order, ends[:-1])]
 
     def _part(self, positions: Indexes) -> "Design":
+        count = counts_at(self.count, positions)
         return replace(
             self,
             rows=positions if isinstance(self.rows, slice) else self.rows[positions],
             cell=self.cell[positions],
             labelled=self.labelled[positions],
-            count=_at(self.count, positions),
-            cluster=None if self.cluster is None else _renumbered(self.cluster[positions]),
+            count=count,
+            cluster=None if self.cluster is None else _renumbered(self.cluster[positions], count),
         )
 
 
-def _at(count: Floats | None, positions: Flags | Indexes | slice) -> Floats | None:
-    return None if count is None else count[positions]
-
-
-def _renumbered(cluster: Indexes) -> Indexes | None:
+def _renumbered(cluster: Indexes, count: Floats | None) -> Indexes | None:
     """None where no two items share a cluster."""
     codes, kept = renumber(cluster, int(cluster.max(initial=0)) + 1)
-    return codes if len(kept) < len(codes) else None
+    return codes if len(kept) < (len(codes) if count is None else count.sum()) else None

@@ -15,7 +15,14 @@ from judge_calibrator.frozen import frozen
 from judge_calibrator.stats.agreement import midranks
 from judge_calibrator.stats.arrays import Flags, Floats, Indexes
 from judge_calibrator.stats.binomial import Interval, z_value
-from judge_calibrator.stats.clusters import design_effect, ratio_of_squares, totals
+from judge_calibrator.stats.clusters import (
+    counts_at,
+    design_effect,
+    ratio_of_squares,
+    tally,
+    times,
+    totals,
+)
 from judge_calibrator.stats.design import Design
 from judge_calibrator.stats.fit import Fit, Influence
 
@@ -28,7 +35,7 @@ _MOST_BANDS = 20
 
 @frozen
 class Sample:
-    """Some labelled items of a whole file's design. Values passed in have one entry for each."""
+    """Some labelled items of a whole file's design. Values passed in have one entry a row."""
 
     design: Design
     rows: Indexes
@@ -37,8 +44,17 @@ class Sample:
     def of(design: Design, keep: Flags) -> "Sample":
         return Sample(design, np.flatnonzero(keep & design.labelled))
 
-    def __len__(self) -> int:
-        return len(self.rows)
+    @cached_property
+    def count(self) -> Floats | None:
+        return counts_at(self.design.count, self.rows)
+
+    @property
+    def size(self) -> int:
+        return len(self.rows) if self.count is None else round(self.count.sum())
+
+    @property
+    def is_grouped(self) -> bool:
+        return self.size > len(self.rows)
 
     def where(self, keep: Flags) -> "Sample":
         return Sample(self.design, self.rows[keep])
@@ -46,48 +62,53 @@ class Sample:
     @cached_property
     def weight(self) -> Floats:
         if not self.design.reweighted:
-            return np.ones(len(self))
+            return np.ones(len(self.rows))
         return self.design.strata.label_weight[self.design.cell[self.rows]]
 
+    @cached_property
+    def mass(self) -> Floats:
+        """What the items of each row weigh together."""
+        return times(self.weight, self.count)
+
     def average(self, values: Floats) -> float:
-        return float(self.weight @ values / self.weight.sum())
+        return float(self.mass @ values / self.mass.sum())
 
     def ranks(self, values: Floats) -> Floats:
         """Each value's share of the weight below it, with ties counted half."""
         codes = np.unique(values, return_inverse=True)[1]
-        mass = totals(codes, self.weight) / self.weight.sum()
+        mass = totals(codes, self.mass) / self.mass.sum()
         return midranks(mass)[codes]
 
     def centred(self, values: Floats, groups: Indexes | None = None) -> Floats:
         if groups is None:
             return values - self.average(values)
-        mass = np.maximum(totals(groups, self.weight), 1e-300)
-        return values - (totals(groups, self.weight * values) / mass)[groups]
+        mass = np.maximum(totals(groups, self.mass), 1e-300)
+        return values - (totals(groups, self.mass * values) / mass)[groups]
 
     def mean(self, values: Floats, step: float) -> Fit | None:
-        if len(self) < FEWEST:
+        if self.size < FEWEST:
             return None
         value = self.average(values)
-        return self._fit(value, self.weight / self.weight.sum(), values - value, step, 1)
+        return self._fit(value, self.weight / self.mass.sum(), values - value, step, 1)
 
     def slope(self, y: Floats, x: Floats, groups: Indexes, step: float) -> Fit | None:
         """Weighted least squares of y on x, with a fixed effect for each group."""
         x, y = self.centred(x, groups), self.centred(y, groups)
         fitted = int(np.count_nonzero(totals(groups))) + 1
-        if np.count_nonzero(np.abs(x) > 1e-9) < FEWEST:
+        if tally(np.abs(x) > 1e-9, self.count) < FEWEST:
             return None
-        leverage = self.weight * x / float(self.weight @ x**2)
-        value = float(leverage @ y)
+        leverage = self.weight * x / float(self.mass @ x**2)
+        value = float(times(leverage, self.count) @ y)
         return self._fit(value, leverage, y - value * x, step, fitted)
 
     def correlation(self, one: Floats, other: Floats) -> Fit | None:
         """Pearson's, with its interval on the scale of Fisher's z."""
-        if len(self) < FEWEST or not (np.ptp(one) and np.ptp(other)):
+        if self.size < FEWEST or not (np.ptp(one) and np.ptp(other)):
             return None
         x, y = (v / math.sqrt(self.average(v * v)) for v in map(self.centred, (one, other)))
         value = max(-1.0, min(1.0, self.average(x * y)))
         residuals = x * y - value * (x * x + y * y) / 2
-        wald = self._fit(value, self.weight / self.weight.sum(), residuals, 1, 2)
+        wald = self._fit(value, self.weight / self.mass.sum(), residuals, 1, 2)
         inside = max(-1 + 1e-9, min(1 - 1e-9, value))
 
         def interval(level: float) -> Interval:
@@ -99,11 +120,11 @@ class Sample:
 
     def spread_ratio(self, one: Floats, other: Floats, step: float) -> Fit | None:
         """The standard deviation of one over that of the other."""
-        if len(self) < FEWEST or not np.ptp(other):
+        if self.size < FEWEST or not np.ptp(other):
             return None
         top, bottom = self.centred(one) ** 2, self.centred(other) ** 2
         ratio = self.average(top) / self.average(bottom)
-        leverage = self.weight / float(self.weight @ bottom)
+        leverage = self.weight / float(self.mass @ bottom)
         wald = self._fit(ratio, leverage, top - ratio * bottom, step**2, 2)
 
         def interval(level: float) -> Interval:
@@ -119,16 +140,19 @@ class Sample:
     ) -> Fit:
         """Each item's influence on the estimate is its `leverage` times its residual."""
         influence, squares = self._less_known_strata(leverage * residuals), leverage * leverage
-        sandwich, typical = float(influence @ influence), float(squares @ squares / squares.sum())
-        variance = sandwich * len(self) / max(len(self) - fitted, 1)
+        by_row, row_squares = times(influence, self.count), times(squares, self.count)
+        sandwich = float(influence @ by_row)
+        typical = float(squares @ row_squares / row_squares.sum())
+        variance = sandwich * self.size / max(self.size - fitted, 1)
         variance += _PSEUDO_COUNT * step**2 * typical
 
         def interval(level: float) -> Interval:
             effect = 1.0
             if self.design.cluster is not None:
                 cluster = self.design.cluster[self.rows]
-                parts, loads = totals(cluster, influence), totals(cluster, np.abs(leverage))
-                worst = ratio_of_squares(loads, float(squares.sum()))
+                parts = totals(cluster, by_row)
+                loads = totals(cluster, times(np.abs(leverage), self.count))
+                worst = ratio_of_squares(loads, float(row_squares.sum()))
                 effect = design_effect(
                     ratio_of_squares(parts, sandwich), parts, loads, worst, level
                 )
@@ -144,8 +168,8 @@ class Sample:
             return influence
         strata = self.design.strata
         stratum = strata.of_cell[self.design.cell[self.rows]]
-        labels = totals(stratum, size=len(strata.items))
-        means = totals(stratum, influence, len(labels)) / np.maximum(labels, 1)
+        labels = totals(stratum, self.count, len(strata.items))
+        means = totals(stratum, times(influence, self.count), len(labels)) / np.maximum(labels, 1)
         known = np.where(labels >= FEWEST, 1 - np.sqrt(strata.labels / strata.items), 0)
         return influence - (means * known)[stratum]
 

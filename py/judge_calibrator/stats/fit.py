@@ -11,6 +11,7 @@ from typing import TypeVar
 from judge_calibrator.frozen import frozen
 from judge_calibrator.stats.arrays import Codes, Floats
 from judge_calibrator.stats.binomial import Interval
+from judge_calibrator.stats.clusters import times
 from judge_calibrator.stats.design import Design
 
 _Found = TypeVar("_Found")
@@ -29,7 +30,8 @@ class Influence:
 
     @cached_property
     def values(self) -> Floats:
-        return self.linearise()
+        """For each row, that of all its items."""
+        return times(self.linearise(), self.design.count)
 
 
 @frozen

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from judge_calibrator.stats.arrays import Codes
-from judge_calibrator.stats.clusters import renumber
+from judge_calibrator.stats.clusters import counts_at, renumber, tally
 from judge_calibrator.stats.design import Design
 from judge_calibrator.stats.fit import Fit
 from judge_calibrator.stats.weighted_table import WeightedTable
@@ -59,4 +59,5 @@ class LeaveOneRaterOut:
         shares = table.counts[: len(kept)] / table.counts.sum()
         fit = table.coefficient(1 - gaps, np.ones(len(gaps)))
         assert fit
-        return Comparison(len(scored), float(shares @ by_judge), float(shares @ by_raters), fit)
+        items = round(tally(said >= 0, counts_at(self._design.count, self._at)))
+        return Comparison(items, float(shares @ by_judge), float(shares @ by_raters), fit)

@@ -11,7 +11,14 @@ import numpy as np
 from judge_calibrator.frozen import frozen
 from judge_calibrator.stats.arrays import Floats, Indexes
 from judge_calibrator.stats.binomial import Interval, effective_trials
-from judge_calibrator.stats.clusters import FEWEST_CLUSTERS, design_effect, ratio_of_squares, totals
+from judge_calibrator.stats.clusters import (
+    FEWEST_CLUSTERS,
+    counts_at,
+    design_effect,
+    ratio_of_squares,
+    times,
+    totals,
+)
 from judge_calibrator.stats.design import Design
 from judge_calibrator.stats.fit import Fit, Influence
 from judge_calibrator.stats.outcome import Outcome
@@ -158,8 +165,9 @@ def _cluster_effects(fit: _Mean, cluster: Indexes, level: float) -> _Effects:
     design, influence = fit.design, fit.influence()
     strata, at = design.strata, design.label_positions
     cell, labelled_cluster = design.cell[at], cluster[at]
-    errors = totals(cluster, influence)
-    clustered, independent = float(errors @ errors), float(influence @ influence)
+    count, by_row = counts_at(design.count, at), times(influence, design.count)
+    errors = totals(cluster, by_row)
+    clustered, independent = float(errors @ errors), float(influence @ by_row)
     unseen = np.sqrt(1 - strata.labels / strata.items)[strata.of_cell]
     residuals = fit.residuals * unseen[cell]
     label_effect = np.ones(len(strata.mass))
@@ -170,16 +178,19 @@ def _cluster_effects(fit: _Mean, cluster: Indexes, level: float) -> _Effects:
         if not load.any():
             continue
         own = residuals * within[cell]
-        label_errors, squares = totals(labelled_cluster, own), float(own @ own)
-        loads = totals(labelled_cluster, load[cell])
+        label_errors = totals(labelled_cluster, times(own, count))
+        squares, loads = (
+            float(own @ times(own, count)),
+            totals(labelled_cluster, times(load[cell], count)),
+        )
         worst = ratio_of_squares(loads, float(load**2 @ design.cell_labels))
         measured = ratio_of_squares(label_errors, squares)
         fewest = _FEWEST_LARGE if size_class else FEWEST_CLUSTERS
         effect = design_effect(measured, label_errors, loads, worst, level, fewest=fewest)
         label_effect[strata.of_cell[within & (design.cell_items > 0)]] = effect
         clustered, independent = clustered - measured * squares, independent - squares
-    weights = None if design.share_weight is None else design.item_weight[design.cell]
-    sizes = totals(cluster, weights)
+    is_even = design.share_weight is None
+    sizes = totals(cluster, design.count if is_even else design.row_weights)
     worst = ratio_of_squares(sizes, float(design.item_weight**2 @ design.cell_items))
     measured = clustered / independent if independent > 1e-9 else worst
     # Where sizes have a long tail, the run itself may lack the largest clusters.

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from judge_calibrator.stats.arrays import Flags, Floats
 from judge_calibrator.stats.binomial import same_rate_p_value
-from judge_calibrator.stats.clusters import totals
+from judge_calibrator.stats.clusters import counts_at, tally, totals
 from judge_calibrator.stats.design import Design
 
 Grades = NDArray[np.uint8]
@@ -22,14 +22,17 @@ _LEAST_EXPECTED = 6
 _UNEVEN_BELOW = 0.01
 
 
-def grades(opinions: Iterable[Opinions], labelled: Flags) -> Grades | None:
+def grades(opinions: Iterable[Opinions], labelled: Flags, count: Floats | None) -> Grades | None:
     """The judges' opinions, each in units of its own spread, added up. NaN is no opinion."""
     total = np.zeros(len(labelled), np.float32)
     for opinion in opinions:
         silent = np.isnan(opinion)
         given = opinion[~silent] if silent.any() else opinion
-        if len(given) and _spoke_evenly(silent, labelled) and (spread := given.std()):
-            standard = (opinion - given.mean()) / spread
+        if len(given) and given.min() < given.max() and _spoke_evenly(silent, labelled, count):
+            weights = counts_at(count, ~silent)
+            centre = np.float32(np.average(given, weights=weights))
+            spread = np.sqrt(np.float32(np.average((given - centre) ** 2, weights=weights)))
+            standard = (opinion - centre) / spread
             standard[silent] = 0
             total += standard
     low, high = total.min(initial=0), total.max(initial=0)
@@ -39,10 +42,10 @@ def grades(opinions: Iterable[Opinions], labelled: Flags) -> Grades | None:
     return graded
 
 
-def _spoke_evenly(silent: Flags, labelled: Flags) -> bool:
+def _spoke_evenly(silent: Flags, labelled: Flags, count: Floats | None) -> bool:
     """A judge that was run mainly on the labelled items would sort them apart from the rest."""
-    labels, gaps, among = (int(np.count_nonzero(x)) for x in (labelled, silent, silent & labelled))
-    others = len(labelled) - labels
+    parts = labelled, ~labelled, silent, silent & labelled
+    labels, others, gaps, among = (round(tally(part, count)) for part in parts)
     if not (gaps and labels and others):
         return True
     return same_rate_p_value(among, labels, gaps - among, others) >= _UNEVEN_BELOW
@@ -64,8 +67,10 @@ def cut_by_grade(design: Design, graded: Grades) -> Design:
     # Row 0 takes the items of all other cells.
     key = (np.cumsum(is_large) * is_large * _GRADES)[design.cell] + design.take(graded)
     counts, seen = (
-        totals(keys, size=(len(large) + 1) * _GRADES).reshape(-1, _GRADES)[1:]
-        for keys in (key, key[design.label_positions])
+        totals(key[at], counts_at(design.count, at), (len(large) + 1) * _GRADES).reshape(
+            -1, _GRADES
+        )[1:]
+        for at in (slice(None), design.label_positions)
     )
     worth = design.item_weight[large] ** 2 * (1 / rate[large] - 1)
     starts = _band_starts(counts, seen, _LEAST_EXPECTED / rate[large], worth, cuts)

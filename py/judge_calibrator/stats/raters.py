@@ -8,7 +8,7 @@ import numpy as np
 
 from judge_calibrator.stats.agreement import Agreement, agreement, midranks, squared_distances
 from judge_calibrator.stats.arrays import Codes
-from judge_calibrator.stats.clusters import totals
+from judge_calibrator.stats.clusters import counts_at, totals
 from judge_calibrator.stats.design import Design
 from judge_calibrator.stats.fit import Fit
 from judge_calibrator.stats.votes import vote_patterns
@@ -50,13 +50,13 @@ def fleiss_kappa(design: Design, ratings: Sequence[Codes], classes: int) -> Flei
     columns = np.stack([design.take(rater) for rater in ratings])
     rated = columns >= 0
     shared = rated.sum(axis=0, dtype=np.int16) >= 2
-    coverage = np.count_nonzero(rated & shared, axis=1)
-    raters = np.flatnonzero(coverage >= _REGULAR * np.count_nonzero(shared))
+    coverage = np.array([design.tally(own & shared) for own in rated])
+    raters = np.flatnonzero(coverage >= _REGULAR * design.tally(shared))
     if len(raters) < 2:
         raters = np.flatnonzero(coverage)
     columns, rated = columns[raters], rated[raters]
     turn = rated.cumsum(axis=0, dtype=np.int16)
-    frequency = np.bincount(turn[-1])[2:]
+    frequency = np.bincount(turn[-1], design.count)[2:]
     if not frequency.any():
         return None
     each = 2 + int(frequency.argmax())
@@ -82,13 +82,13 @@ def _coefficient(
     if not len(positions):
         return None
     pattern, votes = vote_patterns(list(columns[:, positions]), classes)
-    frequency = totals(pattern)
+    frequency = totals(pattern, counts_at(design.count, positions))
     by_class = frequency @ votes
     ratings = float(by_class.sum())
     shares = by_class / ratings
     distance = squared_distances(midranks(shares)) if ordinal else 1 - np.eye(classes)
     # Items not yet seen may be unanimous, or have one dissent between any two classes.
-    typical = max(2, round(ratings / len(positions)))
+    typical = max(2, round(ratings / float(frequency.sum())))
     unseen = (typical - 1) * np.eye(classes)[:, None] + np.eye(classes)
     votes = np.concatenate([votes, unseen.reshape(-1, classes)])
     sizes, chance = votes.sum(axis=1), distance @ shares

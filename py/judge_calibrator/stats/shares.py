@@ -1,10 +1,8 @@
 """Proportions of the items as counted: Wilson's interval, on the effective sample size."""
 
-import numpy as np
-
 from judge_calibrator.stats.arrays import Flags, Floats
 from judge_calibrator.stats.binomial import Interval, wilson
-from judge_calibrator.stats.clusters import design_effect, ratio_of_squares, totals
+from judge_calibrator.stats.clusters import counts_at, design_effect, ratio_of_squares, totals
 from judge_calibrator.stats.design import Design
 from judge_calibrator.stats.fit import Fit, Influence
 
@@ -14,14 +12,15 @@ def proportion(design: Design, hits: Flags) -> Fit | None:
     if not (size := design.size):
         return None
     hits = design.take(hits)
-    count = np.count_nonzero(hits) if design.count is None else design.count @ hits
-    rate = float(count) / size
+    count = design.tally(hits)
+    rate = count / size
 
     def interval(level: float) -> Interval:
         if design.cluster is None:
-            return wilson(float(count), size, level)
-        sizes = totals(design.cluster)
-        return clustered_share(totals(design.cluster[hits], size=len(sizes)), sizes, level)
+            return wilson(count, size, level)
+        sizes = totals(design.cluster, design.count)
+        by_cluster = totals(design.cluster[hits], counts_at(design.count, hits), len(sizes))
+        return clustered_share(by_cluster, sizes, level)
 
     return Fit(rate, interval, Influence(design, lambda: (hits - rate) / size, 1 / size))
 

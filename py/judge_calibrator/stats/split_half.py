@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from judge_calibrator.stats.arrays import Codes, Floats
-from judge_calibrator.stats.clusters import renumber, totals
+from judge_calibrator.stats.clusters import renumber, totals, unfolded
 from judge_calibrator.stats.corrections import rogan_gladen
 from judge_calibrator.stats.design import Design
 from judge_calibrator.stats.randomness import mersenne_twister
@@ -29,7 +29,7 @@ class SplitHalf:
 
     def __init__(self, design: Design, passed: Codes) -> None:
         """A negative label in `passed` is unsure, and counts half."""
-        self._at = at = design.label_positions
+        self._at = at = unfolded(np.flatnonzero(design.labelled), design.count)
         labels = design.take(passed)[at].astype(np.intp)
         self._outcome = np.where(labels < 0, 2, labels)
         block, count = np.arange(len(labels)), len(labels)

@@ -7,7 +7,7 @@ import numpy as np
 
 from judge_calibrator.frozen import frozen
 from judge_calibrator.stats.arrays import Flags, Floats
-from judge_calibrator.stats.clusters import totals
+from judge_calibrator.stats.clusters import times, totals
 
 
 class Goal(NamedTuple):
@@ -32,12 +32,12 @@ class Sweep:
     next_good: float
 
     @staticmethod
-    def of(score: Floats, good: Flags, weight: Floats) -> "Sweep":
+    def of(score: Floats, good: Flags, weight: Floats, count: Floats | None = None) -> "Sweep":
         """Needs items of both kinds."""
         scores, rank = np.unique(score, return_inverse=True)
-        kinds = weight * ~good, weight * good
+        kinds = times(weight * ~good, count), times(weight * good, count)
         bad_below, good_below = (np.append(0, totals(rank, kind).cumsum()) for kind in kinds)
-        next_bad, next_good = (float(kind @ kind / kind.sum()) for kind in kinds)
+        next_bad, next_good = (float(kind @ weight / kind.sum()) for kind in kinds)
         return Sweep(scores, bad_below, good_below, next_bad, next_good)
 
     @property

@@ -6,7 +6,7 @@ import numpy as np
 
 from judge_calibrator.stats.arrays import Flags, Floats
 from judge_calibrator.stats.binomial import same_rate_p_value
-from judge_calibrator.stats.clusters import ratio_of_squares, renumber, totals
+from judge_calibrator.stats.clusters import counts_at, ratio_of_squares, renumber, times, totals
 from judge_calibrator.stats.design import Design
 
 _FEWEST_CLUSTERS = 20
@@ -58,11 +58,14 @@ def _p_value(design: Design, judge_passed: Flags) -> float | None:
         items = np.maximum(sizes.sum(axis=1), 1)
         contrast = (design.labelled - (sizes[:, 1] / items)[group]) * testable[group]
         errors = (passed - (counts[:, :, 1].sum(axis=1) / items)[group]) * testable[group]
-        worst = ratio_of_squares(totals(design.cluster, contrast), float(contrast @ contrast))
+        row_contrast, row_errors = times(contrast, design.count), times(errors, design.count)
+        worst = ratio_of_squares(
+            totals(design.cluster, row_contrast), float(contrast @ row_contrast)
+        )
         likeness = _likeness(
-            totals(design.cluster, errors),
-            float(errors @ errors),
-            totals(design.cluster[testable[group]]),
+            totals(design.cluster, row_errors),
+            float(errors @ row_errors),
+            totals(design.cluster[testable[group]], counts_at(design.count, testable[group])),
         )
         effect = 1 + likeness * max(0.0, worst - 1)
     trials, run_trials = max(1, round(labelled / effect)), max(1, round(run / effect))

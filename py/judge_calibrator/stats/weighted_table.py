@@ -8,7 +8,13 @@ import numpy as np
 
 from judge_calibrator.stats.arrays import Flags, Floats, Indexes
 from judge_calibrator.stats.binomial import Interval, wilson
-from judge_calibrator.stats.clusters import design_effect, ratio_of_squares, totals
+from judge_calibrator.stats.clusters import (
+    counts_at,
+    design_effect,
+    ratio_of_squares,
+    times,
+    totals,
+)
 from judge_calibrator.stats.design import Design
 from judge_calibrator.stats.fit import Fit, Influence
 from judge_calibrator.stats.midp import Statistic, TableDraws
@@ -34,7 +40,7 @@ class WeightedTable:
     ) -> None:
         self._design, self._positions = design, positions
         self._cluster = None if design.cluster is None else design.cluster[positions]
-        self._count = None if design.count is None else design.count[positions]
+        self._count = counts_at(design.count, positions)
         self._key = cell
         self._weight: Floats | None = None
         if kinds is None:
@@ -161,7 +167,7 @@ class WeightedTable:
         is_seen = used.any(axis=0)
         self._stratum = np.tile(np.where(is_seen, np.cumsum(is_seen) - 1, -1), len(used))
         self._key = self._stratum[design_cell] * cells + self._key
-        mass = self._weight if self._count is None else self._weight * self._count
+        mass = times(self._weight, self._count)
         size = int(is_seen.sum()) * cells
         self._mass = totals(self._key, mass, size).reshape(-1, cells)
         self._squares = totals(self._key, mass * self._weight, size).reshape(-1, cells)
@@ -190,10 +196,11 @@ class WeightedTable:
             return effect
         weight = design.item_weight[design.cell]
         verdict = design.cell % design.verdicts
-        commonest = verdict == np.bincount(verdict).argmax()
-        errors = weight * (commonest - float(weight @ commonest) / len(weight))
+        commonest = verdict == totals(verdict, design.count).argmax()
+        errors = weight * (commonest - float(design.row_weights @ commonest) / design.size)
+        by_row = times(errors, design.count)
         return effect * max(
-            1.0, ratio_of_squares(totals(design.cluster, errors), float(errors @ errors))
+            1.0, ratio_of_squares(totals(design.cluster, by_row), float(errors @ by_row))
         )
 
     def _effect(self, influence: Floats, involved: Floats, confidence: float) -> float:
@@ -211,8 +218,11 @@ class WeightedTable:
         flat = np.broadcast_to(values, self._mass.shape).ravel()
         if self._cluster_table is not None:
             return self._cluster_table @ flat
-        by_item = flat[self._key]
-        return totals(self._cluster, by_item if self._weight is None else by_item * self._weight)
+        return totals(self._cluster, times(flat[self._key], self._row_mass))
+
+    @property
+    def _row_mass(self) -> Floats | None:
+        return self._count if self._weight is None else times(self._weight, self._count)
 
     @cached_property
     def _cluster_table(self) -> Floats | None:
@@ -222,4 +232,4 @@ class WeightedTable:
         size = (int(self._cluster.max(initial=0)) + 1) * width
         if size > 4 * len(self._cluster):
             return None
-        return totals(self._cluster * width + self._key, self._weight, size).reshape(-1, width)
+        return totals(self._cluster * width + self._key, self._row_mass, size).reshape(-1, width)

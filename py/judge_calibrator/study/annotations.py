@@ -9,7 +9,7 @@ import numpy as np
 from judge_calibrator.data.model import UNSURE, Items, pass_first
 from judge_calibrator.frozen import frozen
 from judge_calibrator.stats.arrays import Codes, Flags, Floats
-from judge_calibrator.stats.clusters import totals
+from judge_calibrator.stats.clusters import counts_at, times, totals
 from judge_calibrator.stats.outcome import Outcome
 from judge_calibrator.stats.votes import Votes
 from judge_calibrator.study.counts import Counts
@@ -53,14 +53,14 @@ class Annotations:
         """How many items have a rater who was unsure whether they pass."""
         if self.items.passing is None:
             return 0
-        return int(np.count_nonzero(self.passes.least < self.passes.most))
+        return self.items.tally(self.passes.least < self.passes.most)
 
     @cached_property
     def disputed(self) -> int:
         """How many items some raters passed and others failed."""
         if self.items.passing is None or not (votes := self.on_passing):
             return 0
-        return int(np.count_nonzero(np.append(votes.shares.all(axis=1), False)[votes.pattern]))
+        return self.items.tally(np.append(votes.shares.all(axis=1), False)[votes.pattern])
 
     @cached_property
     def counts(self) -> Counts:
@@ -78,7 +78,7 @@ class Annotations:
         if not (self.items.passing and self.on_passing):
             return self.counts
         human, judge = map(pass_first, self.items.passing)
-        (tp, fn), (fp, tn) = confusion(human, self.on_passing, judge, 2).tolist()
+        (tp, fn), (fp, tn) = confusion(human, self.on_passing, judge, 2, self.items.count).tolist()
         return replace(self.counts, tp=tp, fp=fp, fn=fn, tn=tn)
 
     def _votes(self, agreed: Codes, ratings: Sequence[Codes], classes: int) -> Votes | None:
@@ -108,14 +108,18 @@ def siding_with(labels: Codes, votes: Votes | None, verdicts: Codes) -> Floats:
     return share
 
 
-def confusion(labels: Codes, votes: Votes | None, verdicts: Codes, classes: int) -> Codes:
+def confusion(
+    labels: Codes, votes: Votes | None, verdicts: Codes, classes: int, count: Floats | None
+) -> Codes:
     """Labels × verdicts, as labelled. Shared-out items are rounded so that the total stands."""
     both = (labels >= 0) & (verdicts >= 0)
-    table = totals(verdicts[both].astype(np.intp) * classes + labels[both], size=classes**2)
+    cell = verdicts[both].astype(np.intp) * classes + labels[both]
+    table = totals(cell, counts_at(count, both), classes**2)
     if votes:
         at = np.flatnonzero((votes.pattern >= 0) & (verdicts >= 0))
         shares, said = votes.settled_shares, verdicts[at].astype(np.intp)
-        parts = [totals(said, shares[votes.pattern[at], k], classes) for k in range(classes)]
+        pattern, items = votes.pattern[at], counts_at(count, at)
+        parts = [totals(said, times(shares[pattern, k], items), classes) for k in range(classes)]
         table += np.stack(parts, axis=1).ravel()
     whole: Codes = np.diff(np.floor(table.cumsum() + 0.5 + 1e-9), prepend=0).astype(np.int64)
     return whole.reshape(classes, classes).T

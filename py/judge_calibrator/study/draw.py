@@ -102,8 +102,8 @@ class Draw:
     @cached_property
     def unstratified(self) -> Design:
         """For the labels as counted, with clusters but no verdicts or groups."""
-        labelled = self.items.labelled
-        return Design.of(labelled, np.zeros(len(labelled), np.int8), cluster=self.items.cluster)
+        items, alike = self.items, np.zeros(len(self.items.labelled), np.int8)
+        return Design.of(items.labelled, alike, cluster=items.cluster, count=items.count)
 
     @cached_property
     def grades(self) -> Grades | None:
@@ -113,7 +113,7 @@ class Draw:
         adds_nothing = is_binary and len(items.judges) < 2 and self.frozen_verdicts is None
         if adds_nothing or self.method.is_case_control:
             return None
-        return grades(map(self._opinion, items.judges.values()), items.labelled)
+        return grades(map(self._opinion, items.judges.values()), items.labelled, items.count)
 
     @property
     def shares_replace_run(self) -> bool:
@@ -129,7 +129,7 @@ class Draw:
         if not (self.method.is_by_verdict and has_grades) or judge.passed is None:
             return False
         sides = (judge.passed == 0, judge.passed == 1)
-        return any(self._is_uneven(judge.level[side], side) for side in sides)
+        return any(self._is_uneven(judge.level, side) for side in sides)
 
     def _opinion(self, said: Ratings) -> Opinions:
         if said.merit is not None:
@@ -157,15 +157,17 @@ class Draw:
             raise InputError(f"No item belongs to {listing(unknown)}.", "shares")
         shares = np.array([by_name.get(fold(name), 1.0) for name in groups.names])
         if system and stratum:
-            rows = np.maximum(np.bincount(system.codes, minlength=len(system.names)), 1)
+            rows = np.maximum(self.items.uses(system.codes, size=len(system.names)), 1)
             return np.outer(rows, shares).ravel()
         return shares
 
-    def _is_uneven(self, codes: Codes, among: Flags | slice = slice(None)) -> bool:
+    def _is_uneven(self, codes: Codes, among: Flags | None = None) -> bool:
         """Whether these groups were labelled at rates that differ, by enough and beyond chance."""
-        codes = np.maximum(codes, 0)
-        sizes = np.bincount(codes)
-        labels = np.bincount(codes[self.items.labelled[among]], minlength=len(sizes))
+        items, codes = self.items, np.maximum(codes, 0)
+        sizes = items.uses(codes, among)
+        labels = items.uses(
+            codes, items.labelled if among is None else items.labelled & among, len(sizes)
+        )
         parts = [(k, n) for k, n in zip(labels.tolist(), sizes.tolist(), strict=True) if n]
         labelled, total = int(labels.sum()), int(sizes.sum())
         return len(parts) > 1 and any(

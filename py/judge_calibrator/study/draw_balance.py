@@ -9,8 +9,8 @@ from judge_calibrator.data.model import Items
 from judge_calibrator.data.traits import Trait, bands
 from judge_calibrator.frozen import frozen
 from judge_calibrator.stats import balance
-from judge_calibrator.stats.arrays import Codes, Flags, Indexes
-from judge_calibrator.stats.clusters import totals
+from judge_calibrator.stats.arrays import Codes, Flags, Floats, Indexes
+from judge_calibrator.stats.clusters import counts_at, totals
 from judge_calibrator.study.sampling import MENTION_BELOW
 
 _LABELS_READ, _OTHERS_READ, _OTHERS_REREAD = 2_000, 3_000, 50_000
@@ -74,20 +74,18 @@ class Covariates:
         scored = self.verdict >= 0
         # Unscored items are a stratum of their own, and people may pass them by.
         among = np.flatnonzero(scored if scored.any() else ~scored)
-        found = self._balance(among, "items")
+        found = self._balance(among, self.items.count, "items")
         if self.items.cluster is None or found == Balance():
             return found
-        cluster = self.items.cluster.astype(np.intp)
-        if not balance.may_be_by_cluster(self.items.labelled, cluster):
+        clustering = self.items.labelled, self.items.cluster.astype(np.intp), self.items.count
+        if not balance.may_be_by_cluster(*clustering):
             return found
-        whole = self._balance(
-            balance.one_per_cluster(self.items.labelled, cluster, among), "clusters"
-        )
+        whole = self._balance(balance.one_per_cluster(*clustering, among), None, "clusters")
         leans = max(whole, found, key=lambda one: one.p_value).leans
         return replace(found, leans=leans, order=whole.order and found.order)
 
-    def _balance(self, among: Indexes, units: str) -> Balance:
-        at = balance.some_of_each(self.items.labelled, among, _LABELS_READ, _OTHERS_READ)
+    def _balance(self, among: Indexes, count: Floats | None, units: str) -> Balance:
+        at = balance.some_of_each(self.items.labelled, among, count, _LABELS_READ, _OTHERS_READ)
         background, labelled = self.items.background, self.items.labelled[at]
         if background is None or labelled.all() or not labelled.any():
             return Balance()
@@ -106,12 +104,13 @@ class Covariates:
             lean = Lean.of(trait, found, units, len(traits))
             if trait.is_order:
                 order = lean
-            elif (origin := self._origin(trait, among)) is _Origin.GIVEN:
+            elif (origin := self._origin(trait, among, count)) is _Origin.GIVEN:
                 no_stratum = trait.are_bands or trait.name == judge
                 leans.append(lean if no_stratum else replace(lean, column=trait.name))
             elif origin is _Origin.MARKER:
                 markers.append(trait.name)
-        order = self._gathering(*background.places(at), at, units) or order
+        if self.items.count is None:  # Grouped rows have lost their items' order.
+            order = self._gathering(*background.places(at), at, units) or order
         return Balance(tuple(sorted(leans, key=lambda lean: lean.p_value)), order, tuple(markers))
 
     def _gathering(self, file: Codes, row: Codes, at: Indexes, units: str) -> Lean | None:
@@ -132,21 +131,21 @@ class Covariates:
     def _cluster_size(self, at: Indexes) -> Trait | None:
         if (cluster := self.items.cluster) is None:
             return None
-        return _banded(np.bincount(cluster)[cluster[at]], "a cluster size of at most {:,}")
+        return _banded(self.items.uses(cluster)[cluster[at]], "a cluster size of at most {:,}")
 
-    def _origin(self, trait: Trait, among: Indexes) -> _Origin:
+    def _origin(self, trait: Trait, among: Indexes, count: Floats | None) -> _Origin:
         """A column filled in while labelling has one value on the rest, or their verdict."""
         if not (trait.name and self.items.background):
             return _Origin.GIVEN
         # A small sample would miss a few unfinished items among very many, or blow them up.
-        at = balance.some_of_each(self.items.labelled, among, _LABELS_READ, _OTHERS_REREAD)
+        at = balance.some_of_each(self.items.labelled, among, count, _LABELS_READ, _OTHERS_REREAD)
         trait = self.items.background.trait(trait.name, at) or trait
         if len(trait.codes) != len(at):
             return _Origin.GIVEN
         codes, labelled = trait.codes, self.items.labelled[at]
         ours, theirs = labelled & (codes >= 0), ~labelled & (codes >= 0)
-        labels = np.count_nonzero(self.items.labelled[among])
-        each_ours, each_theirs = labels / labelled.sum(), (len(among) - labels) / (~labelled).sum()
+        others, labels = totals(self.items.labelled[among].astype(np.intp), counts_at(count, among))
+        each_ours, each_theirs = labels / labelled.sum(), others / (~labelled).sum()
 
         def marks_labels(marked: Flags, most_of_rest: float) -> bool:
             here, there = marked[ours].sum(), marked[theirs].sum()

@@ -6,7 +6,7 @@ import numpy as np
 
 from judge_calibrator.data.model import BLANK_NAME, Groups, Items
 from judge_calibrator.stats.arrays import Flags
-from judge_calibrator.stats.clusters import totals
+from judge_calibrator.stats.clusters import times, totals
 from judge_calibrator.stats.design import Design
 from judge_calibrator.stats.post_strata import Grades
 from judge_calibrator.stats.uniformity import uniform_draw_p_value
@@ -45,7 +45,7 @@ def _kinds(items: Items) -> dict[str | None, Flags]:
     names, judge, level = items.classes.names, items.judge, items.judge.level
     if judge.passed is not None and not items.sides:
         return {None: judge.passed == 1}
-    uses = np.bincount(level[level >= 0])
+    uses = items.uses(level, level >= 0)
     if items.classes.points:
         shares = (np.arange(_MOST_TESTS) + 0.5) / _MOST_TESTS
         tops = np.searchsorted(uses.cumsum(), shares * uses.sum()).tolist()
@@ -58,7 +58,8 @@ def _kinds(items: Items) -> dict[str | None, Flags]:
 def is_uneven_within_cells(design: Design, values: Grades | Flags) -> bool:
     """Whether the labelled items have higher or lower values than the rest of their own cells."""
     size = len(design.file_items)
-    means = totals(design.cell, values.astype(np.float64), size) / np.maximum(design.cell_items, 1)
+    sums = totals(design.cell, times(values.astype(np.float64), design.count), size)
+    means = sums / np.maximum(design.cell_items, 1)
     p_value = uniform_draw_p_value(replace(design, verdicts=1), values > means[design.cell])
     return p_value is not None and p_value < sampling.REFUSE_BELOW
 

@@ -10,6 +10,7 @@ from judge_calibrator.data.codes import combine, compact
 from judge_calibrator.data.model import MISSING, Ratings
 from judge_calibrator.figures import Refusal
 from judge_calibrator.spellings import fold
+from judge_calibrator.stats.clusters import unfolded
 from judge_calibrator.stats.design import Design
 from judge_calibrator.stats.fit import by
 from judge_calibrator.study.audit import Audit, audit
@@ -17,6 +18,8 @@ from judge_calibrator.study.draw import Draw
 from judge_calibrator.study.refusals import NOT_ALIGNED, under_criterion
 from judge_calibrator.study.sampling import Sampling, Scope
 from judge_calibrator.study.study import Study
+
+MOST_UNFOLDED = 100_000
 
 
 def by_system(study: Study) -> dict[str, Study]:
@@ -62,6 +65,22 @@ def with_judge(study: Study, name: str, said: Ratings, is_first: bool) -> Study:
     if draw.method.is_uniform and not (is_first or found.refusal):
         found = audit(draw, study.settings.drawn_here)
     return Study(study.settings, draw, found)
+
+
+def label_by_label(study: Study) -> Study:
+    """With a row for each label, where `can_unfold` allows."""
+    items, draw = study.items, study.draw
+    if items.count is None:
+        return study
+    rows = unfolded(np.arange(len(items.count)), np.where(items.labelled, items.count, 1))
+    items = replace(items.take(rows), count=np.where(items.labelled, 1, items.count)[rows])
+    frozen = None if draw.frozen_verdicts is None else draw.frozen_verdicts[rows]
+    return replace(study, draw=replace(draw, items=items, frozen_verdicts=frozen))
+
+
+def can_unfold(study: Study) -> bool:
+    """Splitting labels at random takes them one by one, so those in grouped rows must be few."""
+    return study.items.grouped_labels <= MOST_UNFOLDED
 
 
 def joint(studies: Mapping[str, Study]) -> Study | Refusal:

@@ -56,7 +56,7 @@ class Splits:
     @property
     def set_aside(self) -> int:
         """How many labels stay out of the report."""
-        return int(self.tuning_labels.sum() + (self.challenge.human.level != MISSING).sum())
+        return self.run.tally(self.tuning_labels) + self.challenge.labels
 
     def trusted(self, weighted: bool) -> Items:
         """The run without its labelled development items, whose verdicts tuning has bent.

@@ -98,7 +98,7 @@ def _audit(draw: Draw, drawn_here: bool, prior: Refusal | None = None) -> Audit:
                 found, refusal=refusals.not_as_drawn(balance.leans[0]), scope=Scope.THIS_SET
             )
     elif draw.stated.is_uniform:
-        group = draw.groups.codes if draw.groups else np.zeros(items.size, np.int8)
+        group = draw.groups.codes if draw.groups else np.zeros(len(items.labelled), np.int8)
         balance = Covariates(items, draw.verdicts, group).balance()
         found = replace(found, balance=balance)
         if not found.refusal and _is_refused(balance, draw):

@@ -2,8 +2,6 @@
 
 from dataclasses import field
 
-import numpy as np
-
 from judge_calibrator.figures import PROSE_ONLY, Figure, Refusal
 from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.agreement import judge_agreement
@@ -32,10 +30,10 @@ def analyse(study: Study) -> Abstention:
     scored = study.items.judge.level >= 0
     found = judge_agreement.over_classes(study, study.design)
     return Abstention(
-        study.items.size - int(np.count_nonzero(scored)),
+        study.items.tally(~scored),
         study.figure(proportion(study.design, scored), NO_VERDICTS),
         found
         if isinstance(found, Refusal)
         else study.figure(found.raw(), judge_agreement.NO_PAIRS),
-        int(np.count_nonzero(judge_agreement.compared(study))),
+        study.items.tally(judge_agreement.compared(study)),
     )

@@ -36,7 +36,7 @@ def applies(study: Study) -> bool:
 def analyse(study: Study) -> ByClass:
     names, labels = study.items.classes.names, study.items.human.level
     table = annotations.confusion(
-        labels, study.annotations.on_classes, study.items.judge.level, len(names)
+        labels, study.annotations.on_classes, study.items.judge.level, len(names), study.items.count
     )
     is_used = (table.sum(axis=0) + table.sum(axis=1) > 0) | (len(names) <= _MOST_UNUSED_SHOWN)
     shown = np.flatnonzero(is_used).tolist()

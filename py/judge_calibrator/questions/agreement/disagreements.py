@@ -34,19 +34,20 @@ def applies(study: Study) -> bool:
 def analyse(study: Study) -> Disagreements:
     human, judge = study.items.human, study.items.judge
     both = (human.level >= 0) & (judge.level >= 0)
-    differs, gap = both & (human.level != judge.level), np.zeros(study.items.size)
+    differs, gap = both & (human.level != judge.level), np.zeros(len(both))
     if study.items.classes.points and human.score is not None and judge.score is not None:
         gap = np.where(both, np.abs(human.score - judge.score), 0)
         differs = gap > _ROUNDING
-    kind = np.full(study.items.size, 2, np.int8)
+    kind = np.full(len(both), 2, np.int8)
     columns = {"human": said_by(study, human), "judge": said_by(study, study.items.judge)}
     if study.items.passing:
         good, passed = study.items.passing
         kind[(passed == 1) & (good == 0)] = 0
         kind[(passed == 0) & (good == 1)] = 1
         columns = {"kind": lambda at: [_KINDS[code] for code in kind[at].tolist()], **columns}
-    positions = positions_of(differs | (kind < 2), kind)
+    differs |= kind < 2
+    positions = positions_of(differs, kind)
     positions = positions[np.lexsort((-gap[positions].round(9), kind[positions]))]
     listing = Listing(study, positions, columns, "disagreements")
     disputed = bool(study.items.disputes and (study.items.disputes.row >= 0).any())
-    return Disagreements(len(listing), listing.records(), listing, disputed)
+    return Disagreements(study.items.tally(differs), listing.records(), listing, disputed)

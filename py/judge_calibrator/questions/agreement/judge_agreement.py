@@ -81,9 +81,8 @@ def siding(study: Study) -> Floats:
 
 def agreed(study: Study) -> tuple[int, int]:
     """On how many items the judge gives the humans' class, and on how many the two are compared."""
-    shares, count = siding(study), study.items.count
-    hits = np.nansum(shares if count is None else shares * count)
-    return round(hits), study.items.tally(~np.isnan(shares))
+    shares = siding(study)
+    return study.items.tally(np.nan_to_num(shares)), study.items.tally(~np.isnan(shares))
 
 
 def over_classes(study: Study, design: Design) -> stats.Agreement | Refusal:

@@ -4,7 +4,7 @@ import numpy as np
 
 from judge_calibrator.figures import Figure, Refusal
 from judge_calibrator.frozen import frozen
-from judge_calibrator.questions.bias.measure import compared, measure_of, side
+from judge_calibrator.questions.bias.measure import GROUPED, compared, measure_of, side
 from judge_calibrator.stats.effects import FEWEST, bands, noisy_label_slope
 from judge_calibrator.study.study import Study
 
@@ -50,8 +50,10 @@ def analyse(study: Study) -> Length:
     lengths = [length.of(sample.rows) for length in study.items.lengths]
     known = ~np.isnan(np.sum(lengths, axis=0))
     sample, labels, verdicts = sample.where(known), labels[known], verdicts[known]
-    if len(sample) < FEWEST:
-        return Length(len(sample), _NO_CONTRAST, _NO_VARIETY, _NO_VARIETY, False, False)
+    if sample.is_grouped:
+        return Length(sample.size, GROUPED, GROUPED, GROUPED, False, False)
+    if sample.size < FEWEST:
+        return Length(sample.size, _NO_CONTRAST, _NO_VARIETY, _NO_VARIETY, False, False)
     # Scaled so that one unit is the contrast that `effect` reports.
     if study.items.sides:
         longer = np.sign(lengths[0] - lengths[1])[known] / 2
@@ -64,7 +66,7 @@ def analyse(study: Study) -> Length:
         effect, noisy_label_slope(sample, verdicts, labels, longer)
     )
     return Length(
-        items=len(sample),
+        items=sample.size,
         effect=effect,
         judge_correlation=study.figure(sample.correlation(longer, verdicts), _NO_VARIETY),
         human_correlation=study.figure(sample.correlation(longer, labels), _NO_VARIETY),

@@ -42,7 +42,7 @@ def applies(study: Study) -> bool:
 def analyse(study: Study) -> Leniency:
     scale, unused = measure_of(study), _unused_labels(study)
     if scale is None or study.items.sides:
-        items = int(np.count_nonzero(judge_agreement.compared(study)))
+        items = study.items.tally(judge_agreement.compared(study))
         return Leniency(items, None, False, None, False, unused)
     sample, labels, verdicts = compared(study, scale)
     by_label = study.draw.method.is_case_control
@@ -56,7 +56,7 @@ def analyse(study: Study) -> Leniency:
         middle = (points[0] + points[-1]) / 2
         nearer = np.abs(verdicts - middle) - np.abs(labels - middle)
         clings = side(spread, _NARROW) < 0 and sample.average(nearer) < 0
-    return Leniency(len(sample), gap, side(gap) != 0, spread, clings, unused)
+    return Leniency(sample.size, gap, side(gap) != 0, spread, clings, unused)
 
 
 def _unused_labels(study: Study) -> dict[str, int]:
@@ -67,7 +67,7 @@ def _unused_labels(study: Study) -> dict[str, int]:
     unused = {}
     for code in np.flatnonzero(np.bincount(level[level >= 0], minlength=len(names)) == 0).tolist():
         given = (study.items.human.level == code) & (level >= 0)
-        count = int(np.count_nonzero(given))
+        count = study.items.tally(given)
         independent = count if cluster is None else len(np.unique(cluster[given]))
         if len(names) * 0.5**independent < 1 - study.confidence:
             unused[names[code]] = count

@@ -12,6 +12,9 @@ from judge_calibrator.stats.effects import FEWEST, Sample
 from judge_calibrator.study.study import Study
 
 TOO_FEW = Refusal("too_few", f"This takes at least {FEWEST} items that can be compared.")
+GROUPED = Refusal(
+    "grouped_rows", "This takes each response's own length. Give each labelled item its own row."
+)
 
 
 @frozen

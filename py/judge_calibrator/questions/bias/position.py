@@ -66,8 +66,8 @@ def analyse(study: Study) -> Position:
     labelled, agreed = _agreement(study, first)
     surviving, agreed_twice = _agreement(study, np.where(both & ~flipped, first, MISSING))
     return Position(
-        pairs=int(np.count_nonzero(both)),
-        flips=int(np.count_nonzero(flipped)),
+        pairs=study.items.tally(both),
+        flips=study.items.tally(flipped),
         flip_rate=study.figure(_flip_rate(study, design, flipped), _NO_SWAPS),
         first_seat_wins=first_wins,
         favoured_seat=("neither", "first", "second")[side(first_wins, 0.5)],
@@ -98,5 +98,5 @@ def _flip_rate(study: Study, design: Design, flipped: Flags) -> Fit | None:
 def _agreement(study: Study, verdicts: Codes) -> tuple[int, Figure]:
     human, classes = study.items.human.level, len(study.items.classes.names)
     found = agreement(study.design, human, verdicts, classes)
-    count = int(np.count_nonzero((human >= 0) & (verdicts >= 0)))
+    count = study.items.tally((human >= 0) & (verdicts >= 0))
     return count, study.figure(found.raw() if found else None, NO_PAIRS)

@@ -8,7 +8,7 @@ from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Estimate, Figure, Refusal
 from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.agreement import judge_agreement
-from judge_calibrator.questions.bias.measure import cut_to, side
+from judge_calibrator.questions.bias.measure import GROUPED, cut_to, side
 from judge_calibrator.spellings import fold, listing, quote
 from judge_calibrator.stats.arrays import Flags
 from judge_calibrator.stats.binomial import Interval
@@ -102,9 +102,9 @@ def own_family(study: Study) -> list[str]:
 def _acceptance(study: Study, design: Design) -> Acceptance:
     assert study.items.passing
     judge = design.take(study.items.passing[1])
-    failed = (1 - design.take(study.annotations.passes.most)) * (design.labelled & (judge >= 0))
+    failed = (1.0 - design.take(study.annotations.passes.most)) * (design.labelled & (judge >= 0))
     rate = judge_agreement.false_acceptance(study, design)
-    return Acceptance(round(failed.sum()), round(failed[judge == 1].sum()), rate)
+    return Acceptance(round(design.tally(failed)), round(design.tally(failed * (judge == 1))), rate)
 
 
 def _given_length(study: Study, is_own: Flags) -> Figure:
@@ -114,6 +114,8 @@ def _given_length(study: Study, is_own: Flags) -> Figure:
     lengths = study.items.lengths[0].of(sample.rows)
     sample, lengths = sample.where(~np.isnan(lengths)), lengths[~np.isnan(lengths)]
     own = is_own[sample.rows]
+    if sample.is_grouped:
+        return GROUPED
     if own.all() or not own.any():
         return _ONE_SIDED
     # Cut by each side's own lengths, so that the bands are narrow wherever the two overlap.

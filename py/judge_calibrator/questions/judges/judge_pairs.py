@@ -8,6 +8,7 @@ from judge_calibrator.data.model import pass_first
 from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.judges.lineup import comparable
 from judge_calibrator.stats.arrays import Floats
+from judge_calibrator.stats.clusters import counts_at, tally
 from judge_calibrator.stats.mcnemar import PairedTest
 from judge_calibrator.stats.multiplicity import holm
 from judge_calibrator.study import annotations
@@ -55,11 +56,12 @@ def analyse(study: Study) -> JudgePairs:
     at, names = study.design.label_positions, list(study.items.judges)
     right = [shares[at] for shares in _siding(study)]
     test, counts, tests = PairedTest(study.design), [], []
+    count = counts_at(study.items.count, at)
     pairs = list(itertools.combinations(range(len(names)), 2))
     for a, b in pairs:
         lead = right[a] - right[b]
         only_a, only_b = np.fmax(lead, 0), np.fmax(-lead, 0)
-        counts.append([round(part.sum()) for part in (~np.isnan(lead), only_a, only_b)])
+        counts.append([round(tally(part, count)) for part in (~np.isnan(lead), only_a, only_b)])
         tests.append(test(only_a, only_b))
     adjusted = holm([one.p_value for one in tests])
     return [

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import field
 
-import numpy as np
-
 from judge_calibrator.figures import PROSE_ONLY, Figure, Refusal
 from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.agreement import judge_agreement
@@ -49,12 +47,12 @@ def analyse(study: Study, singles: dict[str, Study], pairs: Sequence[JudgePair])
 
 def _measure(name: str, study: Study, pairs: Sequence[JudgePair]) -> Judge:
     winners = [pair.better for pair in pairs if pair.better and name in (pair.a, pair.b)]
-    items = int(np.count_nonzero(judge_agreement.compared(study)))
+    items = study.items.tally(judge_agreement.compared(study))
     return Judge(
         Calibration(study).pass_rate,
         judge_agreement.measure(study),
         items,
-        int(np.count_nonzero(study.annotations.has_label)) - items,
+        study.items.tally(study.annotations.has_label) - items,
         study.annotations.shared_counts,
         winners.count(name),
         len(winners) - winners.count(name),

@@ -6,6 +6,7 @@ from judge_calibrator.figures import Estimate, Figure, Refusal
 from judge_calibrator.frozen import frozen
 from judge_calibrator.stats.arrays import Floats
 from judge_calibrator.stats.split_half import SPLITS, SplitHalf
+from judge_calibrator.study.parts import can_unfold
 from judge_calibrator.study.study import Study
 
 _FEWEST_UNITS = 20
@@ -43,7 +44,7 @@ Validations = dict[str, Validation]
 
 
 def applies(study: Study) -> bool:
-    if not study.items.judges or study.items.passing is None:
+    if not study.items.judges or study.items.passing is None or not can_unfold(study):
         return False
     return study.audit.scope.is_the_run and study.design.labelled_clusters >= _FEWEST_UNITS
 

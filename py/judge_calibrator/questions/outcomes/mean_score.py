@@ -31,7 +31,7 @@ def analyse(study: Study) -> MeanScore:
     judge, design = study.items.judge, study.design
     judged: Figure = NO_VERDICTS
     if judge.score is not None and (scored := judge.level >= 0).any():
-        weights = design.item_weight[design.cell[scored]]
+        weights = design.row_weights[scored]
         judged = Estimate(float(np.average(judge.score[scored], weights=weights)))
     return MeanScore(study.figure(MEAN_SCORE.fit(study)), judged)
 
@@ -54,7 +54,7 @@ MEAN_SCORE = Estimand(_scores, _strata)
 def _bands(study: Study) -> Codes:
     """The judge's grades, with neighbours joined until each band expects enough labels."""
     level = study.items.judge.level
-    expected = np.bincount(level[level >= 0], minlength=1) * (study.items.labels / study.items.size)
+    expected = study.items.uses(level, level >= 0, 1) * (study.items.labels / study.items.size)
     bands = max(1, int(expected.sum() / _LABELS_PER_BAND))
     band, filled, of_level = 0, 0.0, []
     for labels, left in zip(expected, expected[::-1].cumsum()[::-1], strict=True):

@@ -33,5 +33,4 @@ def describe(criteria: Mapping[str, Calibration]) -> Section:
 def _disputes(study: Study) -> str:
     if not raters.applies(study):
         return "–"
-    disputed, shared = raters.disputes(study)
-    return out_of(int(disputed.sum()), int(shared.sum()))
+    return out_of(*map(study.items.tally, raters.disputes(study)))

@@ -79,9 +79,9 @@ def analyse(study: Study) -> Raters:
     classes = len(study.items.classes.names)
     levels = {name: said.level for name, said in study.items.raters.items()}
     is_disputed, is_shared = disputes(study)
-    listing, shared = _to_adjudicate(study, is_disputed), int(np.count_nonzero(is_shared))
+    listing, shared = _to_adjudicate(study, is_disputed), study.items.tally(is_shared)
     undefined = ONE_CLASS if shared else _NO_OVERLAP
-    busiest = sorted(levels, key=lambda name: -np.count_nonzero(levels[name] >= 0))[:MOST_PAIRED]
+    busiest = sorted(levels, key=lambda name: -study.items.tally(levels[name] >= 0))[:MOST_PAIRED]
     pairs = [
         Pair(
             a,
@@ -103,8 +103,8 @@ def analyse(study: Study) -> Raters:
         fleiss_kappa=study.figure(fleiss.kappa if fleiss else None, undefined),
         alpha=study.figure(alpha, undefined),
         judge_kappa=judge_agreement.kappa(study, design),
-        disputed=int(np.count_nonzero(is_disputed)),
-        unsettled=int(np.count_nonzero(study.items.human.level == UNSURE)),
+        disputed=study.items.tally(is_disputed),
+        unsettled=study.items.tally(study.items.human.level == UNSURE),
         first_disputes=listing.records(),
         fleiss=fleiss,
         listing=listing,

@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-import numpy as np
-
 from judge_calibrator.data.model import Groups
 from judge_calibrator.figures import Estimate, Figure, Refusal
 from judge_calibrator.frozen import frozen
@@ -93,13 +91,13 @@ def _measure_all(study: Study, groups: Groups) -> dict[str, Slice]:
 
 def _measure(study: Study, design: Design, pass_rate: Figure) -> Slice:
     why = _RUN_UNSLICED if pass_rate == _RUN_UNSLICED else None
-    labels, bad = int(np.count_nonzero(design.labelled)), 0
+    labels, bad = round(design.tally(design.labelled)), 0
     if study.items.passing:
         scored = design.labelled & (design.take(study.items.passing[1]) >= 0)
-        failed = (1 - design.take(study.annotations.passes.most)[scored]).sum()
+        failed = design.tally((1.0 - design.take(study.annotations.passes.most)) * scored)
         bad = max(round(failed), int(failed > 0))
     return Slice(
-        items=len(design.labelled),
+        items=design.size,
         labels=labels,
         bad=bad,
         thin=labels < THIN_CLASS,

@@ -79,7 +79,7 @@ def _bins(design: Design, chance: Floats, human: Codes, confidence: float) -> li
         found = mean(part, Outcome.of_passes(human))
         assert found
         strict = found.interval(strictness)
-        claimed = float(np.average(part.take(chance), weights=part.item_weight[part.cell]))
+        claimed = float(np.average(part.take(chance), weights=part.row_weights))
         differs = not strict.low - _EDGE <= claimed <= strict.high + _EDGE
         observed = estimate_of(found.interval(confidence))
         bins.append(Bin(claimed, int(part.cell_labels.sum()), observed, differs))

@@ -2,6 +2,7 @@
 
 from judge_calibrator.document.numbers import counted, level
 from judge_calibrator.figures import Refusal
+from judge_calibrator.study.parts import MOST_UNFOLDED
 
 NO_GOAL = Refusal(
     "no_goal",
@@ -12,6 +13,11 @@ HALF_THE_COSTS = Refusal("no_goal", "Give the costs of both a false pass and a f
 ONE_KIND = Refusal(
     "too_few_to_tune",
     "The development labels must hold both good and bad responses. Label more items for them.",
+)
+TOO_MANY_GROUPED = Refusal(
+    "grouped_rows",
+    f"Over {MOST_UNFOLDED:,} labels are in grouped rows, too many to split one by one. Group "
+    "them by a split column too, of development and holdout, and give that as the split.",
 )
 NO_HOLDOUT = Refusal("no_holdout", "No holdout item has both a score and a settled label.")
 PASS_NOTHING = Refusal(

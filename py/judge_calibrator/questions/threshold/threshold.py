@@ -17,10 +17,12 @@ from judge_calibrator.questions.threshold import probabilities, refusals
 from judge_calibrator.questions.threshold.probabilities import Probabilities
 from judge_calibrator.stats import agreement
 from judge_calibrator.stats.arrays import Codes, Flags, Floats
+from judge_calibrator.stats.clusters import counts_at
 from judge_calibrator.stats.design import Design
 from judge_calibrator.stats.mean import mean
 from judge_calibrator.stats.outcome import Outcome
 from judge_calibrator.stats.thresholds import Goal, Sweep
+from judge_calibrator.study import parts
 from judge_calibrator.study.sampling import NO_VERDICTS, Scope
 from judge_calibrator.study.splits import development_half
 from judge_calibrator.study.study import Study
@@ -103,26 +105,32 @@ def applies(study: Study) -> bool:
 
 
 def analyse(study: Study) -> Threshold:
-    splits = study.splits
+    splits, unsplit = study.splits, refusals.ONE_KIND
     if splits and (splits.development.any() or splits.holdout.any()):
         source, whole = "column", replace(study, draw=replace(study.draw, items=splits.run))
         tuning, held = splits.tuning_labels, study.items.labelled
     else:
+        if parts.can_unfold(study):
+            study = parts.label_by_label(study)
+            tuning = development_half(study.items, study.items.labelled)
+        else:
+            tuning, unsplit = np.zeros_like(study.items.labelled), refusals.TOO_MANY_GROUPED
         source, whole = "hash", study
-        tuning = development_half(study.items, study.items.labelled)
         held = study.items.labelled & ~tuning
     score = _scored_labels(study)[0]
     scored = ~np.isnan(score)
     sign = -1 if study.items.judge.lower_is_better else 1
     sweep = _sweep(whole, tuning)
     goal = _goal(study.settings.options)
-    choice = _choose(study, sweep, goal) if sweep else refusals.ONE_KIND
+    choice = _choose(study, sweep, goal) if sweep else unsplit
     bar = choice if isinstance(choice, Refusal) else Estimate(sign * choice[1])
     tuning_score, tuning_labels = _scored_labels(whole)
     found = Threshold(
         split=source,
-        development=_count(tuning_labels == 1, tuning_labels != 0, tuning, ~np.isnan(tuning_score)),
-        holdout=_count(*study.annotations.passes[:2], held, scored),
+        development=_count(
+            whole, tuning_labels == 1, tuning_labels != 0, tuning, ~np.isnan(tuning_score)
+        ),
+        holdout=_count(study, *study.annotations.passes[:2], held, scored),
         curves=_curves(sweep, choice, sign) if sweep else None,
         judge_pass_from=bar if sign > 0 else None,
         judge_pass_to=bar if sign < 0 else None,
@@ -152,11 +160,13 @@ def _scored_labels(study: Study) -> tuple[Floats, Codes]:
     return merit, study.items.passing[0]
 
 
-def _count(good: Floats | Flags, not_bad: Floats | Flags, among: Flags, scored: Flags) -> Labels:
+def _count(
+    study: Study, good: Floats | Flags, not_bad: Floats | Flags, among: Flags, scored: Flags
+) -> Labels:
     """A disputed item may be shared out among its raters' labels."""
-    usable = among & scored
-    passes, fails = round(float(good[usable].sum())), round(float((1 - not_bad[usable]).sum()))
-    return Labels(passes, fails, max(0, int(among.sum()) - passes - fails))
+    usable, tally = among & scored, study.items.tally
+    passes, fails = tally(1.0 * good * usable), tally((1.0 - not_bad) * usable)
+    return Labels(passes, fails, max(0, tally(among) - passes - fails))
 
 
 def _design(study: Study, labelled: Flags) -> Design:
@@ -175,7 +185,7 @@ def _sweep(study: Study, tuning: Flags) -> Sweep | None:
     if study.draw.method.is_stratified:
         design = _design(study, tuning)
         weight = design.strata.label_weight[design.cell[usable]]
-    return Sweep.of(score[usable], good, weight)
+    return Sweep.of(score[usable], good, weight, counts_at(study.items.count, usable))
 
 
 def _choose(study: Study, sweep: Sweep, goal: Goal | Refusal) -> tuple[float, float] | Refusal:
@@ -213,14 +223,15 @@ def _errors(study: Study, design: Design, passed: Codes, kept: Codes) -> Errors:
     assert study.items.passing
     human = np.where(design.labelled, study.items.passing[0], MISSING)
     votes, tested = study.annotations.on_passing, design.labelled & (passed >= 0)
-    good, not_bad = (shares[tested] for shares in study.annotations.passes[:2])
-    counts = round((1 - not_bad)[passed[tested] == 1].sum()), round(good[kept[tested] == 0].sum())
+    good, not_bad = (1.0 * shares for shares in study.annotations.passes[:2])
+    errors = (1 - not_bad) * (passed == 1), good * (kept == 0)
+    counts = [study.items.tally(share * tested) for share in errors]
     passing, keeping = (
         agreement.pass_fail(design, human, verdict, votes) for verdict in (passed, kept)
     )
     if study.audit.leak or not (passing and keeping):
         why = study.audit.leak or (
-            UNLABELLED_VERDICT if (not_bad - good < 1).any() else refusals.NO_HOLDOUT
+            UNLABELLED_VERDICT if (not_bad - good < 1)[tested].any() else refusals.NO_HOLDOUT
         )
         return Errors(why, why, *counts)
     rejected: Figure = comparison.NO_GOOD
