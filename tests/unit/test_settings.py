@@ -99,7 +99,7 @@ def test_text_survives_exactly():
     letters = [*"aZ9 .,=#[]{}'\"\\\n\r\t\0\x7f\x85\u2028\ufeff\ufffdéß日😀", '"""', "\\u0041"]
     for _ in range(200):
         text = "".join(["<", *rng.choices(letters, k=rng.randrange(12)), ">"])
-        chosen = {"rubric": f" {text}\n", "human": text, "judge": [text], "sheet": f"{text} "}
+        chosen = {"rubric": f" {text}\n", "human": text, "judge": [text]}
         chosen |= {"value_map": {text: text}, "policy": {"critical_slice": [text]}}
         assert settings.loads(settings.dumps(chosen).encode()) == chosen
 

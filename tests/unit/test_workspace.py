@@ -319,7 +319,9 @@ def test_every_option_has_a_control(view):
     markup += view.go("label").enter(judge_name="").html + "".join(page_parts().values())
     named = set(re.findall(r'name="(?:rule-)?(\w+)"', markup))
     # These are opened as a file, answered with a button, or picked value by value.
-    otherwise = {"settings", "confirm", "candidate", "pass_label", "value_map", "sheet"}
+    otherwise = {"settings", "confirm", "candidate", "pass_label", "value_map"}
+    # These are offered where the files call for them.
+    otherwise |= {"sheet", "records", "join", "where", "criteria"}
     assert {name for table in options.KEYWORDS.values() for name in table} - named == otherwise
 
 

@@ -6,18 +6,21 @@ from typing import Any
 
 import numpy as np
 
-from judge_calibrator import stored
 from judge_calibrator.answers import listed
+from judge_calibrator.data.arrange import arranged
+from judge_calibrator.data.arrange.places import with_places
 from judge_calibrator.data.build import build_dataset
-from judge_calibrator.data.copies import are_copies
+from judge_calibrator.data.copies import without_copied_files
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.errors import InputError
 from judge_calibrator.labelling import sheets
 from judge_calibrator.labelling.migration import run_of
 from judge_calibrator.labelling.raters import Raters
-from judge_calibrator.labelling.record import KIND, DrawRecord
-from judge_calibrator.options import OPTIONS, RUN_COLUMNS, RUN_VALUES
-from judge_calibrator.read import Column, Progress, Table, read_file
+from judge_calibrator.labelling.record import DrawRecord
+from judge_calibrator.options import ARRANGEMENT, OPTIONS, RUN_COLUMNS, RUN_VALUES, parse
+from judge_calibrator.read import Column, Table
+from judge_calibrator.read.derived import stacked
+from judge_calibrator.read.tools import with_pages_joined
 from judge_calibrator.spellings import fold, quote
 from judge_calibrator.study.sampling import Sampling
 from judge_calibrator.study.settings import Settings
@@ -26,12 +29,24 @@ OF_LABELS = ("human", "rater", "reviewed", "rater_name", "stratum", "sampling")
 _OF_BOTH_SIDES = ("pass_label", "pass_from", "pass_to", "scale")
 
 
-def open_file(
-    path: str, name: str, progress: Progress, sheet: str | None = None
-) -> Table | DrawRecord:
-    if stored.kind_of(path) == KIND:
-        return DrawRecord.read(path, name)
-    return read_file(path, name, progress, sheet=sheet)
+def arranged_further(
+    tables: Sequence[Table], records: Sequence[DrawRecord], chosen: Mapping[str, Any]
+) -> tuple[Sequence[Table], dict[str, Any]]:
+    """As `arranged`, less what was done to a draw's run already."""
+    done = recorded_layout(records)
+    return arranged(tables, {n: chosen.get(n) for n in ARRANGEMENT if chosen.get(n) != done.get(n)})
+
+
+def placed(tables: Sequence[Table]) -> list[Table]:
+    """With the columns that say which file a run's row is in, and an export's pages as one."""
+    filled = [table for table in tables if sheets.item_column(table)]
+    if filled:
+        tables = [table for table in tables if not sheets.item_column(table)]
+    return [*with_places(with_pages_joined(tables)), *filled]
+
+
+def recorded_layout(records: Sequence[DrawRecord]) -> dict[str, Any]:
+    return parse(newest(records).layout) if records else {}
 
 
 def bring_back(
@@ -99,16 +114,24 @@ def run_and_entries(
     tables: Sequence[Table], record: DrawRecord
 ) -> tuple[Table, list[sheets.Entry], list[tuple[Table, list[int]]]]:
     """The run, the sheets' entries, and the places of the rows in each file that are copies."""
-    runs = [table for table in tables if not sheets.item_column(table)]
-    others = [table for table in runs[1:] if not are_copies(runs[0], table)]
-    if others or not runs:
-        raise InputError(f"A draw goes with one run file, and {len(runs)} are given.")
-    copies = [(table, list(range(len(table.row_numbers)))) for table in runs[1:]]
+    runs, again = without_copied_files([t for t in tables if not sheets.item_column(t)])
+    copies = [(table, list(range(len(table.row_numbers)))) for table in again]
     raters = Raters()
     for sheet in filter(sheets.item_column, tables):
-        if again := raters.add(sheets.entries(sheet, record)):
-            copies.append((sheet, again))
-    return runs[0], raters.entries, copies
+        if repeats := raters.add(sheets.entries(sheet, record)):
+            copies.append((sheet, repeats))
+    return one_run(runs, record.layout)[0], raters.entries, copies
+
+
+def one_run(runs: Sequence[Table], layout: Mapping[str, Any]) -> tuple[Table, dict[str, Any]]:
+    """The table to draw from, and the roles that its arrangement implies."""
+    if not runs or (len(runs) > 1 and not all(run.places and not run.origin for run in runs)):
+        raise InputError(
+            f"A draw goes with one run, and {len(runs)} are given. A run may be a file, or several "
+            "files or sheets with the same columns."
+        )
+    (table,), implied = arranged([stacked(runs)], parse(layout))
+    return table, implied
 
 
 def _left_out(run: Table, copy: Table, places: Sequence[int]) -> Table:

@@ -13,6 +13,7 @@ from judge_calibrator.errors import InputError
 from judge_calibrator.frozen import frozen
 from judge_calibrator.options import ROLES
 from judge_calibrator.options.settings import split
+from judge_calibrator.read.folders import opened
 from judge_calibrator.release import measure
 from judge_calibrator.release.policy import Policy
 from judge_calibrator.release.record import KIND, VERSIONS, Record
@@ -36,7 +37,7 @@ class Named(PathLike[str]):
 
 def gather(data: object, keywords: Mapping[str, Any]) -> Evidence:
     """`keywords` are those of `report`."""
-    paths, rest = stored.among(data, KIND)
+    paths, rest = stored.among(opened(data), KIND)
     if len(rest) > 1 and any(isinstance(one, Result | Report) for one in rest):
         raise InputError("Give one result to judge, and any others as saved records.")
     own, saved = split("report", keywords)

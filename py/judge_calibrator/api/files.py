@@ -6,10 +6,18 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Unpack
 
 from judge_calibrator import options, stored
-from judge_calibrator.api.drawn import as_drawn, bring_back, without_labels
+from judge_calibrator.api.drawn import (
+    arranged_further,
+    as_drawn,
+    bring_back,
+    placed,
+    recorded_layout,
+    without_labels,
+)
 from judge_calibrator.api.findings import Findings
 from judge_calibrator.api.formats import FORMAT_VERSION, Presentable
 from judge_calibrator.api.sources import Sources, load_tables
+from judge_calibrator.data.arrange import with_implied
 from judge_calibrator.data.model import Dataset
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.document import background
@@ -28,6 +36,7 @@ from judge_calibrator.questions.outcomes import wording as outcomes_wording
 from judge_calibrator.questions.outcomes.breakdown import Outcomes
 from judge_calibrator.questions.rate import criteria_wording
 from judge_calibrator.questions.rate.calibration import RATES
+from judge_calibrator.read.folders import opened
 from judge_calibrator.render.spreadsheet import spreadsheet
 from judge_calibrator.spellings import fold, listing
 from judge_calibrator.study import whole_file
@@ -228,7 +237,7 @@ def report(data: object, **keywords: Unpack[ReportKeywords]) -> Report:
     """Report on a judge from rows of its verdicts and some human labels.
 
     Args:
-        data: A path, a dict of columns, a list of dicts or a DataFrame; or a list of several.
+        data: A file, a folder, a dict of columns, a list of dicts or a DataFrame; or several.
         **keywords: The columns' roles, what passes, `sampling` and each section's options. A
             tool's export or a draw's record brings its own, and each one given replaces its own.
 
@@ -243,17 +252,20 @@ def report(data: object, **keywords: Unpack[ReportKeywords]) -> Report:
     """
     given, saved = split("report", keywords)
     chosen = options.parse(saved | given)  # A slip shows before any file is read.
-    draws, rest = stored.among(data, DRAW)
+    data = opened(data)
+    paths, rest = stored.among(data, DRAW)
     if stored.among(rest, "record")[0]:
         raise InputError("A saved record holds no rows to report on. Give it to history or gate.")
-    loaded = load_tables(rest if draws else data, chosen)
-    tables, implied = bring_back(loaded, [DrawRecord.read(path) for path in draws])
-    if implied and saved.get("human") != implied["human"]:
+    draws = [DrawRecord.read(path) for path in paths]
+    loaded = load_tables(rest if draws else data, recorded_layout(draws) | chosen)
+    tables, drawn = bring_back(placed(loaded), draws)
+    tables, implied = arranged_further(tables, draws, chosen)
+    if drawn and saved.get("human") != drawn["human"]:
         saved = without_labels(saved)
-    roles, settings = parse_keywords(implied | saved | given)
+    roles, settings = parse_keywords(drawn | with_implied(saved | given, implied))
     sources = Sources.of(tables, roles)
     roles = sources.roles(roles)
-    settings = replace(as_drawn(implied, roles, settings), overridden=sources.overridden(roles))
+    settings = replace(as_drawn(drawn, roles, settings), overridden=sources.overridden(roles))
     return Report(sources.dataset(roles), settings)
 
 

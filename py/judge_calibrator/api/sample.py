@@ -5,9 +5,18 @@ from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Literal, Unpack
 
 from judge_calibrator import options, stored
-from judge_calibrator.api.drawn import for_verdicts, newest, run_and_entries, without_labels
+from judge_calibrator.api.drawn import (
+    for_verdicts,
+    newest,
+    one_run,
+    placed,
+    recorded_layout,
+    run_and_entries,
+    without_labels,
+)
 from judge_calibrator.api.formats import Presentable
 from judge_calibrator.api.sources import Sources, load_tables
+from judge_calibrator.data.arrange import with_implied
 from judge_calibrator.data.build import build_dataset
 from judge_calibrator.data.copies import RELATED_ROWS
 from judge_calibrator.data.roles import Roles
@@ -18,9 +27,10 @@ from judge_calibrator.labelling.batch import Draw, draw_batch
 from judge_calibrator.labelling.migration import run_of
 from judge_calibrator.labelling.record import KIND, DrawRecord
 from judge_calibrator.labelling.run import Run
-from judge_calibrator.options import RUN_COLUMNS, RUN_VALUES, documented, settings
+from judge_calibrator.options import LAYOUT, RUN_COLUMNS, RUN_VALUES, documented, settings
 from judge_calibrator.options.declared import SampleKeywords
 from judge_calibrator.read import Table as Rows
+from judge_calibrator.read.folders import opened
 from judge_calibrator.render.spreadsheet import spreadsheet
 
 
@@ -75,18 +85,31 @@ def sample(data: object, **keywords: Unpack[SampleKeywords]) -> Sample:
     """
     given, saved = settings.split("sample", keywords)
     chosen = options.parse(without_labels(saved) | given)
+    data = opened(data)
     paths, others = stored.among(data, KIND)
-    record = newest([DrawRecord.read(path) for path in paths]) if paths else new_record(chosen)
-    tables = load_tables(others if paths else data, chosen)
+    records = [DrawRecord.read(path) for path in paths]
+    record = newest(records) if records else new_record(chosen)
+    tables = placed(load_tables(others if records else data, recorded_layout(records) | chosen))
     table, entries, _ = run_and_entries(tables, record)
-    if saved and not paths:
-        # Saved settings also speak of labels. What is given is for the draw, and has to fit.
-        chosen = options.parse(for_verdicts([table], chosen) | given)
-        record = new_record(chosen)
-    if table.origin and not paths:
-        record = new_record(chosen | proposal(table, Roles.parse(**record.columns)))
+    if not records:
+        record = _first_record(tables, table, chosen, given if saved else None)
     run = run_of(table, record, list(filter(sheets.item_column, tables)))
     return next_batch(run, record, entries, chosen)
+
+
+def _first_record(
+    tables: Sequence[Rows], run: Rows, chosen: Mapping[str, Any], given: Mapping[str, Any] | None
+) -> DrawRecord:
+    """`given` is the part of `chosen` that is not from saved settings, if there are any."""
+    if chosen.get("criteria"):
+        chosen = with_implied(chosen, one_run(tables[:1], {"criteria": chosen["criteria"]})[1])
+    if given is not None:
+        # Saved settings also speak of labels. What is given is for the draw, and has to fit.
+        chosen = options.parse({**for_verdicts([run], chosen), **given})
+    record = new_record(chosen)
+    if run.origin:
+        return new_record({**chosen, **proposal(run, Roles.parse(**record.columns))})
+    return record
 
 
 def proposal(export: Rows, given: Roles) -> dict[str, Any]:
@@ -105,7 +128,8 @@ def new_record(keywords: Mapping[str, Any]) -> DrawRecord:
     shown, criterion = [*given.get("show", ())], given.get("only_criterion")
     rubric = given.get("rubric", "")
     pass_fail = bool(roles.bar("judge_") and not (roles.bar() or roles.pass_label))
-    return DrawRecord(columns, shown, criterion, rubric, "uniform", [], [], pass_fail=pass_fail)
+    layout = json.loads(json.dumps({name: given[name] for name in LAYOUT if name in given}))
+    return DrawRecord(columns, shown, criterion, rubric, "uniform", [], [], None, pass_fail, layout)
 
 
 def next_batch(

@@ -29,18 +29,17 @@ class Account:
         left_out: bool = False,
     ) -> None:
         """Record rows of any files. `example` spells a row's fault, from its code if given."""
-        for index in range(len(self._rows.tables)):
-            own, places = self._rows.in_table(index, at)
-            if len(own):
-                found, examples = self._entries.setdefault((index, reason, left_out), ([], []))
-                found.append(places)
-                if example:
-                    faults = (at if codes is None else codes)[own[:_ROWS_SEARCHED_FOR_EXAMPLES]]
-                    examples += map(example, dict.fromkeys(faults.tolist()))
+        for index, own, places in self._rows.by_table(at):
+            found, examples = self._entries.setdefault((index, reason, left_out), ([], []))
+            found.append(places)
+            if example:
+                faults = (at if codes is None else codes)[own[:_ROWS_SEARCHED_FOR_EXAMPLES]]
+                examples += map(example, dict.fromkeys(faults.tolist()))
 
     def rows_read(self) -> dict[str, int]:
         return {
-            file: len(table.row_numbers) + sum(map(len, table.unreadable.values()))
+            file: (table.rows_as_saved or len(table.row_numbers))
+            + sum(map(len, table.unreadable.values()))
             for file, table in zip(self._rows.files, self._rows.tables, strict=True)
         }
 
@@ -52,9 +51,11 @@ class Account:
             for reason, numbers in table.unreadable.items()
         ]
         for (index, reason, left_out), (found, examples) in self._entries.items():
-            numbers = self._rows.tables[index].row_numbers
+            table = self._rows.tables[index]
+            # A row that became one for each criterion is counted once.
+            numbers = table.row_numbers[: table.rows_as_saved]
             noted = np.zeros(len(numbers), np.bool_)
-            noted[np.concatenate(found)] = True
+            noted[np.concatenate(found) % len(numbers)] = True
             shown = tuple(dict.fromkeys(map(shorten, filter(None, examples))))[:_EXAMPLES]
             notes.append(RowNote(self._rows.files[index], reason, left_out, numbers[noted], shown))
         return tuple(sorted(notes, key=lambda note: not note.left_out))

@@ -1,10 +1,9 @@
-"""Finding the columns that roles name, in files laid end to end."""
+"""The columns of each role, in files laid end to end."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from pathlib import PureWindowsPath
 from typing import Any
 
 import numpy as np
@@ -12,31 +11,21 @@ from numpy.typing import NDArray
 
 from judge_calibrator.answers import listed
 from judge_calibrator.data.codes import ABSENT, Codes, Mask
+from judge_calibrator.data.finding import Pick, file_names, find_column
 from judge_calibrator.data.headings import is_swap_of
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.errors import InputError
-from judge_calibrator.frozen import frozen
 from judge_calibrator.options import COLUMNS
 from judge_calibrator.read.cells import Column
+from judge_calibrator.read.derived import by_span
 from judge_calibrator.read.table import Table
 from judge_calibrator.spellings import fold, listing, quote
+
+__all__ = ["Pick", "Rows", "file_names"]
 
 _FOUND_APART = ("judge", "human", "rater", "reviewed", "id", "error", "swapped")
 _ENCODED_FROM = 0.25
 """For more than this share of a column's cells, spelling each value once is quicker."""
-
-
-@frozen
-class Pick:
-    """A column that a role names. It is true if any file has it."""
-
-    role: str
-    name: str
-    where: Mapping[int, str]
-    """Its spelling in each table that has it, by the table's index."""
-
-    def __bool__(self) -> bool:
-        return bool(self.where)
 
 
 class Rows:
@@ -83,11 +72,23 @@ class Rows:
 
     @cached_property
     def every_column(self) -> list[Pick]:
+        """Which file a row is in counts as a column only once a role names it."""
+        picks = (*self.ids, *(pick for own in self.picks.values() for pick in own))
+        named = {pick.name for pick in picks}
         found: dict[str, dict[int, str]] = {}
         for index, table in enumerate(self.tables):
             for name in table.columns:
-                found.setdefault(fold(name), {}).setdefault(index, name)
+                if name in named or name not in table.places:
+                    found.setdefault(fold(name), {}).setdefault(index, name)
         return [Pick("column", next(iter(where.values())), where) for where in found.values()]
+
+    def headings(self, pick: Pick, criterion: str) -> list[str]:
+        """What the files call this column, which may say what a yes in it means."""
+        saved = (
+            self.tables[index].headings.get((name, fold(criterion)), name)
+            for index, name in pick.where.items()
+        )
+        return list(dict.fromkeys(saved))
 
     def columns_besides(self, picks: Sequence[Pick]) -> list[Pick]:
         """Every column, in those files where it is not one of these."""
@@ -101,19 +102,18 @@ class Rows:
     def cells(self, pick: Pick, at: Codes) -> list[str]:
         """Some rows' cells, without encoding a long column. Blank where a file lacks it."""
         found = np.full(len(at), "", object)
-        for index, name in pick.where.items():
-            table, (own, places) = self.tables[index], self.in_table(index, at)
-            if _ENCODED_FROM * len(table.row_numbers) < len(own):
+        for index, own, places in self.by_table(at):
+            table, name = self.tables[index], pick.where.get(index)
+            if name and _ENCODED_FROM * len(table.row_numbers) < len(own):
                 found[own] = table.columns[name].texts(places)
-            elif len(own):
+            elif name:
                 found[own] = table.cells(name, places)
         return list(found)
 
-    def in_table(self, index: int, at: Codes) -> tuple[Codes, Codes]:
-        """Which of these rows are in this file, and their places there."""
-        span = self.of_table(index)
-        own = np.flatnonzero((at >= span.start) & (at < span.stop))
-        return own, at[own] - span.start
+    def by_table(self, at: Codes) -> Iterator[tuple[int, Codes, Codes]]:
+        """Each file that has any of these rows: its index, which they are, and their places."""
+        for index, own in by_span(self.starts, at):
+            yield index, own, at[own] - int(self.starts[index])
 
     def within(self, indices: Iterable[int]) -> Mask:
         """Which rows are in these files."""
@@ -149,42 +149,7 @@ class Rows:
     def find(self, role: str, reference: str | None) -> Pick:
         if reference is None:
             return Pick(role, "", {})
-        readings = [(list(range(len(self.tables))), reference)]
-        for colon in (at for at, letter in enumerate(reference) if letter == ":"):
-            if indices := self._files_called(reference[:colon]):
-                readings.append((indices, reference[colon + 1 :].strip()))
-        for indices, name in readings:
-            where = {i: found for i in indices if (found := self._column_called(i, name, role))}
-            if where:
-                return Pick(role, next(iter(where.values())), where)
-        raise InputError(self._unknown(*readings[-1]), role)
-
-    def _files_called(self, name: str) -> list[int]:
-        exact = [index for index, file in enumerate(self.files) if file == name.strip()]
-        typed = fold(PureWindowsPath(name.strip()).name)
-        return exact or [
-            index
-            for index, table in enumerate(self.tables)
-            if f"{fold(PureWindowsPath(table.name).name)}.".startswith(f"{typed}.")
-        ]
-
-    def _column_called(self, index: int, name: str, role: str) -> str | None:
-        columns = list(self.tables[index].columns)
-        alike = [name] if name in columns else [c for c in columns if fold(c) == fold(name)]
-        if len(alike) > 1:
-            raise InputError(f"{quote(name)} could be any of {listing(alike)}.", role)
-        return alike[0] if alike else None
-
-    def _unknown(self, indices: Sequence[int], name: str) -> str:
-        import difflib
-
-        known = {fold(column): column for i in indices for column in self.tables[i].columns}
-        near = [known[match] for match in difflib.get_close_matches(fold(name), known)]
-        hint = f"Did you mean {' or '.join(map(quote, near))}? " if near else ""
-        return (
-            f"there is no column {quote(name)} in {self.named(indices)}. {hint}"
-            f"The columns are {listing(known.values(), most=20)}."
-        )
+        return find_column(self.tables, role, reference)
 
     def _several(self, role: str, references: Sequence[str]) -> list[Pick]:
         found = (self.find(role, reference) for reference in references)
@@ -268,14 +233,3 @@ class Rows:
             Pick("id", names[0], dict(zip(own, names, strict=True)))
             for names in zip(*ordered, strict=True)
         ]
-
-
-def file_names(tables: Sequence[Table]) -> list[str]:
-    """A distinct name for each table."""
-    if not tables:
-        raise InputError("there is no data: give at least one file.")
-    names: list[str] = []
-    for index, table in enumerate(tables):
-        namesakes = [other for other in tables[:index] if other.name == table.name]
-        names.append(f"{table.name} ({len(namesakes) + 1})" if namesakes else table.name)
-    return names

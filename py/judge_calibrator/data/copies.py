@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import chain, combinations
 
 import numpy as np
 
@@ -40,6 +40,8 @@ _ODD_SHARE = 0.001
 _PROBED_IDS = 100
 _ROWS_COMPARED = 2_000
 _TELLING = 20
+_MOST_TRIED = 4
+_PAIRS_COMPARED = 1_000
 
 
 class Assumption(str):
@@ -55,19 +57,17 @@ def without_copies(cells: Cells, account: Account) -> Mask:
     if RELATED_ROWS in cells.roles.confirm:
         return kept
     for kind in same_kind(cells, kept):
-        originals: list[int] = []
-        for index in sorted(kind, key=lambda index: -len(rows.tables[index].columns)):
-            original = next((one for one in originals if _same_file(cells, one, index)), None)
-            if original is None:
-                if not _ids(cells, [*originals, index]):
-                    _check_differs(cells, originals, index)
-                originals.append(index)
-                continue
+        fullest_first = sorted(kind, key=lambda index: -len(rows.tables[index].columns))
+        copied = _copied_files(rows, fullest_first, [*cells.judges.codes, *cells.people.codes])
+        for index, original in copied.items():
             kept[rows.of_table(index)] = False
             # An export's record may make several rows, and is counted once.
             firsts = np.unique(rows.tables[index].row_numbers, return_index=True)[1]
             reason = f"the file is a copy of {rows.files[original]}"
             account.note(firsts + rows.starts[index], reason, left_out=True)
+        originals = [index for index in fullest_first if index not in copied]
+        if not _ids(cells, originals):
+            _check_differ(cells, originals)
         if ids := _ids(cells, originals):
             copies = _copied_rows(cells, sorted(originals), *ids)
             kept[copies] = False
@@ -111,45 +111,84 @@ def copied_rater(rows: Rows, roles: Roles) -> Question | None:
     return None
 
 
-def are_copies(one: Table, other: Table) -> bool:
-    """Whether two files hold the same rows in the same columns, whatever their roles."""
-    if set(map(fold, one.columns)) != set(map(fold, other.columns)):
-        return False
-    return _same_rows(Rows([one, other], Roles(judge=(next(iter(one.columns)),))), 0, 1, [])
+def without_copied_files(tables: Sequence[Table]) -> tuple[list[Table], list[Table]]:
+    """The files that differ, and those that hold the same rows in the same columns as one."""
+    copied: dict[int, int] = {}
+    if len(tables) > 1:
+        rows = Rows(tables, Roles(judge=(next(iter(tables[0].columns)),)))
+        shapes = [frozenset(map(fold, table.columns)) for table in tables]
+        copied = _copied_files(rows, [at for at, one in enumerate(shapes) if one == shapes[0]], [])
+    return [t for at, t in enumerate(tables) if at not in copied], [tables[at] for at in copied]
 
 
-def _check_differs(cells: Cells, originals: Sequence[int], index: int) -> None:
+def _copied_files(rows: Rows, tables: Sequence[int], said: Sequence[Codes]) -> dict[int, int]:
+    """Each file that holds an earlier one's rows, with that one."""
+    pairs = len(tables) * (len(tables) - 1) // 2
+    copied = {}
+    for alike in _look_alikes(rows, tables, said):
+        originals: list[int] = []
+        for index in alike:
+            if len(originals) == _MOST_TRIED:
+                break  # These are too short to tell from chance, and so are the rest.
+            same = (one for one in originals if _same_rows(rows, one, index, said, pairs))
+            if (original := next(same, None)) is None:
+                originals.append(index)
+            else:
+                copied[index] = original
+    return copied
+
+
+def _look_alikes(rows: Rows, tables: Sequence[int], said: Sequence[Codes]) -> list[list[int]]:
+    """Sets of files whose columns hold the same values, so that no other pairs need comparing."""
+    if len(tables) <= _MOST_TRIED:
+        return [[*tables]]
+    shared = sorted(_compared(rows, tables), key=lambda pick: _width(rows, pick))
+    sets = [[*tables]]
+    alike: Codes = np.zeros(rows.size, np.int32)
+    for codes in chain([alike], said, (meant_codes(rows, pick) for pick in shared)):
+        alike = combine([alike, codes])
+        found: dict[bytes, list[int]] = {}
+        for index in chain.from_iterable(sets):
+            found.setdefault(np.sort(alike[rows.of_table(index)]).tobytes(), []).append(index)
+        if not (sets := [own for own in found.values() if len(own) > 1]):
+            break
+    return sets
+
+
+def _check_differ(cells: Cells, tables: Sequence[int]) -> None:
     """A sheet that was edited or extended, and then added again, would count its labels twice."""
     rows = cells.rows
+    long = [index for index in tables if len(rows.tables[index].row_numbers) >= _TELLING]
+    # Among very many, a file's other version is next to it by name.
+    reach = max(1, _PAIRS_COMPARED // max(1, len(long)))
     labels = {name for pick in rows.human_side for name in pick.where.values()}
-    for other in originals:
-        size = min(len(rows.tables[one].row_numbers) for one in (other, index))
-        at = [rows.of_tables([one])[: min(size, _ROWS_COMPARED)] for one in (other, index)]
-        picks = [pick for pick in _compared(rows, [other, index]) if pick.name not in labels]
-        if not picks:
-            continue
-        ours, theirs = np.split(
-            combine([number(rows.cells(p, np.concatenate(at)))[0] for p in picks]), 2
-        )
-        by_chance = len(ours) * (1 - float(((np.bincount(ours) / len(ours)) ** 2).sum()))
-        changes = int(np.count_nonzero(np.diff(ours)))
-        differing = int(np.count_nonzero(ours != theirs))
-        is_telling = min(by_chance, changes) >= _TELLING
-        if is_telling and differing <= min(by_chance / 10, 0.02 * len(ours)):
-            raise InputError(
-                f"{quote(rows.files[index])} repeats the rows of {quote(rows.files[other])}, with "
-                "some changed or added. Keep the newer one, or its labels would count twice.",
-                answers=[cells.roles.confirming(RELATED_ROWS, "They hold different items")],
-            )
+    for place, index in enumerate(long):
+        for other in long[max(0, place - reach) : place]:
+            picks = [pick for pick in _compared(rows, [other, index]) if pick.name not in labels]
+            if picks and _nearly_repeats(rows, other, index, picks):
+                raise InputError(
+                    f"{quote(rows.files[index])} repeats the rows of {quote(rows.files[other])}, "
+                    "with some changed or added. Keep the newer one, or its labels would count "
+                    "twice.",
+                    answers=[cells.roles.confirming(RELATED_ROWS, "They hold different items")],
+                )
 
 
-def _same_file(cells: Cells, one: int, other: int) -> bool:
-    rows = cells.rows
-    return _same_rows(rows, one, other, [*cells.judges.codes, *cells.people.codes])
+def _nearly_repeats(rows: Rows, one: int, other: int, picks: Sequence[Pick]) -> bool:
+    size = min(_ROWS_COMPARED, *(len(rows.tables[index].row_numbers) for index in (one, other)))
+
+    def codes(pick: Pick) -> Codes:
+        own = (rows.tables[index].cells(name, range(size)) for index, name in pick.where.items())
+        return number(chain.from_iterable(own))[0]
+
+    ours, theirs = np.split(combine([*map(codes, picks)]), 2)
+    by_chance = size * (1 - float(((np.bincount(ours) / size) ** 2).sum()))
+    is_telling = min(by_chance, int(np.count_nonzero(np.diff(ours)))) >= _TELLING
+    return is_telling and int(np.count_nonzero(ours != theirs)) <= min(by_chance / 10, 0.02 * size)
 
 
-def _same_rows(rows: Rows, one: int, other: int, said: Sequence[Codes]) -> bool:
-    """Whether two files hold the same rows, in any order, and more exactly than chance would."""
+def _same_rows(rows: Rows, one: int, other: int, said: Sequence[Codes], pairs: int = 1) -> bool:
+    """Whether two files hold the same rows, in any order, beyond chance among so many pairs."""
     size = len(rows.tables[one].row_numbers)
     if size != len(rows.tables[other].row_numbers):
         return False
@@ -172,12 +211,12 @@ def _same_rows(rows: Rows, one: int, other: int, said: Sequence[Codes]) -> bool:
     else:
         # Of two multinomial draws giving the same counts.
         log_chance = (math.log(4 * math.pi * size) - float(np.log(4 * math.pi * counts).sum())) / 2
-    return log_chance < math.log(_COINCIDENCE)
+    return log_chance < math.log(_COINCIDENCE / pairs)
 
 
 def _compared(rows: Rows, tables: Sequence[int]) -> list[Pick]:
     """The columns that all these files have, less any that only count a file's rows."""
-    ids = {fold(name) for pick in rows.ids for name in pick.where.values()}
+    ids = {fold(pick.where.get(index, "")) for pick in rows.ids for index in tables}
     return [
         Pick(pick.role, pick.name, {index: pick.where[index] for index in tables})
         for pick in rows.every_column

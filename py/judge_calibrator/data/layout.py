@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from judge_calibrator.data.account import Account
+from judge_calibrator.data.arrange.where import LEFT_OUT
 from judge_calibrator.data.cells import Cells
 from judge_calibrator.data.codes import (
     ABSENT,
@@ -23,9 +24,10 @@ from judge_calibrator.data.keys import Key
 from judge_calibrator.data.overlap import find_twins
 from judge_calibrator.errors import InputError
 from judge_calibrator.frozen import frozen
-from judge_calibrator.spellings import listing
+from judge_calibrator.spellings import listing, quote
 
 _FEW_REPEATS = 20
+_FILTERED_LABELS = "filtered_labels"
 
 
 @frozen
@@ -59,12 +61,36 @@ def lay_out(cells: Cells, account: Account) -> Layout:
     everyone = rows.holding(kept)
     founders = rows.judges[:1] or rows.human_side
     judged = [index for index in everyone if any(index in pick.where for pick in founders)]
+    _check_filter(cells, judged)
     kinds = {tuple(index in pick.where for pick in rows.human_side) for index in judged}
     if rows.rater_name or rows.judge_name or len(judged) < len(everyone):
         return _by_key(cells, judged, kept, account)
     if not rows.judges and len(kinds) > 1:
         return _by_key(cells, judged, kept, account)
     return _stacked(cells, kept, account)
+
+
+def _check_filter(cells: Cells, judged: Sequence[int]) -> None:
+    """A filter that reaches only some of the items would leave labels of one part for the whole."""
+    rows = cells.rows
+    lacking = [index for index in judged if rows.tables[index].unfiltered]
+    if not lacking:
+        return
+    column = rows.tables[lacking[0]].unfiltered[0]
+    problem = f"there is no column {quote(column)} in {rows.named(lacking)}"
+    if len(lacking) < len(judged):
+        raise InputError(f"{problem}, so the filter would reach only some items.", "where")
+    if _FILTERED_LABELS not in cells.roles.confirm:
+        raise InputError(
+            f"{problem}, so the filter leaves out labels, but no items. To report on a part of the "
+            "run, put that column beside the verdicts too.",
+            "where",
+            [
+                cells.roles.confirming(
+                    _FILTERED_LABELS, "The labels that are kept still stand for the whole run"
+                )
+            ],
+        )
 
 
 def _stacked(cells: Cells, kept: Mask, account: Account) -> Layout:
@@ -74,7 +100,7 @@ def _stacked(cells: Cells, kept: Mask, account: Account) -> Layout:
         account.readings.append(f"The rows of {rows.named(everyone)} were put one after another.")
         labelled = [index for index in everyone if any(cells.filled_columns(cells.people, index))]
         if rows.judges and 0 < len(labelled) < len(everyone):
-            run = [index for index in everyone if index not in labelled]
+            run = sorted({*everyone} - {*labelled})
             twins = find_twins(cells, labelled, run, kept, account)
             kept[twins.in_run] = False
     home = np.arange(rows.size, dtype=np.int32)
@@ -105,13 +131,17 @@ def _by_key(cells: Cells, judged: Sequence[int], distinct: Mask, account: Accoun
     item_of_row = first_of(key[home], np.arange(len(home)), bound(key))[key]
     item_of_row[~kept] = ABSENT
 
-    joined = [index for index in everyone if index not in judged]
-    for index in joined:
-        at = rows.of_tables([index], distinct)
+    joined = sorted({*everyone} - {*judged})
+    # Of a folder's files, some may have no partner. A file that is given by itself must have.
+    many = [index for index in joined if "/" in rows.files[index]]
+    is_filtered = any(LEFT_OUT in rows.tables[index].unreadable for index in judged)
+    among = f"{'the rows kept of ' * is_filtered}{rows.named(judged)}"
+    for tables in filter(None, [many, *([index] for index in sorted({*joined} - {*many}))]):
+        at = rows.of_tables(tables, distinct)
         unmatched = at[kept[at] & (item_of_row[at] == ABSENT)]
         if len(at) and len(unmatched) == len(at):
             raise InputError(
-                f"no id in {rows.named([index])} is found in {rows.named(judged)}. The first has "
+                f"no id in {rows.named(tables)} is found in {among}. The first has "
                 f"ids such as {_some(ids, at)}, the second {_some(ids, rows.of_tables(judged))}.",
                 "id",
             )
@@ -119,7 +149,7 @@ def _by_key(cells: Cells, judged: Sequence[int], distinct: Mask, account: Accoun
         for mask, reason in (
             (blank, "id is blank, so the row cannot be matched"),
             (ambiguous, f"id repeats in {rows.named(judged)}, so the row cannot be matched"),
-            (~blank & ~ambiguous, f"id is not found in {rows.named(judged)}"),
+            (~blank & ~ambiguous, f"id is not found in {among}"),
         ):
             account.note(unmatched[mask], reason, ids.name_at, left_out=True)
     on = [pick.name for pick in (*rows.ids, *filter(cells.shared, (rows.system, rows.criterion)))]
@@ -135,7 +165,7 @@ def _required_ids(cells: Cells, judged: Sequence[int], everyone: Sequence[int]) 
         return cells.ids
     if rows.ids:
         problem = f"{rows.named(lacking)} has no id column, so its rows cannot be matched."
-    elif others := [index for index in everyone if index not in judged]:
+    elif others := sorted({*everyone} - {*judged}):
         problem = (
             f"{rows.named(others)} has no column {listing(p.name for p in rows.judges[:1])}"
             if rows.judges

@@ -62,9 +62,9 @@ def _length_in(cell: str, decimal_comma: bool) -> float:
 def _characters(rows: Rows, at: Codes) -> NDArray[np.float64]:
     """A blank cell is a text that was not kept, rather than an empty response."""
     sizes = np.zeros(len(at))
-    for index, name in rows.text.where.items():
-        own, places = rows.in_table(index, at)
-        for start in range(0, len(own), _TEXTS_AT_ONCE):
+    for index, own, places in rows.by_table(at):
+        name = rows.text.where.get(index, "")
+        for start in range(0, len(own) * bool(name), _TEXTS_AT_ONCE):
             some = slice(start, start + _TEXTS_AT_ONCE)
             sizes[own[some]] = list(map(len, rows.tables[index].cells(name, places[some])))
     return np.where(sizes > 0, sizes, np.nan)

@@ -1,11 +1,11 @@
 """The record of a draw: enough to rebuild its sheet and its design, and no item's text."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, field
 from os import PathLike
 from typing import Any
 
-from judge_calibrator import stored
+from judge_calibrator import options, stored
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.errors import InputError
 from judge_calibrator.frozen import frozen
@@ -42,6 +42,8 @@ class DrawRecord:
     """Larger clusters are drawn from item by item. Frozen with the first batch."""
     pass_fail: bool = False
     """Whether raters say pass or fail though the judge gives scores, as only it has a bar."""
+    layout: Mapping[str, Any] = field(default_factory=dict)
+    """The keywords that say which rows make up the run."""
 
     def __post_init__(self) -> None:
         if self.allocation not in ALLOCATIONS:
@@ -64,16 +66,17 @@ class DrawRecord:
         """`name` is what its user calls the file, if not by its path."""
         try:
             record = stored.load(KIND, stored.read(path), DrawRecord)
-            if not (record.batches and _names_a_judge(record.columns)):
+            if not (record.batches and _can_be_read(record)):
                 raise stored.damaged(KIND)
         except InputError as error:
             raise InputError(f"{name or path}: {error.problem}") from None
         return record
 
 
-def _names_a_judge(columns: Mapping[str, Any]) -> bool:
-    """False too where they cannot be read as keywords."""
+def _can_be_read(record: DrawRecord) -> bool:
+    """Whether its keywords are sound, and name a judge."""
     try:
-        return bool(Roles.parse(**columns).judge)
+        options.parse(record.layout, options.LAYOUT)
+        return bool(Roles.parse(**record.columns).judge)
     except InputError:
         return False

@@ -7,6 +7,7 @@ from dataclasses import replace
 from importlib import import_module
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from judge_calibrator.errors import InputError
 from judge_calibrator.read import formats, limits, no_table, tools
@@ -14,7 +15,34 @@ from judge_calibrator.read.cells import Column
 from judge_calibrator.read.source import Source, as_utf8, load, unfenced
 from judge_calibrator.read.table import Progress, Table
 
-__all__ = ["Column", "Progress", "Table", "read_columns", "read_file"]
+__all__ = ["Column", "Progress", "Table", "read_columns", "read_file", "read_tables"]
+
+
+def read_tables(
+    path: str | PathLike[str],
+    name: str | None = None,
+    progress: Progress | None = None,
+    *,
+    sheet: Sequence[str] = (),
+    records: Sequence[str] = (),
+    header: bool | None = None,
+) -> list[Table]:
+    """A file's table, or one for each chosen sheet. Raises `InputError` if it cannot be read.
+
+    `name` is what messages call the file. The keywords are those of `report`, and a format
+    ignores any that it has no use for.
+    """
+    name = name or Path(path).name or str(path)
+    with _reading(name):
+        progress = progress or (lambda share: None)
+        source = Source(name, load(Path(path)), progress, tuple(sheet), tuple(records), header)
+        tables = _read_as(formats.of_bytes(source.data), source)
+        if not tables:
+            no_table.check_bytes(source.data)
+            source = replace(source, data=unfenced(as_utf8(source.data)))
+            no_table.check_text(source.data)
+            tables = _read_as(formats.of_text(source.data), source)
+        return [table if table.origin else tools.interpret(table) for table in tables]
 
 
 def read_file(
@@ -23,26 +51,10 @@ def read_file(
     progress: Progress | None = None,
     *,
     sheet: str | None = None,
-    records: Sequence[str] = (),
-    header: bool | None = None,
+    **how: Any,
 ) -> Table:
-    """Read CSV, TSV, JSON, JSON Lines, xlsx or a tool's export, gzipped or not.
-
-    `name` is what messages call the file. The keywords are those of `report`, and a format
-    ignores any that it has no use for. Raises `InputError` if the file cannot be read.
-    """
-    name = name or Path(path).name or str(path)
-    with _reading(name):
-        progress = progress or (lambda share: None)
-        source = Source(name, load(Path(path)), progress, sheet, tuple(records), header)
-        table = _read_as(formats.of_bytes(source.data), source)
-        if table is None:
-            no_table.check_bytes(source.data)
-            source = replace(source, data=unfenced(as_utf8(source.data)))
-            no_table.check_text(source.data)
-            table = _read_as(formats.of_text(source.data), source)
-        assert table, "any text is recognised as delimited"
-        return table if table.origin else tools.interpret(table)
+    """The one table of a file, or of a sheet."""
+    return read_tables(path, name, progress, sheet=[sheet] if sheet else (), **how)[0]
 
 
 def read_columns(data: object, name: str = "data", *, records: Sequence[str] = ()) -> Table:
@@ -53,9 +65,11 @@ def read_columns(data: object, name: str = "data", *, records: Sequence[str] = (
         return tools.interpret(memory.read(data, name, tuple(records)))
 
 
-def _read_as(module: str | None, source: Source) -> Table | None:
-    table = tools.read_document(source)
-    return import_module(f"{__name__}.{module}").read(source) if module and not table else table
+def _read_as(module: str | None, source: Source) -> list[Table]:
+    found = tools.read_document(source)
+    if module and not found:
+        found = import_module(f"{__name__}.{module}").read(source)
+    return [found] if isinstance(found, Table) else found or []
 
 
 @contextmanager

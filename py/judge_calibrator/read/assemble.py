@@ -31,7 +31,7 @@ class _Encoded(NamedTuple):
 
     @staticmethod
     def of(column: Column) -> "_Encoded":
-        kind = np.min_scalar_type(-len(column.values))
+        kind = np.min_scalar_type(-max(1, len(column.values)))
         return _Encoded(Column(column.codes.astype(kind, copy=False), column.values))
 
     def encode(self) -> Column:
@@ -78,7 +78,17 @@ def assemble(
     limits.check_count(len(columns), limits.COLUMNS, "columns")
     names = _distinct_names([title for title, _ in columns])
     stored = {title: column for title, (_, column) in zip(names, columns, strict=True)}
-    first_rows = np.arange(min(HEAD_ROWS, len(row_numbers)))
+    encoded, head, fetch = on_demand(stored, len(row_numbers))
+    return Table(name, encoded, row_numbers, head, left_out, decimal_comma, fetch, origin)
+
+
+def on_demand(
+    stored: dict[str, Stored], size: int
+) -> tuple[
+    Mapping[str, Column], Mapping[str, Sequence[str]], Callable[[str, NDArray[np.intp]], list[str]]
+]:
+    """A table's `columns`, `head` and `fetch`."""
+    first_rows = np.arange(min(HEAD_ROWS, size))
 
     def encode(title: str) -> Column:
         column = stored[title].encode()
@@ -86,16 +96,8 @@ def assemble(
             stored[title] = _Encoded.of(column)
         return column
 
-    return Table(
-        name=name,
-        columns=_OnDemand(stored, encode),
-        row_numbers=row_numbers,
-        head=_OnDemand(stored, cache(lambda title: stored[title].texts(first_rows))),
-        unreadable=left_out,
-        decimal_comma=decimal_comma,
-        fetch=lambda title, rows: stored[title].texts(rows),
-        origin=origin,
-    )
+    head = _OnDemand(stored, cache(lambda title: stored[title].texts(first_rows)))
+    return _OnDemand(stored, encode), head, lambda title, rows: stored[title].texts(rows)
 
 
 def _distinct_names(titles: Sequence[str]) -> list[str]:

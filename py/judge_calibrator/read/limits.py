@@ -19,6 +19,11 @@ SHEET_CELLS = 30_000_000
 JSON_CONTAINERS = 20_000_000
 LIST_VALUES = 20_000_000
 NESTING = 100
+FILES = 10_000
+FOLDER_ENTRIES = 10 * FILES
+FOLDER_DEPTH = 20
+FOLDER_BYTES = 2_000 * MB
+SHEETS = 1_000
 
 SHRINK = "Keep only the rows and columns that you need."
 
@@ -41,6 +46,12 @@ def check_count(count: int, limit: int, things: str) -> None:
 def check_rows(data_rows: int, with_blanks: int = 0) -> None:
     check_count(data_rows, ROWS, "rows")
     check_count(with_blanks, ROWS_WITH_BLANKS, "rows, counting blank ones")
+
+
+def check_folder(files: int, entries: int, size: int) -> None:
+    check_count(files, FILES, "files of data")
+    check_count(entries, FOLDER_ENTRIES, "files and folders")
+    check_count(-(-size // MB), FOLDER_BYTES // MB, "MB of data")
 
 
 def too_deep(part: str = "it") -> Unreadable:

@@ -28,7 +28,8 @@ class Source:
     name: str
     data: bytes
     progress: Progress
-    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
+    """A workbook gives those of them that it has."""
     records: tuple[str, ...] = ()
     """Paths of lists. The first of them that the file has holds its rows."""
     header: bool | None = None

@@ -2,7 +2,7 @@
 
 from collections import ChainMap
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import field, replace
 from typing import Any
 
 import numpy as np
@@ -81,6 +81,12 @@ class Table:
     """Sentences on how the file was read or rearranged, for the account of rows."""
     places: Collection[str] = ()
     """The added columns that say where the rows came from: `file`, `folder` or `sheet`."""
+    unfiltered: Sequence[str] = ()
+    """The columns of `where` that it lacks."""
+    headings: Mapping[tuple[str, str], str] = field(default_factory=dict)
+    """By column and folded criterion, its heading as saved, where criteria were columns."""
+    rows_as_saved: int | None = None
+    """Where each has become several."""
     drawn_from: Origin | None = None
     """In place of `origin`, once a draw's record says what the columns are."""
 

@@ -4,7 +4,9 @@ import csv
 import io
 import re
 import zipfile
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
@@ -16,6 +18,7 @@ from judge_calibrator.read.formats import OLD_OFFICE
 from judge_calibrator.read.grid import split
 from judge_calibrator.read.source import Source
 from judge_calibrator.read.table import Table
+from judge_calibrator.spellings import fold
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
@@ -27,22 +30,30 @@ _SHARED_CELL = re.compile(rb"""t=["']s["'][^<>]*+>\s*+<(?:\w+:)?v>(\d{1,9})""")
 _SHORTEST_CELL = len('<c t="s"><v>0</v></c>')
 
 
-def read(source: Source) -> Table:
+def read(source: Source) -> list[Table]:
     if source.data.startswith(OLD_OFFICE):
         raise limits.Unreadable(
             "it is an old .xls workbook, or has a password. Save it as xlsx or CSV, without one."
         )
     try:
         _check_archive(source.data)
-        sheet = _choose_sheet(source)
-        text = _as_csv(sheet)
+        texts = {sheet.name: _as_csv(sheet) for sheet in _chosen_sheets(source)}
     except (limits.Unreadable, MemoryError, KeyboardInterrupt, SystemExit, ImportError):
         raise
     except BaseException:  # zipfile raises many kinds, and a panic in Rust is no Exception
         raise limits.Unreadable("the workbook is cut short or damaged. Save it again.") from None
-    limits.check_size(len(text))
-    # As CSV, a sheet gets the same care over titles, blank rows and headers.
-    return replace(tabulate(source.name, split(text, ord(","), source.progress)), sheet=sheet.name)
+    limits.check_size(sum(map(len, texts.values())))
+    return [_table(source, *pair, len(texts) > 1) for pair in texts.items()]
+
+
+def _table(source: Source, sheet: str, text: bytes, is_one_of_several: bool) -> Table:
+    """As CSV, a sheet gets the same care over titles, blank rows and headers."""
+    name = f"{source.name}/{sheet}" if is_one_of_several else source.name
+    try:
+        return replace(tabulate(name, split(text, ord(","), source.progress)), sheet=sheet)
+    except limits.Unreadable as error:
+        where = f"in the sheet {sheet!r}, " * is_one_of_several
+        raise limits.Unreadable(f"{where}{error}", error.field, error.answers) from None
 
 
 def sheet_names(path: str) -> list[str]:
@@ -93,27 +104,32 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - ord("A") + 1) * 26**power for power, letter in enumerate(letters[::-1]))
 
 
-def _choose_sheet(source: Source) -> "CalamineSheet":
+def _chosen_sheets(source: Source) -> Iterator["CalamineSheet"]:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
-    if source.sheet in workbook.sheet_names:
-        return workbook.get_sheet_by_name(source.sheet, load_merged_cells=True)
-    filled = []
+    limits.check_count(len(workbook.sheet_names), limits.SHEETS, "sheets")
+    sheet = partial(workbook.get_sheet_by_name, load_merged_cells=True)
+    wanted = set(map(fold, source.sheets))
+    if named := [name for name in workbook.sheet_names if fold(name) in wanted]:
+        return map(sheet, named)
+    widths = {}
     for about in workbook.sheets_metadata:
-        if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
-            sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=True)
-            if sheet.height:
-                filled.append(about.name)
-                chosen = sheet
-    if not filled:
+        is_shown = (
+            about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible
+        )
+        if is_shown and (found := sheet(about.name)).height:
+            widths[about.name], chosen = found.width, found
+    if not widths:
         raise limits.Unreadable("it is empty.")
-    if len(filled) == 1 and source.sheet is None:
-        return chosen
-    problem = "several sheets" if source.sheet is None else f"no sheet named {source.sheet!r}"
-    names = ", ".join(map(repr, filled))
-    answers = [Answer(f"Read the sheet {name!r}", sheet=name) for name in filled[:_MOST_OFFERED]]
-    raise limits.Unreadable(f"it has {problem}. Choose one of {names}.", "sheet", answers)
+    if len(widths) == 1:
+        return iter([chosen])
+    problem = f"no sheet named {source.sheets[0]!r}" if source.sheets else "several sheets"
+    answers = [Answer(f"Read the sheet {name!r}", sheet=name) for name in [*widths][:_MOST_OFFERED]]
+    every = Answer(f"Read all {len(widths)} sheets", sheet=[*widths])
+    answers.insert(0 if len(set(widths.values())) == 1 else len(answers), every)
+    names = ", ".join(map(repr, widths))
+    raise limits.Unreadable(f"it has {problem}. Choose one or more of {names}.", "sheet", answers)
 
 
 def _as_csv(sheet: "CalamineSheet") -> bytes:

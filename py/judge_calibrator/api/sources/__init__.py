@@ -1,25 +1,62 @@
 """From what the user gives to tables, and from tools' exports to the roles of their columns."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from os import PathLike
 from typing import Any
 
+from judge_calibrator.answers import Answer
 from judge_calibrator.api.sources.roles import Sources
-from judge_calibrator.read import Table, read_columns, read_file
+from judge_calibrator.errors import InputError
+from judge_calibrator.options import PARTS
+from judge_calibrator.read import Table, read_columns, read_tables
+from judge_calibrator.read.folders import Member
+from judge_calibrator.spellings import fold, listing, quote
 
 __all__ = ["Sources", "load_tables"]
 
 
 def load_tables(data: object, chosen: Mapping[str, Any]) -> list[Table]:
-    """`chosen` holds parsed keywords."""
-    sheet, records = next(iter(chosen.get("sheet", ())), None), chosen.get("records", ())
+    """`data` has had its folders `opened`, and `chosen` holds parsed keywords."""
     sources = data if isinstance(data, list | tuple) and not _is_records(data) else [data]
-    return [
-        read_file(source, sheet=sheet, records=records, header=chosen.get("header"))
-        if isinstance(source, str | PathLike)
-        else read_columns(source, "data" if len(sources) == 1 else f"data{number}", records=records)
-        for number, source in enumerate(sources, 1)
-    ]
+    parts = {name: chosen[name] for name in PARTS if name in chosen}
+    tables: list[Table] = []
+    for number, source in enumerate(sources, 1):
+        if isinstance(source, Member):
+            first, *rest = read_tables(source, source.name, **parts)
+            tables += [noting(first, source.passed_over), *rest]
+        elif isinstance(source, str | PathLike):
+            tables += read_tables(source, **parts)
+        else:
+            name = "data" if len(sources) == 1 else f"data{number}"
+            tables.append(read_columns(source, name, records=parts.get("records", ())))
+    check_parts(tables, parts)
+    return tables
+
+
+def noting(table: Table, passed_over: Sequence[str]) -> Table:
+    """With a word on the files of its folder that were not read."""
+    said = f"Not read, being empty or by their names no data: {listing(passed_over)}."
+    return replace(table, readings=(*table.readings, said)) if passed_over else table
+
+
+def check_parts(tables: Sequence[Table], parts: Mapping[str, Any]) -> None:
+    """Each file takes the sheets or the list that it has, but some file must have each."""
+    sheets = [table.sheet for table in tables if table.sheet]
+    lists = [table.records for table in tables if table.records]
+    # Saved settings may name a sheet, and the next run come as CSV.
+    for name in _lacking(parts.get("sheet", ()), sheets) if sheets else ():
+        raise InputError(f"there is no sheet named {quote(name)}.", "sheet")
+    for name in _lacking(parts.get("records", ()), lists):
+        known = list(dict.fromkeys(path for table in tables for path in table.lists))
+        answers = [Answer(f"A row for each of {quote(path)}", records=path) for path in known[:20]]
+        answers.append(Answer("Read the files as they are", records=None))
+        raise InputError(f"no file has a list {quote(name)}.", "records", answers)
+
+
+def _lacking(wanted: Sequence[str], read: Sequence[str]) -> list[str]:
+    found = set(map(fold, read))
+    return [name for name in wanted if fold(name) not in found]
 
 
 def _is_records(data: list[Any] | tuple[Any, ...]) -> bool:

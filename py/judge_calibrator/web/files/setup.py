@@ -29,7 +29,7 @@ def panes(hint: str, beside_files: Child, settings: Markup, results: Child) -> M
                 "div.drop", picker, tag("span", "or drop them, or paste cells"), tag("p.note", hint)
             ),
             tag("ul.files", data_region="files"),
-            tag("div", data_region="sheet"),
+            tag("div", data_region="layout"),
             beside_files,
         ),
         tag(

@@ -1,13 +1,16 @@
 """Before the first batch: the run to draw from, read as the report reads it."""
 
+from contextlib import suppress
 from typing import Any
 
 from judge_calibrator.answers import listed
 from judge_calibrator.api import sample as drawing
 from judge_calibrator.api.drawn import for_verdicts
+from judge_calibrator.data.finding import find_column
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.document.blocks import Sentence
 from judge_calibrator.document.numbers import counted
+from judge_calibrator.errors import InputError
 from judge_calibrator.labelling.record import DrawRecord
 from judge_calibrator.labelling.run import Run
 from judge_calibrator.options import OPTIONS, ROLES, RUN_COLUMNS, RUN_VALUES
@@ -28,7 +31,7 @@ def show(space: Workspace) -> None:
     reply.shown += ["columns", "batch", "allocate"]
     first = ("judge", "text", "show")
     roles = [OPTIONS[name] for name in dict.fromkeys((*first, *RUN_COLUMNS))]
-    files = [(run.name, run.name) for run in space.own.runs.values()]
+    files = [(run.name, run.name) for run in space.own.to_draw_from]
     source = select(_FROM, files, table.name, aria_label="Draw from")
     blind = "Choose the item's text, or raters will have nothing to read."
     reply.regions["roles"] = columns = join(
@@ -60,7 +63,8 @@ def record_and_run(space: Workspace) -> tuple[DrawRecord, Run]:
     form, table, keywords = space.state.form, _table(space), space.keywords()
     _, criterion = _criteria(space, table, keywords)
     own = {"show": _own(table, form.every("show")), "only_criterion": criterion}
-    record = drawing.new_record(_reading(table, keywords) | own | form.keywords(["rubric"]))
+    own |= space.own.layout_of_a_run | form.keywords(["rubric"])
+    record = drawing.new_record(_reading(table, keywords) | own)
     return record, Run(table, record)
 
 
@@ -68,7 +72,7 @@ def _table(space: Workspace) -> Table:
     """The one that was picked, or else the longest that holds the judge's verdicts."""
     form = space.state.form
     return max(
-        space.own.runs.values(),
+        space.own.to_draw_from,
         key=lambda table: (
             table.name == form.one(_FROM),
             bool(_own(table, form.every("judge")[:1])),
@@ -78,8 +82,11 @@ def _table(space: Workspace) -> Table:
 
 
 def _own(table: Table, columns: list[str]) -> list[str]:
-    named = (name.removeprefix(f"{table.name}:") for name in columns)
-    return [name for name in named if name in table.columns]
+    found = []
+    for name in columns:
+        with suppress(InputError):
+            found.append(find_column([table], "", name).name)
+    return found
 
 
 def _reading(table: Table, keywords: dict[str, Any]) -> dict[str, Any]:

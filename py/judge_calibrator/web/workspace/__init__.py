@@ -6,13 +6,14 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from judge_calibrator import options
 from judge_calibrator.answers import Answer, listed
 from judge_calibrator.api.files import Report, parse_keywords
 from judge_calibrator.data.copies import RELATED_ROWS
 from judge_calibrator.document.blocks import refusal
 from judge_calibrator.errors import InputError
 from judge_calibrator.labelling.record import KIND as DRAW
-from judge_calibrator.options import COLUMNS, SECTIONS, VALUES
+from judge_calibrator.options import COLUMNS, LAYOUT, SECTIONS, VALUES
 from judge_calibrator.release.policy import CHOICES
 from judge_calibrator.release.record import KIND as RECORD
 from judge_calibrator.render import html
@@ -22,6 +23,7 @@ from judge_calibrator.web.workspace import (
     carry,
     file_cache,
     first_judge,
+    layout,
     meanings,
     questions,
     sample,
@@ -47,7 +49,7 @@ class Workspace:
         self.labels = Labels(request, reply, self.state)
         self.meanings = join()
         """The controls for the values, once `keywords` has read them."""
-        self.notice = join()
+        self.notice = self.files.notice
         """What went wrong beside the view's own work."""
         self._settled: list[str] = []
         before = self.state.form
@@ -60,8 +62,8 @@ class Workspace:
     @property
     def own(self) -> Loaded:
         """The files alone."""
-        sheet = self.state.form.one("sheet")
-        return file_cache.load(self.files.of_kind(None, DRAW), sheet, self.request.progress)
+        chosen = options.parse(self.state.form.keywords(LAYOUT))
+        return file_cache.load(self.files.of_kind(None, DRAW), chosen, self.request.progress)
 
     @property
     def loaded(self) -> Loaded:
@@ -85,26 +87,30 @@ class Workspace:
         if self.files.awaited or self.own.problems:
             return False
         self._close_made_up_files()
-        loaded, last = self.loaded, state.choices
+        last = state.choices
         # This raises while a draw lacks its record or a sheet, and the choices wait for them.
-        tables = loaded.tables if loaded.outcomes else []
-        if state.turn_to(loaded.sources) and loaded.outcomes:
-            self._propose(loaded)
+        is_read = bool(self.loaded.outcomes and self.loaded.drawn)
+        if state.turn_to(self.loaded.sources) and is_read:
+            self._propose(self.loaded)
             if last.is_orphaned:
-                questions.offer(state, last, loaded)
-        if state.settings and loaded.outcomes and state.choices.settings != state.settings["file"]:
-            saved.apply(state, loaded)
+                questions.offer(state, last, self.loaded)
+        if state.settings and is_read and state.choices.settings != state.settings["file"]:
+            saved.apply(state, self.loaded)
             self._settled = list(state.choices.values)
             state.choices.prominent = [name for name in COLUMNS if state.get(name)]
         if state.choices is not last:
-            is_beside = any(source in last.sources for source in loaded.sources)
-            if is_beside and last.sources != loaded.sources and not last.is_orphaned:
-                carry.over(state, last, loaded)
+            sources = self.loaded.sources
+            is_beside = not {*map(tuple, last.sources)}.isdisjoint(map(tuple, sources))
+            if is_beside and last.sources != sources and not last.is_orphaned:
+                carry.over(state, last, self.loaded)
             state.choices.on_arrival = dict(state.choices.values)
+        loaded = self.loaded
+        if is_read:
+            layout.follow(state, loaded)
         state.choices.labels_in = carry.labels_in(state, loaded)
         state.hold_to([file.key for file in self.files.of_kind(RECORD)])
-        if loaded.outcomes:
-            columns = [name for table in tables for name in table.columns]
+        if is_read:
+            columns = [name for table in loaded.tables for name in table.columns]
             # A draw's record keeps the strata that it used, whichever judge is first.
             first_judge.follow(state, columns, self._settled + ["sampling"] * bool(loaded.drawn[1]))
         return True
@@ -117,7 +123,7 @@ class Workspace:
         except InputError as problem:
             raise questions.with_way_out(problem, self.loaded, form) from None
         self.meanings = chosen.controls
-        keywords = form.keywords([*COLUMNS, *VALUES, *SECTIONS, "sampling", "confidence"])
+        keywords = form.keywords([*COLUMNS, *VALUES, *LAYOUT, *SECTIONS, "sampling", "confidence"])
         keywords |= {name: picked for name, picked in chosen.keywords.items() if picked}
         carried_over, must_wait = subject.question(self.state, keywords)
         if carried_over and must_wait:
@@ -142,8 +148,8 @@ class Workspace:
     def keep(self) -> None:
         """Ends the event, and draws what every view of the files shows."""
         state, regions = self.state, self.reply.regions
-        regions["files"] = join(self.files.listed(list(self.own.problems)), self._drawn_labels())
-        regions["sheet"] = self.files.sheets()
+        regions["files"] = join(self.files.listed(self.own.problems), self._drawn_labels())
+        regions["layout"] = layout.controls(state.form, self.own)
         regions["meanings"] = self.meanings
         regions["given"] = join(self.notice, questions.answers_given(state.answers_in_force()))
         self.reply.fields |= state.boxes()
@@ -164,6 +170,8 @@ class Workspace:
             values = entered
             if name == "judge":
                 values = first_judge.reordered(state.get(name), entered)
+            elif layout.is_criterion(name):
+                name, values = "criteria", layout.criteria(state.form, name, entered)
             elif meanings.is_row(name):
                 state.put(meanings.overruled(state.form, name))
             state.put({name: values})

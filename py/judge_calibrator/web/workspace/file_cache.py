@@ -11,11 +11,13 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from judge_calibrator import stored
-from judge_calibrator.api.drawn import as_drawn, bring_back, open_file
+from judge_calibrator.api.drawn import arranged_further, as_drawn, bring_back, one_run, placed
 from judge_calibrator.api.files import Report
-from judge_calibrator.api.sources import Sources
+from judge_calibrator.api.sources import Sources, check_parts
 from judge_calibrator.api.sources.proposal import likeliest
+from judge_calibrator.data.copies import without_copied_files
 from judge_calibrator.data.describe import ValueSummary, describe_values
+from judge_calibrator.data.finding import find_column
 from judge_calibrator.data.model import Dataset
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.errors import InputError
@@ -24,20 +26,23 @@ from judge_calibrator.labelling.migration import run_of
 from judge_calibrator.labelling.record import KIND as DRAW
 from judge_calibrator.labelling.record import DrawRecord
 from judge_calibrator.labelling.run import Run
-from judge_calibrator.options import COLUMNS, among, declared
-from judge_calibrator.read import Column, Table, read_columns
+from judge_calibrator.options import COLUMNS, PARTS, among, declared
+from judge_calibrator.read import Column, Table, read_columns, read_tables
 from judge_calibrator.release.record import KIND as RECORD
 from judge_calibrator.spellings import fold
 from judge_calibrator.study.settings import Settings
 from judge_calibrator.web.workspace.progress import Progress
 
-Outcome = Table | DrawRecord | InputError
+Outcome = Sequence[Table] | DrawRecord | InputError
+"""A workbook may give several tables."""
 SETTINGS = "settings"
 LABEL_COLUMNS = list(among(declared.LabelColumns))
 _MOST_NAMES = 200
 _T = TypeVar("_T")
 _READING_SHARE = 0.85
 _KEPT = 2
+_MOST_APART = 20
+_MOST_STEPS = 100
 _BLOCK = 2**20
 
 
@@ -47,7 +52,7 @@ class File:
 
     path: str
     name: str
-    _read: tuple[str, Outcome] | None = None
+    _read: tuple[Mapping[str, Any], Outcome] | None = None
 
     @cached_property
     def key(self) -> list[str]:
@@ -66,24 +71,37 @@ class File:
         kind = stored.kind_of(self.path)
         return kind if kind in (DRAW, RECORD) else None
 
+    @property
+    def tables(self) -> Sequence[Table]:
+        """Once it has been read."""
+        found = self._read and self._read[1]
+        return found if isinstance(found, Sequence) else ()
+
+    @property
+    def asks(self) -> InputError | None:
+        found = self._read and self._read[1]
+        return found if isinstance(found, InputError) else None
+
     @cached_property
     def sheets(self) -> list[str]:
         """Those of a workbook, once it has been read."""
-        found = self._read and self._read[1]
-        if getattr(found, "sheet", None) or getattr(found, "field", None) == "sheet":
+        if any(table.sheet for table in self.tables) or (self.asks and self.asks.field == "sheet"):
             from judge_calibrator.read import xlsx  # Its reader comes with the first file.
 
             return xlsx.sheet_names(self.path)
         return []
 
-    def read(self, sheet: str, progress: Callable[[float], None]) -> Outcome:
-        if not self._read or self._read[0] != sheet:
+    def read(self, parts: Mapping[str, Any], progress: Callable[[float], None]) -> Outcome:
+        if not self._read or self._read[0] != parts:
             self._read = None
             try:
-                self._read = sheet, open_file(self.path, self.name, progress, sheet or None)
+                if self.kind == DRAW:
+                    self._read = parts, DrawRecord.read(self.path, self.name)
+                else:
+                    self._read = parts, read_tables(self.path, self.name, progress, **parts)
             except InputError as problem:
                 # Without the frames that hold the file.
-                self._read = sheet, InputError(problem.problem, problem.field, problem.answers)
+                self._read = parts, InputError(problem.problem, problem.field, problem.answers)
         return self._read[1]
 
 
@@ -93,17 +111,32 @@ class Loaded:
 
     files: Sequence[File]
     outcomes: Sequence[Outcome]
+    layout: Mapping[str, Any]
+    """The keywords of that group, parsed."""
     _kept: dict[str, dict[str, Any]] = field(default_factory=dict)
+
+    @cached_property
+    def as_read(self) -> list[Table]:
+        return placed([t for found in self.outcomes if isinstance(found, Sequence) for t in found])
+
+    @cached_property
+    def _records(self) -> list[DrawRecord]:
+        return [one for one in self.outcomes if isinstance(one, DrawRecord)]
 
     @cached_property
     def drawn(self) -> tuple[Sequence[Table], dict[str, Any]]:
         """The tables, and the keywords that a draw's record implies."""
-        tables = [found for found in self.outcomes if isinstance(found, Table)]
-        return bring_back(tables, [one for one in self.outcomes if isinstance(one, DrawRecord)])
+        return bring_back(self.as_read, self._records)
+
+    @cached_property
+    def arranged(self) -> tuple[Sequence[Table], dict[str, Any]]:
+        """The tables, and the roles that their arrangement implies."""
+        check_parts(self.as_read, self.layout)
+        return arranged_further(self.drawn[0], self._records, self.layout)
 
     @cached_property
     def _sources(self) -> Sources:
-        return Sources.of(self.drawn[0], Roles())
+        return Sources.of(self.arranged[0], Roles())
 
     @property
     def tables(self) -> list[Table]:
@@ -111,10 +144,19 @@ class Loaded:
 
     @cached_property
     def sources(self) -> list[list[str]]:
-        """What tells this data from any other: each file and its sheet, and a draw's design."""
-        sheets_read = [getattr(found, "sheet", None) or "" for found in self.outcomes]
-        own = [[*file.key, sheet] for file, sheet in zip(self.files, sheets_read, strict=False)]
-        return [*own, [json.dumps(self.drawn[1])]] if len(self.outcomes) > len(own) else own
+        """What tells this data from any other: each file and its part, and a draw's design."""
+        own = [source for source, _ in self._by_source]
+        return [*own, [json.dumps(self.drawn[1])]] if len(self.outcomes) > len(self.files) else own
+
+    @cached_property
+    def _by_source(self) -> list[tuple[list[str], Table | None]]:
+        header = {None: "", True: " with a header", False: " with no header"}
+        said = header[self.layout.get("header")]
+        return [
+            ([*file.key, f"{(table and (table.sheet or table.records)) or ''}{said}"], table)
+            for file, found in self._by_file.items()
+            for table in (found if isinstance(found, Sequence) else [None])
+        ]
 
     @cached_property
     def _by_file(self) -> dict[File, Outcome]:
@@ -125,16 +167,50 @@ class Loaded:
         return {f.path: one for f, one in self._by_file.items() if isinstance(one, InputError)}
 
     @cached_property
-    def runs(self) -> dict[File, Table]:
-        """The tables that are no sheets of a draw."""
-        tables = {f: one for f, one in self._by_file.items() if isinstance(one, Table)}
-        return {file: table for file, table in tables.items() if not sheets.item_column(table)}
+    def runs(self) -> dict[File, Sequence[Table]]:
+        """The files whose tables are no sheets of a draw."""
+        read = {f: one for f, one in self._by_file.items() if isinstance(one, Sequence)}
+        return {file: own for file, own in read.items() if not any(map(sheets.item_column, own))}
 
     @property
-    def of_a_draw(self) -> dict[File, Table | DrawRecord]:
+    def of_a_draw(self) -> dict[File, Sequence[Table] | DrawRecord]:
         """Records and sheets."""
         read = {f: one for f, one in self._by_file.items() if not isinstance(one, InputError)}
         return {file: found for file, found in read.items() if file not in self.runs}
+
+    @cached_property
+    def drawable(self) -> list[Sequence[Table]]:
+        """What could be a draw's run: files or sheets with the same columns together, or one."""
+        alike: dict[object, list[Table]] = {}
+        for table in (one for one in self.as_read if not sheets.item_column(one)):
+            together = table.places and not table.origin
+            alike.setdefault(
+                frozenset(map(fold, table.columns)) if together else id(table), []
+            ).append(table)
+        whole = [without_copied_files(tables)[0] for tables in alike.values()]
+        # A draw may be older than the file's companions.
+        return [*whole, *([t] for own in whole if 1 < len(own) <= _MOST_APART for t in own)]
+
+    @property
+    def layout_of_a_run(self) -> dict[str, Any]:
+        """A run stands alone, without the files of labels that it was joined to."""
+        found = {name: chosen for name, chosen in self.layout.items() if name != "join"}
+        if criteria := found.get("criteria"):
+            found["criteria"] = {name: columns[:1] for name, columns in criteria.items()}
+        return found
+
+    @cached_property
+    def to_draw_from(self) -> list[Table]:
+        """Each of `drawable` that the arrangement fits, as one table. Raises if there is none."""
+        found, problems = [], []
+        for tables in self.drawable:
+            try:
+                found.append(one_run(tables, self.layout_of_a_run)[0])
+            except InputError as problem:
+                problems.append(problem)
+        if not found:
+            raise problems[0]
+        return found
 
     @property
     def has_labels(self) -> bool:
@@ -146,11 +222,11 @@ class Loaded:
         """The run that this record was drawn from. Raises if none of the files is."""
 
         def find() -> Run:
-            *others, last = self.runs.values()
-            for table in others:
+            *others, last = self.drawable
+            for tables in others:
                 with suppress(InputError):
-                    return run_of(table, record)
-            return run_of(last, record)
+                    return run_of(one_run(tables, record.layout)[0], record)
+            return run_of(one_run(last, record.layout)[0], record)
 
         return self._recall("run", record, find)
 
@@ -158,10 +234,12 @@ class Loaded:
         """The run alone, as if the labels and their record had been downloaded and added."""
 
         def join() -> Loaded | None:
-            made = read_columns(progress.columns(), "labels.csv"), progress.record
-            for file, table in self.runs.items():
+            made = [read_columns(progress.columns(), "labels.csv")], progress.record
+            for tables in self.drawable:
+                names = {table.name for table in tables}
+                own = {f: read for f, read in self.runs.items() if read[0].name in names}
                 with suppress(InputError):
-                    if (joined := Loaded([file], [table, *made])).drawn:
+                    if (joined := Loaded([*own], [*own.values(), *made], self.layout)).drawn:
                         return joined
             return None
 
@@ -170,8 +248,8 @@ class Loaded:
     @cached_property
     def proposal(self) -> dict[str, Any]:
         if self.drawn[1]:
-            records = [one for one in self.outcomes if isinstance(one, DrawRecord)]
-            return {**self.drawn[1], "only_criterion": records[0].only_criterion}
+            first = self._records[0]
+            return {**self.drawn[1], **first.layout, "only_criterion": first.only_criterion}
         return likeliest(self._sources)
 
     def implied(self, roles: Mapping[str, Any]) -> dict[str, Any]:
@@ -181,19 +259,20 @@ class Loaded:
 
     def holders(self, column: str) -> dict[tuple[str, ...], Column]:
         """This column in each of `sources` that has it."""
-        return {
-            (*file.key, table.sheet or ""): cells
-            for file, table in self.runs.items()
-            for name, cells in table.columns.items()
-            if fold(name) == fold(column.removeprefix(f"{table.name}:"))
-        }
+        try:
+            tables = self.arranged[0] if not self._records else self.as_read
+        except InputError:
+            tables = self.as_read
+        sources = {table.name: tuple(source) for source, table in self._by_source if table}
+        tables = [table for table in tables if table.name in sources]
+        with suppress(InputError):
+            found = find_column(tables, "", column).where.items()
+            return {sources[tables[at].name]: tables[at].columns[name] for at, name in found}
+        return {}
 
     def values_in(self, column: str) -> list[str]:
         """The names that a column holds, as far as a list can offer them."""
-        own = [(t, column.removeprefix(f"{t.name}:")) for t in self.tables]
-        found = [
-            v for t, name in own if name in t.columns for v in t.columns[name].values[:_MOST_NAMES]
-        ]
+        found = [v for cells in self.holders(column).values() for v in cells.values[:_MOST_NAMES]]
         return sorted(filter(None, set(found)))
 
     def values(self, roles: Roles) -> ValueSummary:
@@ -227,7 +306,7 @@ class Loaded:
 
 
 _files: dict[str, File] = {}
-_loaded = Loaded([], [])
+_loaded = Loaded([], [], {})
 
 
 def open_only(names: Mapping[str, str]) -> list[File]:
@@ -236,18 +315,24 @@ def open_only(names: Mapping[str, str]) -> list[File]:
     was_closed = not _files.keys() <= names.keys()
     _files = {path: _files.get(path) or File(path, name) for path, name in names.items()}
     if was_closed:
-        _loaded = Loaded([], [])
+        _loaded = Loaded([], [], {})
         gc.collect()  # A question leaves its dataset in a cycle, which may hold a gigabyte.
     return list(_files.values())
 
 
-def load(files: Sequence[File], sheet: str, progress: Callable[[float], None]) -> Loaded:
+def load(
+    files: Sequence[File], layout: Mapping[str, Any], progress: Callable[[float], None]
+) -> Loaded:
     global _loaded
+    parts = {name: layout[name] for name in PARTS if name in layout}
 
     def advance(done: int) -> Callable[[float], None]:
-        return lambda share: progress(_READING_SHARE * (done + share) / len(files))
+        is_told = done % (1 + len(files) // _MOST_STEPS) == 0
+        return lambda share: (
+            progress(_READING_SHARE * (done + share) / len(files)) if is_told else None
+        )
 
-    outcomes = [file.read(sheet, advance(done)) for done, file in enumerate(files)]
-    if list(map(id, outcomes)) != list(map(id, _loaded.outcomes)):
-        _loaded = Loaded(files, outcomes)
+    outcomes = [file.read(parts, advance(done)) for done, file in enumerate(files)]
+    if list(map(id, outcomes)) != list(map(id, _loaded.outcomes)) or layout != _loaded.layout:
+        _loaded = Loaded(files, outcomes, layout)
     return _loaded

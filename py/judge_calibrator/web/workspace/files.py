@@ -1,12 +1,15 @@
 """Which files are open, and which the page has to ask for again after a reload."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 
-from judge_calibrator.options import OPTIONS
-from judge_calibrator.render.markup import Markup, join, tag
+from judge_calibrator.document.numbers import counted
+from judge_calibrator.options import PARTS
+from judge_calibrator.read import folders, limits
+from judge_calibrator.read.folders import in_order
+from judge_calibrator.render.markup import Child, Markup, join, tag
 from judge_calibrator.spellings import listing
-from judge_calibrator.web.controls import button, command, row
+from judge_calibrator.web.controls import button, command
 from judge_calibrator.web.protocol import Reply, Request, effect
 from judge_calibrator.web.workspace import file_cache, sample
 from judge_calibrator.web.workspace.file_cache import SETTINGS, File
@@ -18,6 +21,7 @@ class Files:
 
     def __init__(self, request: Request, reply: Reply, state: State) -> None:
         self._reply, self._state = reply, state
+        self.are_too_many = False
         self.open = file_cache.open_only(request.files)
         self.settings = self.of_kind(SETTINGS)
         """Those that came with this event. They are read at once, and not asked for again."""
@@ -26,24 +30,29 @@ class Files:
         # Each event asks for a made-up file until the first copy arrives.
         for file in [file for file in self.open if file.name in sample.MADE_UP][1:]:
             self._let_go(file)
-        self.added = [file for file in self.open if file.path in request.added]
-        unclaimed, new = list(state.files), []
+        # Of a folder, only the files of data are read.
+        self.passed_over = [f for f in self.open if "/" in f.name and not _holds_data(f)]
+        self._let_go(*self.passed_over)
+        added = set(request.added)
+        self.added = [file for file in self.open if file.path in added]
+        if len(self.open) > limits.FILES:
+            self._let_go(*self.added)
+            self.added, self.are_too_many = [], True
+        unclaimed, new = Counter(map(tuple, state.files)), []
         for file in self.open:
-            if file.key in unclaimed:
-                unclaimed.remove(file.key)
-            else:
-                new.append(file)
+            unclaimed[key := tuple(file.key)] -= 1
+            new += [file] * (unclaimed[key] < 0)
+        new.sort(key=lambda file: in_order(file.name) if "/" in file.name else [])
         if any(file.kind is None for file in new):
             self._stop_waiting({file.name for file in new})
         state.files += [file.key for file in new]
         # The order in which they were first added, which a report may depend on.
-        self.open.sort(key=lambda file: state.files.index(file.key))
+        order = {tuple(key): place for place, key in reversed([*enumerate(state.files)])}
+        self.open.sort(key=lambda file: order[tuple(file.key)])
         action, value = request.event.action, request.event.value
         if action == "remove":
-            for file in [file for file in self.open if file.path == value]:
-                self.close(file)
-            for key in [key for key in self.awaited if key[1] == value]:
-                self._forget(key)
+            self.close(*(f for f in self.open if value in (f.path, _folder(f.name))))
+            self._forget([key for key in self.awaited if value in (key[1], _folder(key[0]))])
         elif action == "sample":
             self._make(value or sample.NAME)
         for name, _ in self.awaited:
@@ -52,47 +61,57 @@ class Files:
 
     @property
     def awaited(self) -> list[list[str]]:
+        if len(self._state.files) == len(self.open):
+            return []
         lacking = Counter(map(tuple, self._state.files)) - Counter(tuple(f.key) for f in self.open)
         return list(map(list, lacking.elements()))
 
     def of_kind(self, *kinds: str | None) -> list[File]:
         return [file for file in self.open if file.kind in kinds]
 
-    def close(self, file: File) -> None:
-        self._let_go(file)
-        self._forget(file.key)
+    def close(self, *files: File) -> None:
+        self._let_go(*files)
+        self._forget([file.key for file in files])
 
-    def _let_go(self, file: File) -> None:
-        self.open.remove(file)
-        self._reply.effects.append(effect("drop-file", path=file.path))
+    def _let_go(self, *files: File) -> None:
+        gone = set(files)
+        self.open = [file for file in self.open if file not in gone]
+        self._reply.effects += [effect("drop-file", path=file.path) for file in files]
 
-    def _forget(self, key: list[str]) -> None:
-        self._state.files.remove(key)
-        if key not in self._state.files:
-            self._state.forget(key)
-        if not self._state.files:
-            self._state.put({"sheet": None})
+    def _forget(self, keys: Sequence[list[str]]) -> None:
+        state, gone = self._state, Counter(map(tuple, keys))
+        kept = []
+        for key in state.files:
+            gone[tuple(key)] -= 1
+            kept += [key] * (gone[tuple(key)] < 0)
+        state.files = kept
+        state.forget({*map(tuple, keys)} - {*map(tuple, kept)})
+        if keys and not kept:
+            state.put(dict.fromkeys(PARTS))
 
     def _stop_waiting(self, names: set[str]) -> None:
         """A changed file stands in for its namesake, and any other for all that are awaited."""
-        state, awaited = self._state, self.awaited
-        namesakes = [key for key in awaited if key[0] in names]
-        state.files = [key for key in state.files if key not in (namesakes or awaited)]
+        state = self._state
+        present = Counter(tuple(file.key) for file in self.open)
+        awaited = {*(Counter(map(tuple, state.files)) - present)}
         if not awaited:
             return
+        namesakes = {key for key in awaited if key[0] in names}
+        state.files = [key for key in state.files if tuple(key) not in (namesakes or awaited)]
         state.choices.is_orphaned = True
         if state.choices.settings:  # Those that were opened for the new files stay.
             state.settings = {}
         if not namesakes:
-            state.put({"sheet": None})
+            state.put(dict.fromkeys(PARTS))
 
     def _make(self, name: str) -> None:
         self._reply.effects.append(effect("add-file", name=name, text=sample.MADE_UP[name]()))
 
-    def listed(self, unreadable: Sequence[str]) -> Markup:
+    def listed(self, unreadable: Collection[str]) -> Markup:
         problem = tag("span.problem", " cannot be read")
-        rows = [(f.name, f.path, f.path in unreadable and problem) for f in self.open]
-        rows += [(name, digest, tag("small", " to add again")) for name, digest in self.awaited]
+        rows = _by_folder((f.name, f.path, f.path in unreadable and problem) for f in self.open)
+        again = tag("small", " to add again")
+        rows += _by_folder((name, digest, again) for name, digest in self.awaited)
         if opened := self._state.settings:
             rows.append((opened["file"][0], SETTINGS, tag("small", " saved choices")))
         return join(
@@ -104,18 +123,41 @@ class Files:
             for name, value, remark in rows
         )
 
-    def sheets(self) -> Markup:
-        names = [name for file in self.open for name in file.sheets]
-        chosen = self._state.form.every("sheet")
-        return join(
-            bool(names and (chosen or len(names) > 1)) and row(OPTIONS["sheet"], chosen, names)
-        )
+    @property
+    def notice(self) -> Markup:
+        if self.are_too_many:
+            return tag("p.notice", f"Add at most {limits.FILES:,} files.", role="alert")
+        names = listing(file.name for file in self.passed_over)
+        return join(bool(names) and tag("p.note", f"Not read, as they hold no data: {names}."))
 
     def reminder(self) -> Markup:
         """What stands in place of a result while any are awaited."""
-        names = [name for name, _ in self.awaited]
+        names = dict.fromkeys(_folder(name) or name for name, _ in self.awaited)
         return join(
             tag("p.lead", f"Add {listing(names)} again to carry on."),
             tag("p", "Your choices are still here. The page never keeps the files themselves."),
             tag("div.actions", command("Choose files", "choose-files", "primary")),
         )
+
+
+def _holds_data(file: File) -> bool:
+    is_hidden = any(map(folders.is_hidden, file.name.split("/")[1:]))
+    return folders.holds_data(file.name) and not is_hidden and not file.key[1].startswith("0-")
+
+
+def _folder(name: str) -> str:
+    """The one that was added, with a closing slash. Empty for a file that came alone."""
+    return "".join(name.partition("/")[:2]) if "/" in name else ""
+
+
+def _by_folder(files: Iterable[tuple[str, str, Child]]) -> list[tuple[str, str, Child]]:
+    """Each is a name, what removes it, and a remark. A folder stands for all its files."""
+    groups: dict[str, list[tuple[str, str, Child]]] = {}
+    for file in files:
+        groups.setdefault(_folder(file[0]) or file[1], []).append(file)
+    rows: list[tuple[str, str, Child]] = []
+    for key, own in groups.items():
+        remark = next(filter(None, (remark for *_, remark in own)), None)
+        size = tag("small", f" {counted(len(own), 'file')}")
+        rows += [(key, key, join(size, remark))] if _folder(own[0][0]) else own
+    return rows

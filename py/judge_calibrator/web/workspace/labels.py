@@ -56,13 +56,13 @@ class Labels:
         unused = tag("span", made, tag("small", " not in use"))
         return tag("li", unused, button("Use them", "use-labels", "yes", "quiet"))
 
-    def take_in(self, found: Sequence[Table | DrawRecord]) -> None:
+    def take_in(self, found: Sequence[Sequence[Table] | DrawRecord]) -> None:
         """Records, and then filled sheets."""
         if self.damage:
             raise self.damage
         for record in (one for one in found if isinstance(one, DrawRecord)):
             self._adopt(record)
-        for sheet in (one for one in found if isinstance(one, Table)):
+        for sheet in (t for one in found if not isinstance(one, DrawRecord) for t in one):
             if not self.progress:
                 raise InputError("Add the draw's record together with its sheet.")
             self.progress.merge(sheets.entries(sheet, self.progress.record))

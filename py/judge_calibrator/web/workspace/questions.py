@@ -7,7 +7,7 @@ from judge_calibrator.data.headings import is_swap_of, names_a_verdict, side_of
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Question
-from judge_calibrator.options import COLUMNS, OPTIONS, SECTIONS, VALUES
+from judge_calibrator.options import ARRANGEMENT, COLUMNS, OPTIONS, SECTIONS, VALUES
 from judge_calibrator.render.markup import Markup, join, tag
 from judge_calibrator.spellings import listing, quote, shorten
 from judge_calibrator.web.controls import button
@@ -105,8 +105,9 @@ def offer(state: State, earlier: Choices, loaded: Loaded) -> None:
     """What was chosen for other files is applied to these only if the user says so."""
     columns = {n for t in loaded.tables for c in t.columns for n in (c, f"{t.name}:{c}")}
     if columns.issuperset(name for role in COLUMNS for name in earlier.values.get(role, ())):
-        names = [*COLUMNS, *VALUES, *SECTIONS, "sampling", "show", *filter(is_row, earlier.values)]
-        theirs = {n: earlier.values.get(n, []) for n in names if n not in ("confirm", "sheet")}
+        names = [*COLUMNS, *VALUES, *ARRANGEMENT, *SECTIONS, "sampling", "show"]
+        names += filter(is_row, earlier.values)
+        theirs = {n: earlier.values.get(n, []) for n in names if n != "confirm"}
         state.choices.offered = {n: own for n, own in theirs.items() if own != state.get(n)}
 
 

@@ -1,18 +1,18 @@
 """Everything that the user has chosen. The controls show it, and never hold it."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any
 
 from judge_calibrator.answers import listed
-from judge_calibrator.options import COLUMNS
+from judge_calibrator.options import COLUMNS, PARTS
 from judge_calibrator.web.workspace.form import Form
 
 Values = dict[str, list[str]]
 """By the name of a keyword or a control."""
 
 RELEASE_TAB = "Release"
-FOR_ANY_DATA = ("confidence", "sheet", "policy", "seed", "allocate", "floor", "rubric", "note")
+FOR_ANY_DATA = ("confidence", *PARTS, "policy", "seed", "allocate", "floor", "rubric", "note")
 _MOST_EARLIER = 8
 
 
@@ -27,6 +27,8 @@ class Choices:
     """The values as they were when these files were last turned to."""
     carried: list[str] = field(default_factory=list)
     """The names of those among them that the user had chosen."""
+    implied: Values = field(default_factory=dict)
+    """The roles that `join` and `criteria` now fill."""
     labels_in: list[str] = field(default_factory=list)
     """What tells these labels from any others."""
     prominent: list[str] = field(default_factory=list)
@@ -85,7 +87,8 @@ class State:
             return State()
 
     def dump(self) -> dict[str, Any]:
-        return asdict(self)
+        earlier = [vars(one) for one in self.earlier]
+        return vars(self) | {"choices": vars(self.choices), "earlier": earlier}
 
     @property
     def form(self) -> Form:
@@ -117,12 +120,12 @@ class State:
         self.earlier = [one for one in known if one.sources not in ([], sources)][-_MOST_EARLIER:]
         return found is None
 
-    def forget(self, file: list[str]) -> None:
-        """A file that is removed takes with it the choices that concern no other."""
+    def forget(self, gone: Collection[tuple[str, ...]]) -> None:
+        """Files that are removed take with them the choices that concern no other."""
 
         def is_over(one: Choices) -> bool:
-            keys = [source[:2] for source in one.sources]
-            return file in keys and not any(key in self.files for key in keys)
+            keys = {tuple(source[:2]) for source in one.sources}
+            return not keys.isdisjoint(gone) and keys.isdisjoint(map(tuple, self.files))
 
         self.earlier = [one for one in self.earlier if not is_over(one)]
         if is_over(self.choices):
