@@ -53,7 +53,9 @@ _DOUBTS = _words(
     "unsure, not sure, uncertain, unclear, unknown, undecided, ambiguous, disputed, maybe, ?, ??,"
     "???, skip, skipped, abstain, abstained, idk, don't know, can't tell, cannot tell"
 )
-UNSURE_WORDS = DASHES | NOT_YET | _DOUBTS
+UNCLEAR = "(unclear)"
+"""What text stands for that gives no one verdict. `value_map` may say otherwise."""
+UNSURE_WORDS = DASHES | NOT_YET | _DOUBTS | {UNCLEAR}
 UNCHANGED = (
     NULLS
     | DASHES
@@ -66,6 +68,9 @@ MIDDLE_WORDS = TIES | _words(
     "borderline, partial, partially, partly, partially correct, mixed, neutral, ok, fair"
 )
 """Real classes, however rarely they are used."""
+
+RESPONSE_NOUNS = ("model", "response", "answer", "output", "assistant", "system", "option")
+"""What the A and the B of a pair are called."""
 
 _FAILURE = re.compile(r"error|pars(e|ing|able)|garb|invalid|malformed|time.?out|unscored|exception")
 _LABEL = re.compile(r"\w[\w /+'-]{0,39}")
@@ -102,6 +107,13 @@ def looks_like_a_label(word: str) -> bool:
 
 def looks_like_a_failure(word: str) -> bool:
     return bool(_FAILURE.search(word))
+
+
+def is_prose(word: Value) -> bool:
+    """Several words that are neither a usual label nor the message of a failed call."""
+    if not isinstance(word, str) or " " not in word or word in UNSURE_WORDS | MIDDLE_WORDS:
+        return False
+    return not looks_like_a_failure(" ".join(word.split(maxsplit=2)[:2]))
 
 
 def name_words(name: str) -> list[str]:

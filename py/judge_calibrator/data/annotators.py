@@ -1,6 +1,7 @@
 """An annotator is one judge or one person: a column in wide form, or a name in long form."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -122,6 +123,8 @@ def interpret_annotators(
         cells.people.tally(first.name, first.role, used, counts),
         *(cells.judges.tally(judge.name, "judge", *judge.distinct[1:]) for judge in judges),
     ]
+    for at, column in enumerate((first, *(judge.column for judge in judges))):
+        tallies[at] = replace(tallies[at], top=cells.written.tops.get(column.name, 0.0))
     names = [
         [criterion, *(name for annotator in people for name in annotator.column.where.values())],
         *([criterion, *judge.column.where.values(), judge.name.split(":")[-1]] for judge in judges),

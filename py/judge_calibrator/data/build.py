@@ -27,6 +27,7 @@ from judge_calibrator.data.pairwise import as_responses, names_a_position, sides
 from judge_calibrator.data.probes import set_aside, with_probes
 from judge_calibrator.data.ratings import final_labels, nobody, rate
 from judge_calibrator.data.readings import check_settings, value_readings
+from judge_calibrator.data.reasons import reasons_of
 from judge_calibrator.data.reviews import BLANK_REVIEWS, labels_from
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.errors import InputError
@@ -91,7 +92,10 @@ def build_dataset(tables: Sequence[Table], roles: Roles) -> Dataset:
     readings = (*dict.fromkeys(account.readings), *value_readings(meanings, roles))
     sheets = {file: t.sheet for file, t in zip(rows.files, tables, strict=True) if t.sheet}
     columns = _columns(cells)
-    return Dataset(items, account.rows_read(), account.notes(), readings, roles, columns, sheets)
+    forms = cells.written.forms
+    return Dataset(
+        items, account.rows_read(), account.notes(), readings, roles, columns, sheets, forms
+    )
 
 
 def _questions(
@@ -158,6 +162,7 @@ def _items(
         if annotator.column is rows.swapped
         and (not rows.judge_name or annotator.name == next(iter(judges)))
     ]
+    first, weights = next(iter(criterion.judges), None), cells.written.weights
     is_pairwise = bool(again) or len(rows.lengths) == 2
     sides = None if meaning.classes.points else sides_of(meaning.classes.names, is_pairwise)
     return Items(
@@ -172,6 +177,8 @@ def _items(
         slices={pick.name: groupings.groups(pick, chosen) for pick in rows.slices},
         ids=groupings.ids and groupings.ids.take(chosen),
         text=groupings.text and groupings.text.take(chosen),
+        reason=reasons_of(first, cells, layout, chosen) if first else None,
+        leaning=None if weights is None or not first else weights[first.rows],
         file=replace(groupings.file, codes=of_items(groupings.file.codes, found_at)),
         row_numbers=of_items(groupings.row_numbers, found_at),
         lengths=tuple(length.take(chosen) for length in groupings.lengths),

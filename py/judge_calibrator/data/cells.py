@@ -7,6 +7,7 @@ import numpy as np
 from judge_calibrator.data.codes import ABSENT, Codes, in_order_met, of_items, positions_by_code
 from judge_calibrator.data.columns import Pick, Rows
 from judge_calibrator.data.failed_calls import failed_calls
+from judge_calibrator.data.forms import read_forms
 from judge_calibrator.data.keys import Key, group_key, id_key
 from judge_calibrator.data.model import BLANK_NAME
 from judge_calibrator.data.pairwise import merge_ties, position_meanings
@@ -19,10 +20,11 @@ from judge_calibrator.spellings import UNCHANGED, fold
 class Cells:
     def __init__(self, rows: Rows, roles: Roles) -> None:
         self.rows, self.roles = rows, roles
-        self.people = Vocabulary(rows, rows.human_side, roles, "human", {})
         verdicts = [pick for pick in (*rows.judges, rows.swapped) if pick]
+        self.written = written = read_forms(rows, roles, verdicts)
+        self.people = Vocabulary(rows, rows.human_side, written.people, roles, "human", {})
         positions = position_meanings(self.people.values, bool(rows.swapped))
-        self.judges = Vocabulary(rows, verdicts, roles, "judge", positions)
+        self.judges = Vocabulary(rows, verdicts, written.judges, roles, "judge", positions)
         merge_ties(self.people, self.judges)
         self.failed_calls = found = failed_calls(rows, self.judges, roles)
         if found and found.certain:

@@ -11,7 +11,7 @@ from judge_calibrator.data.codes import Codes
 from judge_calibrator.data.model import MISSING, UNSURE, Classes, Ratings, pass_first
 from judge_calibrator.data.vocabulary import CONFLICT, FAILED, Side, Vocabulary
 from judge_calibrator.frozen import frozen
-from judge_calibrator.spellings import UNSURE_WORDS, Value, spell
+from judge_calibrator.spellings import UNCLEAR, UNSURE_WORDS, Value, spell
 from judge_calibrator.stats.binomial import Number
 
 PASS_FAIL = Classes(("pass", "fail"), None)
@@ -27,6 +27,7 @@ class Flaw(IntEnum):
     OFF_SCALE = 4
     CONFLICT = 5
     FAILED = 6
+    UNCLEAR = 7
 
 
 _OWN_FLAWS = {CONFLICT: Flaw.CONFLICT, FAILED: Flaw.FAILED}
@@ -116,6 +117,8 @@ class Codebook:
 def _flaw_of(word: Value) -> Flaw:
     if word in ("", "none"):
         return Flaw.BLANK
+    if word == UNCLEAR:
+        return Flaw.UNCLEAR
     return Flaw.UNSURE if word in UNSURE_WORDS else Flaw.UNKNOWN
 
 

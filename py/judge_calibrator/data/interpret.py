@@ -148,7 +148,7 @@ def _without_codes(
     tally: Tally, every: Sequence[Tally], named: frozenset[Value], roles: Roles
 ) -> Tally:
     """A code for "no answer" must not stretch the scale that it stands apart from."""
-    if scores.NO_ANSWER[tally.side] in roles.confirm:
+    if tally.top or scores.NO_ANSWER[tally.side] in roles.confirm:
         return tally
     bar = _bar_of(tally, roles)
     given = [bar.score] if bar else []

@@ -114,6 +114,20 @@ class Length:
 
 
 @frozen
+class Reasons:
+    """Why the judge said what it did of each item. Text is read only for the items asked about."""
+
+    rows: NDArray[np.integer[Any]]
+    read: Callable[[NDArray[Any]], list[str]]
+
+    def take(self, chosen: NDArray[Any]) -> Self:
+        return replace(self, rows=self.rows[chosen])
+
+    def of(self, chosen: NDArray[Any]) -> list[str]:
+        return self.read(self.rows[chosen])
+
+
+@frozen
 class Probes:
     """Copies of items with one thing changed. They are no items: each array has one entry each."""
 
@@ -148,12 +162,15 @@ class Items:
     slices: Mapping[str, Groups] = field(default_factory=dict)
     ids: Groups | None = None
     text: Groups | None = None
+    reason: Reasons | None = None
     lengths: tuple[Length, ...] = ()
     """One, or two for the responses A and B of a pair."""
     swapped: NDArray[np.int16] | None = None
     """The first judge's level with the order swapped. It names the response, never its position."""
     sides: tuple[int, int] | None = None
     """Where the labels choose between two responses, the classes of A and B."""
+    leaning: NDArray[np.float64] | None = None
+    """Where the first judge weighs the two: how far it leans to B, from 0 to 1, or NaN."""
     probes: Probes | None = None
     background: "Background | None" = None
     question: Question | None = None
@@ -229,6 +246,8 @@ class Items:
             slices={name: groups.take(chosen) for name, groups in self.slices.items()},
             ids=self.ids and self.ids.take(chosen),
             text=self.text and self.text.take(chosen),
+            reason=self.reason and self.reason.take(chosen),
+            leaning=None if self.leaning is None else self.leaning[chosen],
             file=self.file.take(chosen),
             row_numbers=self.row_numbers[chosen],
             lengths=tuple(length.take(chosen) for length in self.lengths),
@@ -255,6 +274,22 @@ class RowNote:
 
 
 @frozen
+class WrittenForm:
+    """Cells of one column that give their value in the same way."""
+
+    column: str
+    """Its name."""
+    form: str
+    """In plain words, such as "in double brackets"."""
+    example: str
+    """One of the cells, without its reason unless text was asked for."""
+    count: int
+    """How many there are."""
+    value: str | None
+    """What they were read as, or the range of that. None where they are unclear."""
+
+
+@frozen
 class Dataset:
     """Everything that the files held: each row read is used, or is in a `left_out` note."""
 
@@ -269,6 +304,8 @@ class Dataset:
     """The columns in use, by their role."""
     sheets: Mapping[str, str]
     """The sheet that was read from each workbook."""
+    forms: Sequence[tuple[WrittenForm, str]] = ()
+    """How each form of value was read, and its example with the reason left in."""
     caveats: tuple[str, ...] = ()
     """Sentences on how an export falls short of the whole run."""
     lone_criterion: str | None = None

@@ -8,35 +8,47 @@ from numpy.typing import NDArray
 from judge_calibrator.data.codes import Mask
 from judge_calibrator.data.vocabulary import Vocabulary
 from judge_calibrator.errors import InputError
-from judge_calibrator.spellings import TIES, UNSURE_WORDS, Value, is_a_tie, listing, value_of
+from judge_calibrator.spellings import (
+    RESPONSE_NOUNS,
+    TIES,
+    UNSURE_WORDS,
+    Value,
+    is_a_tie,
+    listing,
+    value_of,
+)
 
 POSITIONS = (("first", "second"), ("1st", "2nd"))
-_NOUNS = ("model", "response", "answer", "output", "assistant", "system", "option")
-_PAIRS: tuple[tuple[Value, Value], ...] = (
+PAIRS: tuple[tuple[Value, Value], ...] = (
     ("a", "b"),
     ("left", "right"),
     *POSITIONS,
-    *((f"{n}{gap}{a}", f"{n}{gap}{b}") for n in _NOUNS for gap in " _" for a, b in ("ab", "12")),
+    *(
+        (f"{n}{gap}{a}", f"{n}{gap}{b}")
+        for n in RESPONSE_NOUNS
+        for gap in " _"
+        for a, b in ("ab", "12")
+    ),
     (1.0, 2.0),
 )
 
 
 def _pair_among(values: Iterable[Value]) -> tuple[Value, Value] | None:
     seen = set(values)
-    return next((pair for pair in _PAIRS if seen.issuperset(pair)), None)
+    return next((pair for pair in PAIRS if seen.issuperset(pair)), None)
 
 
 def other_side(values: Iterable[Value]) -> list[Value]:
     """B, where only A is ever chosen, as in sets that put the better response first."""
     named = set(values) - TIES - {""}
-    found = (set(pair) - named for pair in _PAIRS if named and named < set(pair))
+    found = (set(pair) - named for pair in PAIRS if named and named < set(pair))
     return [value for value in next(found, ()) if isinstance(value, str)]
 
 
 def position_meanings(labels: Sequence[Value], known_pairwise: bool) -> dict[Value, Value]:
     """Positions in the labels' own words. In the original order, A comes first."""
     pair = _pair_among([*labels, *other_side(set(labels) - UNSURE_WORDS)])
-    pair = pair or (_PAIRS[0] if known_pairwise else None)
+    pair = pair or (PAIRS[0] if known_pairwise else None)
     return (
         {position: pair[side] for positions in POSITIONS for side, position in enumerate(positions)}
         if pair

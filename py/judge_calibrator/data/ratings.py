@@ -19,6 +19,7 @@ _REASONS = {
     "human": {
         Flaw.UNSURE: "human label is unsure or skipped",
         Flaw.UNKNOWN: "human label could not be read, and counts as unsure",
+        Flaw.UNCLEAR: "human label is unclear, and counts as unsure",
         Flaw.OFF_SCALE: "human label is off the {scale} scale, and counts as unsure",
         Flaw.CONFLICT: "human label differs between the item's rows, and counts as unsure",
     },
@@ -26,6 +27,7 @@ _REASONS = {
         Flaw.BLANK: "verdict is blank",
         Flaw.UNSURE: "judge abstained",
         Flaw.UNKNOWN: "verdict is not one of the labels",
+        Flaw.UNCLEAR: "verdict is unclear",
         Flaw.OFF_SCALE: "verdict is off the {scale} scale",
         Flaw.CONFLICT: "verdict differs between the item's rows",
         Flaw.FAILED: "judge's call failed",

@@ -126,6 +126,9 @@ def _threshold(text: str, scale: tuple[Value, ...] | None, name: str) -> float:
     names = [value_of(point) for point in scale or () if isinstance(point, str)]
     if value_of(text) in names:
         return names.index(value_of(text)) + 1.0
-    if math.isnan(number := numbers.score(text)):
+    number = numbers.score(text.removesuffix("%"))
+    # A bar of 1 or less is a share, so 70% stays 70 and 0.5% does not become a half.
+    number /= 100 if text.endswith("%") and number <= 1 else 1
+    if math.isnan(number):
         raise InputError(f"{quote(text)} is neither a number nor a name on the scale.", name)
     return number

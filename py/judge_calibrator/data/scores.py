@@ -145,7 +145,11 @@ def _negative_codes(numbers: Floats, others: Sequence[Tally]) -> list[float]:
 def on_another_scale(judge: Tally, people: Tally, codebook: Codebook) -> bool:
     """Whether the judge stops at the top of a shorter scale, or goes on past the people's."""
     assert codebook.span
-    if judge.size < 10 or not len(judge.numbers) or not len(people.numbers):
+    if not len(judge.numbers) or not len(people.numbers):
+        return False
+    if judge.top and judge.top != codebook.span[1]:
+        return True
+    if judge.size < 10:
         return False
     beyond = judge.numbers > codebook.span[1]
     # Slips land anywhere, but a longer scale goes on with its next point.
@@ -164,6 +168,8 @@ def on_another_scale(judge: Tally, people: Tally, codebook: Codebook) -> bool:
 
 def infer_span(tally: Tally, others: Sequence[Tally], threshold: float | None) -> Span:
     """The whole numbers around the scores, less rare ones beyond the ends of a usual scale."""
+    if tally.top:
+        return float(1 < tally.top <= 10 and not tally.between(0, 0.99)), tally.top
     running = np.cumsum(tally.number_counts)
     spare = int(max(0.02 * running[-1], running[-1] >= 5))
     bottom = tally.numbers[np.searchsorted(running, spare, side="right")]
@@ -191,7 +197,9 @@ def infer_span(tally: Tally, others: Sequence[Tally], threshold: float | None) -
     if ceiling < math.inf and high not in (2, 3, 7):
         # A few labels may never reach the top of a scale that the judge does use.
         for other in others:
-            if _in_use([other], high + 0.01, ceiling):
+            if other.top == ceiling:
+                high = math.ceil(ceiling)
+            elif _in_use([other], high + 0.01, ceiling):
                 high = math.ceil(_ends_within(other, high, ceiling)[1])
     if threshold is not None and threshold <= ceiling < math.inf:
         high = max(high, math.ceil(threshold))
@@ -214,6 +222,8 @@ def _in_use(others: Sequence[Tally], low: float, high: float) -> bool:
 
 def is_zero_one(tally: Tally, others: Sequence[Tally]) -> bool:
     """Whether the numbers are 0 and 1 but for slips, rather than the foot of a scale."""
+    if tally.top > 1:
+        return False
     other_numbers = (tally.numbers != 0) & (tally.numbers != 1)
     slips = tally.number_counts[other_numbers]
     if not len(slips):

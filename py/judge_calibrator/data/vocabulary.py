@@ -13,21 +13,23 @@ from numpy.typing import NDArray
 from judge_calibrator.data.codes import ABSENT, Codes, Mask
 from judge_calibrator.data.columns import Pick, Rows
 from judge_calibrator.data.roles import Roles
+from judge_calibrator.data.spelled import Parts, Spelled
 from judge_calibrator.errors import InputError
 from judge_calibrator.frozen import frozen
-from judge_calibrator.read.cells import Column, gather
+from judge_calibrator.read.cells import gather
 from judge_calibrator.spellings import (
     ANSWER_PAIRS,
     DASHES,
     NOT_YET,
     NULLS,
+    UNCLEAR,
     UNSURE_WORDS,
     VERDICT_PAIRS,
     Value,
     fold,
     is_a_tie,
+    is_prose,
     looks_like_a_failure,
-    number_in,
     quote,
     spell,
     value_of,
@@ -44,7 +46,6 @@ MAX_CLASSES = 50
 
 _BLANK_TARGETS = ("blank", "unscored")
 _GAPS = DASHES | NOT_YET
-_SAMPLE = 2000
 
 
 def named_values(roles: Roles) -> frozenset[Value]:
@@ -70,24 +71,22 @@ class Vocabulary:
         self,
         rows: Rows,
         picks: Sequence[Pick],
+        columns: Sequence[Parts],
         roles: Roles,
         side: Side,
         synonyms: Mapping[Value, Value],
     ) -> None:
         self.picks, self._rows = picks, rows
         self.named = named_values(roles)
-        self._targets = {**synonyms, **_targets(roles, side)}
+        self._targets = {**synonyms, **value_targets(roles, side)}
         self._code_of: dict[tuple[Value, Value], int] = {("", ""): BLANK}
         self._spellings = ["", "", ""]
         self.meant: list[Value] = ["", "unsure", ""]
         """What each of the first codes stands for, once `value_map` is applied."""
 
         read = [
-            {
-                index: (column, *self._read(pick, column, rows.tables[index].decimal_comma))
-                for index, column in rows.columns(pick).items()
-            }
-            for pick in picks
+            {index: (part, *self._read(part, index)) for index, part in parts.items()}
+            for parts in columns
         ]
         plain = [numbers for pick in read for _, _, numbers in pick.values()]
         distinct, places = np.unique(np.concatenate([np.empty(0), *plain]), return_inverse=True)
@@ -170,24 +169,19 @@ class Vocabulary:
         number_counts = np.bincount(at, counts[~is_word], len(numbers)).astype(np.int64)
         return Tally(name, role, words, doubts["none"], numbers, number_counts, spelled, blanks)
 
-    def _read(
-        self, pick: Pick, column: Column, decimal_comma: bool
-    ) -> tuple[NDArray[np.int32], NDArray[np.float64]]:
+    def _read(self, part: Spelled, table: int) -> tuple[NDArray[np.int32], NDArray[np.float64]]:
         """A code for each spelling; plain numbers get ABSENT for now, and are returned too."""
-        if len(column.values) > max(_SAMPLE, len(column.codes) // 2):
-            sample = [number_in(column.values[at], decimal_comma) for at in range(_SAMPLE)]
-            if np.isnan(sample).mean() > 0.5:
-                raise too_many_classes(pick.name, len(column.values), pick.role)
-        cells = list(column.values)
-        numbers = np.array([number_in(cell, decimal_comma) for cell in cells], np.float64)
-        numbers = _without_float_noise(numbers)
+        cells, numbers, comma = part.cells, part.numbers, self._rows.tables[table].decimal_comma
         remapped = [value for value in self._targets if not isinstance(value, str)]
         listed = np.isnan(numbers) | np.isin(numbers, remapped)
-        values = {at: value_of(cells[at], decimal_comma) for at in np.flatnonzero(listed).tolist()}
-        blanks = NULLS | _GAPS if _marks_gaps(column, values) else NULLS
+        values = {at: value_of(cells[at], comma) for at in np.flatnonzero(listed).tolist()}
+        blanks = NULLS | _GAPS if _marks_gaps(part, values) else NULLS
+        for_unclear = self._targets.get(UNCLEAR)
         recode = np.full(len(cells), ABSENT, np.int32)
         for at, value in values.items():
             usual = "" if value in blanks and value not in self.named else value
+            if at in part.unclear or (for_unclear is not None and self._is_unclear(value)):
+                usual = UNCLEAR if for_unclear is None else for_unclear
             meant = self._targets.get(value, usual)
             recode[at] = self._code_of.setdefault((value, meant), len(self.meant))
             if recode[at] == len(self.meant):
@@ -195,8 +189,11 @@ class Vocabulary:
                 self._spellings.append(cells[at])
         return recode, numbers[~listed]
 
+    def _is_unclear(self, value: Value) -> bool:
+        return is_prose(value) and value not in self.named
 
-def _targets(roles: Roles, side: Side) -> dict[Value, Value]:
+
+def value_targets(roles: Roles, side: Side) -> dict[Value, Value]:
     both: dict[Value, Value] = {}
     own: dict[Value, Value] = {}
     for key, to in roles.value_map.items():
@@ -211,13 +208,7 @@ def _targets(roles: Roles, side: Side) -> dict[Value, Value]:
     return both | own
 
 
-def _without_float_noise(numbers: NDArray[np.float64]) -> NDArray[np.float64]:
-    """A sum such as 1.0000000000000002 is the short number that it stands for."""
-    short = np.clip(numbers, -1e9, 1e9).round(6)
-    return np.where(np.abs(numbers - short) <= 1e-13 * np.abs(short), short, numbers)
-
-
-def _marks_gaps(column: Column, values: dict[int, Value]) -> bool:
+def _marks_gaps(column: Spelled, values: dict[int, Value]) -> bool:
     """In most rows, "N/A" or "TODO" marks a gap; in a few, someone declined to label."""
     marks = [at for at, value in values.items() if value in _GAPS]
     return bool(marks and np.isin(column.codes, marks).mean() >= 0.5)
@@ -241,6 +232,8 @@ class Tally:
     strays: tuple[float, ...] = ()
     """Numbers that look like codes for "no answer". They are not among `numbers`."""
     stray_count: int = 0
+    top: float = 0.0
+    """Of the scale, where the cells state it as "4/5" does."""
 
     def emptied(self) -> "Tally":
         none = slice(0)

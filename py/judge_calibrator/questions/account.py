@@ -1,8 +1,9 @@
 """The account of all rows: used, or left out and why."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
-from judge_calibrator.data.model import UNSURE, Dataset, RowNote
+from judge_calibrator.data.model import UNSURE, Dataset, RowNote, WrittenForm
 from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.listing import may_be_text
 from judge_calibrator.study.study import Study
@@ -53,6 +54,8 @@ class RowAccount:
     """On rows that were left out, or kept despite a fault."""
     readings: Sequence[str]
     """How the values were understood."""
+    forms: Sequence[WrittenForm]
+    """How values that are not plain were read, such as "PASS: because…" and "4/5"."""
     development: int
     """Items whose label serves only to choose a threshold."""
     challenge: int
@@ -83,6 +86,7 @@ def account(dataset: Dataset, studies: Sequence[Study], with_text: bool) -> RowA
         files=dataset.rows_read,
         notes=notes,
         readings=dataset.readings,
+        forms=[replace(one, example=full) if with_text else one for one, full in dataset.forms],
         development=development,
         challenge=sum(one.challenge.size for one in splits),
         judge=next((name for study in studies for name in study.items.judges), None),

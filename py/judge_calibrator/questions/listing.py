@@ -87,6 +87,10 @@ class Listing:
             kept = kept[matches[0]]
         return replace(self, positions=kept)
 
+    def shows_reasons(self, with_text: bool) -> bool:
+        """A judge's reasoning quotes the item. Raters' disputes are settled without it."""
+        return with_text and self.kind == "disagreements" and bool(self.study.items.reason)
+
     def cells(self, with_text: bool, part: slice) -> dict[str, list[str]]:
         items, at = self.study.items, self.positions[part]
         cells = {"row": [str(number) for number in items.row_numbers[at].tolist()]}
@@ -100,6 +104,8 @@ class Listing:
         wanted = [*self.columns.items(), *((k, _named(g)) for k, g in context.items() if g)]
         if with_text and items.text:
             wanted.append(("text", _named(items.text)))
+        if items.reason and self.shows_reasons(with_text):
+            wanted.append(("reason", items.reason.of))
         for name, column in wanted:
             cells[f"{name} (column)" if name in cells else name] = column(at)
         return cells

@@ -1,8 +1,10 @@
 """The user's rows in words: the account of them all, and a page of the items to read."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from judge_calibrator.answers import Answer
+from judge_calibrator.data.model import WrittenForm
 from judge_calibrator.document.blocks import Block, Bullets, Choices, Section, Sentence, Table
 from judge_calibrator.document.numbers import counted
 from judge_calibrator.questions.account import Note, RowAccount
@@ -44,6 +46,11 @@ def describe_account(finding: RowAccount, answers: Sequence[Answer] = ()) -> Sec
     ]
     if answers:
         details.append(Choices(answers))
+    if finding.forms:
+        columns = ("Column", "Form", "For example", "Cells", "Read as")
+        details.append(
+            Table("How values were written", columns, list(map(_form_row, finding.forms)))
+        )
     if finding.notes:
         head = ("What", "Rows", "Where", "For example")
         details.append(Table("Rows that need a word", head, [_note_row(n) for n in finding.notes]))
@@ -62,6 +69,10 @@ def _used(finding: RowAccount) -> str:
     return f"Columns: {'; '.join(said)}.{''.join(sheets)}"
 
 
+def _form_row(form: WrittenForm) -> tuple[str, ...]:
+    return form.column, form.form, form.example, f"{form.count:,}", form.value or "unclear"
+
+
 def _note_row(note: Note) -> tuple[str, ...]:
     numbers = ", ".join(map(str, note.row_numbers[:_ROW_NUMBERS_SHOWN]))
     more = " and more" * (note.count > _ROW_NUMBERS_SHOWN)
@@ -70,10 +81,17 @@ def _note_row(note: Note) -> tuple[str, ...]:
     return f"{fate}: {note.reason}", f"{note.count:,}", where, "; ".join(note.examples)
 
 
+def _excerpt(text: str) -> str:
+    return text if len(text) <= _LONGEST_EXCERPT else f"{text[:_LONGEST_EXCERPT]}…"
+
+
 def describe_listing(finding: Listing, with_text: bool, start: int = 0) -> list[Block]:
     cells = finding.cells(with_text, slice(start, start + SHOWN))
     texts = cells.pop("text") if with_text and finding.study.items.text else []
-    excerpts = [t if len(t) <= _LONGEST_EXCERPT else f"{t[:_LONGEST_EXCERPT]}…" for t in texts]
+    excerpts = list(map(_excerpt, texts))
+    if finding.shows_reasons(with_text):
+        reasons = [why and f"Judge's reason: {_excerpt(why)}" for why in cells.pop("reason")]
+        excerpts = ["\n\n".join(filter(None, pair)) for pair in zip_longest(excerpts, reasons)]
     rows = list(zip(*cells.values(), strict=True))
     title = _LISTINGS[finding.kind]
     if len(finding) > SHOWN:

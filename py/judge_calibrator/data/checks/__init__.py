@@ -9,6 +9,7 @@ from collections.abc import Callable
 from judge_calibrator.data.checks import (
     columns,
     direction,
+    forms,
     no_answer,
     placeholders,
     reviews,
@@ -27,6 +28,7 @@ _CHECKS: tuple[Callable[[Reading], Question | None], ...] = (
     reviews.only_overruled,
     columns.mostly_errors,
     columns.unnamed_errors,
+    forms.preference_codes,
     no_answer.in_labels,
     no_answer.in_verdicts,
     no_answer.none_as_label,
@@ -38,6 +40,7 @@ _CHECKS: tuple[Callable[[Reading], Question | None], ...] = (
     direction.unnamed_criteria,
     direction.one_rule_for_opposites,
     columns.unreadable_verdicts,
+    forms.one_sided_text,
 )
 
 

@@ -67,7 +67,9 @@ def swapped_by_position(reading: Reading) -> Question | None:
         return None
     first, second = judges[0].ratings.level, again.ratings.level
     (aa, ab), (ba, bb) = ([int(((first == a) & (second == b)).sum()) for b in sides] for a in sides)
-    if ab * ba <= aa * bb or same_rate_p_value(aa, aa + ab, ba, ba + bb) >= 0.05:
+    # In its own words a judge can only name what it was shown, so less evidence is needed.
+    is_quoted = any(one.column == rows.swapped.name for one, _ in reading.cells.written.forms)
+    if ab * ba <= aa * bb or not (is_quoted or same_rate_p_value(aa, aa + ab, ba, ba + bb) < 0.05):
         return None
     a = quote(reading.meaning.classes.names[sides[0]])
     return Question(

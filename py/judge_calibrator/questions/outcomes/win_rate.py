@@ -9,6 +9,7 @@ from judge_calibrator.figures import Estimate, Figure, Refusal
 from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.rate import refusals
 from judge_calibrator.stats.arrays import Flags
+from judge_calibrator.stats.clusters import counts_at
 from judge_calibrator.stats.mean import mean
 from judge_calibrator.stats.shares import proportion
 from judge_calibrator.study.annotations import chosen_by
@@ -30,6 +31,8 @@ class WinRate:
     """A's share minus B's."""
     judge: Mapping[str, Figure]
     """The same shares, uncorrected, of all scored comparisons."""
+    judge_b_rate: Figure
+    """B's win rate by the judge, uncorrected: a tie counts half, and a weight as it is given."""
 
 
 def applies(study: Study) -> bool:
@@ -41,8 +44,9 @@ def analyse(study: Study) -> WinRate:
     items, outcomes = study.items, _outcomes(study)
 
     def refused(why: Refusal, judged: Mapping[str, Figure]) -> WinRate:
-        return WinRate(why, why, why if "ties" in outcomes else None, why, judged)
+        return WinRate(why, why, why if "ties" in outcomes else None, why, judged, b_rate)
 
+    b_rate = refusals.many_systems(items.positions) if items.positions else _judge_b_rate(study)
     if items.positions:
         return refused(refusals.many_systems(items.positions), {})
     scored = study.design.subset(items.judge.level >= 0)
@@ -60,7 +64,19 @@ def analyse(study: Study) -> WinRate:
     if isinstance(a, Estimate) and isinstance(b, Estimate) and isinstance(ties, Estimate):
         # An unsure label is already half A's and half B's, and the shares must add up.
         ties = replace(ties, value=max(ties.low or 0.0, 1 - a.value - b.value))
-    return WinRate(a, b, ties, found["lead"], judged)
+    return WinRate(a, b, ties, found["lead"], judged, b_rate)
+
+
+def _judge_b_rate(study: Study) -> Figure:
+    items, level = study.items, study.items.judge.level
+    assert items.sides
+    if not (scored := level >= 0).any():
+        return NO_VERDICTS
+    won = np.select([level == side for side in items.sides], [0.0, 1.0], 0.5)
+    if items.leaning is not None:
+        # A weight stands unless `value_map` has given its side another meaning.
+        won = np.where(np.abs(items.leaning - won) < 0.5 * (won != 0.5), items.leaning, won)
+    return Estimate(float(np.average(won[scored], weights=counts_at(items.count, scored))))
 
 
 def _outcomes(study: Study) -> dict[str, Flags]:

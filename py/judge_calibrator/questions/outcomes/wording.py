@@ -69,16 +69,23 @@ def describe_win_rate(found: WinRate, study: Study) -> list[Block]:
     return [*_preference(found, study), *([chart] if rows else [])]
 
 
+def _by_the_judge(found: WinRate, study: Study) -> str:
+    if not isinstance(rate := found.judge_b_rate, Estimate):
+        return ""
+    how = ", with ties counting half" * ("ties" in found.judge)
+    if study.items.leaning is not None:
+        how = ", with each preference counting by its weight"
+    return f"Your judge has A winning {percent(1 - rate.value)} and B {percent(rate.value)}{how}. "
+
+
 def _preference(found: WinRate, study: Study) -> list[Block]:
     lead, a, b = found.lead, found.a_wins, found.b_wins
     if isinstance(lead, Refusal) and lead.refused == MANY_SYSTEMS:
         opening = Strong("These battles have no single win rate.", "win_rate")
         return [Sentence(opening, "lead"), Sentence(lead.reason, "notice")]
     if isinstance(lead, Refusal):
-        return [
-            Sentence(Strong("The true win rate cannot be given yet.", "win_rate"), "lead"),
-            *with_remedy(lead),
-        ]
+        waiting = Strong("The true win rate cannot be given yet.", "win_rate")
+        return [Sentence((_by_the_judge(found, study), waiting), "lead"), *with_remedy(lead)]
     assert isinstance(a, Estimate)
     assert isinstance(b, Estimate)
     assert lead.low is not None
@@ -102,6 +109,8 @@ def _preference(found: WinRate, study: Study) -> list[Block]:
         Sentence((Strong(verdict, "win_rate"), f"{shares}."), "lead"),
         Sentence(said),
     ]
+    if study.items.leaning is not None:
+        blocks.append(Sentence(_by_the_judge(found, study).strip()))
     judged_a, judged_b = found.judge["a_wins"], found.judge["b_wins"]
     if winner and isinstance(judged_a, Estimate) and isinstance(judged_b, Estimate):
         judged_lead = judged_a.value - judged_b.value

@@ -1,0 +1,68 @@
+"""Values whose reading leaves something open."""
+
+import numpy as np
+
+from judge_calibrator.data.checks.reading import Reading, Said
+from judge_calibrator.data.codebook import Flaw
+from judge_calibrator.figures import Question
+from judge_calibrator.spellings import UNCLEAR, is_prose, quote
+
+_FEWEST_UNCLEAR = 3
+_TELLING_SHARE = 0.05
+_CODINGS = {
+    "1 is the first response, 2 the second, and 0 a tie": {"1": "A", "2": "B", "0": "tie"},
+    "0 is the first response, 1 the second, and 2 a tie": {"0": "A", "1": "B", "2": "tie"},
+}
+
+
+def preference_codes(reading: Reading) -> Question | None:
+    if not (column := reading.cells.written.unsettled_codes):
+        return None
+    code, side = "preference_codes", "judge" if column.role == "judge" else "human"
+    return Question(
+        code,
+        f"What do 0, 1 and 2 mean in {quote(column.name)}? Either 0 or 2 could be the tie.",
+        (
+            *(reading.roles.mapping(label, side, meant) for label, meant in _CODINGS.items()),
+            reading.roles.confirming(code, "They do not choose between two responses"),
+        ),
+    )
+
+
+def one_sided_text(reading: Reading) -> Question | None:
+    """Where only fails are explained, leaving the explanations out would report 100%."""
+    every = (*reading.judges[:1], *reading.people)
+    return next(filter(None, (_one_sided(reading, said) for said in every)), None)
+
+
+def _one_sided(reading: Reading, said: Said) -> Question | None:
+    _, used, counts = said.annotator.distinct
+    ratings, flaws = said.codebook.rate(said.vocabulary, used, said.side)
+    unread = flaws == Flaw.UNCLEAR
+    for at in np.flatnonzero(flaws == Flaw.UNKNOWN).tolist():
+        unread[at] = np.isnan(said.vocabulary.number[used[at]]) and is_prose(
+            said.vocabulary.meant[used[at]]
+        )
+    read = ratings.level >= 0
+    unclear, clear = int(counts[unread].sum()), int(counts[read].sum())
+    kinds = ratings.level if ratings.passed is None else ratings.passed
+    if unclear < max(_FEWEST_UNCLEAR, _TELLING_SHARE * clear) or len(set(kinds[read])) != 1:
+        return None
+    code, names, level = "one_sided_text", said.codebook.classes.names, ratings.level[read][0]
+    answers = []
+    found = (
+        f"are {quote(names[level])}" if ratings.passed is None else ("fail", "pass")[kinds[read][0]]
+    )
+    if len(names) == 2 and not said.codebook.span:
+        other = names[1 - level]
+        answers.append(
+            reading.roles.mapping(f"It means {quote(other)}", said.side, {UNCLEAR: other})
+        )
+    fate = "unscored" if said.side == "judge" else "unsure"
+    return Question(
+        code,
+        f"What does the text in {quote(said.name)} stand for? {unclear:,} cells give no plain "
+        f"verdict, and all {clear:,} that do {found}. Leaving them out could hide every other "
+        "verdict.",
+        (*answers, reading.confirming(code, f"It gives no verdict: count those as {fate}")),
+    )

@@ -1,0 +1,69 @@
+"""The many ways to say which of two responses is better, brought to A, B and tie."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from judge_calibrator.data.columns import Rows
+from judge_calibrator.data.forms.column import Entries, Entry
+from judge_calibrator.data.forms.tokens import UNCLEAR_FORMS, Form
+from judge_calibrator.spellings import Value, name_words
+
+_EVEN = 1.5
+
+
+def words_of(column: Entries) -> set[str]:
+    clear = (one for one in column.entries if one.form not in UNCLEAR_FORMS)
+    return {one.value.casefold() for one in clear if isinstance(one.value, str)}
+
+
+def numbers_of(column: Entries) -> Counter[float]:
+    found: Counter[float] = Counter()
+    for entry, count in column.counted():
+        if isinstance(entry.value, float):
+            found[entry.value] += count
+    return found
+
+
+def with_bracketed_ties(column: Entries, labels: Collection[str]) -> Entries:
+    """MT-Bench asks for [[A]], [[B]], or [[C]] for a tie."""
+    letters = {word for word in words_of(column) if len(word) == 1}
+    if "c" in labels or not {"c"} < letters <= {"a", "b", "c"}:
+        return column
+    return column.where(
+        lambda one: one._replace(value="tie") if one[:2] == (Form.BRACKETS, "C") else None
+    )
+
+
+def are_codes(numbers: Collection[float]) -> bool:
+    """AlpacaEval's: 1, 2, 0 or 1.5 for a tie, or any weight between."""
+    return all(number == 0 or 1 <= number <= 2 for number in numbers)
+
+
+def zero_is_a_tie(numbers: Counter[float], rows: Rows) -> bool:
+    """0, 1 and 2 may also count from the first response, with 2 for a tie."""
+    if not numbers[0] or any(number % 1 for number in numbers):
+        return True
+    ends = {
+        word for table in rows.tables for name in table.columns for word in name_words(name)[1:]
+    }
+    return "0" not in ends and ({"1", "2"} <= ends or numbers[0] <= min(numbers[1], numbers[2]))
+
+
+def from_codes(column: Entries, mapped: Collection[Value]) -> Entries:
+    def side(entry: Entry) -> Entry | None:
+        if isinstance(entry.value, str) or entry.value in mapped:
+            return None
+        word = "tie" if entry.value in (0, _EVEN) else "A" if entry.value < _EVEN else "B"
+        form = Form.CODE if entry.value in (0, 1, _EVEN, 2) else Form.WEIGHT
+        return entry._replace(form=form if entry.form is Form.PLAIN else entry.form, value=word)
+
+    return column.where(side)
+
+
+def weights_of(column: Entries) -> NDArray[np.float64] | None:
+    values: Sequence[Value] = [entry.value for entry in column.entries]
+    weights = np.array([v - 1 if isinstance(v, float) and v else np.nan for v in values] + [np.nan])
+    return weights[column.codes] if (weights % 0.5 > 0).any() else None
