@@ -358,7 +358,7 @@ def test_raters_in_other_words_are_asked_about():
 
 def test_verdicts_that_are_mostly_unreadable_are_asked_about():
     verdicts = [
-        said if at % 10 == 0 else f"{said}: see line {at % 9}"
+        said if at % 10 == 0 else f"see line {at % 9}, which may {said}"
         for at, said in enumerate(spelt(PASSED))
     ]
     question(report(every(6, spelt(GOOD)), verdicts), "unreadable_verdicts")

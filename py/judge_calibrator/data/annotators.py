@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -125,9 +125,10 @@ def interpret_annotators(
     ]
     for at, column in enumerate((first, *(judge.column for judge in judges))):
         tallies[at] = replace(tallies[at], top=cells.written.tops.get(column.name, 0.0))
+    headings = partial(cells.rows.headings, criterion=criterion)
     names = [
-        [criterion, *(name for annotator in people for name in annotator.column.where.values())],
-        *([criterion, *judge.column.where.values(), judge.name.split(":")[-1]] for judge in judges),
+        [criterion, *(name for annotator in people for name in headings(annotator.column))],
+        *([criterion, *headings(judge.column), judge.name.split(":")[-1]] for judge in judges),
     ]
     labels, bar, own = pass_rule_of(criterion, cells.roles.pass_label, criteria)
     subject = Subject(names, _is_open(cells, criterion), labels, own)
@@ -138,9 +139,9 @@ def interpret_annotators(
 def _is_open(cells: Cells, criterion: str) -> bool:
     """A heading that is known to be good, such as "correct", settles it for any criterion."""
     rows = cells.rows
-    headings = [*rows.human.where.values()]
+    headings = rows.headings(rows.human, criterion)
     if len(rows.raters) > bool(rows.human):
-        headings.append(shared_subject([next(iter(one.where.values())) for one in rows.raters]))
+        headings.append(shared_subject([rows.headings(one, criterion)[0] for one in rows.raters]))
     if any(map(is_open, headings)):
         return True
     return is_open(criterion) and not any(map(yes_is_good, headings))

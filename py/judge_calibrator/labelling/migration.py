@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 from judge_calibrator.answers import listed
 from judge_calibrator.data import failed_calls
 from judge_calibrator.data.columns import Rows
+from judge_calibrator.data.forms import WHOLE_CELLS
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.data.scores import NO_ANSWER
 from judge_calibrator.errors import InputError
@@ -42,7 +43,7 @@ def run_of(table: Table, record: DrawRecord, filled: Sequence[Table] = ()) -> Ru
     except InputError as error:
         if not record.batches:
             raise
-        runs = [run for then in _tables(table, record) for run in _as_first_released(then, record)]
+        runs = [run for then in _tables(table, record) for run in _as_released(then, record)]
         readings = (then for run in runs for then in (_imported(run) if table.origin else [run]))
         if found := next((run for run in readings if all(map(run.drew, record.batches))), None):
             return found
@@ -77,10 +78,14 @@ def _tables(table: Table, record: DrawRecord) -> Iterator[Table]:
         yield table.with_columns({"judge": merge_spellings(np.array(every, np.int32), said)})
 
 
-def _as_first_released(table: Table, record: DrawRecord) -> Iterator[Run]:
-    """Every value was a verdict, a yes passed under more headings, and a bar was exact."""
-    confirmed = [*listed(record.columns.get("confirm")), failed_calls.CODE, NO_ANSWER["judge"]]
-    literal = {**record.columns, "confirm": confirmed}
+def _as_released(table: Table, record: DrawRecord) -> Iterator[Run]:
+    """Cells were read whole. At first, every value was also a verdict, a yes passed under more
+    headings, and a bar was exact.
+    """
+    whole = [*listed(record.columns.get("confirm")), WHOLE_CELLS]
+    with suppress(InputError):
+        yield Run(table, replace(record, columns={**record.columns, "confirm": whole}))
+    literal = {**record.columns, "confirm": [*whole, failed_calls.CODE, NO_ANSWER["judge"]]}
     for columns in (literal, {"pass_label": "yes", **literal}):
         with suppress(InputError):
             run = Run(table, replace(record, columns=columns))

@@ -236,7 +236,11 @@ def _headed(text: str, lower: str, start: int, known: frozenset[str]) -> Iterato
         form = Form.TAG if heading["tag"] else Form.HEADED if is_set_off else Form.SENTENCE
         end = text.find(">", token.end, token.end + 24) + 1 if heading["tag"] else 0
         token = token._replace(form=form, start=begins, end=end or token.end)
-        yield sure and (len(_word(token)) == 1 or _is_verdict(token._replace(form=Form.PLAIN), known)), token
+        yield (
+            sure
+            and (len(_word(token)) == 1 or _is_verdict(token._replace(form=Form.PLAIN), known)),
+            token,
+        )
 
 
 def _fits(token: Token, known: frozenset[str], is_named: bool) -> bool:
@@ -278,7 +282,7 @@ def _closing(text: str, start: int, known: frozenset[str]) -> Iterator[Claim]:
         elif is_line or mark[1] in ".!":
             stands = not text.endswith("not", 0, mark.start())
         else:
-            stands = token.form is Form.COMPARISON or token.value in ("PASS", "FAIL")
+            stands = token.form in (Form.COMPARISON, Form.STRONG) or token.value in ("PASS", "FAIL")
         if stands:
             yield is_line and word in POLARITY, token._replace(form=Form.LAST)
             return

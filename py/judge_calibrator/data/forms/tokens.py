@@ -29,6 +29,7 @@ class Form(StrEnum):
     PERCENT = "a percentage"
     FRACTION = "a fraction"
     COMPARISON = "a comparison"
+    STRONG = "a strong comparison"
     RESPONSE = "a response's name"
     CODE = "a preference code"
     WEIGHT = "a weighted preference"
@@ -111,7 +112,8 @@ def token_at(text: str, start: int) -> Token | None:
     if sign := match["sign"]:
         left, right = match["left"].upper(), match["right"].upper()
         winner = "tie" if sign in "=≈" else right if sign[0] == "<" else left
-        return Token(Form.COMPARISON, winner, 0.0, *span) if left != right else None
+        form = Form.STRONG if sign in (">>", "<<", "≫", "»") else Form.COMPARISON
+        return Token(form, winner, 0.0, *span) if left != right else None
     number = float(match["number"].replace(",", "."))
     top = PERCENT if match["percent"] else float(match["top"] or match["aside"] or 0)
     if top and not (0 <= number <= top <= PERCENT and not re.match(r"0\d", match["number"])):
