@@ -1,7 +1,7 @@
 """The ways to settle a question about the data."""
 
 import shlex
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 
@@ -20,7 +20,7 @@ class Answer(dict[str, Any]):
     def options(self) -> str:
         """The keywords as the command takes them."""
         dropped = [f"(without {option(name)})" for name, given in self.items() if given is None]
-        return " ".join(filter(None, [shlex.join(as_options(self)), *dropped]))
+        return " ".join(filter(None, [for_the_shell(as_options(self)), *dropped]))
 
 
 def option(keyword: str) -> str:
@@ -33,6 +33,21 @@ def as_options(keywords: Mapping[str, Any]) -> list[str]:
         for value in listed(given):
             words += [f"{option(name)}={value}"] if value[:1] == "-" else [option(name), value]
     return words
+
+
+def for_the_shell(words: Iterable[str]) -> str:
+    """One line to paste. What a terminal would act on, or hide, is written as $'\\x1b'."""
+    return " ".join(shlex.quote(word) if word.isprintable() else _escaped(word) for word in words)
+
+
+def _escaped(word: str) -> str:
+    def spelled(letter: str) -> str:
+        if letter.isprintable() and letter not in "\\'!":
+            return letter
+        errors = "surrogateescape" if "\udc80" <= letter <= "\udcff" else "surrogatepass"
+        return "".join(f"\\x{byte:02x}" for byte in letter.encode(errors=errors))
+
+    return f"$'{''.join(map(spelled, word))}'"
 
 
 def listed(given: object) -> list[str]:

@@ -107,13 +107,13 @@ def test_another_judge_made_first_keeps_the_old_one(shared_page):
 @in_both_looks
 def test_a_question_is_answered_and_the_answer_taken_back(shared_page, axe, scheme, width):
     page = shared_page("view=files", color_scheme=scheme, viewport={"width": width, "height": 768})
-    add(page, "run.csv", DECLINED.replace("verdict", "mistral"))
-    for button in ('They are in "mistral"', "Take back"):
+    add(page, "run.csv", DECLINED.replace("verdict", "heron"))
+    for button in ('The verdicts in "heron"', "Take back"):
         assert axe(page) == []
         assert page.evaluate("() => document.documentElement.scrollWidth") <= width
         expect(view(page).locator(".answers code:visible")).to_have_count(0)
         page.get_by_role("button", name=button).click()
-        expect(control(page, "judge").first).to_have_value("mistral" * (button != "Take back"))
+        expect(control(page, "judge").first).to_have_value("heron" * (button != "Take back"))
         settled(page)
 
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import judge_calibrator as jc
-from judge_calibrator.data.propose import propose_roles
 from judge_calibrator.read import read_file
+from proposing import proposed_roles
 
 pytestmark = pytest.mark.public_data
 
@@ -18,7 +18,7 @@ def test_llmbar_flip_rates(public_data, judge, flips):
 
 
 def test_llmbar_as_proposed(public_data):
-    roles = propose_roles([read_file(public_data / "llmbar_both_orders.csv")])
+    roles = proposed_roles([read_file(public_data / "llmbar_both_orders.csv")])
     assert all(name.endswith("a_first") for name in roles.judge)
     assert (roles.swapped, roles.length) == ("judge_gpt4_b_first", ("chars_a", "chars_b"))
 

@@ -6,9 +6,9 @@ from sklearn.metrics import cohen_kappa_score
 
 from judge_calibrator.data.build import build_dataset
 from judge_calibrator.data.model import MISSING
-from judge_calibrator.data.propose import propose_roles
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.read import read_file
+from proposing import proposed_roles
 
 pytestmark = pytest.mark.public_data
 
@@ -18,7 +18,7 @@ PANDALM = ["raw/testset-v1.json", "raw/gpt-3.5-turbo-testset-v1.json"]
 
 def load(folder, *names, **keywords):
     tables = [read_file(folder / name) for name in names]
-    return build_dataset(tables, Roles.parse(**keywords) if keywords else propose_roles(tables))
+    return build_dataset(tables, Roles.parse(**keywords) if keywords else proposed_roles(tables))
 
 
 def both_gave(one, other):

@@ -5,10 +5,10 @@ import json
 import pytest
 
 import judge_calibrator as jc
-from judge_calibrator.data.propose import propose_roles
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Refusal
 from judge_calibrator.read import read_columns
+from proposing import proposed_roles
 
 # 20 pairs keep their verdict, 8 go to the first position twice, and 2 turn into a tie.
 HUMAN = ["A"] * 10 + ["B"] * 10 + ["B"] * 8 + ["A"] * 2
@@ -234,7 +234,7 @@ def test_proposals():
     pair = ["A", "B"]
     columns = {"id": [1, 2], "human": pair, "judge": pair, "judge_swapped": pair}
     columns |= {"split": ["dev", "test"], "len_b": [1, 2], "len_a": [3, 4], "probe": ["", "x"]}
-    roles = propose_roles([read_columns(columns, "a")])
+    roles = proposed_roles([read_columns(columns, "a")])
     assert (roles.judge, roles.swapped) == (("judge",), "judge_swapped")
     assert (roles.length, roles.split, roles.probe) == (("len_a", "len_b"), "split", "probe")
 
@@ -242,5 +242,5 @@ def test_proposals():
 def test_look_alikes_are_not_proposed():
     columns = {"id": [1, 2], "judge": ["A", "B"], "swapped": [True, False], "probe": ["x", "y"]}
     columns |= {"prompt_length": [1, 2], "length": ["short", "long"]}
-    roles = propose_roles([read_columns(columns, "a")])
+    roles = proposed_roles([read_columns(columns, "a")])
     assert (roles.swapped, roles.probe, roles.length) == (None, None, ())

@@ -206,9 +206,9 @@ def test_a_judge_column_of_prose_gives_the_reason_and_no_report(view):
 
 
 def test_verdicts_under_a_strange_heading_are_asked_for(view):
-    view.add("run.csv", PLAIN.replace("verdict", "mistral")).enter(sampling="random")
+    view.add("run.csv", PLAIN.replace("verdict", "heron")).enter(sampling="random")
     assert "data-figure" not in view.html
-    assert rate(view.press('They are in "mistral"')).startswith("60.0%")
+    assert rate(view.press('The verdicts in "heron"')).startswith("60.0%")
 
 
 def test_raters_alone_need_no_judge(view):

@@ -26,7 +26,7 @@ def view(tmp_path):
 
 @pytest.fixture
 def toxic(view):
-    view.add("run.csv", TWO).enter(sampling="random")
+    view.add("run.csv", TWO).enter(sampling="random", criteria="")
     return view.enter(judge="judge_toxic", human="human_toxic", rater="")
 
 

@@ -5,10 +5,10 @@ from dataclasses import asdict
 import pytest
 
 from judge_calibrator.data.build import build_dataset
-from judge_calibrator.data.propose import propose_roles
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.errors import InputError
 from judge_calibrator.read import read_columns
+from proposing import proposed_roles
 
 
 @pytest.mark.parametrize(
@@ -61,7 +61,7 @@ def test_bad_keywords_are_named(keywords):
 
 def proposed(*files):
     tables = [read_columns(columns, name) for name, columns in files]
-    roles = propose_roles(tables)
+    roles = proposed_roles(tables)
     if roles.judge:
         assert build_dataset(tables, roles).criteria
     return {role: value for role, value in asdict(roles).items() if value}
@@ -83,6 +83,7 @@ def test_proposal_for_a_wide_file():
         "id": ("ID",),
         "slice": ("meta.topic",),
         "text": "Response",
+        "reason": "judge_reasoning",
     }
 
 

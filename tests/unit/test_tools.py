@@ -259,8 +259,8 @@ def test_plain_labels_join_on_id_and_epoch():
 
 def test_plain_verdicts_join_an_exports_labels():
     verdicts = "item_id,verdict\nc,fail\nb,fail\na,pass\n"
-    assert asked(verdicts, TASKS) == "judge"
-    assert said(report(verdicts, TASKS, judge="verdict")) == ("FFP", "?FP")
+    assert asked(verdicts.replace("verdict", "heron"), TASKS) == "judge"
+    assert said(report(verdicts, TASKS)) == ("FFP", "?FP")
 
 
 def test_label_studios_own_counter_joins_nothing():

@@ -35,8 +35,8 @@ class Named(PathLike[str]):
         return self.name
 
 
-def gather(data: object, keywords: Mapping[str, Any]) -> Evidence:
-    """`keywords` are those of `report`."""
+def gather(data: object, keywords: Mapping[str, Any]) -> tuple[Evidence, Sequence[str]]:
+    """With a note on any columns that were proposed. `keywords` are those of `report`."""
     paths, rest = stored.among(opened(data), KIND)
     if len(rest) > 1 and any(isinstance(one, Result | Report) for one in rest):
         raise InputError("Give one result to judge, and any others as saved records.")
@@ -56,16 +56,18 @@ def gather(data: object, keywords: Mapping[str, Any]) -> Evidence:
         roles.confirm,
     )
     if paths and not rest:
-        return given
+        return given, ()
+    notes: Sequence[str] = ()
     subject = rest[0] if len(rest) == 1 else rest
     if isinstance(subject, Result):
         run = measure.of_estimate(subject)
     elif isinstance(subject, Report):
         run = subject.record
     else:
-        run, given = report(subject, **keywords).record, replace(given, roles={}, settings={})
+        found = report(subject, **keywords)
+        run, notes, given = found.record, found.proposed, replace(given, roles={}, settings={})
     run = replace(run, versions={**versions, **run.versions})
-    return replace(given, run=run, versions={**run.versions, **versions})
+    return replace(given, run=run, versions={**run.versions, **versions}), notes
 
 
 def read(path: str | PathLike[str]) -> Record:

@@ -1,6 +1,6 @@
 """The report on files: from rows of verdicts and labels to everything known about the judge."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Unpack
@@ -17,6 +17,7 @@ from judge_calibrator.api.drawn import (
 from judge_calibrator.api.findings import Findings
 from judge_calibrator.api.formats import FORMAT_VERSION, Presentable
 from judge_calibrator.api.sources import Sources, load_tables
+from judge_calibrator.api.sources.proposal import Settled, carried_on, settled
 from judge_calibrator.data.arrange import with_implied
 from judge_calibrator.data.model import Dataset
 from judge_calibrator.data.roles import Roles
@@ -104,8 +105,9 @@ class Report(Findings, Presentable[ReportTable]):
         "outcome_gaps": _of_outcomes("gaps"),
     }
 
-    def __init__(self, dataset: Dataset, settings: Settings) -> None:
+    def __init__(self, dataset: Dataset, settings: Settings, proposed: Sequence[str] = ()) -> None:
         self._dataset, self._settings = dataset, settings
+        self.proposed = proposed
         studies = whole_file.studies_of(dataset.criteria, settings)
         self._several: dict[str, Findings] = {}
         if len(studies) == 1:
@@ -240,10 +242,12 @@ def report(data: object, **keywords: Unpack[ReportKeywords]) -> Report:
         data: A file, a folder, a dict of columns, a list of dicts or a DataFrame; or several.
         **keywords: The columns' roles, what passes, `sampling` and each section's options. A
             tool's export or a draw's record brings its own, and each one given replaces its own.
+            If neither side is named, the columns are taken from the headings.
 
     Raises:
-        InputError: For a file that cannot be read, or keywords that do not fit it. Values that
-            could mean two things give a `Question` in place of the figures.
+        InputError: For a file that cannot be read, or keywords that do not fit it, or headings
+            that leave several readings; its `answers` then hold each. Values that could mean
+            two things give a `Question` in place of the figures.
 
     Example:
         >>> rows = {"verdict": ["pass"] * 8 + ["fail"] * 2, "label": [1, 0] + [None] * 7 + [0]}
@@ -251,8 +255,16 @@ def report(data: object, **keywords: Unpack[ReportKeywords]) -> Report:
         0.4
     """
     given, saved = split("report", keywords)
-    chosen = options.parse(saved | given)  # A slip shows before any file is read.
+    options.parse(saved | given)  # A slip shows before any file is read.
     data = opened(data)
+    try:
+        return _report(data, given, saved)
+    except InputError as error:
+        raise carried_on(error, lambda answer: _report(data, given | answer, saved)) from None
+
+
+def _report(data: object, given: dict[str, Any], saved: dict[str, Any]) -> Report:
+    chosen = options.parse(saved | given)
     paths, rest = stored.among(data, DRAW)
     if stored.among(rest, "record")[0]:
         raise InputError("A saved record holds no rows to report on. Give it to history or gate.")
@@ -263,10 +275,13 @@ def report(data: object, **keywords: Unpack[ReportKeywords]) -> Report:
     if drawn and saved.get("human") != drawn["human"]:
         saved = without_labels(saved)
     roles, settings = parse_keywords(drawn | with_implied(saved | given, implied))
-    sources = Sources.of(tables, roles)
-    roles = sources.roles(roles)
-    settings = replace(as_drawn(drawn, roles, settings), overridden=sources.overridden(roles))
-    return Report(sources.dataset(roles), settings)
+    proposed = Settled() if drawn else settled(tables, roles)
+    with proposed.explaining():
+        tables, roles = proposed.applied(tables, roles)
+        sources = Sources.of(tables, roles)
+        roles = sources.roles(roles)
+        settings = replace(as_drawn(drawn, roles, settings), overridden=sources.overridden(roles))
+        return Report(proposed.told(sources.dataset(roles)), settings, proposed.notes)
 
 
 def parse_keywords(keywords: Mapping[str, Any]) -> tuple[Roles, Settings]:

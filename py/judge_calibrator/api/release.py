@@ -80,12 +80,12 @@ def gate(data: object, policy: PolicySource = None, **keywords: Unpack[GateKeywo
     rules, has_bars, notes, of_report = _sorted_out("gate", policy, keywords)
     if has_bars:
         Policy.of(rules)  # A slip in the policy shows before any large file is read.
-    given = evidence.gather(data, of_report)
+    given, proposed = evidence.gather(data, of_report)
     if not has_bars and not given.run and len(given.records) == 1:
         rules = {**(given.records[0].policy or {}), **rules}
         notes = ["No policy was given, so this is the one that the record keeps."]
     verdict = decide(*evidence.resolve(Policy.of(rules), given))
-    return Gate(**vars(replace(verdict, notes=[*notes, *verdict.notes])))
+    return Gate(**vars(replace(verdict, notes=[*proposed, *notes, *verdict.notes])))
 
 
 @documented
@@ -96,7 +96,7 @@ def history(data: object, policy: PolicySource = None, **keywords: Unpack[GateKe
     record keeps, or else the starter policy's; `bar_from` says which.
     """
     rules, has_bars, _, of_report = _sorted_out("history", policy, keywords)
-    given = evidence.gather(data, of_report)
+    given, _ = evidence.gather(data, of_report)
     if not given.records:
         raise InputError("A history needs at least one saved record.")
     newest = in_order(given.records)[-1]

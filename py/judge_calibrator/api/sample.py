@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from dataclasses import field, replace
 from typing import Any, ClassVar, Literal, Unpack
 
 from judge_calibrator import options, stored
@@ -16,12 +17,14 @@ from judge_calibrator.api.drawn import (
 )
 from judge_calibrator.api.formats import Presentable
 from judge_calibrator.api.sources import Sources, load_tables
+from judge_calibrator.api.sources.proposal import Settled, settled
 from judge_calibrator.data.arrange import with_implied
 from judge_calibrator.data.build import build_dataset
 from judge_calibrator.data.copies import RELATED_ROWS
 from judge_calibrator.data.roles import Roles
-from judge_calibrator.document.blocks import Document
-from judge_calibrator.figures import to_plain
+from judge_calibrator.document.blocks import Document, Sentence
+from judge_calibrator.figures import PROSE_ONLY, to_plain
+from judge_calibrator.frozen import frozen
 from judge_calibrator.labelling import sheets, wording
 from judge_calibrator.labelling.batch import Draw, draw_batch
 from judge_calibrator.labelling.migration import run_of
@@ -34,8 +37,12 @@ from judge_calibrator.read.folders import opened
 from judge_calibrator.render.spreadsheet import spreadsheet
 
 
+@frozen
 class Sample(Presentable[Literal["strata"]], Draw):
     """What `sample` returns: the newest batch of a draw."""
+
+    notes: Sequence[str] = field(default=(), metadata=PROSE_ONLY)
+    """Which columns were taken from the headings, if any."""
 
     TABLES: ClassVar = {"strata": "strata.{stratum}"}
     _IN_BRIEF = ("batch", "size", "allocation", "seed")
@@ -71,7 +78,9 @@ class Sample(Presentable[Literal["strata"]], Draw):
         return super().to_dict() | {key: to_plain(getattr(self, key)) for key in keys}
 
     def document(self) -> Document:
-        return Document("Items to label", [wording.describe(self)])
+        section = wording.describe(self)
+        blocks = [*section.blocks, *map(Sentence, self.notes)]
+        return Document("Items to label", [replace(section, blocks=blocks)])
 
 
 @documented
@@ -91,10 +100,16 @@ def sample(data: object, **keywords: Unpack[SampleKeywords]) -> Sample:
     record = newest(records) if records else new_record(chosen)
     tables = placed(load_tables(others if records else data, recorded_layout(records) | chosen))
     table, entries, _ = run_and_entries(tables, record)
-    if not records:
-        record = _first_record(tables, table, chosen, given if saved else None)
-    run = run_of(table, record, list(filter(sheets.item_column, tables)))
-    return next_batch(run, record, entries, chosen)
+    proposed = Settled()
+    if not (records or chosen.get("criteria")):
+        proposed = settled([table], Roles.parse(**record.columns), for_a_draw=True)
+    with proposed.explaining():
+        if not records:
+            chosen = options.parse(proposed.keywords) | chosen
+            record = _first_record(tables, table, chosen, given if saved else None)
+        run = run_of(table, record, list(filter(sheets.item_column, tables)))
+        drawn = next_batch(run, record, entries, chosen)
+    return Sample(drawn.run, drawn.record, proposed.notes)
 
 
 def _first_record(

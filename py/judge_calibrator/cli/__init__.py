@@ -4,13 +4,13 @@ import argparse
 import io
 import sys
 from collections import ChainMap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import judge_calibrator as jc
 from judge_calibrator import options
-from judge_calibrator.answers import Answer, option
+from judge_calibrator.answers import Answer, as_options, for_the_shell, option
 from judge_calibrator.cli import parsing
 from judge_calibrator.cli.commands import COMMANDS, PrintStarter
 from judge_calibrator.cli.outputs import check_outputs, named_files
@@ -35,8 +35,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = parsing.parser_of(command, about.description, table, "tp" not in table)
     if command == "gate":
         parser.add_argument("--starter-policy", action=PrintStarter, nargs=0, help="print one")
+    as_typed: dict[str, Any] = {}
     try:
-        keywords = parsing.given(parser, words[1:], table)
+        as_typed = parsing.given(parser, words[1:], table)
+        keywords = dict(as_typed)
         typed = {name: keywords.pop(name) for name in own if name in keywords}
         writing = options.defaults(own) | options.parse(typed)
         if path := keywords.get("settings"):
@@ -53,7 +55,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         _write(getattr(result, f"to_{writing['format']}")(), writing["output"])
     except InputError as error:
         where = f"{option(error.field)}: " if error.field else ""
-        return _fail(where + error.problem, error.answers)
+        answers = [answer for answer in error.answers if answer.keys() <= table.keys()]
+        again = _in_full(command, as_typed, answers[0]) if answers else ""
+        return _fail(where + error.problem, answers, again)
     except OSError as error:
         return _fail(str(error))
     except MemoryError:
@@ -88,8 +92,20 @@ def _write(output: str, path: str | None) -> None:
     sys.stdout.write(output)
 
 
-def _fail(message: str, answers: Sequence[Answer] = ()) -> int:
+def _in_full(command: str, as_typed: Mapping[str, Any], answer: Answer) -> str:
+    """The same command, as it was started, with the answer's options in place of its own."""
+    is_module = Path(sys.argv[0]).parts[-2:] == (jc.__name__, "__main__.py")
+    program = [sys.orig_argv[0], "-m", jc.__name__] if is_module else [parsing.PROGRAM]
+    keywords = {name: own for name, own in as_typed.items() if name not in answer} | answer
+    files = [f"./{file}" if file[:1] == "-" else file for file in keywords.pop("files", ())]
+    switches = {name: keywords.pop(name) for name in [*keywords] if parsing.is_switch(name)}
+    set_to = [option(name if on else f"no_{name}") for name, on in switches.items()]
+    return for_the_shell([*program, command, *files, *as_options(keywords), *set_to])
+
+
+def _fail(message: str, answers: Sequence[Answer] = (), again: str = "") -> int:
     print(f"{parsing.PROGRAM}: {one_line(message)}", file=sys.stderr)
     if answers:
-        print(choices(Choices(answers)), file=sys.stderr)
+        opening = "The first of these, in full:" if len(answers) > 1 else "In full:"
+        print(choices(Choices(answers)), "", opening, f"  {again}", sep="\n", file=sys.stderr)
     return BAD_INPUT

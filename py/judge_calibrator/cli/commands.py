@@ -84,14 +84,22 @@ example:
 Report on a judge from rows of its verdicts and some human labels: the true
 pass rate, where the judge is wrong, and how far the humans agree.
 
-Reads CSV, TSV, JSON, JSON Lines and xlsx, gzipped or not. Give one file with
-labels in some rows, a labelled file and a run file, or a judge file and a
-human file with --id. FILE:COL picks between files that share a column name.
-Exports of Inspect AI, promptfoo, Langfuse, Label Studio, DeepEval, MLflow,
-LangSmith and Phoenix need no column options.
+Reads CSV, TSV, JSON, JSON Lines, xlsx and Parquet, gzipped or not, and folders
+of them. Give one file with labels in some rows, a labelled file and a run
+file, or a judge file and a human file. FILE:COL picks between files, folders
+or sheets that share a column name, and a.0.b is a path into nested data.
+
+Start with no column options. Where the headings leave one reading, it is used
+and stated; otherwise the likeliest command is printed, ready to paste. Exports
+of Inspect AI, promptfoo, Langfuse and other tools bring their own columns.
 
 examples:
-  judge-calibrator report run.csv --judge verdict --human label --sampling random
+  judge-calibrator report run.csv --sampling random
+  judge-calibrator report judge/ human/ --records checks --sampling random
+  judge-calibrator report run.csv --criteria tone=judge_tone,human_tone \\
+      --criteria facts=judge_facts,human_facts --where lang=en --sampling random
+  judge-calibrator report totals.csv --judge verdict --human label --count n \\
+      --sampling random
   judge-calibrator report judge.jsonl labels.xlsx --id id --judge result.pass \\
       --human label --slice topic --sampling by-verdict --format html --output r.html""",
         ("save_record", "disagreements", "disputes", *_FILTERS),
@@ -113,7 +121,8 @@ examples:
         "draw items to label from a judged run",
         """\
 Draw items from a judged run for people to label. Writes a shuffled, blind
-sheet and a small record of the design, and never overwrites a file.
+sheet and a small record of the design, and never overwrites a file. Without
+--judge, the columns are taken from the headings, as for `report`.
 
 example:
   judge-calibrator sample run.csv --judge verdict --text response --size 200

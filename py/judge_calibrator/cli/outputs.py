@@ -16,6 +16,9 @@ def check_outputs(writing: Mapping[str, Any], read: Iterable[object]) -> None:
     taken = dict.fromkeys(paths, "is an input, and would be lost")
     for name in filter(writing.get, _OUTPUTS):
         for path, why in taken.items():
+            if path.is_dir() and path.resolve() in Path(writing[name]).resolve().parents:
+                problem = f"{writing[name]} is in the folder {path}, which is read as data."
+                raise InputError(f"{problem} Choose a path outside it.", name)
             if is_same_file(Path(writing[name]), path):
                 raise InputError(f"{writing[name]} {why}. Choose another path.", name)
         taken[Path(writing[name])] = f"is also given to {option(name)}"

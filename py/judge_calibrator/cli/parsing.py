@@ -51,8 +51,12 @@ def parser_of(
     return parser
 
 
+def is_switch(name: str) -> bool:
+    return isinstance(options.OPTIONS[name].unit, Flag)
+
+
 def _how(option: Option) -> dict[str, Any]:
-    if isinstance(option.unit, Flag):
+    if is_switch(option.name):
         return {"action": argparse.BooleanOptionalAction}
     return {"action": "append" if option.unit.repeats else _Once, "metavar": option.unit.metavar}
 

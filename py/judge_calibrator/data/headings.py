@@ -1,6 +1,7 @@
 """The role that a column's heading suggests."""
 
 import re
+from functools import lru_cache
 
 from judge_calibrator.spellings import name_words
 
@@ -46,6 +47,7 @@ _NOT_A_VERDICT = re.compile(
 _PLAIN_VERDICT = re.compile(r"label|score|rating|grade|result|value|verdict|pass|passed|correct")
 
 
+@lru_cache(4096)
 def plain_words(heading: str) -> str:
     return " ".join(name_words(heading))
 
@@ -74,11 +76,16 @@ def is_swap_of(heading: str, judge: str) -> bool:
     return bool(marks) and stem.split() in ([], _UNSWAPPED.sub("", plain_words(judge)).split())
 
 
+def holds_no_verdicts(heading: str) -> bool:
+    """As "judge_reasoning" and "gpt_cost" do not."""
+    return bool(_NOT_A_VERDICT.search(plain_words(heading)))
+
+
 def side_of(heading: str) -> str | None:
     """ "rater", "human" or "judge", where the heading says whose labels these are."""
-    plain = plain_words(heading)
-    if _NOT_A_VERDICT.search(plain):
+    if holds_no_verdicts(heading):
         return None
+    plain = plain_words(heading)
     sides = [side for side, pattern in _SIDES.items() if re.search(pattern, plain)]
     return None if len(sides) > 1 and "judge" in sides else next(iter(sides), None)
 

@@ -1,22 +1,244 @@
-"""The keywords that the headings make likely."""
+"""The keywords that the files make likely: shown in the page, and used or asked about elsewhere."""
 
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import field, replace
+from itertools import islice
+from typing import TYPE_CHECKING, Any
 
+from judge_calibrator import options
+from judge_calibrator.answers import Answer, listed
 from judge_calibrator.api.sources.roles import Sources
-from judge_calibrator.data.propose import propose_roles
+from judge_calibrator.data.arrange import arranged
+from judge_calibrator.data.build import build_dataset
+from judge_calibrator.data.finding import find_column
+from judge_calibrator.data.model import Dataset
 from judge_calibrator.data.roles import Roles
-from judge_calibrator.options import COLUMNS
+from judge_calibrator.errors import InputError
+from judge_calibrator.figures import Question
+from judge_calibrator.frozen import frozen
+from judge_calibrator.options import COLUMNS, RUN_COLUMNS
+from judge_calibrator.read import Table
+from judge_calibrator.spellings import listing, quote
+
+if TYPE_CHECKING:
+    from judge_calibrator.data.propose.offers import Offer
+
+_LABELS = ("human", "rater", "reviewed")
+_MOST_ANSWERS = 8
+_ROWS_TRIED = 200_000
+"""Past this many rows in all, only as many answers are tried as it takes to find one that works."""
+
+
+@frozen
+class Settled:
+    """What the files add to the user's keywords."""
+
+    keywords: Mapping[str, Any] = field(default_factory=dict)
+    readings: Sequence[str] = ()
+
+    @property
+    def notes(self) -> Sequence[str]:
+        """For results that have no account of rows."""
+        return self.readings if self.keywords else ()
+
+    def applied(self, tables: Sequence[Table], given: Roles) -> tuple[Sequence[Table], Roles]:
+        chosen = options.parse(self.keywords)
+        tables, implied = arranged(tables, chosen)
+        found = vars(Roles.parse(**{n: own for n, own in chosen.items() if n in COLUMNS} | implied))
+        return tables, replace(given, **{role: found[role] for role in COLUMNS if found[role]})
+
+    def told(self, dataset: Dataset) -> Dataset:
+        """With a word on these keywords in its account, and with them in its questions' answers."""
+        criteria = {
+            name: replace(items, question=replace(asked, answers=self._completed(asked.answers)))
+            for name, items in dataset.criteria.items()
+            if isinstance(asked := items.question, Question)
+        }
+        readings = (*self.readings, *dataset.readings)
+        return replace(dataset, criteria={**dataset.criteria, **criteria}, readings=readings)
+
+    @contextmanager
+    def explaining(self) -> Iterator[None]:
+        """An error may speak of columns that the user never named."""
+        try:
+            yield
+        except InputError as error:
+            if not self.keywords:
+                raise
+            problem = " ".join([error.problem, *self.readings])
+            raise InputError(problem, error.field, self._completed(error.answers)) from None
+
+    def _completed(self, answers: Sequence[Answer]) -> tuple[Answer, ...]:
+        """Once a side is named, nothing more is proposed, so such an answer has to bring it all."""
+        return tuple(
+            Answer(one.label, **{**self.keywords, **one})
+            if one.keys() & {"judge", *_LABELS}
+            else one
+            for one in answers
+        )
 
 
 def likeliest(sources: Sources) -> dict[str, Any]:
-    """A first guess, for the user to correct."""
+    """A first guess, for the user to correct. What no name speaks for is only ever offered."""
+    found: Mapping[str, Any] = {}
+    if sources.judged:
+        found = vars(sources.roles(Roles.parse(**next(_beside_exports(sources), {}))))
+    elif offer := next(_offers(sources.tables, Roles()), None):
+        found = {name: own for name, own in offer.answer.items() if name not in offer.guessed}
+    roles = Roles.parse(**{role: found[role] for role in COLUMNS if role in found})
+    return {role: getattr(roles, role) for role in COLUMNS} | {"criteria": found.get("criteria")}
+
+
+def settled(tables: Sequence[Table], given: Roles, for_a_draw: bool = False) -> Settled:
+    """The one reading that the files leave. Raises `InputError` with the answers if there are more.
+
+    Keywords that make a report by themselves are left as they are.
+    """
+    if any(table.origin for table in tables):
+        return _settled_beside_exports(Sources.of(tables, given), given)
+    if for_a_draw and given.judge:
+        return Settled()
+    if are_enough(tables, given):
+        return Settled({}, [*_unused_sides(tables, given)])
+    found = _offers(tables, given, for_a_draw)
+    if not (first := next(found, None)):
+        return Settled()
+    if not first.doubts:
+        return _taken(first.answer)
+    why = " ".join(doubt[0].upper() + doubt[1:] for doubt in first.doubts)
+    answers = [first.answer, *(one.answer for one in islice(found, _MOST_ANSWERS - 1))]
+    raise _question(why, tables, given, answers)
+
+
+def offered(tables: Sequence[Table], given: Roles) -> list[Answer]:
+    """The complete sets of keywords that would add to these, the likeliest first."""
+    return [one.answer for one in islice(_offers(tables, given), _MOST_ANSWERS)]
+
+
+def carried_on(error: InputError, attempt: Callable[[Answer], object]) -> InputError:
+    """Which part of a file to read is half an answer, where its columns are then in doubt."""
+    if error.field not in options.PARTS or not error.answers:
+        return error
+    first, *others = error.answers
+    try:
+        attempt(first)
+    except InputError as then:
+        further = [
+            Answer(f"{first.label}. {one.label}", **{**first, **one}) for one in then.answers
+        ]
+        return InputError(error.problem, error.field, [*(further or [first]), *others])
+    return error
+
+
+def _offers(tables: Sequence[Table], given: Roles, for_a_draw: bool = False) -> Iterator["Offer"]:
+    from judge_calibrator.data.propose.offers import offers  # Named columns need none of it.
+
+    for one in offers(tables, given, wants_labels=not for_a_draw) if tables else ():
+        yield from _of_a_draw(one, tables) if for_a_draw else [one]
+
+
+def _of_a_draw(offer: "Offer", tables: Sequence[Table]) -> Iterator["Offer"]:
+    """A draw takes fewer roles, and goes by one judge."""
+    label, own = offer.answer.label, {k: v for k, v in offer.answer.items() if k in RUN_COLUMNS}
+    if not (column := offer.answer.get("judge_name")):
+        yield replace(offer, answer=Answer(label, **own))
+        return
+    doubts = [*offer.doubts, f"{quote(column)} names several judges, and a draw goes by one."]
+    index, name = next(iter(find_column(tables, "judge_name", column).where.items()))
+    for judge in filter(None, tables[index].columns[name].values):
+        answer = Answer(f"The verdicts of {quote(judge)}", **own, where=[f"{name}={judge}"])
+        yield replace(offer, answer=answer, doubts=doubts)
+
+
+def _taken(answer: Answer) -> Settled:
+    said = f"Going by the files' names and headings, these options were added: {answer.options}"
+    return Settled(answer, [said] * bool(answer))
+
+
+def are_enough(tables: Sequence[Table], given: Roles) -> bool:
+    """Whether a side is named, and an id too if rows have to be matched."""
+    role = next((role for role in ("judge", "human", "rater") if getattr(given, role)), None)
+    if not role or given.id:
+        return bool(role)
+    if given.rater_name or given.judge_name:
+        return False
+    if len(tables) == 1:
+        return True
+    named = given.judge[:1] or [*listed(given.human), *given.rater]
+    holders = [find_column(tables, role, name).where for name in named]
+    return all(
+        index in own for own in holders for index, t in enumerate(tables) if len(t.row_numbers)
+    )
+
+
+def _unused_sides(tables: Sequence[Table], given: Roles) -> Iterator[str]:
+    """To fill in the side that was left out would change the figures, so it is only pointed to."""
+    if given.judge and (given.human or given.rater):
+        return
+    from judge_calibrator.data.propose import names
+
+    role, what = ("human", "human labels") if given.judge else ("judge", "a judge's verdicts")
+    used = {
+        name.rpartition(":")[2].casefold() for r in COLUMNS for name in listed(getattr(given, r))
+    }
+    unused = [
+        name
+        for name in dict.fromkeys(name for table in tables for name in table.columns)
+        if name.casefold() not in used and names.party_named(name) == role
+    ]
+    if unused:
+        use = Answer("", **{role: unused[0]}).options
+        yield f"{listing(unused)} may hold {what}, and went unused. To use that, add {use}"
+
+
+def _question(
+    why: str, tables: Sequence[Table], given: Roles, answers: Sequence[Answer]
+) -> InputError:
+    """With the answers that work, or else with what stands in the way of the likeliest."""
+    size = sum(len(table.row_numbers) for table in tables)
+    working: list[Answer] = []
+    faults = []
+    for tried, answer in enumerate(answers):
+        try:
+            if not working or tried * size <= _ROWS_TRIED:
+                build_dataset(*Settled(answer).applied(tables, given))
+            working.append(answer)
+        except InputError as error:
+            faults.append(error)
+    if working:
+        return InputError(f"{why} Say which is meant.", answers=working)
+    fault, first = faults[0], answers[0]
+    further = [Answer(one.label, **{**first, **one}) for one in fault.answers]
+    problem = f"{fault.problem} That is with the likeliest options, {first.options}. {why}"
+    return InputError(problem, fault.field, further)
+
+
+def _beside_exports(sources: Sources) -> Iterator[dict[str, Any]]:
+    """Beside an export, a plain file brings either the verdicts or the labels."""
     plain = [table for table in sources.tables if not table.origin]
-    proposed = propose_roles(plain) if plain else Roles()
-    if len(plain) < len(sources.tables):
-        # Beside an export, a plain file brings either the verdicts or the labels.
-        if sources.judged[0].origin:
-            proposed = Roles(human=proposed.human, rater=proposed.rater)
-        else:
-            proposed = Roles(judge=proposed.judge)
-        proposed = sources.roles(proposed)
-    return {role: getattr(proposed, role) for role in COLUMNS}
+    has_verdicts = not sources.judged[0].origin
+    for offer in _offers(plain, Roles(), for_a_draw=has_verdicts):
+        wanted = {"judge"} if has_verdicts else {"human", "rater"}
+        if own := {r: offer.answer[r] for r in wanted & offer.answer.keys() - {*offer.guessed}}:
+            yield own
+
+
+def _settled_beside_exports(sources: Sources, given: Roles) -> Settled:
+    """Where this leaves a side open, the exports' own check asks for it."""
+    if all(table.origin for table in sources.tables):
+        return Settled()
+    from judge_calibrator.data.propose.names import is_bare_label
+
+    roles = sources.roles(given)
+    is_open = not any(
+        getattr(roles, r) for r in (_LABELS if sources.judged[0].origin else ["judge"])
+    )
+    found = [*_beside_exports(sources)] if is_open else []
+    if (
+        not found
+        or any(one != found[0] for one in found)
+        or is_bare_label(found[0].get("human", ""))
+    ):
+        return Settled()
+    return _taken(Answer("", **found[0]))

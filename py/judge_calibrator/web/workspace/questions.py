@@ -1,9 +1,11 @@
 """The page's own questions, and the list of the answers that were given."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
-from judge_calibrator.answers import Answer
-from judge_calibrator.data.headings import is_swap_of, names_a_verdict, side_of
+from judge_calibrator.answers import Answer, listed
+from judge_calibrator.api.sources import proposal
+from judge_calibrator.data.headings import is_swap_of, side_of
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Question
@@ -39,23 +41,43 @@ def unused_judges(loaded: Loaded, form: Form) -> list[str]:
 def check_judge(loaded: Loaded, form: Form) -> None:
     """A report without verdicts is made only for someone who wants the raters alone."""
     if form.one("judge") or form.one(_WITHOUT_JUDGE):
-        return
+        return _check_matched(loaded, form)
     if _has_export(loaded):
         loaded.values(Roles.parse(**form.keywords(COLUMNS)))  # It has questions of its own.
     raters = len(form.every("rater")) > 1 or bool(form.one("rater_name"))
     named = unused_judges(loaded, form)
     if raters and not named:
-        return
-    unused = _unused(loaded, form)
+        return None
+    unused, proposed = _unused(loaded, form), _proposed(loaded, form)
     reasons = {name: _unreadable(loaded, name, form) for name in named[:_MOST_OFFERED]}
-    likely = [*named, *filter(names_a_verdict, unused), *(n for n in unused if unused[n])]
-    offered = [name for name in dict.fromkeys(likely) if not reasons.get(name)][:_MOST_OFFERED]
-    answers = [Answer(f"They are in {quote(name)}", judge=name) for name in offered]
+    answers = [one for one in proposed if one.keys() & {"judge", "criteria"}]
+    known = {name for one in answers for name in listed(one.get("judge"))}
+    others = [n for n in dict.fromkeys([*named, *filter(unused.get, unused)]) if n not in known]
+    answers += [Answer(f"They are in {quote(n)}", judge=n) for n in others if not reasons.get(n)]
+    del answers[_MOST_OFFERED:]
     if form.keywords(["human", "rater"]):
         alone = {_WITHOUT_JUDGE: "yes"}
         answers.append(Answer("There is no judge: show the labels alone", **alone))
     unnamed = "no column is chosen as the judge's verdicts. Choose one, or add the file with them."
     raise InputError(next(filter(None, reasons.values()), unnamed), "judge", answers)
+
+
+def _check_matched(loaded: Loaded, form: Form) -> None:
+    """Files that need an id and have none are offered what the command would be."""
+    with suppress(InputError):
+        if form.one("id") or proposal.are_enough(
+            loaded.tables, Roles.parse(**form.keywords(COLUMNS))
+        ):
+            return
+    if answers := [one for one in _proposed(loaded, form) if one.keys() & {"id", "join"}]:
+        raise InputError("say how the rows are matched, or choose the id columns.", "id", answers)
+
+
+def _proposed(loaded: Loaded, form: Form) -> list[Answer]:
+    with suppress(InputError):
+        if not _has_export(loaded):
+            return proposal.offered(loaded.tables, Roles.parse(**form.keywords(COLUMNS)))
+    return []
 
 
 def with_way_out(problem: InputError, loaded: Loaded, form: Form) -> InputError:

@@ -1,0 +1,100 @@
+"""The columns that group or describe the items."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from judge_calibrator.data.headings import names_a_source, plain_words
+from judge_calibrator.data.keys import MAX_GROUPS
+from judge_calibrator.data.propose import names
+from judge_calibrator.data.propose.survey import Field, Survey
+from judge_calibrator.data.vocabulary import MAX_CLASSES
+from judge_calibrator.spellings import UNCHANGED, fold
+
+_MOST_SLICES = 3
+
+
+def called(survey: Survey, role: str) -> list[Field]:
+    return survey.headed(partial(names.may_be, role=role))
+
+
+def groupings(survey: Survey, role: str) -> list[Field]:
+    """The columns that could sort the rows for this role. Those that vary come first."""
+    if role in survey.given:
+        return survey.given[role]
+    found = [one for one in called(survey, role) if _groups(one, role) and not one.headed]
+    return [one for one in found if count_of(one) > 1] or found[:1]
+
+
+def count_of(column: Field) -> int:
+    """Its different values, in the whole of each file, as far as any limit cares."""
+    most = max(MAX_GROUPS.values()) + 1
+    spelled = (column.tables[at].columns[name].values[:most] for at, name in column.where.items())
+    return len({cell for cells in spelled for cell in cells} - {""})
+
+
+def _groups(column: Field, role: str) -> bool:
+    """A long "system" is a prompt. A "rubric" with a value for each item is no criterion."""
+    few = len(set(column.cells))
+    is_named = column.is_short or (role != "split" and 5 * few <= len(column.cells))
+    are_few = few <= MAX_CLASSES or 5 * few <= len(column.cells)
+    return is_named and are_few and count_of(column) <= MAX_GROUPS[role]
+
+
+def names_of_rows(survey: Survey) -> dict[str, Field]:
+    """In long form. A column called "judge" may hold verdicts, or the names of judges or people."""
+    found: dict[str, Field] = {}
+    for role in ("rater_name", "judge_name"):
+        for column in (one for one in survey.by_source if names.may_be(one.heading, role)):
+            is_bare = " " not in plain_words(column.heading)
+            if count_of(column) > 1 and (not is_bare or _holds_names(survey, column)):
+                is_peoples = column.source[1] in ("human", "rater")
+                found.setdefault("rater_name" if is_peoples else role, column)
+    return found | {
+        role: survey.given[role][0] for role in survey.given.keys() & ("rater_name", "judge_name")
+    }
+
+
+def _holds_names(survey: Survey, column: Field) -> bool:
+    """Whether another column holds the labels, and shares no value with this one."""
+    others = [
+        one
+        for one in survey.columns
+        if (one.headed or one.is_plain) and one.heading != column.heading
+    ]
+    is_apart = all(column.values.keys().isdisjoint(one.values) for one in others)
+    is_person = not column.headed and column.kind == "numbers"
+    return bool(others) and (is_person or (column.kind == "names" and is_apart))
+
+
+def probe(survey: Survey) -> Field | None:
+    """Only beside originals: a column that marks every row is some other kind of probe."""
+    for column in groupings(survey, "probe"):
+        cells = (cell for table in survey.tables for cell in table.head.get(column.heading, [""]))
+        if not UNCHANGED.isdisjoint(map(fold, cells)):
+            return column
+    return None
+
+
+def descriptions(survey: Survey, used: Sequence[Field]) -> Iterator[tuple[str, list[Field]]]:
+    """The roles that are taken as they come."""
+    taken = {place for one in used for place in one.where.items()}
+
+    def free(columns: Sequence[Field]) -> list[Field]:
+        return [one for one in columns if taken.isdisjoint(one.where.items())]
+
+    yield "cluster", free(survey.headed(names_a_source))[:1]
+    slices = [one for one in free(called(survey, "slice")) if _slices(one)]
+    yield "slice", slices[:_MOST_SLICES]
+    yield "text", (called(survey, "text") + called(survey, "prompt"))[:1]
+    reasons = [one for one in survey.by_source if names.is_a_judges_reason(one.heading)]
+    yield "reason", [one for one in free(reasons) if one.source[1] in ("judge", None)][:1]
+    for roles in (("length_a", "length_b"), ("length",)):
+        found = [free(called(survey, role))[:1] for role in roles]
+        if all(own and own[0].kind == "numbers" for own in found):
+            yield "length", [own[0] for own in found]
+            break
+
+
+def _slices(column: Field) -> bool:
+    is_few = 1 < len(set(column.cells)) <= min(MAX_CLASSES, len(column.cells) / 2)
+    return column.is_short and is_few and count_of(column) <= MAX_GROUPS["slice"]

@@ -1,0 +1,211 @@
+"""The columns that say which rows are one item, checked on every row."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import combinations, islice, product
+
+import numpy as np
+
+from judge_calibrator.answers import Answer
+from judge_calibrator.data import cues
+from judge_calibrator.data.codes import ABSENT, Codes, bound, combine, compact, first_of
+from judge_calibrator.data.headings import names_a_source, names_an_item, suggests
+from judge_calibrator.data.keys import exact_key
+from judge_calibrator.data.propose.survey import Field, Survey
+from judge_calibrator.spellings import listing, quote, value_of
+
+_MOST_CANDIDATES = 8
+_LONGEST_KEY = 4
+_MOST_KEYS = 3
+_ROWS_COMPARED = 500
+_UNNAMED = 6
+"""The rank of a column whose heading says nothing."""
+
+Party = Sequence[int]
+"""The files that hold one side's labels, whose rows are laid end to end."""
+Key = Sequence[Field]
+
+
+class Joins:
+    def __init__(
+        self,
+        survey: Survey,
+        parties: Sequence[Party],
+        scope: Sequence[Field],
+        labels: Sequence[Field],
+    ) -> None:
+        """`scope` are the columns that tell rows apart beside the id, such as the system."""
+        self._survey, self._parties, self._scope = survey, parties, scope
+        taken = {place for one in (*scope, *labels) for place in one.where.items()}
+        self._free = [one for one in survey.columns if taken.isdisjoint(one.where.items())]
+        self._codes = cache(self._codes_of)
+
+    def offers(self) -> tuple[list[Answer], str]:
+        """Ways to match the parties' rows, the likeliest first, and any reason to ask."""
+        shared = [one for one in self._free if len(one.where) == len(self._survey.tables)]
+        shared = sorted(filter(self._varies, shared), key=self._rank)[:_MOST_CANDIDATES]
+        keys = self._keys(shared)
+        if first := next(keys, None):
+            clashing = self._clashing(first, shared)
+            rivals = (key for key in keys if not clashing.isdisjoint(key))
+            found = [first, *islice(rivals, _MOST_KEYS - 1 if clashing else 0)]
+            doubt = "the files' rows could be matched in several ways." * (len(found) > 1)
+            if texts := [one.name for one in clashing if suggests(one.heading, "prompt")]:
+                doubt = f"{listing(texts)} differs between rows with the same id."
+            return [_by(key) for key in found], doubt
+        offers = [*islice(self._under_other_names(), _MOST_KEYS)]
+        if len({len(self._survey.rows.of_tables(party)) for party in self._parties}) == 1:
+            offers.append(Answer("matched by position", join="position"))
+        return offers, "the files share no column that tells their rows apart."
+
+    def within_one(self) -> Key:
+        """In long form: what an item's rows share, and so more than a number for each row."""
+        named = [one for one in self._free if self._rank(one) < _UNNAMED]
+        named = sorted(filter(self._varies, named), key=self._rank)[:_MOST_CANDIDATES]
+        (party,) = self._parties
+        keys = [*islice(self._keys(named), _MOST_CANDIDATES)]
+        shared = (key for key in keys if self._repeats(party, key, scope=False))
+        return next(shared, keys[0] if keys else ())
+
+    def _rank(self, column: Field) -> int:
+        """Ids come first, and last what may match by chance."""
+        heading = column.heading
+        if self._survey.is_place(column):
+            return _UNNAMED + 1
+        if cues.counts_rows(heading) and heading != "column 1":
+            return _UNNAMED + 2
+        tests = (
+            names_an_item(heading),
+            names_a_source(heading),
+            cues.is_key(heading) or (cues.may_relate_items(heading) and column.is_short),
+            suggests(heading, "text"),
+            suggests(heading, "prompt"),
+            cues.orders_rows(heading),
+            True,
+        )
+        return tests.index(True)
+
+    def _varies(self, column: Field) -> bool:
+        """Others' labels identify nothing."""
+        if column.headed or column.is_plain:
+            return False
+        is_whole = len(column.cells) == sum(
+            len(self._survey.tables[index].row_numbers) for index in column.where
+        )
+        return len(set(column.cells)) > 1 or not is_whole or len(column.cells) <= len(self._parties)
+
+    def _keys(self, candidates: Sequence[Field]) -> Iterator[Key]:
+        """The fewest columns that all parties share, and that tell the rows of each apart."""
+        found: list[set[Field]] = []
+        every = (key for size in range(_LONGEST_KEY) for key in combinations(candidates, size + 1))
+        for key in every:
+            if any(shorter <= set(key) for shorter in found) or not self._tells_apart(key):
+                continue
+            is_only = len(candidates) == 1 and cues.is_key(key[0].heading)
+            if is_only or len(self._parties) == 1 or self._overlaps(key):
+                found.append(set(key))
+                yield self._completed(key, candidates)
+
+    def _tells_apart(self, key: Key) -> bool:
+        """A few repeats are slips, which the join lists. The first rows rule out most keys."""
+        for party in self._parties:
+            head = self._survey.tables[party[0]].head
+            cells = [head[one.where[party[0]]] for one in self._with_scope(party, key)]
+            if 2 * len(set(zip(*cells, strict=True))) < len(cells[0]) - 1:
+                return False
+        sizes = (len(self._survey.rows.of_tables(party)) for party in self._parties)
+        return all(
+            self._repeats(party, key) <= 0.02 * size + (size > 4)
+            for party, size in zip(self._parties, sizes, strict=True)
+        )
+
+    def _completed(self, key: Key, candidates: Sequence[Field]) -> Key:
+        """With one more column, if that tells the last rows apart."""
+
+        def is_exact(key: Key) -> bool:
+            return not any(self._repeats(party, key) for party in self._parties)
+
+        longer = (
+            [*key, one] for one in candidates if one not in key and self._rank(one) <= _UNNAMED
+        )
+        if is_exact(key):
+            return key
+        is_alone = len(self._parties) == 1
+        return next(
+            (
+                one
+                for one in longer
+                if is_exact(one) and (is_alone or self._overlaps(one, 0.98 * self._share(key)))
+            ),
+            key,
+        )
+
+    def _with_scope(self, party: Party, key: Key) -> list[Field]:
+        return [one for one in (*key, *self._scope) if party[0] in one.where]
+
+    def _repeats(self, party: Party, key: Key, scope: bool = True) -> int:
+        columns = self._with_scope(party, key) if scope else key
+        at = self._survey.rows.of_tables(party)
+        codes = combine([self._codes(one, tuple(party))[at] for one in columns])
+        return len(at) - len(compact(codes)[1])
+
+    def _codes_of(self, column: Field, tables: Collection[int] | None = None) -> Codes:
+        """Within one file, ids need not even be read."""
+        where = (
+            column.where
+            if tables is None
+            else {at: column.where[at] for at in tables if at in column.where}
+        )
+        return exact_key(self._survey.rows, replace(column.pick, where=where)).codes
+
+    def _matches(self, key: Key) -> Iterator[tuple[Codes, Codes, int]]:
+        """For each party but the first: its rows that match, their twins, and how many could."""
+        rows = self._survey.rows
+        codes = combine([self._codes(one) for one in key])
+        ours, *others = map(rows.of_tables, self._parties)
+        first = first_of(codes[ours], ours, bound(codes))
+        for theirs in others:
+            twins = first[codes[theirs]]
+            yield theirs[twins != ABSENT], twins[twins != ABSENT], min(len(ours), len(theirs))
+
+    def _share(self, key: Key) -> float:
+        return min(len(found) / max(most, 1) for found, _, most in self._matches(key))
+
+    def _overlaps(self, key: Key, least: float = 0.5) -> bool:
+        """An id of that name need only match at all."""
+        is_id = all(cues.is_plain_id(one.heading) for one in key) and least <= 0.5
+        return self._share(key) > 0 if is_id else self._share(key) >= least
+
+    def _clashing(self, key: Key, shared: Sequence[Field]) -> set[Field]:
+        """The shared columns that differ between the rows that this key matches."""
+        others, rows, found = [one for one in shared if one not in key], self._survey.rows, set()
+        for theirs, ours, _ in self._matches(key) if others else ():
+            some = np.linspace(0, len(ours) - 1, min(len(ours), _ROWS_COMPARED)).astype(np.intp)
+            for column in others:
+                cells = (map(value_of, rows.cells(column.pick, at[some])) for at in (ours, theirs))
+                differing = sum(a != b and "" not in (a, b) for a, b in zip(*cells, strict=True))
+                if differing > 0.2 * len(some):
+                    found.add(column)
+        return found
+
+    def _under_other_names(self) -> Iterator[Answer]:
+        if len(self._parties) != 2:
+            return
+
+        def keys_of(party: Party) -> list[Field]:
+            own = [
+                one for one in self._free if one.where.keys() >= set(party) and self._varies(one)
+            ]
+            varied = [one for one in own if len(one.where) == len(party) and not one.has_few_words]
+            return sorted(varied, key=self._rank)[:_MOST_CANDIDATES]
+
+        for ours, theirs in product(*map(keys_of, self._parties)):
+            both = Field(self._survey.tables, {**ours.where, **theirs.where})
+            if self._tells_apart([both]) and self._share([both]) >= 0.5:
+                label = f"{quote(ours.name)} matched with {quote(theirs.name)}"
+                yield Answer(label, id=[ours.name, theirs.name])
+
+
+def _by(key: Key) -> Answer:
+    return Answer(f"matched on {listing(one.name for one in key)}", id=[one.name for one in key])

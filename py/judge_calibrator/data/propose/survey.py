@@ -1,0 +1,287 @@
+"""The columns of all files, each with its first cells and what its name and its file's say."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, islice
+from pathlib import PurePosixPath
+
+import numpy as np
+
+from judge_calibrator.answers import listed
+from judge_calibrator.data.columns import Rows
+from judge_calibrator.data.finding import Pick, file_names, find_column
+from judge_calibrator.data.forms import stated_values
+from judge_calibrator.data.headings import plain_words
+from judge_calibrator.data.pairwise import sides_of
+from judge_calibrator.data.propose import names
+from judge_calibrator.data.propose.names import Side
+from judge_calibrator.data.roles import Roles
+from judge_calibrator.data.vocabulary import MAX_CLASSES
+from judge_calibrator.options import COLUMNS
+from judge_calibrator.read.table import HEAD_ROWS, Table
+from judge_calibrator.spellings import (
+    ANSWER_PAIRS,
+    DASHES,
+    NOT_YET,
+    NULLS,
+    VERDICT_PAIRS,
+    Value,
+    fold,
+    spell,
+    value_of,
+)
+
+_TWO_WAY = frozenset(value for pair in (*VERDICT_PAIRS, *ANSWER_PAIRS) for value in pair)
+_NOTHING = NULLS | DASHES | NOT_YET | {""}
+_LONGEST_NAME = 30
+_FEW_WORDS = 6
+_HIGHEST_GRADE = 10
+
+Source = tuple[str, Side | None]
+"""The file, folder or sheet whose name says whose labels it holds, and what it says."""
+
+
+@dataclass(eq=False)
+class Field:
+    """A column, in every file that has it or in those of one source."""
+
+    tables: Sequence[Table]
+    where: Mapping[int, str]
+    source: Source = ("", None)
+    is_namesake: bool = False
+    """Whether other files have a column of this name that is another's."""
+
+    @cached_property
+    def heading(self) -> str:
+        return next(iter(self.where.values()))
+
+    @property
+    def name(self) -> str:
+        """As a keyword takes it."""
+        return f"{self.source[0]}:{self.heading}" if self.is_namesake else self.heading
+
+    @property
+    def pick(self) -> Pick:
+        return Pick("id", self.heading, self.where)
+
+    @cached_property
+    def is_derived(self) -> bool:
+        """Whether it is a path into a list, or was added in reading nested data."""
+        index, name = next(iter(self.where.items()))
+        return name in self.tables[index].places and not name
+
+    @cached_property
+    def headed(self) -> Side | None:
+        """Whose labels the heading says these are. A file's name outweighs a bare "verdict"."""
+        is_bare = self.source[1] and plain_words(self.heading) == "verdict"
+        return None if is_bare else names.side_named(self.heading)
+
+    @cached_property
+    def is_plain(self) -> bool:
+        return not self.headed and names.is_plain(self.heading)
+
+    @cached_property
+    def subject(self) -> str:
+        return names.subject(self.heading)
+
+    @cached_property
+    def cells(self) -> list[str]:
+        """The first that are filled. Labels may start far down."""
+
+        def first(table: Table, name: str) -> list[str]:
+            found = list(filter(None, table.head[name]))
+            if found or len(table.row_numbers) <= HEAD_ROWS:
+                return found
+            return list(filter(None, table.columns[name].values[:HEAD_ROWS]))
+
+        every = (first(self.tables[index], name) for index, name in self.where.items())
+        return list(islice(chain.from_iterable(every), 2 * HEAD_ROWS))
+
+    @cached_property
+    def is_short(self) -> bool:
+        return 2 * sum(len(cell) > _LONGEST_NAME for cell in self.cells) <= len(self.cells)
+
+    @cached_property
+    def values(self) -> Counter[Value]:
+        """Under a heading that could hold verdicts, what the cells state."""
+        comma = any(self.tables[index].decimal_comma for index in self.where)
+        counts = Counter(self.cells)
+        is_read = self.headed or self.is_plain or self.source[1] or len(counts) <= MAX_CLASSES
+        stated = stated_values([*counts]) if is_read else counts
+        found: Counter[Value] = Counter()
+        for cell, count in zip(stated, counts.values(), strict=True):
+            found[value_of(cell, comma)] += count
+        return Counter({value: n for value, n in found.items() if value not in _NOTHING})
+
+    @cached_property
+    def kind(self) -> str:
+        values = self.values
+        if 10 * sum(values[value] for value in _TWO_WAY) >= 9 * values.total():
+            return "two-way"
+        numbers = sum(count for value, count in values.items() if not isinstance(value, str))
+        return "numbers" if 2 * numbers > values.total() else "names"
+
+    @cached_property
+    def is_pairwise(self) -> bool:
+        common = [spell(value) for value, _ in self.values.most_common(3)]
+        return any(sides_of(common[:size], known_pairwise=False) for size in (2, 3))
+
+    @cached_property
+    def holds_labels(self) -> bool:
+        """Most cells are numbers, or among a few short words."""
+        words = [(spell(v), n) for v, n in self.values.most_common() if isinstance(v, str)]
+        others = [
+            n for at, (w, n) in enumerate(words) if at >= MAX_CLASSES or len(w) > _LONGEST_NAME
+        ]
+        are_few = len(words) <= MAX_CLASSES or 2 * len(words) < self.values.total()
+        return are_few and 2 * sum(others) <= self.values.total()
+
+    @cached_property
+    def is_graded(self) -> bool:
+        """Whether the values alone look like verdicts."""
+        if len(self.values) < 2:
+            return False
+        if self.kind == "numbers":
+            return all(isinstance(v, str) or -1 <= v <= _HIGHEST_GRADE for v in self.values)
+        return self.kind == "two-way" or self.is_pairwise
+
+    @cached_property
+    def has_few_words(self) -> bool:
+        is_few = 1 < len(self.values) <= min(_FEW_WORDS, self.values.total() / 2)
+        return is_few and self.kind == "names" and self.holds_labels
+
+    @cached_property
+    def filled(self) -> int:
+        """How many cells hold something, in the whole column."""
+        total = 0
+        for index, name in self.where.items():
+            codes, cells = self.tables[index].columns[name]
+            blank = [
+                at for at, cell in enumerate(cells) if len(cell) < 15 and fold(cell) in _NOTHING
+            ]
+            total += len(codes) - int(np.count_nonzero(np.isin(codes, blank)))
+        return total
+
+    def is_like(self, other: "Field") -> bool:
+        """Whether two columns look like labels of the same kind."""
+        if not self.values or not other.values:
+            return True
+        return self.shares_words(other) or self.kind == other.kind != "names"
+
+    def shares_words(self, other: "Field") -> bool:
+        shared = sum(count for value, count in self.values.items() if value in other.values)
+        is_mixed = {self.kind, other.kind} == {"two-way", "numbers"}
+        return 2 * shared > self.values.total() and not (is_mixed and len(other.values) > 3)
+
+
+class Survey:
+    def __init__(self, tables: Sequence[Table], given: Roles) -> None:
+        self.tables = tables
+        self.files = file_names(tables)
+        self.given = {
+            role: [self._given(role, name) for name in named]
+            for role in COLUMNS
+            if (named := listed(getattr(given, role)))
+        }
+        """The columns that the user has named, by role."""
+        found: dict[str, dict[int, str]] = {}
+        for index, table in enumerate(tables):
+            for name in table.head:
+                found.setdefault(fold(name), {}).setdefault(index, name)
+        self.columns = [Field(tables, where) for where in found.values()]
+        self._taken = {at for own in self.given.values() for f in own for at in f.where.items()}
+
+    def _given(self, role: str, name: str) -> Field:
+        where = find_column(self.tables, role, name).where
+        file, colon, _ = name.rpartition(f":{next(iter(where.values()))}")
+        return Field(self.tables, where, (file, None), bool(colon))
+
+    @cached_property
+    def rows(self) -> Rows:
+        return Rows(self.tables, Roles(judge=(self.columns[0].heading,)))
+
+    def is_free(self, field: Field) -> bool:
+        return self._taken.isdisjoint(field.where.items())
+
+    def is_place(self, field: Field) -> bool:
+        index, name = next(iter(field.where.items()))
+        return name in self.tables[index].places
+
+    def headed(self, test: Callable[[str], bool]) -> list[Field]:
+        """Among the columns that the user has given no role."""
+        found = [field for field in self.columns if test(field.heading) and self.is_free(field)]
+        # What a document says around its list is the same in each row.
+        return [field for field in found if not field.is_derived or _differs_by_file(field)]
+
+    @cached_property
+    def by_source(self) -> list[Field]:
+        """The columns again, parted where files' names say that they are different people's."""
+        sources, found = self._sources(), []
+        for column in self.columns:
+            parts: dict[Source, dict[int, str]] = {}
+            for index, name in column.where.items():
+                parts.setdefault(sources[index], {})[index] = name
+            side = column.headed if plain_words(column.heading) != "verdict" else None
+            told = {names.party(own) for _, own in parts}
+            if told != {None} and (not side or told == {names.party(side)}):
+                found += [Field(self.tables, w, s, len(parts) > 1) for s, w in parts.items()]
+            else:
+                found.append(column)
+        return [field for field in found if self.is_free(field) and not self.is_place(field)]
+
+    def in_each_file(self, column: Field) -> list[Field]:
+        return [
+            Field(self.tables, {index: name}, (self.files[index], None), True)
+            for index, name in column.where.items()
+        ]
+
+    def _sources(self) -> list[Source]:
+        """Names count only where the files part the verdicts from the labels."""
+        words = [set(plain_words(file).split()) for file in self.files]
+        shared = {word for word in set.intersection(*words) if not word.isdigit()}
+        shared -= {"rater", "annotator"}
+        sides: dict[int, set[str]] = {index: set() for index in range(len(self.tables))}
+        for column in self.columns:
+            is_label = names.is_bare_label(column.heading)
+            for index in column.where if column.headed or is_label else ():
+                sides[index].add(names.party(column.headed) or "label")
+        told = [
+            (file, None) if {"judge", "human"} <= own else _source(file, shared)
+            for file, own in zip(self.files, sides.values(), strict=True)
+        ]
+        parties = [
+            names.party(side) or ("judge" if "judge" in own else None)
+            for (_, side), own in zip(told, sides.values(), strict=True)
+        ]
+        is_labelled_run = any(
+            names.party(side) == "human" and own == {"judge", "label"}
+            for (_, side), own in zip(told, sides.values(), strict=True)
+        )
+        if set(parties) == {"judge"} or is_labelled_run:
+            return [(file, None) for file in self.files]
+        untold = [file for file, side in told if not side]
+        rest = _holder(self.tables, untold)
+        return [(name if side else rest or name, side) for name, side in told]
+
+
+def _differs_by_file(column: Field) -> bool:
+    firsts = (column.tables[index].head[name][:1] for index, name in column.where.items())
+    return len({cell for cells in firsts for cell in cells}) > 1
+
+
+def _source(file: str, shared: Collection[str]) -> Source:
+    parts = file.split("/")
+    for depth, part in enumerate(parts, 1):
+        if side := names.side_of_place(part, shared):
+            return "/".join(parts[:depth]), side
+    return file, None
+
+
+def _holder(tables: Sequence[Table], files: list[str]) -> str:
+    """The folder that holds these files and no others, if there is one."""
+    for folder in map(str, PurePosixPath(files[0]).parents) if files else ():
+        if [one.name for one in tables if one.name.startswith(f"{folder}/")] == files:
+            return folder
+    return ""
