@@ -6,6 +6,7 @@ import pytest
 
 from judge_calibrator.errors import InputError
 from judge_calibrator.read import json_document, jsonl
+from judge_calibrator.read.derived import as_saved
 from reading import left_out, read, rows_of
 
 RECORDS = [
@@ -43,7 +44,7 @@ SHAPES = {
 @pytest.mark.parametrize("shape", SHAPES)
 def test_every_shape_gives_the_same_table(shape):
     table = read(SHAPES[shape])
-    assert rows_of(table) == ROWS
+    assert rows_of(as_saved(table)) == ROWS
     assert not table.unreadable
 
 
@@ -54,7 +55,7 @@ def test_records_keyed_by_id_keep_the_id():
 
 def test_nested_fields_are_named_by_dotted_path():
     table = read(lines([{"a": {"b": {"c": 1}}, "l": [1, "x"]}, {"a": None}, {"a": {"b": "flat"}}]))
-    assert rows_of(table) == [
+    assert rows_of(as_saved(table)) == [
         ["a.b", "a.b.c", "l"],
         ["", "1", '[1,"x"]'],
         ["", "", ""],
@@ -127,9 +128,9 @@ def test_half_an_emoji_does_not_cost_the_row():
         ('[\n{"a": 1},\n{"a" 2}]', "broken at line 3"),
         ('// note\n[\n{"a": 1}\n]', "broken at line 1"),
         ("[]", "no rows of data"),
-        ("[[1, 2], [3, 4]]", "holds no objects"),
+        ("{}", "no rows of data"),
         ('{"a": [1], "b": [1, 2]}', "differ in length"),
-        ('{"train": [{"a": 1}], "test": [{"a": 2}]}', "several lists .*'train', 'test'"),
+        ('{"train": [{"a": 1}], "test": [{"a": 2}]}', "several lists .*train.*test"),
     ],
 )
 def test_errors_name_the_cause(content, message):

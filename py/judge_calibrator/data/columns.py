@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -72,13 +73,13 @@ class Rows:
 
     @cached_property
     def every_column(self) -> list[Pick]:
-        """Which file a row is in counts as a column only once a role names it."""
-        picks = (*self.ids, *(pick for own in self.picks.values() for pick in own))
-        named = {pick.name for pick in picks}
+        """A row's file, or a path into a list, counts as a column only once a role names it."""
+        picks = chain(self.ids, self.judges, self.human_side, [self.swapped], *self.picks.values())
+        named = {name for pick in picks for name in pick.where.values()}
         found: dict[str, dict[int, str]] = {}
         for index, table in enumerate(self.tables):
             for name in table.columns:
-                if name in named or name not in table.places:
+                if name in named or not (name in table.places or name in table.nesting.derived):
                     found.setdefault(fold(name), {}).setdefault(index, name)
         return [Pick("column", next(iter(where.values())), where) for where in found.values()]
 

@@ -61,8 +61,10 @@ def without_copies(cells: Cells, account: Account) -> Mask:
         copied = _copied_files(rows, fullest_first, [*cells.judges.codes, *cells.people.codes])
         for index, original in copied.items():
             kept[rows.of_table(index)] = False
-            # An export's record may make several rows, and is counted once.
-            firsts = np.unique(rows.tables[index].row_numbers, return_index=True)[1]
+            table = rows.tables[index]
+            # An export's record may make several rows, and is counted once. Elements count each.
+            own = rows.of_tables([index]) if table.nesting.parents else table.row_numbers
+            firsts = np.unique(own, return_index=True)[1]
             reason = f"the file is a copy of {rows.files[original]}"
             account.note(firsts + rows.starts[index], reason, left_out=True)
         originals = [index for index in fullest_first if index not in copied]
@@ -202,6 +204,8 @@ def _same_rows(rows: Rows, one: int, other: int, said: Sequence[Codes], pairs: i
     shared = sorted(_compared(rows, [one, other]), key=lambda pick: _width(rows, pick))
     if not (all(map(still_match, said)) and all(still_match(meant_codes(rows, p)) for p in shared)):
         return False
+    if said and _around(rows.tables[one]) != _around(rows.tables[other]):
+        alike[:] = combine(said)[at]  # Two tasks may well share the rest, such as their rubric.
     counts = np.bincount(alike[:size]).astype(np.float64)
     counts = counts[counts > 0]
     if np.array_equal(alike[:size], alike[size:]):
@@ -212,6 +216,12 @@ def _same_rows(rows: Rows, one: int, other: int, said: Sequence[Codes], pairs: i
         # Of two multinomial draws giving the same counts.
         log_chance = (math.log(4 * math.pi * size) - float(np.log(4 * math.pi * counts).sum())) / 2
     return log_chance < math.log(_COINCIDENCE / pairs)
+
+
+def _around(table: Table) -> list[str]:
+    """What a document says beside its list."""
+    fields = sorted(name for name in table.nesting.inherited if name in table.nesting.derived)
+    return [table.cells(name, [0])[0] for name in fields if table.nesting.wrapped]
 
 
 def _compared(rows: Rows, tables: Sequence[int]) -> list[Pick]:
@@ -250,6 +260,8 @@ def _copied_rows(cells: Cells, tables: Sequence[int], pick: Pick, ids: Key) -> C
     """
     rows = cells.rows
     every = rows.of_tables(tables)
+    if any(name in rows.tables[index].nesting.derived for index, name in pick.where.items()):
+        return every[:0]  # A document's id says nothing of which of its elements are the same.
     at, item = _indistinguishable(cells, tables, every, ids)
     if not len(at):
         return at

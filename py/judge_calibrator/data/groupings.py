@@ -21,6 +21,7 @@ from judge_calibrator.data.keys import Key, LazyNames, exact_key, text_key
 from judge_calibrator.data.layout import Layout
 from judge_calibrator.data.lengths import lengths
 from judge_calibrator.data.model import BLANK_NAME, Groups
+from judge_calibrator.data.parents import Parents
 from judge_calibrator.data.related import Related
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.errors import InputError
@@ -45,6 +46,7 @@ class Groupings:
             if pick
         }
         self._related = Related(cells, layout, account)
+        self._parents = Parents(cells, layout, account, self._related)
         self._clustered: Codes | slice | None = None
         """The items last found to be in clusters, of which nothing need be asked."""
         items = np.arange(len(layout.home), dtype=np.int32)
@@ -82,7 +84,7 @@ class Groupings:
                 self._account.readings.append(
                     f"Items with the same {name} were taken as a cluster, not as independent."
                 )
-        found = self._related.clusters(chosen, found)
+        found = self._parents.clusters(chosen, found)
         self._clustered = chosen if found is not None else None
         return None if found is None else compact(found)[0]
 
@@ -92,9 +94,9 @@ class Groupings:
     def question(self, chosen: Codes | slice, roles: Roles) -> Question | None:
         """Whether rows that look related are independent, where that is not plain."""
         doubt = copied_rater(self._cells.rows, roles)
-        return (
-            doubt if doubt or chosen is self._clustered else self._related.question(chosen, roles)
-        )
+        if doubt or chosen is self._clustered:
+            return doubt
+        return self._related.question(chosen, roles) or self._parents.question(chosen)
 
     def _source(self, pick: Pick, key: Key) -> Codes:
         """The row that gives each item its value. Only some roles can do without one."""

@@ -29,7 +29,7 @@ from judge_calibrator.figures import Question
 from judge_calibrator.read.cells import number
 from judge_calibrator.spellings import fold, quote
 
-_MANY = 20
+MANY = 20
 _FEWEST_KEYS = 10
 _LABELS_READ = 5_000
 _ASK_FROM_Z, _ASK_FROM_EFFECT = 3.0, 1.3
@@ -56,7 +56,7 @@ class Related:
         if found is not None:
             return found
         prompts = (pick for pick in self._columns if cues.names_a_prompt(pick.name))
-        return self._joined([p for p in prompts if self._go_together(p, chosen)], chosen, None)
+        return self._joined([p for p in prompts if self.go_together(p, chosen)], chosen, None)
 
     def _joined(
         self, plain: list[Pick], chosen: Codes | slice, found: Codes | None
@@ -64,7 +64,7 @@ class Related:
         repeating = [(p, c) for p in plain if (c := self._repeats(p, chosen)) is not None]
         for pick, codes in sorted(repeating, key=lambda one: -one[1].max()):
             joined, _, sizes = compact(codes if found is None else connect(found, codes))
-            are_many = len(sizes) >= min(_MANY, math.sqrt(len(joined)))
+            are_many = len(sizes) >= min(MANY, math.sqrt(len(joined)))
             adds = found is None or len(sizes) < len(compact(found)[1])
             if adds and are_many and 2 * sizes.max() <= len(joined):
                 found = joined
@@ -81,7 +81,7 @@ class Related:
         sliced = [pick.where for pick in self._cells.rows.slices]
         for pick in self._columns:
             is_doubtful = cues.may_relate_items(pick.name) and pick.where not in sliced
-            if is_doubtful and self._go_together(pick, chosen):
+            if is_doubtful and self.go_together(pick, chosen):
                 name = quote(pick.name)
                 return Question(
                     RELATED_ROWS,
@@ -95,7 +95,7 @@ class Related:
                 )
         return None
 
-    def _go_together(self, pick: Pick, chosen: Codes | slice) -> bool:
+    def go_together(self, pick: Pick, chosen: Codes | slice) -> bool:
         """Whether labels that share a cell are alike beyond chance, and enough to matter."""
         rows, labels = self._cells.rows, self._labels[chosen]
         labelled = np.flatnonzero(labels != BLANK)[:_LABELS_READ]

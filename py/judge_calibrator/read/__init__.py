@@ -42,7 +42,7 @@ def read_tables(
             source = replace(source, data=unfenced(as_utf8(source.data)))
             no_table.check_text(source.data)
             tables = _read_as(formats.of_text(source.data), source)
-        return [table if table.origin else tools.interpret(table) for table in tables]
+        return [table if table.origin else _interpreted(table) for table in tables]
 
 
 def read_file(
@@ -62,7 +62,17 @@ def read_columns(data: object, name: str = "data", *, records: Sequence[str] = (
     from judge_calibrator.read import memory
 
     with _reading(name):
-        return tools.interpret(memory.read(data, name, tuple(records)))
+        return _interpreted(memory.read(data, name, tuple(records)))
+
+
+def _interpreted(table: Table) -> Table:
+    """A tool's export is known by the columns that the tool wrote."""
+    if not table.nesting.derived:
+        return tools.interpret(table)
+    from judge_calibrator.read.derived import as_saved
+
+    found = tools.interpret(as_saved(table))
+    return replace(found, records=table.records) if found.origin else table
 
 
 def _read_as(module: str | None, source: Source) -> list[Table]:

@@ -41,8 +41,35 @@ class _Encoded(NamedTuple):
         return self.narrow.texts(rows)
 
 
+class _Columns(dict[str, Stored]):
+    """Any path into a column's JSON is a column too, though it is not listed."""
+
+    def __init__(self, listed: Mapping[str, Stored]) -> None:
+        super().__init__(listed)
+        self.listed = list(listed)
+        self._absent: set[str] = set()
+
+    def __missing__(self, title: str) -> Stored:
+        if (found := self.at_path(title)) is None:
+            raise KeyError(title)
+        return found
+
+    def at_path(self, title: str) -> Stored | None:
+        """None unless it leads to a value in some row."""
+        if "." not in title or title in self._absent:
+            return None
+        for start in (name for name in self.listed if title.startswith(f"{name}.")):
+            from judge_calibrator.read.list_columns import column_at
+
+            column = column_at(self[start], tuple(title[len(start) + 1 :].split(".")))
+            if any(column.values):
+                return self.setdefault(title, _Encoded.of(column))
+        self._absent.add(title)
+        return None
+
+
 class _OnDemand(Mapping[str, Value]):
-    def __init__(self, stored: Mapping[str, Stored], make: Callable[[str], Value]) -> None:
+    def __init__(self, stored: "_Columns", make: Callable[[str], Value]) -> None:
         self._stored = stored
         self._make = make
 
@@ -50,13 +77,13 @@ class _OnDemand(Mapping[str, Value]):
         return self._make(name)
 
     def __contains__(self, name: object) -> bool:
-        return name in self._stored
+        return name in self._stored or self._stored.at_path(str(name)) is not None
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._stored)
+        return iter(self._stored.listed)
 
     def __len__(self) -> int:
-        return len(self._stored)
+        return len(self._stored.listed)
 
 
 def assemble(
@@ -83,12 +110,12 @@ def assemble(
 
 
 def on_demand(
-    stored: dict[str, Stored], size: int
+    columns: Mapping[str, Stored], size: int
 ) -> tuple[
     Mapping[str, Column], Mapping[str, Sequence[str]], Callable[[str, NDArray[np.intp]], list[str]]
 ]:
     """A table's `columns`, `head` and `fetch`."""
-    first_rows = np.arange(min(HEAD_ROWS, size))
+    stored, first_rows = _Columns(columns), np.arange(min(HEAD_ROWS, size))
 
     def encode(title: str) -> Column:
         column = stored[title].encode()

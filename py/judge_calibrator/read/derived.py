@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from judge_calibrator.frozen import frozen
 from judge_calibrator.read.assemble import Stored, on_demand
 from judge_calibrator.read.cells import Cells, Column, gather, group_keys, merge_spellings
+from judge_calibrator.read.nesting import FLAT
 from judge_calibrator.read.table import Table
 from judge_calibrator.spellings import fold
 
@@ -89,12 +90,18 @@ def by_span(
 
 def rebuilt(table: Table, stored: Mapping[str, Stored], row_numbers: NDArray[np.int32]) -> Table:
     """With other columns and rows."""
-    columns, head, fetch = on_demand(dict(stored), len(row_numbers))
+    columns, head, fetch = on_demand(stored, len(row_numbers))
     return replace(table, columns=columns, head=head, fetch=fetch, row_numbers=row_numbers)
 
 
 def whole(table: Table) -> dict[str, Stored]:
     return {name: Part(table, name) for name in table.columns}
+
+
+def as_saved(table: Table) -> Table:
+    """Without the columns that were derived from its lists."""
+    own = {name: part for name, part in whole(table).items() if name not in table.nesting.derived}
+    return replace(rebuilt(table, own, table.row_numbers), nesting=FLAT)
 
 
 def taken(table: Table, rows: NDArray[np.intp]) -> Table:

@@ -1,22 +1,29 @@
-"""JSON: one document that holds a list of records, or a set of columns."""
+"""JSON: one document, with the rows that `records` names or that its shape makes plain."""
 
 import json
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import compress, islice
 from typing import Any
 
 import msgspec
 import numpy as np
+from numpy.typing import NDArray
 
 from judge_calibrator.read import limits
-from judge_calibrator.read.assemble import assemble
+from judge_calibrator.read.explode import Field, Numbers, Repeated, fields_of, without_stars
+from judge_calibrator.read.json_shapes import Found, chosen_rows, is_plain, plain_rows, tiers
 from judge_calibrator.read.json_text import parse_leniently, too_deep
-from judge_calibrator.read.records import Record, RecordColumns
+from judge_calibrator.read.nested import MOST_LISTS, as_read_from, assemble_nested
+from judge_calibrator.read.paths import lists_in
+from judge_calibrator.read.records import RecordColumns
 from judge_calibrator.read.source import Source
 from judge_calibrator.read.table import Table
 
 NOT_A_RECORD = "not a JSON object"
 
 _BATCH = 4096
-_SHAPE_WANTED = 'Write a list of objects, such as [{"id": 1, "verdict": "pass"}].'
+_MOST_FIELDS_AROUND = 100
 
 
 def read(source: Source) -> Table:
@@ -28,19 +35,16 @@ def read(source: Source) -> Table:
     if too_deep(data):
         raise limits.too_deep()
     document = _parse(data)
-    entries = document if isinstance(document, list) else _entries(document)
-    limits.check_rows(len(entries))
-    is_record = np.array([isinstance(entry, dict) for entry in entries], np.bool_)
-    if len(entries) and not is_record.any():
-        raise limits.Unreadable(f"its list holds no objects. {_SHAPE_WANTED}")
-    columns = RecordColumns()
-    for start in range(0, len(entries), _BATCH):
-        source.progress((1 + start / len(entries)) / 2)
-        batch = entries[start : start + _BATCH]
-        columns.add_records([entry for entry in batch if isinstance(entry, dict)])
-    numbers = np.arange(1, len(entries) + 1, dtype=np.int32)
-    unreadable = {NOT_A_RECORD: numbers[~is_record]}
-    return assemble(source.name, columns.finish(), numbers[is_record], unreadable)
+    for path in source.records:
+        if found := chosen_rows(document, path, source.header):
+            table = _table(source, document, found, found.deeper)
+            if table.records or not found.deeper:
+                return as_read_from(table, path)
+            if not found.parts:  # The list is empty, and no other may stand in for it.
+                return table
+    found = plain_rows(document, source.header)
+    table = _table(source, document, found, source.records)
+    return as_read_from(table, table.records) if table.records else table
 
 
 def _parse(data: bytes) -> Any:
@@ -61,80 +65,44 @@ def _parse(data: bytes) -> Any:
         raise limits.Unreadable("it holds a number too long to read. Put it in quotes.") from None
 
 
-def _entries(document: Record) -> list[Any]:
-    """The rows of a document that is an object."""
-    values = list(document.values())
-    if {"columns", "data"} <= document.keys() <= {"columns", "data", "index"}:
-        names, rows = document["columns"], document["data"]
-        if isinstance(names, list) and isinstance(rows, list):  # pandas' "split"
-            return _named(names, rows)
-    if all(isinstance(value, list) for value in values):
-        even = len(set(map(len, values))) <= 1
-        if not any(map(_holds_records, values)) and not even:
-            raise limits.Unreadable("its lists differ in length. Give each column a cell per row.")
-        if even and not all(map(_holds_records, values)):
-            limits.check_rows(len(values[0]))
-            return _named(list(document), list(map(list, zip(*values, strict=True))))
-    elif all(isinstance(value, dict) for value in values):
-        if len(values) == 1 and not all(map(str.isdigit, values[0])):
-            return _entries(values[0])
-        if set(values[0]).intersection(*values):
-            return _keyed_entries(document)
-    return _wrapped_list(document) or [document]
+def _table(source: Source, document: Any, found: Found, records: Sequence[str]) -> Table:
+    entries = found.entries
+    limits.check_rows(len(entries))
+    is_record = np.array([isinstance(entry, dict) for entry in entries], np.bool_)
+    columns = RecordColumns(records=records)
+    for start in range(0, len(entries), _BATCH):
+        source.progress((1 + start / len(entries)) / 2)
+        batch = entries[start : start + _BATCH]
+        columns.add_records([entry for entry in batch if isinstance(entry, dict)])
+    numbers = np.arange(1, len(entries) + 1, dtype=np.int32)
+    unreadable = {NOT_A_RECORD: numbers[~is_record]}
+    around = list(_around(document, found, is_record)) if found.parts else []
+    table = assemble_nested(
+        source.name, columns.finish(), numbers[is_record], records, unreadable, around
+    )
+    return replace(
+        table,
+        lists=list(islice(lists_in([document]), MOST_LISTS)) if found.parts else table.lists,
+        nesting=replace(table.nesting, wrapped=bool(found.parts)),
+        readings=[*found.readings, *table.readings],
+    )
 
 
-def _holds_records(value: Any) -> bool:
-    return isinstance(value, list) and any(isinstance(entry, dict) for entry in value[:10])
-
-
-def _named(names: list[Any], rows: list[Any]) -> list[Any]:
-    keys = list(map(str, names))
-    if len(set(keys)) < len(keys):
-        raise limits.Unreadable("two of its columns have the same name. Rename one.")
-    return [
-        dict(zip(keys, row, strict=True))
-        if isinstance(row, list) and len(row) == len(keys)
-        else None
-        for row in rows
-    ]
-
-
-def _keyed_entries(document: dict[str, Record]) -> list[Record]:
-    """Rows from {column: {row: cell}}, as pandas writes, or from {row: {column: cell}}."""
-    inner = dict.fromkeys(key for value in document.values() for key in value)
-    outer_numbered, inner_numbered = (all(map(str.isdigit, keys)) for keys in (document, inner))
-    by_column = inner_numbered or (not outer_numbered and len(inner) > len(document))
-    rows = document
-    if by_column:
-        rows = {key: {} for key in inner}
-        for name, cells in document.items():
-            for key, cell in cells.items():
-                rows[key][name] = cell
-    if all(key == str(place) for place, key in enumerate(rows)):
-        return list(rows.values())
-    names = document if by_column else inner
-    key_name = "key"
-    while key_name in names:
-        key_name += "_"
-    return [{key_name: key, **row} for key, row in rows.items()]
-
-
-def _wrapped_list(document: Record) -> list[Any] | None:
-    """The one list of records nearest the top of the document."""
-    level = list(document.items())
-    while level:
-        lists = [(path, value) for path, value in level if _holds_records(value)]
-        if len(lists) > 1:
-            paths = ", ".join(repr(path) for path, _ in lists[:10])
-            raise limits.Unreadable(
-                f"it holds several lists of records ({paths}). Save the one to read on its own."
-            )
-        if lists:
-            return list(lists[0][1])
-        level = [
-            (f"{path}.{key}", child)
-            for path, value in level
-            if isinstance(value, dict)
-            for key, child in value.items()
-        ]
-    return None
+def _around(document: Any, found: Found, is_record: NDArray[np.bool_]) -> Iterator[Field]:
+    """The rest of a document: a plain value in every row, and a list as long as theirs in step."""
+    places = np.flatnonzero(is_record).astype(np.int32)
+    if found.path:
+        yield Field(f"{without_stars(found.path)}.position", Numbers(places), derived=True)
+    rest = [one for tier in tiers(document, found.parts) for one in tier]
+    constant, in_step = RecordColumns(), RecordColumns()
+    plain = ((path, [value]) for path, value in rest if is_plain(value))
+    constant.add_columns(1, islice(plain, _MOST_FIELDS_AROUND))
+    for title, stored in constant.finish():
+        yield Field(title, Repeated(stored, np.zeros_like(places)), derived=True, inherited=True)
+    lists = (
+        (path, list(compress(value, is_record)))
+        for path, value in rest
+        if found.path and isinstance(value, list) and len(value) == len(is_record)
+    )
+    in_step.add_columns(len(places), islice(lists, _MOST_FIELDS_AROUND))
+    yield from fields_of(in_step.finish(), derived=True)

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from judge_calibrator.read import limits
-from judge_calibrator.read.assemble import assemble
 from judge_calibrator.read.json_text import parse_leniently, too_deep, without_nan
+from judge_calibrator.read.nested import assemble_nested
 from judge_calibrator.read.records import Record, RecordColumns
 from judge_calibrator.read.source import Source
 from judge_calibrator.read.table import Table
@@ -29,7 +29,7 @@ _RECORDS = msgspec.json.Decoder(dict[str, Any])
 
 
 def read(source: Source) -> Table:
-    columns = RecordColumns()
+    columns = RecordColumns(records=source.records)
     numbers = [np.empty(0, np.int32)]
     broken: list[int] = []
     shape: _Shape | None = None
@@ -52,7 +52,8 @@ def read(source: Source) -> Table:
                 "Write one object on each line."
             )
     unreadable = {BROKEN_LINE: np.array(broken, np.int32)}
-    return assemble(source.name, columns.finish(), np.concatenate(numbers), unreadable)
+    lines_read = np.concatenate(numbers)
+    return assemble_nested(source.name, columns.finish(), lines_read, source.records, unreadable)
 
 
 def _blocks(source: Source) -> Iterator[bytes]:

@@ -4,6 +4,9 @@ from collections.abc import Collection, Sequence
 
 from judge_calibrator.frozen import frozen
 
+WHOLE = "."
+"""The path that takes a whole document as one row."""
+
 
 @frozen
 class Nesting:
@@ -16,3 +19,10 @@ class Nesting:
     """The columns that say which record, and which element within it, a row belongs to."""
     wrapped: bool = False
     """Whether the file is one object around its rows, and so is their parent too."""
+
+    def inherits(self, column: str) -> bool:
+        """Whether it is a parent's column, or a path into one."""
+        return any(f"{column}.".startswith(f"{name}.") for name in self.inherited)
+
+
+FLAT = Nesting()

@@ -1,8 +1,9 @@
 """Turn records, which may nest and need not share keys, into columns named by dotted path."""
 
 import json
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, repeat
 from typing import Any
 
@@ -10,10 +11,12 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from judge_calibrator.answers import Answer
 from judge_calibrator.read import limits
 from judge_calibrator.read.assemble import Stored
 from judge_calibrator.read.cells import Cells, Column, spell_value
 from judge_calibrator.read.json_text import parse_leniently
+from judge_calibrator.spellings import quote
 
 Record = dict[Any, Any]
 Path = tuple[Any, ...]
@@ -21,6 +24,8 @@ Places = range | NDArray[np.int32]
 
 _DECODER = msgspec.json.Decoder()
 _NULL = b"null"
+_FILLED_LIST = re.compile(rb"\n(\[[^\]].*|\{.+)")
+_KEYS_OF_A_LIST = 50
 
 
 class _PackedColumn:
@@ -37,6 +42,11 @@ class _PackedColumn:
     def texts(self, rows: NDArray[np.intp]) -> list[str]:
         last = rows.max(initial=0)
         return list(self._unpack(sum(1 for places in self.places if places[0] <= last))[rows])
+
+    def list_cells(self) -> Iterator[str]:
+        for lines in self.lines:
+            if b"[" in lines or b"{" in lines:
+                yield from (found[1].decode() for found in _FILLED_LIST.finditer(b"\n" + lines))
 
     def _unpack(self, batches: int) -> Cells:
         data = b"".join(self.lines[:batches])
@@ -57,9 +67,17 @@ class _PackedColumn:
 
 
 class RecordColumns:
-    """Collects records in batches. `spell_other` gives the text of values that JSON lacks."""
+    """Collects records in batches. `spell_other` gives the text of values that JSON lacks.
 
-    def __init__(self, spell_other: Callable[[Any], str] = str) -> None:
+    An object that a path in `records` would take as a list stays one cell, as lists do.
+    """
+
+    def __init__(
+        self, spell_other: Callable[[Any], str] = str, records: Sequence[str] = ()
+    ) -> None:
+        self._whole = {
+            path[: step.start()] for path in records for step in re.finditer(r"\.\*|(?<!\*)$", path)
+        }
         self._spell_other = spell_other
         self._encoder = msgspec.json.Encoder(enc_hook=spell_other)
         self.size = 0
@@ -78,7 +96,7 @@ class RecordColumns:
         for column in self._columns.values():
             column.size = self.size
         return [
-            (".".join(map(str, path)), column)
+            (_name(path), column)
             for path, column in self._columns.items()
             # A key that is either an object or null is no column in itself.
             if path not in self._parents or any(lines.strip(b"nul\n") for lines in column.lines)
@@ -111,9 +129,11 @@ class RecordColumns:
         if not values:
             return
         column = self._columns[path]
-        limits.check_count(len(self._columns), limits.COLUMNS, "columns")
-        lines = b"{" if isinstance(values[0], dict) else self._pack(values)
-        if b"{" in lines and (lines.startswith(b"{") or b"\n{" in lines):
+        if len(self._columns) > limits.COLUMNS:
+            self._refuse_width()
+        is_whole = bool(self._whole) and _name(path) in self._whole
+        lines = b"{" if isinstance(values[0], dict) and not is_whole else self._pack(values)
+        if not is_whole and b"{" in lines and (lines.startswith(b"{") or b"\n{" in lines):
             self._parents.add(path)
             if set(map(type, values)) == {dict}:
                 self._add_records(path, places, values)
@@ -124,12 +144,28 @@ class RecordColumns:
         column.places.append(places)
         column.lines.append(lines)
 
+    def _refuse_width(self) -> None:
+        parent, keys = Counter(path[:-1] for path in self._columns).most_common(1)[0]
+        if parent and keys > _KEYS_OF_A_LIST:
+            name = _name(parent)
+            raise limits.Unreadable(
+                f"the keys of {quote(name)} would make more than {limits.COLUMNS:,} columns, "
+                "which is the limit. Read them as rows, or leave them out of the file.",
+                "records",
+                [Answer(f"A row for each key of {quote(name)}", records=name)],
+            )
+        limits.check_count(len(self._columns), limits.COLUMNS, "columns")
+
     def _pack(self, values: Sequence[Any]) -> bytes:
         try:
             return self._encoder.encode_lines(values)
         except (UnicodeEncodeError, TypeError):  # half an emoji, or a key that JSON cannot have
             text = json.dumps(values, ensure_ascii=False, skipkeys=True, default=self._spell_other)
             return self._encoder.encode_lines(parse_leniently(text.encode(errors="replace")))
+
+
+def _name(path: Path) -> str:
+    return ".".join(map(str, path))
 
 
 def _array(places: Places) -> NDArray[np.int32]:
@@ -139,6 +175,6 @@ def _array(places: Places) -> NDArray[np.int32]:
 
 
 def _spell(line: bytes) -> str:
-    if line.startswith(b"["):
+    if line.startswith((b"[", b"{")):
         return line.decode()
     return spell_value(_DECODER.decode(line)) if line else ""

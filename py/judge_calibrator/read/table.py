@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from judge_calibrator.frozen import frozen
 from judge_calibrator.read.cells import Column
+from judge_calibrator.read.nesting import FLAT, Nesting
 
 HEAD_ROWS = 1000
 
@@ -77,6 +78,7 @@ class Table:
     """The path of the list that was read, where the rows are a list's elements."""
     lists: Sequence[str] = ()
     """The paths that `records` could name."""
+    nesting: Nesting = FLAT
     readings: Sequence[str] = ()
     """Sentences on how the file was read or rearranged, for the account of rows."""
     places: Collection[str] = ()

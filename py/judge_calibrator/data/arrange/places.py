@@ -8,6 +8,7 @@ from functools import partial
 from itertools import takewhile
 from urllib.parse import unquote
 
+from judge_calibrator.data.arrange.absent import without_stand_ins
 from judge_calibrator.read import Table
 from judge_calibrator.read.derived import Constant, changed, rebuilt, whole
 from judge_calibrator.spellings import fold
@@ -19,6 +20,7 @@ _NO_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 
 def with_places(tables: Sequence[Table]) -> list[Table]:
     """For a folder, several sheets, or several files with the same columns."""
+    tables = without_stand_ins(tables)
     paths = [_path(table) for table in tables]
     shapes = Counter(frozenset(map(fold, table.columns)) for table in tables)
     are_many = max(shapes.values(), default=0) > 1 and len(set(map(tuple, paths))) > 1
