@@ -1,12 +1,20 @@
 """Helpers for the tests of tools' exports: records in each layout, and reports on them."""
 
 import csv
+import gzip
 import io
 import json
 import tempfile
 from pathlib import Path
 
 import judge_calibrator as jc
+
+EXPORTS = Path(__file__).with_name("unit") / "exports"
+
+
+def text_of(name):
+    content = (EXPORTS / name).read_bytes()
+    return (gzip.decompress(content) if name.endswith(".gz") else content).decode()
 
 
 def report(*contents, **keywords):

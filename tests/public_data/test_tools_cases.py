@@ -3,7 +3,9 @@
 import pytest
 
 import judge_calibrator as jc
+from judge_calibrator.cli import main
 from judge_calibrator.errors import InputError
+from viewing import View
 
 pytestmark = pytest.mark.public_data
 
@@ -14,18 +16,21 @@ def report(public_data):
     return lambda name, **given: jc.report(folder / f"{name}.gz", sampling="random", **given)
 
 
-@pytest.mark.parametrize(
-    ("name", "percent"),
-    [
-        ("promptfoo_weight0.json", 75.4),
-        ("promptfoo_factuality.json", 75.4),
-        ("promptfoo_closedqa.csv", 75.4),
-        ("promptfoo_nometric.csv", 75.4),
-        ("deepeval_component.json", 75.0),
-        ("phoenix_hallucination.csv", 75.0),
-        ("phoenix_toxicity.csv", 75.0),
-    ],
-)
+RATES = [
+    ("promptfoo_weight0.json", 75.4),
+    ("promptfoo_factuality.json", 75.4),
+    ("promptfoo_closedqa.csv", 75.4),
+    ("promptfoo_nometric.csv", 75.4),
+    ("deepeval_component.json", 75.0),
+    ("phoenix_hallucination.csv", 75.0),
+    ("phoenix_toxicity.csv", 75.0),
+    ("otel_eval.json", 75.0),
+    ("pydantic_evals.json", 75.9),
+    ("braintrust_local.json", 74.6),
+]
+
+
+@pytest.mark.parametrize(("name", "percent"), RATES)
 def test_the_judges_rate(report, name, percent):
     assert round(100 * report(name).judge_rate.value, 1) == percent
 
@@ -78,13 +83,23 @@ def test_two_runs(report):
 
 
 @pytest.mark.parametrize(
-    ("name", "reason"),
+    ("name", "scored", "unscored", "labels"),
     [
-        ("otel_eval.json", "OpenTelemetry"),
-        ("pydantic_evals.json", "several lists of records"),
-        ("braintrust_local.json", "choose the column"),
+        ("otel_eval.json", 60, 0, 0),
+        ("pydantic_evals.json", 58, 2, 40),
+        ("braintrust_local.json", 59, 1, 40),
     ],
 )
-def test_exports_without_a_reader_give_the_reason(report, name, reason):
-    with pytest.raises(InputError, match=reason):
-        report(name)
+def test_every_item_is_accounted_for(report, name, scored, unscored, labels):
+    rows = report(name).rows
+    assert (rows.labelled + rows.unlabelled, rows.left_out) == (scored + unscored, 0)
+    assert (rows.unscored, rows.labelled) == (unscored, labels)
+
+
+@pytest.mark.parametrize(("name", "percent"), RATES)
+def test_the_command_and_the_page(public_data, tmp_path, capsys, name, percent):
+    path = public_data.parent / "cases" / "tools" / f"{name}.gz"
+    assert main(["report", str(path), "--sampling", "random"]) == 0
+    assert f"{percent}%" in capsys.readouterr().out
+    view = View("files", tmp_path).add(path.name, path.read_bytes()).enter(sampling="random")
+    assert f"{percent}%" in view.html

@@ -1,27 +1,18 @@
 """Exports that the tools themselves wrote. exports/README.md has the rules that they follow."""
 
-import gzip
 import json
-from pathlib import Path
 
 import pytest
 
 import judge_calibrator as jc
-from exporting import clusters, readings, said
+from exporting import EXPORTS, clusters, readings, said, text_of
 from judge_calibrator.cli import main
 from judge_calibrator.errors import InputError
 from viewing import View
 
-EXPORTS = Path(__file__).with_name("exports")
-
 
 def report(name, **keywords):
     return jc.report(EXPORTS / name, sampling="random", **keywords)
-
-
-def text_of(name):
-    content = (EXPORTS / name).read_bytes()
-    return (gzip.decompress(content) if name.endswith(".gz") else content).decode()
 
 
 def tally(verdicts):

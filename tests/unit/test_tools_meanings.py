@@ -365,11 +365,6 @@ def test_a_column_of_reviews_takes_the_place_of_an_exports_labels():
     assert said(report(HEADER | {"samples": samples}, reviewed="upheld")) == ("PPF", "PFF")
 
 
-def test_telemetry_is_never_one_row():
-    with pytest.raises(InputError, match="OpenTelemetry data, not a table"):
-        read('{"resourceSpans": [{"scopeSpans": [{"spans": []}]}]}')
-
-
 def test_a_plain_list_under_data_is_no_export():
     rows = [{"id": 1, "dataType": "NUMERIC", "source": "web", "verdict": "pass"}]
     assert read(json.dumps({"data": rows})).origin is None

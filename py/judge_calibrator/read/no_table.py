@@ -18,7 +18,6 @@ _OWN_REPORT = re.compile(
 _PAGE = re.compile(rb"(?is)(<(!--.*?--|\?xml.*?)>\s*+)*+<(!doctype\s+html|html|head|body)[\s>]")
 _SAVED_PAGE = re.compile(rb"From: <Saved by ")
 _ELEMENT = re.compile(rb"<(\?xml\s|!--|!DOCTYPE\s)|<([A-Za-z][\w:.-]*+)[\s>]")
-_TELEMETRY = re.compile(rb'\{\s*"resource_?([lL]ogs|[sS]pans|[mM]etrics)":\s*\[')
 _POINTER = re.compile(rb"version https://git-lfs\.")
 _GLANCE = 1 << 12
 
@@ -40,11 +39,6 @@ def check_text(data: bytes) -> None:
         raise limits.Unreadable(f"it is HTML or XML, not a table. {_GIVE_A_TABLE}")
     if _OWN_REPORT.match(opening):
         raise limits.Unreadable("it is a report, not a table. Give the files it was made from.")
-    if _TELEMETRY.match(opening):
-        raise limits.Unreadable(
-            "it is OpenTelemetry data, not a table, and there is no reader for that. Save a row "
-            "for each evaluation, with its item's id and its verdict, as CSV or JSON."
-        )
     if _POINTER.match(opening):
         raise limits.Unreadable("it is a Git LFS pointer, not the file. Run git lfs pull.")
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -32,8 +33,10 @@ def column_meant(tables: Sequence[Table], role: str, name: str) -> str | None:
     if holders(tables, name):
         return name
     file, _, short = name.rpartition(":")
-    wanted = "repeat" if short == "epoch" else fold(short.removeprefix("feedback."))
-    other_side = ("human.", "rater.") if role == "judge" else ("judge.",)
+    wanted = "repeat" if short == "epoch" else fold(re.sub(r"^(feedback|scores)\.", "", short))
+    other_side: tuple[str, ...] = ("human.", "rater.") if role == "judge" else ("judge.",)
+    if short.startswith("scores.") and role != "judge":  # Braintrust keeps reviews among them
+        other_side = ()
     found = {
         column
         for table in tables
@@ -57,6 +60,20 @@ def values_of(tables: Sequence[Table], names: Iterable[str]) -> set[Value]:
     return {value_of(cell) for column in columns for cell in values_in(tables, column)}
 
 
+def people_of(roles: Roles) -> list[str]:
+    return [name for name in (roles.human, *roles.rater) if name]
+
+
+def mapped(roles: Roles) -> set[Value]:
+    return {value_of(key.rpartition(":")[2]) for key in roles.value_map}
+
+
+def beside_verdicts(judge: str, kind: str) -> str | None:
+    """The column of an export with this judge's "judge_reason" or "judge_score"."""
+    own = re.search(r"(?:^|:)judge(?:_score)?(\..+)?$", judge)
+    return kind + (own[1] or "") if own else None
+
+
 def is_numeric(tables: Sequence[Table], names: Iterable[str]) -> bool:
     return any(not isinstance(value, str) for value in values_of(tables, names) - {0, 1})
 
@@ -73,7 +90,12 @@ def other_scores(table: Table) -> list[str]:
 
 def called_human(tables: Sequence[Table]) -> list[str]:
     """The user's own columns whose names say that people filled them."""
-    names = {n: 0 for t in tables for n in t.columns if not (t.origin and n.startswith("human"))}
+    names = {
+        name: 0
+        for table in tables
+        for name in table.columns
+        if not (table.origin and name.partition(".")[0] == "human")
+    }
     return [n for n in names if re.search("human", n, re.IGNORECASE) and side_of(n) == "human"]
 
 
@@ -82,6 +104,30 @@ def by_output(table: Table) -> Table:
         return replace(
             table.origin.by_output(), decimal_comma=table.decimal_comma, sheet=table.sheet
         )
+    return table
+
+
+def with_columns_named(tables: Sequence[Table], given: Roles) -> Sequence[Table]:
+    """The user may name a criterion, or a column that the file has as it was written."""
+    wanted = [(role, name) for role, names in columns_named(given).items() for name in names]
+
+    def fit(tables: Sequence[Table]) -> bool:
+        return all(column_meant(tables, *one) for one in wanted)
+
+    if fit(tables):
+        return tables
+    if fit(wide := list(map(by_output, tables))):
+        return wide
+    plain = list(map(_as_plain, tables))
+    return plain if fit(plain) else wide
+
+
+def _as_plain(table: Table) -> Table:
+    """Not once its rows were rearranged, which reading it again would undo."""
+    with suppress(InputError):
+        earlier = table.origin and not table.readings and table.origin.before_exclusions
+        if earlier and not (plain := earlier()).origin:
+            return plain
     return table
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from judge_calibrator.answers import Answer
-from judge_calibrator.api.sources.columns import criteria_of, values_of
+from judge_calibrator.api.sources.columns import criteria_of, mapped, people_of, values_of
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.data.subjects import yes_is_good
 from judge_calibrator.errors import InputError
@@ -19,8 +19,8 @@ def with_passing(exports: Sequence[Table], roles: Roles) -> Roles:
     """The verdicts that the tool scores as good. Partial credit is a verdict, and no pass."""
     if roles.pass_label:
         return roles
-    grades = values_of(exports, roles.judge) - _mapped(roles)
-    if {"correct", "partial"} <= grades:
+    grades = values_of(exports, roles.judge) - mapped(roles)
+    if "correct" in grades and "partial" in {*grades, *roles.value_map.values()}:
         return replace(roles, pass_label=("correct",))
     origins = [table.origin for table in exports if table.origin]
     stated = {name: labels for origin in origins for name, labels in origin.passing.items()}
@@ -52,8 +52,8 @@ def check_peoples_answers(exports: Sequence[Table], tables: Sequence[Table], rol
     inverted &= criteria_of(exports, roles)
     if not inverted or roles.pass_label:
         return
-    said = values_of(tables, [name for name in (roles.human, *roles.rater) if name])
-    pairs = [pair for pair in ANSWER_PAIRS if (said - _mapped(roles)).intersection(pair)]
+    said = values_of(tables, people_of(roles))
+    pairs = [pair for pair in ANSWER_PAIRS if (said - mapped(roles)).intersection(pair)]
     if not pairs or any(isinstance(value, float) for value in said - _ANSWERS):
         return
 
@@ -70,7 +70,3 @@ def check_peoples_answers(exports: Sequence[Table], tables: Sequence[Table], rol
             Answer("It is a pass", value_map=meaning("pass", "fail")),
         ],
     )
-
-
-def _mapped(roles: Roles) -> set[Value]:
-    return {value_of(key.rpartition(":")[2]) for key in roles.value_map}

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from judge_calibrator.answers import Answer
+from judge_calibrator.api.sources.codes import check_numeric_codes, with_codes
 from judge_calibrator.api.sources.columns import (
-    by_output,
+    beside_verdicts,
     called_human,
     column_meant,
     columns_named,
@@ -13,7 +14,9 @@ from judge_calibrator.api.sources.columns import (
     holders,
     is_numeric,
     other_scores,
+    people_of,
     values_in,
+    with_columns_named,
 )
 from judge_calibrator.api.sources.passing import (
     check_peoples_answers,
@@ -32,6 +35,8 @@ from judge_calibrator.read.tools import with_pages_joined
 from judge_calibrator.spellings import fold, listing, quote
 
 _USERS_OWN = ("metadata.", "vars.", "data.")
+_ASKED = ("user_input", "question", "input")
+"""Files without ids join on what the system was asked."""
 _MOST_CHOICES = 20
 
 
@@ -45,14 +50,10 @@ class Sources:
 
     @staticmethod
     def of(tables: Sequence[Table], given: Roles) -> "Sources":
+        if any(table.origin for table in tables):
+            tables = with_columns_named(with_pages_joined(tables), given)
         if not any(table.origin for table in tables):
             return Sources(tables)
-        tables = with_pages_joined(tables)
-        wanted = [(role, name) for role, names in columns_named(given).items() for name in names]
-        if not all(
-            column_meant(tables, *one) for one in wanted
-        ):  # perhaps a criterion, by its name
-            tables = list(map(by_output, tables))
         chosen = given.judge and holders(tables, column_meant(tables, "judge", given.judge[0]))
         judges = [t for t in tables if t.origin and (t.origin.judges or other_scores(t))]
         judged = chosen or [t for t in judges if t.origin and not t.origin.for_labelling]
@@ -61,6 +62,10 @@ class Sources:
         if len(places) < len(tables):
             tables = for_joining(tables, places)
         return Sources(tables, [tables[place] for place in places])
+
+    @property
+    def _exports(self) -> list[Table]:
+        return [table for table in self.judged if table.origin]
 
     @property
     def _labelling(self) -> list[Table]:
@@ -91,8 +96,16 @@ class Sources:
         for role, names in (("cluster", shared), ("text", ["output", "input"])):
             if held := [n for n in names if n and all(n in t.columns for t in self.judged)]:
                 found.setdefault(role, [self._within(self.judged, held[0])])
+        if reason := self._reason(found.get("judge", [])):
+            found.setdefault("reason", [reason])
         parsed = vars(Roles.parse(**found))
         return replace(given, **{role: parsed[role] for role in found})
+
+    def _reason(self, judges: Sequence[str]) -> str | None:
+        """The column beside the first judge's verdicts or scores."""
+        name = beside_verdicts(judges[0], "judge_reason") if judges else None
+        is_held = name and any(name in table.columns for table in self._exports)
+        return self._within(self.judged, name) if name and is_held else None
 
     def check(self, roles: Roles) -> None:
         """Ask for what the exports leave open."""
@@ -121,6 +134,7 @@ class Sources:
     def dataset(self, roles: Roles) -> Dataset:
         self.check(roles)
         check_peoples_answers(self.judged, self.tables, roles)
+        check_numeric_codes(self._exports, self.tables, roles)
         dataset = self._build(self.with_passing(roles))
         origins = [origin for t in self.tables if (origin := t.origin or t.drawn_from)]
         if not origins:
@@ -169,7 +183,7 @@ class Sources:
         return replace(named, criteria={"": items}, roles=roles, columns=used)
 
     def with_passing(self, roles: Roles) -> Roles:
-        return with_passing([table for table in self.judged if table.origin], roles)
+        return with_passing(self._exports, with_codes(self._exports, self.tables, roles))
 
     def overridden(self, roles: Roles) -> bool:
         """Whether any label in use was given by overriding the judge."""
@@ -186,7 +200,7 @@ class Sources:
                 on = f", on {listing(criteria)}" * bool(criteria)
                 yield f"{file} was recognised as an export of {table.origin.tool}{on}."
                 yield from table.origin.notes
-        people = [name for name in (roles.human, *roles.rater) if name]
+        people = people_of(roles)
         if people:
             yield f"The human labels are those in {listing(people)}."
         for name in called_human(self.tables) if people else ():
@@ -203,7 +217,7 @@ class Sources:
 
     @property
     def _repeats(self) -> bool:
-        return len(values_in([table for table in self.judged if table.origin], "repeat")) > 1
+        return len(values_in(self._exports, "repeat")) > 1
 
     def _judge_columns(self) -> list[str]:
         return list({name: 0 for t in self.judged if t.origin for name in t.origin.judges})
@@ -244,12 +258,14 @@ class Sources:
         own: dict[str, list[str]] = {}
         for file, table in zip(file_names(self.tables), self.tables, strict=True):
             if not any(table is t for name in given for t in holders(self.tables, name)):
-                named = [table.origin.id] if table.origin else filter(names_an_item, table.columns)
-                names = list(named)
+                names = [table.origin.id] if table.origin else _keys(table)
                 counter = table.origin and table.origin.id != "id" and self._labelling
                 own[file] = names if len(names) == 1 and not counter else []
         if not all(own.values()):
-            return list(given)
+            shared = [name for name in _ASKED if all(name in t.columns for t in self.tables)]
+            if given or not (shared and self._labelling):
+                return list(given)
+            return [shared[0], *["repeat"] * self._repeats]
         names = list({name: 0 for names in own.values() for name in names})
         ids = [*given, *(f"{file}:{name}" for file, (name,) in own.items())]
         if not given and len(names) == 1:
@@ -260,6 +276,11 @@ class Sources:
         elif not self._labelling and len(values_in(self.tables, "task")) > 1 and not given:
             ids.append("task")  # each of Inspect's tasks numbers its samples from 1
         return ids
+
+
+def _keys(plain: Table) -> list[str]:
+    of_traces = [name for name in ("gen_ai.response.id", "span_id") if name in plain.columns]
+    return list(filter(names_an_item, plain.columns)) or of_traces[:1]
 
 
 def _choices(role: str, columns: Sequence[str]) -> list[Answer]:

@@ -1,14 +1,17 @@
 """Exports of eval and annotation tools. Each is known by a glance, and its module loads on use."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from importlib import import_module
-from typing import Any
+from typing import Any, cast
 
-from judge_calibrator.read import limits
-from judge_calibrator.read.source import Source
+from judge_calibrator.errors import InputError
+from judge_calibrator.read import formats, limits
+from judge_calibrator.read.source import Source, as_utf8, unfenced
 from judge_calibrator.read.table import Table
+from judge_calibrator.read.tools.ragas_metrics import BY_JUDGE
 
 # A module with `from_document(source) -> Export`, how its file begins, and what else it holds.
 # That may lie anywhere, as the first item alone can be of any length.
@@ -34,6 +37,18 @@ _OPENINGS = (
         rb'\s*(\[\s*)?\{\s*("meta":\s*\{[^{}]*\},\s*)?"data":\s*\[\s*\{',
         (rb'"data_?[tT]ype":\s*"[A-Z]+"', rb'"source":\s*"(EVAL|ANNOTATION|API)"'),
     ),
+    (
+        "pydantic_evals",
+        rb'(?s)\s*\{.*"cases":\s*\[',
+        (rb'"task_duration":', rb'"assertions":\s*\{'),
+    ),
+    (
+        "opentelemetry",
+        rb'(?s)(.*\n)?[\[{](?:\s*\{)?\s*"(resource(_?([lL]ogs|[sS]pans|[mM]etrics))?|body|name|attributes)":',
+        (rb'"gen_ai\.evaluation\.name"\s*[:,}]', rb'"attributes":\s*[\[{]'),
+    ),
+    ("braintrust", rb'\s*\{\s*"summary":\s*\{\s*"project_?[nN]ame":', (rb'"results":\s*\[',)),
+    ("ragas", rb'[^\[{\0][^\0]*[,;\t]"?MetricResult\(value=', ()),
 )
 # A module with `from_table(table) -> Export`, and a pattern for each column that gives it away.
 _COLUMNS = (
@@ -55,7 +70,18 @@ _COLUMNS = (
     ("langsmith", (r"inputs?\..+", r"feedback\..+", "execution_time")),
     ("phoenix", (".+_execution_details(.status)?", r".+_score(\.name)?")),
     ("phoenix_annotations", ("annotation_name", "annotator_kind", r"result\..+")),
+    (
+        "braintrust",
+        (
+            r"(scores|classifications)(\..+)?",
+            r"input(\..+)?",
+            r"exc_info|root_span_id|_xact_id|metrics(\..+)?",
+            r"exc_info|root_span_id|created",
+        ),
+    ),
+    ("ragas", (r"user_input(\..+)?|contexts", BY_JUDGE)),
 )
+_ONCE_PLAIN = ("braintrust", "opentelemetry", "pydantic_evals", "ragas")
 DRAWN_ITEM = re.compile(r"d[0-9a-f]{8}-\d+")
 _GLANCE = 1 << 16
 
@@ -65,8 +91,33 @@ def read_document(source: Source) -> Table | None:
     glance = source.data[:_GLANCE]
     for module, opening, marks in _OPENINGS:
         if re.match(opening, glance) and all(re.search(mark, source.data) for mark in marks):
-            return _imported(source.name, module, "from_document", source)
+            if _names_a_list(source):
+                return None
+            found = _imported(source.name, module, "from_document", source)
+            return _with_plain(found, module, partial(_read_plainly, source))
     return None
+
+
+def _names_a_list(source: Source) -> bool:
+    """Whether the user chose this file's rows by `records`, rather than another file's."""
+    keys = (re.escape(path.rpartition(".")[2]).encode() for path in source.records)
+    return any(re.search(rb'"%s":\s*\[' % key, source.data) for key in keys)
+
+
+def _read_plainly(source: Source) -> Table:
+    text = replace(source, data=unfenced(as_utf8(source.data)), records=("cases", "results"))
+    reader = import_module(f"judge_calibrator.read.{formats.of_text(text.data)}")
+    try:
+        return cast(Table, reader.read(text))
+    except limits.Unreadable as error:
+        raise InputError(f"Cannot read {source.name}: {error}") from None
+
+
+def _with_plain(table: Table, module: str, plain: Callable[[], Table]) -> Table:
+    """Draws and settings may name the columns of a file that a release read as a plain table."""
+    if table.origin and module in _ONCE_PLAIN:
+        return replace(table, origin=replace(table.origin, before_exclusions=plain))
+    return table
 
 
 def with_pages_joined(tables: Sequence[Table]) -> list[Table]:
@@ -84,25 +135,32 @@ def interpret(table: Table) -> Table:
     """The table in the plain columns of every export, if its own columns are a tool's."""
     if "item" in table.columns and DRAWN_ITEM.fullmatch(table.cells("item", [0])[0]):
         return table  # a sheet of our own, back from a labelling tool
-    names = "\n".join(table.columns)
+    names = "\n".join(_own_columns(table))
     for module, patterns in _COLUMNS:
         if all(re.search(f"^(?:{pattern})$", names, re.M | re.I) for pattern in patterns):
             found = _imported(table.name, module, "from_table", _as_written(table, patterns))
-            return replace(found, decimal_comma=table.decimal_comma, sheet=table.sheet)
+            found = _with_plain(found, module, lambda: table)
+            return replace(
+                found, decimal_comma=table.decimal_comma, sheet=table.sheet, records=table.records
+            )
     return table
 
 
+def _own_columns(table: Table) -> list[str]:
+    derived = set(table.nesting.derived)
+    return [name for name in table.columns if name not in derived]
+
+
 def _as_written(table: Table, patterns: tuple[str, ...]) -> Table:
-    """Names that a spreadsheet has put in capitals, back in the lower case that tools use."""
-    if all(any(re.fullmatch(one, name) for name in table.columns) for one in patterns):
+    """Without derived columns, and in lower case again if a spreadsheet has put it in capitals."""
+    from judge_calibrator.read.derived import Part, rebuilt
+
+    names = _own_columns(table)
+    is_intact = all(any(re.fullmatch(one, name) for name in names) for one in patterns)
+    if is_intact and len(names) == len(table.columns):
         return table
-    names = {name.lower(): name for name in table.columns}
-    return replace(
-        table,
-        columns={lower: table.columns[name] for lower, name in names.items()},
-        head={lower: table.head[name] for lower, name in names.items()},
-        fetch=None,
-    )
+    parts = {name if is_intact else name.lower(): Part(table, name) for name in names}
+    return rebuilt(table, parts, table.row_numbers)
 
 
 def _imported(name: str, module: str, function: str, content: Any) -> Table:

@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -12,6 +12,8 @@ OTHER_SCORES = "scores."
 """Begins the name of a field with a code check's score, or one that nobody is credited with."""
 SYSTEM_FAILED = "the system under test failed"
 ITEM_KEY = re.compile(r"(?:(?:item|sample|example|case|test|trace|question)_?)?id", re.IGNORECASE)
+
+_ZERO_OR_ONE = re.compile(r"[01]([.,]0*)?")
 
 
 class Verdict(NamedTuple):
@@ -70,8 +72,8 @@ class Export:
     """The criteria on which the judge's yes or 1 was read as a fail."""
     pages: Sequence[Any] = ()
     """The responses of the tool's API, where the file holds only some of them."""
-    before_exclusions: "Export | None" = None
-    """With the verdicts that edits excluded."""
+    earlier: "Callable[[], Export] | None" = None
+    """As the release that made a draw may have read it, where that differs."""
     id_column: str = "id"
     """Another name for ids that mean nothing outside the file, so that no join rests on them."""
     cluster: str | None = None
@@ -89,6 +91,19 @@ class Export:
 
     def leave_out(self, row: int, reason: str) -> None:
         self.left_out.setdefault(reason, []).append(row)
+
+    def add_unjudged(self) -> None:
+        """An output that the system failed to make is an unscored item on every criterion."""
+        criteria = dict.fromkeys(v.criterion for output in self.outputs for v in output.verdicts)
+        for output in self.outputs:
+            if output.unjudged:
+                output.verdicts += map(Verdict, criteria)
+
+    def let_one_pass(self, criteria: Iterable[str]) -> None:
+        """Where high is good and every score is 0 or 1, no bar need be asked for."""
+        verdicts = (v for output in self.outputs for v in output.verdicts if not v.error)
+        graded = {v.criterion for v in verdicts if not _ZERO_OR_ONE.fullmatch(v.value or "0")}
+        self.passing |= {name: {"1"} for name in criteria if name not in graded}
 
 
 def pass_or_fail(passed: object) -> str | None:

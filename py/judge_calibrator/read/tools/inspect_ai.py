@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Collection, Iterator
+from functools import partial
 from typing import Any
 
 from judge_calibrator.read import limits
 from judge_calibrator.read.source import Source
+from judge_calibrator.read.tools.codes import IN_WORDS
 from judge_calibrator.read.tools.export import (
     OTHER_SCORES,
     SYSTEM_FAILED,
@@ -20,7 +22,7 @@ from judge_calibrator.read.tools.inspect_log import Log, Marks, Sample, Score, r
 TOOL = "Inspect AI"
 EXCLUDED = "an edit excluded the sample from scoring"
 
-_GRADES = {"C": "correct", "I": "incorrect", "P": "partial", "N": "incorrect"}
+_GRADES = IN_WORDS[TOOL]
 _CODE_SCORER = re.compile(r"(includes|match|pattern|answer|exact|f1|choice|math)\d*")
 _NO_VERDICT = ("grader_failed", "scoring_failed", "excluded", "zeroed")
 _UNCHANGED = "UNCHANGED"
@@ -58,7 +60,7 @@ def from_document(source: Source) -> Export:
     if invalidated:
         export.caveats.append(f"Samples marked invalid are still counted: {invalidated:,}.")
     if excluded:
-        export.before_exclusions = Export(TOOL, unedited, caveats=list(export.caveats))
+        export.earlier = partial(Export, TOOL, unedited, caveats=list(export.caveats))
         export.caveats.append(
             f"Edits excluded {excluded:,} of {row:,} samples, here as in Inspect's own figures. "
             f"The judge had failed {failed:,} of them."

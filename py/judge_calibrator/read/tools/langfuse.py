@@ -73,13 +73,14 @@ def _add(output: Output, row: int, score: dict[str, str]) -> None:
     in_text = _DATASET_ITEM.search(score.get("metadata", ""))
     if item := in_text[1] if in_text else score.get("metadata.target_dataset_item_id"):
         output.fields["datasetItem"] = item
-    # A category's `value` is 0 whatever its label, except in version 3 of the API.
+    # A category's `value` may be 0 whatever its label, except in version 3 of the API.
     kind, value = score.get("dataType"), score.get("stringValue")
     if kind == "NUMERIC" or (not value and (kind == "BOOLEAN" or "subject.kind" in score)):
         value = score.get("value")
     name, source = score.get("name", ""), score.get("source")
     if source == "EVAL":
-        output.verdicts.append(Verdict(name, value, reason=score.get("comment")))
+        code = score.get("value") if kind == "CATEGORICAL" and "stringValue" in score else None
+        output.verdicts.append(Verdict(name, value, score=code, reason=score.get("comment")))
     elif source == "ANNOTATION":
         rater = score.get("authorUserName") or score.get("authorUserId", "")
         output.labels.append(Label(name, value, rater))

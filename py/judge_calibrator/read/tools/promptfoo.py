@@ -1,6 +1,8 @@
 """promptfoo's results as JSON or JSON Lines, and the table that its viewer saves."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from judge_calibrator.read import limits
@@ -13,6 +15,7 @@ from judge_calibrator.read.tools.parsing import decode, nested, rows_of
 from judge_calibrator.read.tools.promptfoo_checks import (
     ASSERTIONS,
     COMPONENTS,
+    Check,
     add_checks,
     checks_of,
 )
@@ -75,7 +78,17 @@ def _export(export: Export, results: Iterable[tuple[int, Record]]) -> Export:
         places.append(int(result.get("promptIdx") or 0))
     _number_namesakes(export.outputs, places)
     add_checks(export, checks)
+    if any(check != check.as_first_read() for own in checks for check in own):
+        export.earlier = partial(_as_first_read, export, checks)
     return finish(export)
+
+
+def _as_first_read(export: Export, checks: Sequence[Sequence[Check]]) -> Export:
+    """Sets named no criterion, and fewer assertions were a judge's."""
+    outputs = [replace(o, fields=dict(o.fields), verdicts=[], labels=[]) for o in export.outputs]
+    earlier = Export(TOOL, outputs)
+    add_checks(earlier, [[check.as_first_read() for check in own] for own in checks])
+    return finish(earlier)
 
 
 def _number_namesakes(outputs: list[Output], places: list[int]) -> None:

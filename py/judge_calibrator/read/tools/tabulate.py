@@ -58,7 +58,7 @@ def tabulate(export: Export, name: str, by_output: bool = False) -> Table:
     columns, pending = RecordColumns(), records()
     while batch := list(islice(pending, _BATCH)):
         columns.add_records(batch)
-    stored, unedited = columns.finish(), export.before_exclusions
+    stored, earlier = columns.finish(), export.earlier
     places = {row for output in export.outputs for row in output.rows}
     origin = Origin(
         tool=export.tool,
@@ -77,7 +77,7 @@ def tabulate(export: Export, name: str, by_output: bool = False) -> Table:
         inverted=export.inverted,
         pages=export.pages,
         by_output=None if cast.by_output else partial(tabulate, export, name, True),
-        before_exclusions=partial(tabulate, unedited, name) if unedited else None,
+        before_exclusions=(lambda: tabulate(earlier(), name)) if earlier else None,
         judge_setups={key: _setup(said) for key, said in cast.setups.items()},
     )
     unreadable = {reason: np.array(rows, np.int32) for reason, rows in left_out.items()}
