@@ -115,7 +115,10 @@ def test_a_copy_of_a_file_is_left_out_element_by_element(tmp_path):
 def test_fields_in_lists_and_around_them_make_no_clusters_or_failed_calls(tmp_path):
     rows = flat(answers(200, 1))
     nested = [
-        {**row, "seen": [{"doc_id": n // 2, "why": None if row["verdict"] == "pass" else "timeout"}]}
+        {
+            **row,
+            "seen": [{"doc_id": n // 2, "why": None if row["verdict"] == "pass" else "timeout"}],
+        }
         for n, row in enumerate(rows)
     ]
     path = saved(tmp_path / "a.json", [{"id": "run 1", "rows": nested}])

@@ -1,6 +1,7 @@
 """The account of rows that were left out or could not be taken at face value."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -57,5 +58,9 @@ class Account:
             noted = np.zeros(len(numbers), np.bool_)
             noted[np.concatenate(found) % len(numbers)] = True
             shown = tuple(dict.fromkeys(map(shorten, filter(None, examples))))[:_EXAMPLES]
-            notes.append(RowNote(self._rows.files[index], reason, left_out, numbers[noted], shown))
+            note = RowNote(self._rows.files[index], reason, left_out, numbers[noted], shown)
+            if (count := self._rows.count) is not None:
+                own = count[self._rows.of_table(index)][: len(noted)]
+                note = replace(note, items=int(own @ noted))
+            notes.append(note)
         return tuple(sorted(notes, key=lambda note: not note.left_out))

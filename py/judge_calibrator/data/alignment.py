@@ -1,14 +1,22 @@
 """The criteria side by side: one entry for each item, in the same order under every criterion."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from functools import reduce
 
 import numpy as np
 
-from judge_calibrator.data.codes import compact, connect
+from judge_calibrator.answers import Answer
+from judge_calibrator.data.codes import all_differ, bound, combine, compact, connect, first_of
+from judge_calibrator.data.columns import Rows
+from judge_calibrator.data.cues import is_plain_id
 from judge_calibrator.data.model import MISSING, Classes, Groups, Items, Ratings, pass_first
-from judge_calibrator.stats.arrays import Codes, Indexes
+from judge_calibrator.data.roles import Roles
+from judge_calibrator.figures import Question
+from judge_calibrator.spellings import quote
+from judge_calibrator.stats.arrays import Codes, Flags, Indexes
+
+UNMATCHED_CRITERIA = "unmatched_criteria"
 
 
 def aligned(criteria: Mapping[str, Items]) -> Items | None:
@@ -38,6 +46,7 @@ def aligned(criteria: Mapping[str, Items]) -> Items | None:
         {"": Ratings(pass_first(passed).astype(np.int16), passed, None)},
         first.file,
         first.row_numbers,
+        count=first.count,
         cluster=compact(reduce(connect, clusters))[0] if clusters else None,
         system=first.system,
         stratum=first.stratum,
@@ -53,22 +62,70 @@ def aligned(criteria: Mapping[str, Items]) -> Items | None:
 def verdict_of(items: Items) -> Codes:
     """1 for a pass, 0 for a fail, and MISSING where the judge said neither."""
     passed = items.judge.passed
-    return np.full(items.size, MISSING, np.int8) if passed is None else np.maximum(passed, MISSING)
+    return (
+        np.full(len(items.labelled), MISSING, np.int8)
+        if passed is None
+        else np.maximum(passed, MISSING)
+    )
 
 
 def order_like(items: Items, like: Items) -> Indexes | None:
-    """Where these have each of the other's items, going by id and system."""
-    if not (items.ids and like.ids and items.size == like.size):
+    """Where these have each of the other's items, if both have just the same ones."""
+    order = places_like(items, like)
+    is_whole = order is not None and len(order) == len(items.labelled) and order.min() >= 0
+    return order if is_whole else None
+
+
+def places_like(items: Items, like: Items) -> Indexes | None:
+    """Where these have each of the other's items, or MISSING. None if nothing shows any to be one.
+
+    It goes by id and system, or else by the row in which both criteria stand.
+    """
+    for keys in _keys(items, like):
+        theirs, ours = np.split(keys, [len(like.labelled)])
+        if all_differ(ours) and all_differ(theirs):
+            places = first_of(ours, np.arange(len(ours)), bound(keys))[theirs].astype(np.intp)
+            if (found := places >= 0).any() and have_same_counts(items, places[found], like, found):
+                return places
+    return None
+
+
+def _keys(items: Items, like: Items) -> Iterator[Codes]:
+    """For the other's entries and then for these."""
+    if items.ids and like.ids:
+        parts: list[tuple[Codes, Codes]] = [(like.ids.codes, items.ids.codes)]
+        if items.system and like.system:
+            parts.append((like.system.codes, _recoded(items.system, like.system)))
+        yield compact(combine([np.concatenate(both) for both in parts]))[0]
+    parts = [(like.file.codes, items.file.codes), (like.row_numbers, items.row_numbers)]
+    yield combine([np.concatenate(both) for both in parts])
+
+
+def have_same_counts(
+    one: Items, ours: Indexes | slice, other: Items, theirs: Flags | slice
+) -> bool:
+    pairs = (one.count, ours), (other.count, theirs)
+    first, second = (1.0 if count is None else count[at] for count, at in pairs)
+    return bool(np.all(first == second))
+
+
+def unmatched_criteria(
+    rows: Rows, roles: Roles, criterion: str, criteria: Collection[str]
+) -> Question | None:
+    if len(criteria) < 2 or UNMATCHED_CRITERIA in roles.on(criterion, criteria).confirm:
         return None
-    keys = np.concatenate([like.ids.codes, items.ids.codes]).astype(np.int64)
-    if items.system and like.system:
-        systems = np.concatenate([like.system.codes, _recoded(items.system, like.system)])
-        keys = keys * (len(like.system.names) + 1) + systems
-    theirs, ours = np.split(compact(keys)[0], 2)
-    place = np.full(2 * items.size, MISSING, np.intp)
-    place[ours] = np.arange(items.size)
-    order: Indexes = place[theirs]
-    return order if order.min() >= 0 and np.bincount(order).max() == 1 else None
+    unnamed = [pick.name for pick in rows.columns_besides(rows.ids) if is_plain_id(pick.name)]
+    own = "Each criterion was drawn by its own verdicts, or all list the items in one order"
+    return Question(
+        UNMATCHED_CRITERIA,
+        "Whose verdicts did the draw go by? Items drawn by one criterion's verdicts must be "
+        "weighted by those under every criterion, and nothing shows which rows are the same item. "
+        "Give an id that an item's rows share.",
+        (
+            *(Answer(f"{quote(name)} names the item", id=name) for name in unnamed),
+            roles.confirming(UNMATCHED_CRITERIA, own),
+        ),
+    )
 
 
 def _recoded(groups: Groups, like: Groups) -> Codes:

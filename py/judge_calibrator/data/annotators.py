@@ -8,7 +8,7 @@ import numpy as np
 
 from judge_calibrator.data.account import Account
 from judge_calibrator.data.cells import Cells
-from judge_calibrator.data.codes import ABSENT, Codes, compact
+from judge_calibrator.data.codes import ABSENT, Codes, Mask, compact
 from judge_calibrator.data.columns import Pick
 from judge_calibrator.data.interpret import Interpretation, Subject, interpret
 from judge_calibrator.data.layout import Layout
@@ -19,6 +19,8 @@ from judge_calibrator.data.vocabulary import BLANK, CONFLICT, Vocabulary
 from judge_calibrator.errors import InputError
 from judge_calibrator.frozen import frozen
 from judge_calibrator.spellings import fold, listing, quote
+from judge_calibrator.stats.arrays import Floats
+from judge_calibrator.stats.clusters import counts_at, tally
 
 MAX_RATINGS = 25_000_000
 """In long form, items times names: every name gets a place for every item."""
@@ -32,13 +34,23 @@ class Annotator:
     """Into the side's vocabulary."""
     rows: Codes
     """Where each value stands."""
+    count: Floats | None = None
+    """How many items each value stands for, if not one."""
 
     def take(self, chosen: Codes | slice) -> "Annotator":
-        return Annotator(self.name, self.column, self.codes[chosen], self.rows[chosen])
+        count = counts_at(self.count, chosen)
+        return Annotator(self.name, self.column, self.codes[chosen], self.rows[chosen], count)
+
+    def tally(self, chosen: Mask) -> int:
+        return round(tally(chosen, self.count))
 
     @cached_property
     def distinct(self) -> tuple[Codes, Codes, Codes]:
-        return compact(self.codes)
+        """As `compact` gives them, counting items."""
+        inverse, used, counts = compact(self.codes)
+        if self.count is not None:
+            counts = np.bincount(inverse, self.count).round().astype(np.int64)
+        return inverse, used, counts
 
 
 def rows_by_name(
@@ -57,10 +69,12 @@ def rows_by_name(
 
 def item_annotators(cells: Cells, vocabulary: Vocabulary, layout: Layout) -> list[Annotator]:
     """The side's annotators, each with one value for every item."""
-    annotators = []
+    annotators, count = [], counts_at(cells.rows.count, layout.home)
     for index, (pick, codes) in enumerate(zip(vocabulary.picks, vocabulary.codes, strict=True)):
         if layout.item_of_row is None:
-            annotators.append(Annotator(pick.name, pick, np.maximum(codes, BLANK), layout.home))
+            annotators.append(
+                Annotator(pick.name, pick, np.maximum(codes, BLANK), layout.home, count)
+            )
             continue
         at = np.flatnonzero((codes != ABSENT) & (layout.item_of_row != ABSENT))
         rows_of = rows_by_name(cells, vocabulary, index, at) or {pick.name: at}
@@ -79,7 +93,7 @@ def item_annotators(cells: Cells, vocabulary: Vocabulary, layout: Layout) -> lis
             rows[item[filled][::-1]] = own[filled][::-1]
             said[item] = codes[rows[item]]
             said[item[filled & (gist[own] != gist[rows[item]])]] = CONFLICT
-            annotators.append(Annotator(name, pick, said, rows))
+            annotators.append(Annotator(name, pick, said, rows, count))
     return annotators
 
 

@@ -29,7 +29,7 @@ class Columns:
     def picks(self) -> dict[str, Pick]:
         rows = self.rows
         design = [rows.system, rows.stratum, rows.criterion, rows.cluster, rows.split, rows.probe]
-        names = [rows.rater_name, rows.judge_name, *rows.ids]
+        names = [rows.rater_name, rows.judge_name, *rows.ids, rows.one("count")]
         return {
             pick.name: pick
             for pick in rows.columns_besides([*design, *names, *rows.human_side])

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from judge_calibrator.data import checks
 from judge_calibrator.data.account import Account
+from judge_calibrator.data.alignment import unmatched_criteria
 from judge_calibrator.data.annotators import (
     Annotator,
     interpret_annotators,
@@ -19,6 +20,7 @@ from judge_calibrator.data.battles import shifting_positions
 from judge_calibrator.data.cells import Cells
 from judge_calibrator.data.codes import Codes, of_items
 from judge_calibrator.data.columns import Rows
+from judge_calibrator.data.counts import item_counts
 from judge_calibrator.data.groupings import Groupings
 from judge_calibrator.data.interpret import Interpretation
 from judge_calibrator.data.layout import Layout, lay_out
@@ -30,6 +32,7 @@ from judge_calibrator.data.readings import check_settings, value_readings
 from judge_calibrator.data.reasons import reasons_of
 from judge_calibrator.data.reviews import BLANK_REVIEWS, labels_from
 from judge_calibrator.data.roles import Roles
+from judge_calibrator.data.totals import counted_once, for_checks
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Question
 from judge_calibrator.frozen import frozen
@@ -64,7 +67,7 @@ def build_dataset(tables: Sequence[Table], roles: Roles) -> Dataset:
     if not rows.size:
         raise InputError(f"there are no data rows in {rows.named(range(len(tables)))}.")
     cells, account = Cells(rows, roles), Account(rows)
-    layout = lay_out(cells, account)
+    layout = counted_once(cells, lay_out(cells, account), account)
     groupings = Groupings(cells, layout, account)
     people = item_annotators(cells, cells.people, layout)
     judges = main_judge_first(item_annotators(cells, cells.judges, layout), roles, account)
@@ -87,7 +90,10 @@ def build_dataset(tables: Sequence[Table], roles: Roles) -> Dataset:
             found = _items(criterion, cells, layout, groupings, account)
         question, rule = questions[name]
         items[name] = replace(
-            found, question=question or found.question, pass_rule=None if found.sides else rule
+            found,
+            question=question or found.question,
+            pass_rule=None if found.sides else rule,
+            unmatched=unmatched_criteria(rows, roles, name, parts),
         )
     readings = (*dict.fromkeys(account.readings), *value_readings(meanings, roles))
     sheets = {file: t.sheet for file, t in zip(rows.files, tables, strict=True) if t.sheet}
@@ -102,7 +108,7 @@ def _questions(
     cells: Cells, name: str, meanings: Mapping[str, Interpretation], criterion: _Criterion
 ) -> tuple[Question | None, Question | None]:
     """The one that every figure waits for, and the one that only rates do."""
-    annotators = criterion.people, criterion.judges
+    annotators = for_checks(cells, criterion.people, criterion.judges)
     reading = checks.Reading.of(cells, name, meanings, annotators)
     return checks.first_question(reading), checks.pass_rule(reading)
 
@@ -170,6 +176,7 @@ def _items(
         human=human,
         judges=judges,
         raters=raters,
+        count=item_counts(rows, home),
         cluster=groupings.clusters(chosen),
         system=groupings.groups(rows.system, chosen) if rows.system else None,
         stratum=groupings.groups(rows.stratum, chosen) if rows.stratum else None,
@@ -268,7 +275,7 @@ def _people(
     final = said[0] if cells.rows.human else None
     first = 1 if final else 0
     raters = {v.name: r for v, r in zip(criterion.people[first:], said[first:], strict=True)}
-    human, disputes = final_labels(final, list(raters.values()))
+    human, disputes = final_labels(final, list(raters.values()), criterion.people[0].count)
     if disputes:
         account.note(
             found_at[disputes.row >= 0], "raters do not agree, and there is no final label"

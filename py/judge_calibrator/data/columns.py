@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from judge_calibrator.answers import listed
 from judge_calibrator.data.codes import ABSENT, Codes, Mask
+from judge_calibrator.data.counts import row_counts
 from judge_calibrator.data.finding import Pick, file_names, find_column
 from judge_calibrator.data.headings import is_swap_of
 from judge_calibrator.data.roles import Roles
@@ -63,6 +64,8 @@ class Rows:
         )
         if self.rater_name and not self.raters:
             self.human, self.raters = self.find("human", None), self.human_side
+        self.count = row_counts(self)
+        """How many items each row stands for, less any that other rows count. None if one each."""
 
     def one(self, role: str) -> Pick:
         return next(iter(self.picks[role]), Pick(role, "", {}))

@@ -204,6 +204,8 @@ def _same_rows(rows: Rows, one: int, other: int, said: Sequence[Codes], pairs: i
     shared = sorted(_compared(rows, [one, other]), key=lambda pick: _width(rows, pick))
     if not (all(map(still_match, said)) and all(still_match(meant_codes(rows, p)) for p in shared)):
         return False
+    if rows.count is not None and rows.count[at].max() > 1:
+        return True  # Totals of different items hardly ever come out the same.
     if said and _around(rows.tables[one]) != _around(rows.tables[other]):
         alike[:] = combine(said)[at]  # Two tasks may well share the rest, such as their rubric.
     counts = np.bincount(alike[:size]).astype(np.float64)
@@ -262,6 +264,9 @@ def _copied_rows(cells: Cells, tables: Sequence[int], pick: Pick, ids: Key) -> C
     every = rows.of_tables(tables)
     if any(name in rows.tables[index].nesting.derived for index, name in pick.where.items()):
         return every[:0]  # A document's id says nothing of which of its elements are the same.
+    if rows.count is not None:
+        # Grouping makes rows equal, so only an item's own id shows a copy.
+        every = every[(rows.count[every] == 1) & (not names_a_source(pick.name))]
     at, item = _indistinguishable(cells, tables, every, ids)
     if not len(at):
         return at

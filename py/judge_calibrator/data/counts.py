@@ -9,7 +9,7 @@ import numpy as np
 from judge_calibrator.errors import InputError
 from judge_calibrator.options.numbers import MAX_COUNT
 from judge_calibrator.spellings import NULLS, fold, number_in, quote
-from judge_calibrator.stats.arrays import Flags, Floats
+from judge_calibrator.stats.arrays import Codes, Flags, Floats
 
 if TYPE_CHECKING:
     from judge_calibrator.data.columns import Pick, Rows
@@ -31,7 +31,19 @@ def row_counts(rows: "Rows") -> Floats | None:
         (counts > MAX_COUNT, f"is over the limit of {MAX_COUNT:,}"),
     ):
         if faulty.any():
-            raise InputError(f"{first_place(rows, pick, faulty)} {problem}.", "count")
+            cell = quote(rows.cells(pick, np.flatnonzero(faulty)[:1])[0])
+            raise InputError(f"{cell} in {first_place(rows, faulty)} {problem}.", "count")
+    return counts
+
+
+def are_grouped(rows: "Rows") -> bool:
+    return rows.count is not None and bool((rows.count > 1).any())
+
+
+def item_counts(rows: "Rows", home: Codes) -> Floats | None:
+    """For the entries of one criterion, in these rows. None where each is one item."""
+    if rows.count is None or ((counts := rows.count[home]) == 1).all():
+        return None
     if (total := counts.sum()) > MAX_COUNT:
         problem = f"the counts add up to {total:,.0f}, and the limit is {MAX_COUNT:,}."
         raise InputError(problem, "count")
@@ -57,12 +69,12 @@ def blank_cells(rows: "Rows", pick: "Pick") -> Flags:
     return blank
 
 
-def first_place(rows: "Rows", pick: "Pick", marked: Flags) -> str:
-    """The first of these rows, as the user would find it, with its cell."""
-    at = np.flatnonzero(marked)[:1]
-    index = int(np.searchsorted(rows.starts, at[0], "right")) - 1
-    number = rows.tables[index].row_numbers[at[0] - rows.starts[index]]
-    return f"{quote(rows.cells(pick, at)[0])} in row {number} of {rows.files[index]}"
+def first_place(rows: "Rows", marked: Flags) -> str:
+    """The first of these rows, as the user would find it."""
+    at = int(marked.argmax())
+    index = int(np.searchsorted(rows.starts, at, "right")) - 1
+    number = rows.tables[index].row_numbers[at - rows.starts[index]]
+    return f"row {number} of {rows.files[index]}"
 
 
 def _is_blank(cell: str) -> bool:

@@ -19,6 +19,7 @@ from judge_calibrator.data.vocabulary import Side, Vocabulary
 from judge_calibrator.errors import InputError
 from judge_calibrator.frozen import frozen
 from judge_calibrator.read.table import Table
+from judge_calibrator.stats.clusters import counts_at
 
 Meaning = Literal["pass", "fail", "class", "score", "unsure", "unscored", "blank"]
 
@@ -100,7 +101,10 @@ def _annotators(cells: Cells, vocabulary: Vocabulary, at: Codes) -> list[Annotat
     for index, (pick, codes) in enumerate(zip(vocabulary.picks, vocabulary.codes, strict=True)):
         own = at[codes[at] != ABSENT]
         rows_of = rows_by_name(cells, vocabulary, index, own) or {pick.name: own}
-        annotators += [Annotator(name, pick, codes[rows], rows) for name, rows in rows_of.items()]
+        annotators += [
+            Annotator(name, pick, codes[rows], rows, counts_at(cells.rows.count, rows))
+            for name, rows in rows_of.items()
+        ]
     return annotators
 
 
@@ -110,7 +114,7 @@ class _Counts:
     def __init__(self, vocabulary: Vocabulary, side: Side) -> None:
         self._vocabulary = vocabulary
         self._side: Side = side
-        self._counts = np.zeros((len(vocabulary.number), len(_MEANINGS)), np.int32)
+        self._counts = np.zeros((len(vocabulary.number), len(_MEANINGS)), np.int64)
         self._is_score = np.zeros(len(vocabulary.number), np.bool_)
 
     def add(self, annotator: Annotator, codebook: Codebook | None) -> None:

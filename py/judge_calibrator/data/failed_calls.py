@@ -12,6 +12,7 @@ from judge_calibrator.data.vocabulary import Vocabulary
 from judge_calibrator.errors import InputError
 from judge_calibrator.frozen import frozen
 from judge_calibrator.spellings import ANSWER_PAIRS, DASHES, NULLS, value_of
+from judge_calibrator.stats.clusters import counts_at
 
 CODE = "error_column"
 _NO_ERROR = (
@@ -57,8 +58,8 @@ def _unnamed(rows: Rows, judges: Vocabulary) -> Iterator[FailedCalls]:
         said = verdicts[marked & filled]
         if not len(said) or len(said) == np.count_nonzero(filled):
             continue
-        commonest = np.bincount(said).argmax()
-        is_fallback = np.count_nonzero(said == commonest) >= _FALLBACK_SHARE * len(said)
+        uses = np.bincount(said, counts_at(rows.count, marked & filled))
+        is_fallback = uses.max() >= _FALLBACK_SHARE * uses.sum()
         if is_fallback or how == "plainly":
             alone = len(rows.judges) == 1
             yield FailedCalls(column, marked, bool(is_fallback and how == "plainly" and alone))

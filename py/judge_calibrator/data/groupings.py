@@ -16,7 +16,8 @@ from judge_calibrator.data.codes import (
     set_apart,
 )
 from judge_calibrator.data.columns import Pick
-from judge_calibrator.data.copies import copied_rater
+from judge_calibrator.data.copies import RELATED_ROWS, copied_rater
+from judge_calibrator.data.count_questions import CountQuestions
 from judge_calibrator.data.keys import Key, LazyNames, exact_key, text_key
 from judge_calibrator.data.layout import Layout
 from judge_calibrator.data.lengths import lengths
@@ -27,6 +28,7 @@ from judge_calibrator.data.roles import Roles
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Question
 from judge_calibrator.spellings import listing, quote
+from judge_calibrator.stats.clusters import counts_at, tally
 
 
 class Groupings:
@@ -49,6 +51,9 @@ class Groupings:
         self._parents = Parents(cells, layout, account, self._related)
         self._clustered: Codes | slice | None = None
         """The items last found to be in clusters, of which nothing need be asked."""
+        self._counts = CountQuestions(cells, layout.home)
+        self._of_totals: Question | None = None
+        """What must be asked of the clusters last found, where rows stand for many items."""
         items = np.arange(len(layout.home), dtype=np.int32)
         self._background = Background(Columns(rows, layout.home, layout.item_of_row), items)
         self.ids = _lazy_groups(cells.ids, layout.home) if cells.ids else None
@@ -72,14 +77,27 @@ class Groupings:
         return Groups(*self._cells.named_codes(pick, self._sources[pick.role, pick.name][chosen]))
 
     def clusters(self, chosen: Codes | slice) -> NDArray[np.int32] | None:
+        rows, home = self._cells.rows, self._layout.home[chosen]
+        grouped = home[:0] if rows.count is None else home[rows.count[home] > 1]
+        self._of_totals = None
+        if len(grouped) and not rows.cluster and RELATED_ROWS in self._cells.roles.confirm:
+            return None
+        found = self._clusters(chosen, bool(len(grouped) and rows.cluster))
+        if len(grouped):
+            self._of_totals = self._counts.of_clusters(grouped, found is not None)
+        return found
+
+    def _clusters(self, chosen: Codes | slice, by_cluster: bool) -> NDArray[np.int32] | None:
         found: Codes | None = None
         for name, key, source in self._links:
             at = source[chosen]
             codes = of_items(key.codes, at)
-            if all_differ(codes):
+            # A cluster of one row may still be of several items.
+            holds_groups = by_cluster and key is self._links[0][1]
+            if all_differ(codes) and not holds_groups:
                 continue
             codes, used, _ = compact(set_apart(codes + 1, key.empty[at]))
-            if len(used) < len(at):
+            if len(used) < len(at) or holds_groups:
                 found = codes if found is None else connect(found, codes)
                 self._account.readings.append(
                     f"Items with the same {name} were taken as a cluster, not as independent."
@@ -93,7 +111,7 @@ class Groupings:
 
     def question(self, chosen: Codes | slice, roles: Roles) -> Question | None:
         """Whether rows that look related are independent, where that is not plain."""
-        doubt = copied_rater(self._cells.rows, roles)
+        doubt = self._counts.of_rows or self._of_totals or copied_rater(self._cells.rows, roles)
         if doubt or chosen is self._clustered:
             return doubt
         return self._related.question(chosen, roles) or self._parents.question(chosen)
@@ -106,7 +124,9 @@ class Groupings:
             source = self._layout.source(~key.empty)
         rows = self._cells.rows
         lacking = [index for index in range(len(rows.tables)) if index not in pick.where]
-        if lacking and (unplaced := np.count_nonzero(key.codes[source] == ABSENT)):
+        if lacking and (
+            unplaced := round(tally(key.codes[source] == ABSENT, counts_at(rows.count, source)))
+        ):
             problem = f"there is no column {quote(pick.name)} in {rows.named(lacking)}"
             if pick.role in ("system", "criterion"):
                 raise InputError(

@@ -161,6 +161,7 @@ def _by_key(cells: Cells, judged: Sequence[int], distinct: Mask, account: Accoun
 def _required_ids(cells: Cells, judged: Sequence[int], everyone: Sequence[int]) -> Key:
     rows = cells.rows
     lacking = [index for index in everyone if not rows.ids or index not in rows.ids[0].where]
+    lacking = sorted({*lacking} - ({*judged} & rows.one("count").where.keys()))  # Totals have none.
     if cells.ids and not lacking:
         return cells.ids
     if rows.ids:

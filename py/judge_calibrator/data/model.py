@@ -177,6 +177,8 @@ class Items:
     """What the user must settle before any figure can be trusted."""
     pass_rule: Question | None = None
     """Which way is good, while that is open. Only rates wait for it."""
+    unmatched: Question | None = None
+    """What to ask if a draw by verdict cannot be held against the other criteria's verdicts."""
     disputes: Disputes | None = None
     reviewed: bool = False
     """Whether the labels follow from reviews of the verdicts, and so were not blind."""

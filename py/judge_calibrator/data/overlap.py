@@ -8,6 +8,7 @@ from judge_calibrator.data.account import Account
 from judge_calibrator.data.cells import Cells
 from judge_calibrator.data.codes import Codes, Mask, combine, occurrence, repeated
 from judge_calibrator.data.columns import Pick
+from judge_calibrator.data.counts import are_grouped
 from judge_calibrator.data.headings import names_an_item
 from judge_calibrator.data.keys import exact_key
 from judge_calibrator.data.vocabulary import BLANK
@@ -31,6 +32,9 @@ def find_twins(
     cells: Cells, labelled: Sequence[int], run: Sequence[int], kept: Mask, account: Account
 ) -> Twins:
     rows = cells.rows
+    if are_grouped(rows):  # Then it goes by the counts, once the rows are laid out.
+        nobody = np.empty(0, np.intp)
+        return Twins(nobody, nobody, np.empty(0, np.bool_))
     ours, theirs = rows.of_tables(labelled, kept), rows.of_tables(run, kept)
     verdict = cells.judges.gist(cells.judges.codes[0])
     scope = cells.scope

@@ -13,6 +13,8 @@ from judge_calibrator.data.codebook import Codebook, Flaw, as_pass_fail
 from judge_calibrator.data.codes import Mask, first_of
 from judge_calibrator.data.model import MISSING, UNSURE, Disputes, Ratings
 from judge_calibrator.data.vocabulary import Side, Vocabulary
+from judge_calibrator.stats.arrays import Floats
+from judge_calibrator.stats.clusters import counts_at, share, tally
 
 _MOSTLY = 0.8
 _REASONS = {
@@ -66,12 +68,12 @@ def nobody(size: int, codebook: Codebook) -> Ratings:
 
 
 def final_labels(
-    final: Ratings | None, raters: Sequence[Ratings]
+    final: Ratings | None, raters: Sequence[Ratings], count: Floats | None
 ) -> tuple[Ratings, Disputes | None]:
     """The final label where there is one, else what every rater of the item agrees on."""
     if final and not raters:
         return final, None
-    raters = _without_tie_breakers(raters)
+    raters = _without_tie_breakers(raters, count)
     passes = [rater.passed for rater in raters if rater.passed is not None]
     scores = [rater.score for rater in raters if rater.score is not None]
     agreed = replace(
@@ -93,13 +95,13 @@ def final_labels(
     return agreed, Disputes(row, [rater.take(at) for rater in raters])
 
 
-def _without_tie_breakers(raters: Sequence[Ratings]) -> Sequence[Ratings]:
+def _without_tie_breakers(raters: Sequence[Ratings], count: Floats | None) -> Sequence[Ratings]:
     """Averaging in a rater who sees only disputes would bias those towards the majority."""
     if len(raters) < 3:
         return raters
     levels = np.stack([rater.level for rater in raters])
     shared = np.flatnonzero((levels != MISSING).sum(axis=0, dtype=np.int16) > 1)
-    levels = levels[:, shared]
+    levels, count = levels[:, shared], counts_at(count, shared)
     voters, is_split = (levels != MISSING).sum(axis=0), _differ(levels)
     kept = []
     for index, rater in enumerate(raters):
@@ -107,8 +109,9 @@ def _without_tie_breakers(raters: Sequence[Ratings]) -> Sequence[Ratings]:
         joined = np.flatnonzero(saw & (voters > 2))
         if len(joined) and not saw.all():
             split_before = _differ(np.delete(levels[:, joined], index, axis=0))
-            only_disputes = np.count_nonzero(split_before) >= _MOSTLY * np.count_nonzero(saw)
-            if only_disputes and is_split[~saw].mean() < split_before.mean() / 2:
+            own, others = counts_at(count, joined), counts_at(count, ~saw)
+            only_disputes = tally(split_before, own) >= _MOSTLY * tally(saw, count)
+            if only_disputes and share(is_split[~saw], others) < share(split_before, own) / 2:
                 rater = rater.hiding(np.isin(np.arange(len(rater.level)), shared[joined]))
         kept.append(rater)
     return kept

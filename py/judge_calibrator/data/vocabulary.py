@@ -34,6 +34,7 @@ from judge_calibrator.spellings import (
     spell,
     value_of,
 )
+from judge_calibrator.stats.clusters import counts_at, share
 
 Side = Literal["human", "judge"]
 
@@ -119,10 +120,10 @@ class Vocabulary:
 
     @cached_property
     def filled_shares(self) -> list[list[float]]:
-        """For each column and each file, the share of the rows that have a value."""
+        """For each column and each file, the share of the items that have a value."""
         spans = [self._rows.of_table(index) for index in range(len(self._rows.tables))]
         return [
-            [np.count_nonzero(filled[span]) / max(1, span.stop - span.start) for span in spans]
+            [share(filled[span], counts_at(self._rows.count, span)) for span in spans]
             for filled in map(self.filled, self.codes)
         ]
 
@@ -175,7 +176,8 @@ class Vocabulary:
         remapped = [value for value in self._targets if not isinstance(value, str)]
         listed = np.isnan(numbers) | np.isin(numbers, remapped)
         values = {at: value_of(cells[at], comma) for at in np.flatnonzero(listed).tolist()}
-        blanks = NULLS | _GAPS if _marks_gaps(part, values) else NULLS
+        count = counts_at(self._rows.count, self._rows.of_table(table))
+        blanks = NULLS | _GAPS if _marks_gaps(part, values, count) else NULLS
         for_unclear = self._targets.get(UNCLEAR)
         recode = np.full(len(cells), ABSENT, np.int32)
         for at, value in values.items():
@@ -208,10 +210,12 @@ def value_targets(roles: Roles, side: Side) -> dict[Value, Value]:
     return both | own
 
 
-def _marks_gaps(column: Spelled, values: dict[int, Value]) -> bool:
+def _marks_gaps(
+    column: Spelled, values: dict[int, Value], count: NDArray[np.float64] | None
+) -> bool:
     """In most rows, "N/A" or "TODO" marks a gap; in a few, someone declined to label."""
     marks = [at for at, value in values.items() if value in _GAPS]
-    return bool(marks and np.isin(column.codes, marks).mean() >= 0.5)
+    return bool(marks and share(np.isin(column.codes, marks), count) >= 0.5)
 
 
 @frozen

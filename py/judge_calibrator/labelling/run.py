@@ -11,6 +11,7 @@ from judge_calibrator.data.build import build_dataset
 from judge_calibrator.data.codes import compact, set_apart
 from judge_calibrator.data.columns import Rows
 from judge_calibrator.data.copies import RELATED_ROWS
+from judge_calibrator.data.count_questions import COUNT_COLUMN, NO_DRAW
 from judge_calibrator.data.model import Groups
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.errors import InputError
@@ -42,6 +43,8 @@ class Run:
         if len(wanted) != 1:
             raise InputError(f"Draw for one of {listing(criteria)} at a time.", "only_criterion")
         self.criterion, self.items = wanted[0], criteria[wanted[0]]
+        if (asked := self.items.question) and asked.refused == COUNT_COLUMN and not record.batches:
+            raise InputError(f"{asked.reason} {NO_DRAW}", answers=asked.answers[1:])
         self.rows = self._places(roles)
         self.judge = next(iter(self.items.judges.values()))
         if self.judge.passed is None:

@@ -96,6 +96,8 @@ class Listing:
         cells = {"row": [str(number) for number in items.row_numbers[at].tolist()]}
         if len(items.file.names) > 1:
             cells = {"file": _named(items.file)(at), **cells}
+        if items.count is not None and items.grouped_labels:
+            cells["items"] = [f"{count:.0f}" for count in items.count[at].tolist()]
         if items.ids:
             ids = _named(items.ids)(at)
             if with_text or not any(map(may_be_text, ids)):

@@ -1,7 +1,7 @@
 """The user's rows in words: the account of them all, and a page of the items to read."""
 
-from collections.abc import Sequence
-from itertools import zip_longest
+from collections.abc import Mapping, Sequence
+from itertools import islice, zip_longest
 
 from judge_calibrator.answers import Answer
 from judge_calibrator.data.model import WrittenForm
@@ -12,6 +12,7 @@ from judge_calibrator.questions.listing import SHOWN, Listing
 from judge_calibrator.spellings import listing, quote
 
 _ROW_NUMBERS_SHOWN = 12
+_FILES_SHOWN, _NOTES_SHOWN, _SHEETS_SHOWN = 12, 30, 3
 _LONGEST_EXCERPT = 600
 _LISTINGS = {
     "disagreements": "Items to read",
@@ -26,7 +27,9 @@ def describe_account(finding: RowAccount, answers: Sequence[Answer] = ()) -> Sec
         f"{counted(finding.read, 'row')} read, {used}: {counted(finding.labelled, 'item')} with a "
         f"human label and {finding.unlabelled:,} without."
     )
-    if finding.labelled + finding.unlabelled > finding.read:
+    if counts := finding.columns.get("count"):
+        said += f" Each row stands for as many items as {listing(counts, most=3)} says."
+    elif finding.labelled + finding.unlabelled > finding.read:
         said += " A row can hold an item for each criterion."
     if finding.unscored:
         said += f" {counted(finding.unscored, 'has', 'have')} no usable verdict."
@@ -36,14 +39,7 @@ def describe_account(finding: RowAccount, answers: Sequence[Answer] = ()) -> Sec
     if finding.challenge:
         aside = counted(finding.challenge, "challenge item stays", "challenge items stay")
         said += f" {aside} out of every figure."
-    details: list[Block] = [
-        Bullets(
-            [
-                *(f"{file}: {counted(n, 'row')}." for file, n in finding.files.items()),
-                *finding.readings,
-            ]
-        )
-    ]
+    details: list[Block] = [Bullets([*_files(finding.files), *finding.readings])]
     if answers:
         details.append(Choices(answers))
     if finding.forms:
@@ -53,7 +49,7 @@ def describe_account(finding: RowAccount, answers: Sequence[Answer] = ()) -> Sec
         )
     if finding.notes:
         head = ("What", "Rows", "Where", "For example")
-        details.append(Table("Rows that need a word", head, [_note_row(n) for n in finding.notes]))
+        details.append(Table("Rows that need a word", head, _note_rows(finding.notes)))
     fold = Section("How the rows were read", details, "rows-detail", folded=True)
     summary = Sentence(f"{said} {_used(finding)}", "note")
     caveats = [Sentence(" ".join(finding.caveats), "notice")] * bool(finding.caveats)
@@ -65,7 +61,13 @@ def _used(finding: RowAccount) -> str:
     if finding.judge and (len(finding.columns["judge"]) > 1 or "judge_name" in finding.columns):
         parts["judge"] += f", reporting on {quote(finding.judge)}"
     said = [f"{role.replace('_', ' ')} {names}" for role, names in parts.items()]
-    sheets = [f" Sheet {quote(sheet)} of {file}." for file, sheet in finding.sheets.items()]
+    sheets = [
+        f" Sheet {quote(sheet)} of {file}."
+        for file, sheet in finding.sheets.items()
+        if not file.endswith(f"/{sheet}")
+    ]
+    if more := sheets[_SHEETS_SHOWN:]:
+        sheets[_SHEETS_SHOWN:] = [f" And {counted(len(more), 'more sheet')}."]
     return f"Columns: {'; '.join(said)}.{''.join(sheets)}"
 
 
@@ -73,12 +75,31 @@ def _form_row(form: WrittenForm) -> tuple[str, ...]:
     return form.column, form.form, form.example, f"{form.count:,}", form.value or "unclear"
 
 
-def _note_row(note: Note) -> tuple[str, ...]:
+def _files(files: Mapping[str, int]) -> list[str]:
+    said = [f"{file}: {counted(n, 'row')}." for file, n in islice(files.items(), _FILES_SHOWN)]
+    if more := [*files.values()][_FILES_SHOWN:]:
+        said.append(f"And {counted(len(more), 'more file')}, with {counted(sum(more), 'row')}.")
+    return said
+
+
+def _note_rows(notes: Sequence[Note]) -> list[tuple[str, ...]]:
+    """Past the first few, those of many files are summed by their reason."""
+    alike: dict[tuple[bool, str], list[Note]] = {}
+    for note in notes[_NOTES_SHOWN:]:
+        alike.setdefault((note.left_out, note.reason), []).append(note)
+    return [_note_row(some) for some in (*([one] for one in notes[:_NOTES_SHOWN]), *alike.values())]
+
+
+def _note_row(notes: Sequence[Note]) -> tuple[str, ...]:
+    note = notes[0]
     numbers = ", ".join(map(str, note.row_numbers[:_ROW_NUMBERS_SHOWN]))
     more = " and more" * (note.count > _ROW_NUMBERS_SHOWN)
     fate = "Left out" if note.left_out else "Kept"
-    where = f"{note.file}: {numbers}{more}"
-    return f"{fate}: {note.reason}", f"{note.count:,}", where, "; ".join(note.examples)
+    where = f"{note.file}: {numbers}{more}" if len(notes) == 1 else f"{len(notes):,} more files"
+    rows = sum(one.count for one in notes)
+    items = sum(one.count if one.items is None else one.items for one in notes)
+    size = f"{rows:,}" if items in (0, rows) else f"{rows:,} ({counted(items, 'item')})"
+    return f"{fate}: {note.reason}", size, where, "; ".join(note.examples)
 
 
 def _excerpt(text: str) -> str:

@@ -80,6 +80,11 @@ def tally(values: Flags | Floats, count: Floats | None) -> float:
     return float(np.count_nonzero(values) if values.dtype == np.bool_ else values.sum())
 
 
+def share(marked: Flags, count: Floats | None) -> float:
+    """Of the items. 0 where there are none."""
+    return tally(marked, count) / max(1, len(marked) if count is None else float(count.sum()))
+
+
 def counts_at(count: Floats | None, rows: Flags | Codes | slice) -> Floats | None:
     return None if count is None else count[rows]
 

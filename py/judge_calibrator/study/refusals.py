@@ -33,7 +33,7 @@ NOT_AS_DRAWN = Refusal(
 NOT_ALIGNED = Refusal(
     "not_aligned",
     "It needs an id for each item, with one entry under every criterion, in the same stratum and "
-    "split.",
+    "split. Or give the criteria in columns of one row.",
 )
 RUN_UNGROUPED = Refusal(
     "run_ungrouped",

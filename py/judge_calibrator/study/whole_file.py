@@ -1,18 +1,17 @@
 """The study of a whole file, whose draw is also held against its splits and its other columns."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from judge_calibrator.answers import Answer
-from judge_calibrator.data.alignment import order_like, verdict_of
+from judge_calibrator.data.alignment import have_same_counts, places_like, verdict_of
 from judge_calibrator.data.codes import combine, compact
 from judge_calibrator.data.headings import suggests
-from judge_calibrator.data.model import Groups, Items
+from judge_calibrator.data.model import MISSING, Groups, Items
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Refusal
-from judge_calibrator.stats.arrays import Indexes
 from judge_calibrator.study import refusals
 from judge_calibrator.study.audit import Audit, audit
 from judge_calibrator.study.draw import Draw
@@ -26,6 +25,8 @@ _COLUMNS_TRIED = 3
 _FEWEST_CLUSTERS = 10
 _BETTER_FIT = 2
 """Akaike's penalty for two more strata."""
+_FEWEST_EDGES, _SAME_EDGES = 20, 0.8
+"""Where stretches of labelled rows begin and end. By chance, up to a third of these are shared."""
 
 
 def studies_of(criteria: Mapping[str, Items], settings: Settings) -> dict[str, Study]:
@@ -37,50 +38,72 @@ def studies_of(criteria: Mapping[str, Items], settings: Settings) -> dict[str, S
         if own:
             items = own.trusted(Draw(own.run, stated, settings.shares).method.is_weighted)
         draws[name] = Draw(items, stated, settings.shares)
+    doubts: dict[str, Refusal | None] = {}
     if stated.is_by_verdict and len(draws) > 1 and not settings.drawn_here:
-        draws = {name: _by_whose_verdicts(name, draws) for name in draws}
-    return {name: _study(draw, splits[name], settings) for name, draw in draws.items()}
+        for name, draw in (own_draws := dict(draws)).items():
+            others = [one for other, one in own_draws.items() if other != name]
+            draws[name], doubts[name] = _by_whose_verdicts(draw, others)
+    return {
+        name: _study(draw, splits[name], settings, doubts.get(name)) for name, draw in draws.items()
+    }
 
 
-def _by_whose_verdicts(name: str, draws: Mapping[str, Draw]) -> Draw:
+def _by_whose_verdicts(draw: Draw, others: Sequence[Draw]) -> tuple[Draw, Refusal | None]:
     """Items drawn by one criterion's verdicts may be labelled on all. Those strata are kept.
 
     The rule looks only at which items have a label, so it biases nothing.
     """
-    draw = draws[name]
-    theirs = {
-        other: one.verdicts[order]
-        for other, one in draws.items()
-        if other != name and (order := _matching(one.items, draw.items)) is not None
-    }
-    if not theirs:
-        return draw
-    fails_any = np.any([verdict_of(draw.items) == 0, *(v == 0 for v in theirs.values())], axis=0)
+    items, theirs, doubt = draw.items, [], None
+    for other in others:
+        if (places := places_like(other.items, items)) is not None:
+            theirs.append(np.where(places < 0, MISSING, other.verdicts[places]))
+            continue
+        if may_match := _may_be_in_one_order(other.items, items):
+            theirs.append(other.verdicts)
+        if 0 < items.labels < items.size and not (
+            may_match and _are_labelled_alike(other.items, items)
+        ):
+            doubt = items.unmatched
+    if doubt or not theirs:
+        return draw, doubt
+    fails_any = np.any([verdict_of(draw.items) == 0, *(v == 0 for v in theirs)], axis=0)
     crossed = [
         compact(combine([draw.verdicts.astype(np.intp), verdicts.astype(np.intp)]))[0]
-        for verdicts in (*theirs.values(), fails_any)
+        for verdicts in (*theirs, fails_any)
     ]
     fits = [draw.design_on(strata).log_likelihood for strata in crossed]
     best = int(np.argmax(fits))
     if fits[best] < draw.design.log_likelihood + _BETTER_FIT:
-        return draw
-    return replace(draw, frozen_verdicts=crossed[best])
+        return draw, None
+    return replace(draw, frozen_verdicts=crossed[best]), None
 
 
-def _matching(items: Items, like: Items) -> Indexes | slice | None:
-    """Without ids, rows may well be in the same order. If not, they just explain nothing."""
-    if items.ids or items.size != like.size:
-        return order_like(items, like)
-    return slice(None)
+def _may_be_in_one_order(one: Items, other: Items) -> bool:
+    """If they are not, each one's verdicts just explain nothing of the other's labels."""
+    every = slice(None)
+    return len(one.labelled) == len(other.labelled) and have_same_counts(one, every, other, every)
 
 
-def _study(draw: Draw, splits: Splits | None, settings: Settings) -> Study:
+def _are_labelled_alike(one: Items, other: Items) -> bool:
+    """Whether the labels lie in the same places, and not just because each list has them first."""
+    ours, theirs = np.diff(one.labelled), np.diff(other.labelled)
+    shared, edges = np.count_nonzero(ours & theirs), np.count_nonzero(ours | theirs)
+    apart, steps = np.abs(one.row_numbers - other.row_numbers), np.diff(one.row_numbers)
+    take_turns = (
+        np.array_equal(one.file.codes, other.file.codes)
+        and ((apart[1:] < steps) | (np.diff(one.file.codes) > 0)).all()
+    )
+    is_telling = take_turns or shared >= _FEWEST_EDGES
+    return bool(one.count is None and is_telling and shared >= _SAME_EDGES * edges)
+
+
+def _study(draw: Draw, splits: Splits | None, settings: Settings, doubt: Refusal | None) -> Study:
     items, leak = draw.items, splits.leak if splits else None
     draw.design  # noqa: B018
     prior = items.question or leak or (refusals.OVERRIDES if settings.overridden else None)
     if splits and not items.labels and splits.set_aside:
         prior = prior or refusals.ONLY_SET_ASIDE
-    found = _audit(draw, settings.drawn_here, prior)
+    found = _audit(draw, settings.drawn_here, prior or doubt)
     if found.refusal and found.refusal.refused == refusals.NOT_UNIFORM:
         found = replace(found, refusal=refusals.asking(found.refusal, [*_other_draws(draw, found)]))
     return Study(settings, draw, replace(found, leak=leak), splits)

@@ -11,6 +11,7 @@ from judge_calibrator.data.vocabulary import MAX_CLASSES
 from judge_calibrator.figures import Question
 from judge_calibrator.spellings import listing, quote
 from judge_calibrator.stats.binomial import same_rate_p_value
+from judge_calibrator.stats.clusters import share
 
 _FEWEST_SHARED = 10
 _MOSTLY = 0.8
@@ -24,7 +25,9 @@ def unnamed_errors(reading: Reading) -> Question | None:
         return None
     judge, name = reading.judges[0], found.column.name
     if not (
-        marked := np.count_nonzero(found.rows[judge.annotator.rows] & (judge.ratings.level >= 0))
+        marked := judge.annotator.tally(
+            found.rows[judge.annotator.rows] & (judge.ratings.level >= 0)
+        )
     ):
         return None
     return Question(
@@ -41,12 +44,15 @@ def unnamed_errors(reading: Reading) -> Question | None:
 def mostly_errors(reading: Reading) -> Question | None:
     """A column such as "parse_ok" or "status" marks the calls that worked."""
     found, code = reading.cells.failed_calls, "mostly_errors"
-    if not (found and reading.roles.error) or (share := found.rows.mean()) <= 0.5:
+    if (
+        not (found and reading.roles.error)
+        or (failed := share(found.rows, reading.cells.rows.count)) <= 0.5
+    ):
         return None
     name = quote(found.column.name)
     return Question(
         code,
-        f"Did {share:.0%} of the judge's calls fail? {name} is set on that share of the rows. It "
+        f"Did {failed:.0%} of the judge's calls fail? {name} is set on that share of the rows. It "
         "must be blank, false or 0 where a call worked.",
         (
             Answer(f"No: do without {name}", error=None),
@@ -66,7 +72,9 @@ def swapped_by_position(reading: Reading) -> Question | None:
     if any(names_a_position(again.vocabulary.spelling(code)) for code in words):
         return None
     first, second = judges[0].ratings.level, again.ratings.level
-    (aa, ab), (ba, bb) = ([int(((first == a) & (second == b)).sum()) for b in sides] for a in sides)
+    (aa, ab), (ba, bb) = (
+        [again.annotator.tally((first == a) & (second == b)) for b in sides] for a in sides
+    )
     # In its own words a judge can only name what it was shown, so less evidence is needed.
     is_quoted = any(one.column == rows.swapped.name for one, _ in reading.cells.written.forms)
     if ab * ba <= aa * bb or not (is_quoted or same_rate_p_value(aa, aa + ab, ba, ba + bb) < 0.05):

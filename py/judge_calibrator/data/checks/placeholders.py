@@ -37,8 +37,12 @@ class _Suspect:
     count: int
 
     @property
+    def labels(self) -> int:
+        return int(self.said.annotator.distinct[2].sum())
+
+    @property
     def share(self) -> float:
-        return self.count / len(self.said.annotator.codes)
+        return self.count / self.labels
 
     @property
     def written(self) -> str:
@@ -128,7 +132,7 @@ def _question(suspect: _Suspect, reading: Reading) -> Question:
     return Question(
         CODE,
         f"Is every {value} in {quote(said.name)} a real label, not a placeholder? It makes up "
-        f"{suspect.count:,} of {len(suspect.rows):,} labels, far more than the judge would "
+        f"{suspect.count:,} of {suspect.labels:,} labels, far more than the judge would "
         f"suggest.{remedy}",
         (
             *(

@@ -140,7 +140,7 @@ def measure(study: Study) -> Agreement:
         found = replace(found, raw=raw, kappa=study.figure(classes.kappa(), ONE_CLASS))
     if exact := _on_scores(study):
         graded = exact.weighted_kappa(), exact.alpha(), exact.spearman()
-    elif points and not isinstance(classes, Refusal):
+    elif points and not (study.items.classes.continuous or isinstance(classes, Refusal)):
         graded = classes.weighted_kappa(points), classes.alpha(), classes.spearman()
     else:
         return found

@@ -6,6 +6,7 @@ from typing import Any
 from judge_calibrator.answers import listed
 from judge_calibrator.api import sample as drawing
 from judge_calibrator.api.drawn import for_verdicts
+from judge_calibrator.data.count_questions import NO_DRAW
 from judge_calibrator.data.finding import find_column
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.document.blocks import Sentence
@@ -61,6 +62,8 @@ def show(space: Workspace) -> None:
 
 def record_and_run(space: Workspace) -> tuple[DrawRecord, Run]:
     form, table, keywords = space.state.form, _table(space), space.keywords()
+    if keywords.get("count"):
+        raise InputError(NO_DRAW)
     _, criterion = _criteria(space, table, keywords)
     own = {"show": _own(table, form.every("show")), "only_criterion": criterion}
     own |= space.own.layout_of_a_run | form.keywords(["rubric"])
