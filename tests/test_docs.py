@@ -18,6 +18,8 @@ MANUAL = sorted((ROOT / "docs").glob("*.md"))
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *MANUAL]
 EXAMPLE = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 NEEDS_REAL_EXPORTS = ROOT / "docs" / "tools.md"
+NEEDS_A_WAREHOUSE = ROOT / "docs" / "warehouse.md"
+"""Its examples run in tests/oracles/test_warehouse.py."""
 
 
 def write_made_up_files():
@@ -87,7 +89,9 @@ def has_examples(page):
 
 
 @pytest.mark.parametrize(
-    "page", [p for p in PAGES if has_examples(p) and p != NEEDS_REAL_EXPORTS], ids=lambda p: p.name
+    "page",
+    [p for p in PAGES if has_examples(p) and p not in (NEEDS_REAL_EXPORTS, NEEDS_A_WAREHOUSE)],
+    ids=lambda p: p.name,
 )
 def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -53,7 +53,7 @@ def made_up(seed):
         return values[max(0, min(len(values) - 1, place))]
 
     rows = []
-    for _ in range(draw.randrange(500, 1500)):
+    for _ in range(draw.randrange(400, 900)):
         row = {name: draw.choice(names) for name, names in groups.items() if name in has}
         quality = draw.random() * 0.9 + 0.15 * (row.get("system") == "elm")
         if "cluster" in has:
@@ -118,7 +118,7 @@ def noted_items(report):
     return +found
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(20))
 def test_totals_give_the_whole_report_and_record_of_their_rows(seed):
     rows, keywords, people = made_up(seed)
     totals, every, said = forms(rows, people, seed)

@@ -62,8 +62,6 @@ def show(space: Workspace) -> None:
 
 def record_and_run(space: Workspace) -> tuple[DrawRecord, Run]:
     form, table, keywords = space.state.form, _table(space), space.keywords()
-    if keywords.get("count"):
-        raise InputError(NO_DRAW)
     _, criterion = _criteria(space, table, keywords)
     own = {"show": _own(table, form.every("show")), "only_criterion": criterion}
     own |= space.own.layout_of_a_run | form.keywords(["rubric"])
@@ -73,6 +71,8 @@ def record_and_run(space: Workspace) -> tuple[DrawRecord, Run]:
 
 def _table(space: Workspace) -> Table:
     """The one that was picked, or else the longest that holds the judge's verdicts."""
+    if space.state.form.keywords(["count"]):
+        raise InputError(NO_DRAW)
     form = space.state.form
     return max(
         space.own.to_draw_from,
