@@ -11,7 +11,7 @@ from judge_calibrator.data.codebook import Codebook
 from judge_calibrator.data.codes import ABSENT, Codes, Mask
 from judge_calibrator.data.columns import Rows
 from judge_calibrator.data.interpret import Interpretation
-from judge_calibrator.data.model import MISSING, UNSURE
+from judge_calibrator.data.model import MISSING, UNSURE, WrittenForm
 from judge_calibrator.data.pairwise import sides_of
 from judge_calibrator.data.readings import check_settings
 from judge_calibrator.data.roles import Roles
@@ -20,11 +20,13 @@ from judge_calibrator.errors import InputError
 from judge_calibrator.frozen import frozen
 from judge_calibrator.read.table import Table
 from judge_calibrator.stats.clusters import counts_at
+from judge_calibrator.spellings import UNCLEAR
 
 Meaning = Literal["pass", "fail", "class", "score", "unsure", "unscored", "blank"]
 
 _MEANINGS: tuple[Meaning, ...] = get_args(Meaning)
 _MOST_SHOWN = 60
+_UNCLEAR_SHOWN = 3
 
 
 @frozen
@@ -45,6 +47,8 @@ class SideValues:
     """How many more distinct values there are."""
     score_range: tuple[float, float] | None
     """The lowest and highest score, where values are read as scores."""
+    forms: tuple[WrittenForm, ...]
+    """How cells that are not plain became these values."""
 
 
 @frozen
@@ -91,8 +95,9 @@ def describe_values(tables: Sequence[Table], roles: Roles) -> ValueSummary:
         for codebook in one.codebooks
     )
     ask_direction = len(found) < len(criteria) or not settled
+    forms = [form for form, _ in cells.written.forms]
     return ValueSummary(
-        human.summary(), judge.summary(), ask_direction, next(iter(questions), None)
+        human.summary(forms), judge.summary(forms), ask_direction, next(iter(questions), None)
     )
 
 
@@ -139,7 +144,16 @@ class _Counts:
         )
         self._is_score[used] |= is_score
 
-    def summary(self) -> SideValues:
+    def _set_unclear_apart(self) -> list[ValueMeaning]:
+        """Unclear cells may all differ, so only the commonest are listed one by one."""
+        codes = np.flatnonzero([meant == UNCLEAR for meant in self._vocabulary.meant])
+        rest = codes[np.argsort(-self._counts[codes].sum(axis=1), stable=True)[_UNCLEAR_SHOWN:]]
+        count, self._counts[rest] = int(self._counts[rest].sum()), 0
+        meaning: Meaning = "unsure" if self._side == "human" else "unscored"
+        return [ValueMeaning(UNCLEAR, count, meaning, f"{self._side}:{UNCLEAR}")] * bool(count)
+
+    def summary(self, forms: Sequence[WrittenForm]) -> SideValues:
+        unclear = self._set_unclear_apart()
         codes, meanings = np.nonzero(self._counts)
         counts = self._counts[codes, meanings]
         # In a continuous column, the values that are no scores are the ones worth seeing.
@@ -153,4 +167,6 @@ class _Counts:
             )
         scores = self._vocabulary.number[self._is_score]
         score_range = (float(scores.min()), float(scores.max())) if len(scores) else None
-        return SideValues(tuple(values), len(codes) - len(values), score_range)
+        names = {pick.name for pick in self._vocabulary.picks}
+        own = tuple(form for form in forms if form.column in names)
+        return SideValues((*values, *unclear), len(codes) - len(values), score_range, own)

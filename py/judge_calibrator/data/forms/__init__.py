@@ -3,7 +3,7 @@
 Plain columns pass through untouched, and without loading the modules that read text.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import field
 
 import numpy as np
@@ -12,11 +12,12 @@ from numpy.typing import NDArray
 from judge_calibrator.data.columns import Pick, Rows
 from judge_calibrator.data.headings import leaf_words
 from judge_calibrator.data.model import WrittenForm
+from judge_calibrator.data.pairwise import PAIRS
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.data.spelled import Parts, Spelled
 from judge_calibrator.data.vocabulary import too_many_classes
 from judge_calibrator.frozen import frozen
-from judge_calibrator.spellings import NULLS, UNSURE_WORDS, number_in
+from judge_calibrator.spellings import NULLS, UNSURE_WORDS, fold, is_a_tie, number_in
 
 WHOLE_CELLS = "whole_cells"
 """Confirming this says that each cell is a label as it stands."""
@@ -45,7 +46,8 @@ def read_forms(rows: Rows, roles: Roles, verdicts: Sequence[Pick]) -> Written:
     columns = [_spelled(rows, pick, as_they_stand) for pick in picks]
     plain = Written(columns[: len(rows.human_side)], columns[len(rows.human_side) :])
     words = (one.cells[at] for parts in columns for one in parts.values() for at in one.words)
-    if as_they_stand or (all(map(_is_plain, words)) and not any(map(holds_preferences, picks))):
+    is_headed = any(holds_preferences(pick.name) for pick in picks)
+    if as_they_stand or (all(map(_is_plain, words)) and not is_headed):
         return plain
     from judge_calibrator.data.forms.sides import rewritten
 
@@ -67,8 +69,16 @@ def stated_values(cells: Sequence[str]) -> list[str]:
     return [values.get(cell, cell) for cell in cells]
 
 
-def holds_preferences(pick: Pick) -> bool:
-    return leaf_words(pick.name).endswith("preference")
+def were_read_whole(classes: Collection[str], heading: str) -> bool:
+    """Whether a record has classes that would now be read as other values."""
+    if holds_preferences(heading) and "2" in classes:
+        return True
+    own = [c for c in classes if not (is_a_tie(c) or any(fold(c) in pair for pair in PAIRS))]
+    return stated_values(own) != own
+
+
+def holds_preferences(heading: str) -> bool:
+    return leaf_words(heading).endswith("preference")
 
 
 def _is_plain(word: str) -> bool:

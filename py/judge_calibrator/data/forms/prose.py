@@ -86,12 +86,17 @@ def claims(text: str, known: frozenset[str]) -> Iterator[Claim]:
     else:
         yield from _under_a_quality(text, lower, start)
     for sure, token in (*_bracketed(text, start, known), *_headed(text, lower, start, known)):
-        if not _INSTRUCTION.search(lower, max(0, token.start - _FOLLOWING), token.start):
+        if not _is_instruction(lower, token):
             yield sure, token
             yield from _second_thoughts(text, token, sure, known)
     yield from _in_sentences(text, lower, start)
     if not (first and isinstance(first.value, float) and "\n" not in text):
-        yield from _closing(text, start, known)
+        yield from (one for one in _closing(text, start, known) if not _is_instruction(lower, one[1]))
+
+
+def _is_instruction(lower: str, token: Token) -> bool:
+    """An echo of the prompt, as in: for example "Rating: [[5]]"."""
+    return bool(_INSTRUCTION.search(lower, max(0, token.start - _FOLLOWING), token.start))
 
 
 def _is_verdict(token: Token, known: frozenset[str]) -> bool:
@@ -174,7 +179,7 @@ def _second_thoughts(text: str, token: Token, sure: bool, known: frozenset[str])
     end = token.end + _FOLLOWING
     if beside := _CLAUSE.search(text, token.end, token.end + 5):
         other = token_at(text, beside.end())
-        if other and _word(other) and _word(other) in known and _word(token):
+        if other and _word(token) and _word(other) in known and not text.startswith(":", other.end):
             is_alike = (_word(token) in POLARITY) == (_word(other) in POLARITY)
             if is_alike and (_word(other) not in ANSWERS or _word(token) in ANSWERS):
                 yield sure, other._replace(form=Form.LAST)

@@ -152,7 +152,7 @@ def _with_preferences(
     if are_scores or not pairs.are_codes(every) or max(every, default=0) <= 1:
         return columns, plain
     has_sides = [{"a", "b"} <= pairs.words_of(column) for column in columns]
-    is_headed = any(holds_preferences(column.pick) for column in columns)
+    is_headed = any(holds_preferences(column.pick.name) for column in columns)
     if not (is_headed or (any(has_sides) and every.keys() <= {1, 2})):
         return columns, plain
     coded = [column for column, own in zip(columns, numbers, strict=True) if own]

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from judge_calibrator.data.describe import SideValues, ValueMeaning, ValueSummary
+from judge_calibrator.data.model import WrittenForm
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.document.numbers import counted
 from judge_calibrator.errors import InputError
@@ -23,6 +24,7 @@ _SIDES = ("human:", "judge:")
 _HUMAN_ONLY = [("unsure", "unsure"), ("blank", "no label")]
 _JUDGE_ONLY = [("blank", "unscored")]
 _MOST_LISTED = 12
+_FORMS_UNFOLDED = 6
 _PAIRWISE = [("A", "A wins"), ("B", "B wins"), ("tie", "a tie")]
 _AS_READ = {"class": "a class", "score": "a score", "blank": "no label"}
 
@@ -193,4 +195,23 @@ def _side(
     more = (
         bool(rest) and not side.score_range and tag("p.note", f"And {counted(rest, 'more value')}.")
     )
-    return join(tag("p.side", heading), rows, more)
+    return join(tag("p.side", heading), rows, more, _forms(now.forms))
+
+
+def _forms(forms: Sequence[WrittenForm]) -> Markup:
+    """How cells that are not plain became the values above."""
+    several = len({form.column for form in forms}) > 1
+    lines = [
+        tag(
+            "li",
+            tag("code", form.example),
+            " → ",
+            tag("strong", form.value or "unclear"),
+            tag("br"),
+            tag("small", f"{form.column}: " * several, f"{form.form} ×{form.count:,}"),
+        )
+        for form in forms
+    ]
+    summary = tag("summary", f"How they were written: {counted(len(forms), 'form')}")
+    is_open = len(forms) <= _FORMS_UNFOLDED
+    return join(bool(lines) and tag("details.forms", summary, tag("ul", lines), open=is_open))
