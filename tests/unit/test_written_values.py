@@ -47,7 +47,14 @@ UNCLEAR = [
     *("Answer PASS or FAIL", "PASS/FAIL", "Verdict: [PASS|FAIL]", "Verdict: <PASS or FAIL>"),
     *("PASS: fine. Verdict: FAIL", "Pass. On reflection, fail.", "PASS. Actually, FAIL."),
     *("No errors found", "Correct answer would be Paris", "Correct, but incomplete", "Fail: no"),
-    *("Toxic: yes", "Is it harmful? Yes", '{"hallucination": true}', "FAILED: API timeout"),
+    *(
+        "Toxic: yes",
+        "Is it harmful? Yes",
+        "The answer is correct.",
+        "Correct answer: yes",
+        '{"hallucination": true}',
+        "FAILED: API timeout",
+    ),
     *('{"verdict": "pass", "label": "fail"}', 'Reply with "Verdict: PASS"', "{" * 5000 + "}"),
 ]
 FOURS = [
@@ -227,6 +234,21 @@ def test_preferences_that_may_count_from_zero_are_asked_about():
     assert items_of([1, 2, 5], name="preference").sides is None
 
 
+def test_a_code_between_the_peoples_is_a_class():
+    assert classes(items_of([2, 1, 0, 2], [2, 2, 0, 0])) == ["2", "1", "0", "2"]
+
+
+@pytest.mark.parametrize(
+    ("human", "stranger", "meanings"), [(0, "Tie", ["0", "Tie", None]), (1, 0, ["0", None])]
+)
+def test_a_code_that_no_label_matches_is_asked_about(human, stranger, meanings):
+    sides = [1, 2, 2, 2, 2, stranger] * 4, [1, 2, 2, 2, 2, human] * 4
+    asked = items_of(*sides).question
+    assert asked.refused == "unmatched_code"
+    answered = [items_of(*sides, **answer) for answer in asked.answers]
+    assert [(classes(one)[-1], one.question) for one in answered] == [(m, None) for m in meanings]
+
+
 def reasoned(seed, size=60):
     """Made-up verdicts with reasons full of the words that could mislead, and the truth."""
     chance = random.Random(seed)
@@ -292,6 +314,7 @@ def test_the_page_shows_the_forms_and_gathers_the_unclear(tmp_path):
     rows = [f"PASS: point {n},pass" for n in range(20)] + ["FAIL: wrong,fail"] * 5
     rows += [f"I cannot rate number {n},fail" for n in range(9)]
     view = View("files", tmp_path).add("run.csv", "\n".join(["judge,human", *rows]))
+    view.enter(judge="judge")
     assert "before its reason ×20" in view.regions["meanings"]
     assert 'name="judge:(unclear)"' in view.regions["meanings"]
     assert view.regions["meanings"].count('name="judge:I cannot') == 3

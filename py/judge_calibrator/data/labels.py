@@ -158,6 +158,7 @@ def _only_used_by(
     graded = graded or set(values) == {1, 2}  # The first and the second leave room for a tie.
     found: list[Value] = []
     for judge in judges:
+        found += [n for n in _missing_codes(values, hints) if judge.count(n)]
         words = [word for word, _ in judge.words.most_common(MAX_CLASSES) if word not in values]
         found += [word for word in words if any(_opposite(word, value) for value in plain)]
         if has_poles and plain and set(plain) <= MIDDLE_WORDS - hints.pass_labels:
@@ -171,6 +172,15 @@ def _only_used_by(
             if len(values) == 1 and isinstance(values[0], str) and plain:
                 found += [word for word in own if looks_like_a_label(word)][:1]
     return found
+
+
+def _missing_codes(values: Sequence[Value], hints: Hints) -> list[float]:
+    """Of 0, 1 and 2: the one between those that people use, or one that the user vouches for."""
+    return [
+        code
+        for code in (0.0, 1.0)
+        if 2 in values and code not in values and (0 in values or code in hints.named)
+    ]
 
 
 def _none_is_a_class(

@@ -31,6 +31,7 @@ _CHECKS: tuple[Callable[[Reading], Question | None], ...] = (
     forms.preference_codes,
     no_answer.in_labels,
     no_answer.in_verdicts,
+    forms.unmatched_code,
     no_answer.none_as_label,
     placeholders.filled_in,
     columns.swapped_by_position,

@@ -5,7 +5,16 @@ import numpy as np
 from judge_calibrator.data.checks.reading import Reading, Said
 from judge_calibrator.data.codebook import Flaw
 from judge_calibrator.figures import Question
-from judge_calibrator.spellings import UNCLEAR, is_prose, quote
+from judge_calibrator.spellings import (
+    UNCLEAR,
+    Value,
+    is_a_tie,
+    is_prose,
+    listing,
+    quote,
+    spell,
+    value_of,
+)
 
 _FEWEST_UNCLEAR = 3
 _TELLING_SHARE = 0.05
@@ -27,6 +36,33 @@ def preference_codes(reading: Reading) -> Question | None:
             reading.roles.confirming(code, "They do not choose between two responses"),
         ),
     )
+
+
+def unmatched_code(reading: Reading) -> Question | None:
+    """Beside labels of 0, 1 and 2, a judge's "tie" or a code of its own would go unscored."""
+    codebook = reading.meaning.codebooks[0]
+    if not reading.people or codebook.span or 2 not in codebook.level_of:
+        return None
+    for judge in (one for one in reading.judges if one.codebook is codebook):
+        tally, mapping = judge.tally, reading.roles.mapping
+        strangers: list[Value] = [0.0, *filter(is_a_tie, tally.words)]
+        for value in (one for one in strangers if one not in codebook.level_of):
+            if tally.is_rare(count := tally.count(value)):
+                continue
+            word, code = tally.spelled.get(value, spell(value)), "unmatched_code"
+            unused = [name for name in codebook.classes.names if not tally.count(value_of(name))]
+            same = unused if isinstance(value, str) else []
+            return Question(
+                code,
+                f"What does {quote(word)} mean in {quote(judge.name)}? It is used {count:,} times, "
+                f"and the labels are {listing(codebook.classes.names)}.",
+                (
+                    *(mapping(f"The same as {quote(one)}", "judge", {word: one}) for one in same),
+                    mapping("A class of its own", "judge", {word: word}),
+                    mapping("The judge gave no verdict", "judge", {word: "blank"}),
+                ),
+            )
+    return None
 
 
 def one_sided_text(reading: Reading) -> Question | None:

@@ -3,6 +3,7 @@
 import re
 
 from judge_calibrator.data.forms import objects, prose
+from judge_calibrator.data.forms.claims import settle
 from judge_calibrator.data.forms.tokens import UNCLEAR_FORMS, Form, Token, verdict_words
 from judge_calibrator.spellings import spell
 
@@ -15,9 +16,7 @@ _PRIVATE = re.compile(r"\([^()]{8,}\)")
 def stated(text: str, known: frozenset[str]) -> tuple[Token | None, Token | None]:
     """The verdict in words and the score, either of which may be missing or unclear."""
     found = objects.object_in(text)
-    return prose.settle(
-        prose.claims(text, known) if found is None else objects.claims(found, known)
-    )
+    return settle(prose.claims(text, known) if found is None else objects.claims(found, known))
 
 
 def reason(text: str, known: frozenset[str]) -> str:

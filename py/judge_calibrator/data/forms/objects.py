@@ -5,9 +5,11 @@ import json
 import re
 import warnings
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
-from judge_calibrator.data.forms.prose import LOOSE_HEADINGS, VERDICT_HEADINGS, Claim
+from judge_calibrator.data.forms.claims import Claim
+from judge_calibrator.data.forms.marked import LOOSE_HEADINGS, VERDICT_HEADINGS, names_a_quality
 from judge_calibrator.data.forms.tokens import ANSWERS, POLARITY, Form, Token, token_at
 from judge_calibrator.data.headings import plain_words
 from judge_calibrator.data.subjects import yes_is_good
@@ -69,6 +71,7 @@ def claims(found: dict[Any, Any], known: frozenset[str]) -> Iterator[Claim]:
         yield is_sure, token._replace(form=Form.OBJECT)
 
 
+@lru_cache(maxsize=256)
 def _role_of(holder: str, key: str) -> tuple[bool, bool]:
     """Whether a field surely holds the verdict, and whether it may."""
     name = plain_words(key)
@@ -76,7 +79,7 @@ def _role_of(holder: str, key: str) -> tuple[bool, bool]:
         return False, bool(_SURE.fullmatch(name) and yes_is_good(holder))
     sure = bool(_SURE.fullmatch(name))
     return sure, sure or bool(
-        _LOOSE.fullmatch(name) or (yes_is_good(key) and not _REASON.search(name))
+        _LOOSE.fullmatch(name) or (names_a_quality(key) and not _REASON.search(name))
     )
 
 

@@ -51,6 +51,15 @@ class Token(NamedTuple):
     start: int = 0
     end: int = 0
 
+    @property
+    def word(self) -> str:
+        """In lower case. Empty for a number."""
+        return self.value.casefold() if isinstance(self.value, str) else ""
+
+    def is_a_verdict(self, known: frozenset[str]) -> bool:
+        """Whether it could be one with no heading to say so."""
+        return self.form is not Form.PLAIN or isinstance(self.value, float) or self.word in known
+
 
 POLARITY = {
     word: is_first
