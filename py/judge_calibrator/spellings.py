@@ -76,9 +76,17 @@ _FAILURE = re.compile(r"error|pars(e|ing|able)|garb|invalid|malformed|time.?out|
 _LABEL = re.compile(r"\w[\w /+'-]{0,39}")
 
 
+def normalised(text: str) -> str:
+    """NFKC. Python takes quadratic time over a run of accents, so long text goes in pieces."""
+    if len(text) <= 500 or text.isascii():
+        return unicodedata.normalize("NFKC", text)
+    pieces = re.findall(r"(?s).{1,500}(?![^\0-\x7f])|.{1,500}", text)
+    return "".join([unicodedata.normalize("NFKC", piece) for piece in pieces])
+
+
 def fold(text: str) -> str:
     """Text less its letter case, stray spaces, Unicode form and a closing full stop."""
-    folded = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    folded = " ".join(normalised(text).casefold().split())
     return folded.removesuffix(".") if folded[-2:-1].isalpha() else folded
 
 

@@ -2,6 +2,7 @@
 
 import json
 import random
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from judge_calibrator.data.build import build_dataset
 from judge_calibrator.data.forms import stated_values
 from judge_calibrator.data.model import MISSING, UNSURE
 from judge_calibrator.data.roles import Roles
+from judge_calibrator.labelling.record import DrawRecord
 from judge_calibrator.read import read_columns
 from viewing import View
 
@@ -314,7 +316,31 @@ def test_the_page_shows_the_forms_and_gathers_the_unclear(tmp_path):
     rows = [f"PASS: point {n},pass" for n in range(20)] + ["FAIL: wrong,fail"] * 5
     rows += [f"I cannot rate number {n},fail" for n in range(9)]
     view = View("files", tmp_path).add("run.csv", "\n".join(["judge,human", *rows]))
-    view.enter(judge="judge")
     assert "before its reason ×20" in view.regions["meanings"]
     assert 'name="judge:(unclear)"' in view.regions["meanings"]
     assert view.regions["meanings"].count('name="judge:I cannot') == 3
+
+
+def test_a_draw_made_when_cells_were_read_whole_still_opens():
+    record = Path(__file__).parent / "saved_v1" / "draw-of-whole-cells.json"
+    items = list(DrawRecord.read(str(record)).rows)
+    run = {"judge": ["pass", "fail", "pass", "FAIL: no source"] * 5}
+    found = jc.report([run, record, {"item": items, "label": ["pass"] * 6}])
+    assert (found.rows.labelled, found.rows.unscored) == (6, 0)
+
+
+@pytest.mark.parametrize(
+    ("name", "labels"), [("judge", ["A>B", "B>A", "A=B"]), ("preference", [1, 2, 0])]
+)
+def test_a_run_is_read_in_the_classes_of_a_record_of_whole_cells(tmp_path, name, labels):
+    labelled = {name: labels * 40, "human": labels * 40}
+    then = jc.report(labelled, judge=name, human="human", sampling="random", confirm="whole_cells")
+    (record := tmp_path / "record.json").write_text(then.record_json())
+    gated = jc.gate([{name: labels * 50}, record], judge=name, min_kappa=0.5)
+    assert gated.to_dict()["outcome"] == "pass"
+
+
+def test_counted_rows_are_read_as_the_items_that_they_stand_for():
+    data = {"judge": ["4/5", "2/5", "7/10", "9/10"], "n": [60, 30, 1, 1]}
+    found = jc.report(data, judge="judge", count="n", pass_from=4)
+    assert (found.judge_rate.value, found.rows.unscored) == (pytest.approx(2 / 3), 2)

@@ -9,6 +9,7 @@ from typing import Any
 from judge_calibrator import stored
 from judge_calibrator.api.counts import Result
 from judge_calibrator.api.files import Report, parse_keywords, report
+from judge_calibrator.data.forms import WHOLE_CELLS, were_read_whole
 from judge_calibrator.errors import InputError
 from judge_calibrator.frozen import frozen
 from judge_calibrator.options import ROLES
@@ -59,6 +60,8 @@ def gather(data: object, keywords: Mapping[str, Any]) -> tuple[Evidence, Sequenc
         return given, ()
     notes: Sequence[str] = ()
     subject = rest[0] if len(rest) == 1 else rest
+    if given.records and all(map(_has_whole_cells, given.records)):
+        keywords = {**keywords, "confirm": [*roles.confirm, WHOLE_CELLS]}
     if isinstance(subject, Result):
         run = measure.of_estimate(subject)
     elif isinstance(subject, Report):
@@ -68,6 +71,14 @@ def gather(data: object, keywords: Mapping[str, Any]) -> tuple[Evidence, Sequenc
         run, notes, given = found.record, found.proposed, replace(given, roles={}, settings={})
     run = replace(run, versions={**versions, **run.versions})
     return replace(given, run=run, versions={**run.versions, **versions}), notes
+
+
+def _has_whole_cells(record: Record) -> bool:
+    """A run is compared with such a record in the record's own classes."""
+    return any(
+        were_read_whole([*found.verdicts, *(found.values or ())], found.judge or "")
+        for found in record.criteria.values()
+    )
 
 
 def read(path: str | PathLike[str]) -> Record:

@@ -19,8 +19,8 @@ from judge_calibrator.data.vocabulary import Side, Vocabulary
 from judge_calibrator.errors import InputError
 from judge_calibrator.frozen import frozen
 from judge_calibrator.read.table import Table
-from judge_calibrator.stats.clusters import counts_at
 from judge_calibrator.spellings import UNCLEAR
+from judge_calibrator.stats.clusters import counts_at
 
 Meaning = Literal["pass", "fail", "class", "score", "unsure", "unscored", "blank"]
 

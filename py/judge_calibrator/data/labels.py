@@ -20,6 +20,7 @@ from judge_calibrator.spellings import (
 )
 
 _NEGATION = re.compile(r"(?:not|non|no|un|in|im|ir|dis)[ _-]?(.+)")
+_LONGEST_SLIP = 100
 _TWO_WAY = ((Pole.PASS, Pole.FAIL), (Pole.YES, Pole.NO))
 _PLACE = {Pole.PASS: 0, Pole.YES: 0, Pole.FAIL: 3, Pole.NO: 3}
 
@@ -133,6 +134,8 @@ def _real(
 
 
 def _is_misspelt(word: str, core: Sequence[Value]) -> bool:
+    if len(word) > _LONGEST_SLIP:  # difflib takes quadratic time
+        return False
     import difflib
 
     words = [other for other in core if isinstance(other, str) and not _opposite(word, other)]

@@ -286,7 +286,7 @@ class WrittenForm:
     example: str
     """One of the cells, without its reason unless text was asked for."""
     count: int
-    """How many there are."""
+    """How many there are, or with `count` how many items they stand for."""
     value: str | None
     """What they were read as, or the range of that. None where they are unclear."""
 

@@ -43,7 +43,7 @@ def describe_account(finding: RowAccount, answers: Sequence[Answer] = ()) -> Sec
     if answers:
         details.append(Choices(answers))
     if finding.forms:
-        columns = ("Column", "Form", "For example", "Cells", "Read as")
+        columns = ("Column", "Form", "For example", "Count", "Read as")
         details.append(
             Table("How values were written", columns, list(map(_form_row, finding.forms)))
         )

@@ -17,6 +17,7 @@ from judge_calibrator.data.spelled import Parts, Spelled
 from judge_calibrator.frozen import frozen
 from judge_calibrator.read.cells import gather, number
 from judge_calibrator.spellings import Value, fold, spell
+from judge_calibrator.stats.clusters import counts_at
 
 _Stated = tuple[Form, Value, float] | None
 _Statements = tuple[NDArray[np.int32], list[tuple[_Stated, _Stated]]]
@@ -79,6 +80,12 @@ class Entries:
         return found
 
 
+def uses(part: Spelled, rows: Rows, table: int) -> NDArray[np.int64]:
+    """How many items have each of its cells."""
+    sizes = counts_at(rows.count, rows.of_table(table))
+    return np.bincount(part.codes, sizes, len(part.cells)).astype(np.int64)
+
+
 @frozen
 class Reader:
     rows: Rows
@@ -89,17 +96,17 @@ class Reader:
     def entries(self, pick: Pick, parts: Parts, wants_scores: bool) -> Entries:
         """Of a verdict and a score in one cell, the kind that is wanted or that more cells have."""
         read = {index: self._statements(pick, index, part) for index, part in parts.items()}
-        lead = sum(
-            np.bincount(codes, minlength=len(both)) @ [bool(s) - bool(w) for w, s in both]
-            for codes, both in read.values()
-        )
+        lead = 0.0
+        for index, (stating, both) in read.items():
+            kinds = np.array([bool(score) - bool(word) for word, score in both])
+            lead += uses(parts[index], self.rows, index) @ kinds[stating]
         entries: list[Entry] = []
         codes: dict[int, Codes] = {}
         for index, part in parts.items():
-            own, found = self._of_part(part, read[index], wants_scores or bool(lead > 0))
+            own, found = self._of_part(part, read[index], wants_scores or lead > 0)
             codes[index] = gather(own + len(entries), part.codes)
             entries += found
-        return Entries(pick, self.rows.end_to_end(codes), entries, None)
+        return Entries(pick, self.rows.end_to_end(codes), entries, self.rows.count)
 
     def _statements(self, pick: Pick, index: int, part: Spelled) -> _Statements:
         key = id(self.rows.tables[index]), pick.where[index]

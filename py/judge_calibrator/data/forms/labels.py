@@ -6,7 +6,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from judge_calibrator.data.columns import Rows
 from judge_calibrator.data.forms.cell import reason, stated
+from judge_calibrator.data.forms.column import uses
 from judge_calibrator.data.forms.tokens import POLARITY, Form, Token
 from judge_calibrator.data.pairwise import PAIRS
 from judge_calibrator.data.spelled import Parts
@@ -17,11 +19,11 @@ _LONGEST_LABEL = 40
 _THIRD = re.compile(rf"(?:{'|'.join(RESPONSE_NOUNS)})[ _]?[(\[]?[c3][)\]]?")
 
 
-def commonest_cells(columns: Sequence[Parts]) -> Counter[str]:
+def commonest_cells(columns: Sequence[Parts], rows: Rows) -> Counter[str]:
     """Those that are short enough to be labels, folded."""
     found: Counter[str] = Counter()
-    for part in (part for parts in columns for part in parts.values()):
-        counts = np.bincount(part.codes, minlength=len(part.cells)) * np.isnan(part.numbers)
+    for index, part in (one for parts in columns for one in parts.items()):
+        counts = uses(part, rows, index) * np.isnan(part.numbers)
         for at in np.argsort(-counts, stable=True)[:MAX_CLASSES].tolist():
             if counts[at] and 0 < len(part.cells[at]) <= _LONGEST_LABEL:
                 found[fold(part.cells[at])] += int(counts[at])

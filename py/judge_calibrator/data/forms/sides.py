@@ -37,7 +37,7 @@ def rewritten(rows: Rows, roles: Roles, verdicts: Sequence[Pick], plain: Written
         return plain
     sides: tuple[Side, Side] = ("human", "judge")
     mapped = {side: value_targets(roles, side).keys() for side in sides}
-    common = labels.commonest_cells(plain.people), labels.commonest_cells(plain.judges)
+    common = labels.commonest_cells(plain.people, rows), labels.commonest_cells(plain.judges, rows)
     keys = {key for side in sides for key in mapped[side] if isinstance(key, str)}
     own = {*common[0], *(word for word in common[1] if " " not in word), *vouched, *keys}
     known = verdict_words(frozenset(w for w in own if looks_like_a_label(w) and not _is_a_form(w)))
