@@ -12,7 +12,7 @@ from judge_calibrator.release.policy import STARTER
 from judge_calibrator.render.markup import join, tag
 from judge_calibrator.web import forms
 from judge_calibrator.web.controls import fields, go_to, sampling_choices
-from judge_calibrator.web.files import exports, release, results, setup
+from judge_calibrator.web.files import exports, release, results, setup, structure
 from judge_calibrator.web.protocol import Reply, Request
 from judge_calibrator.web.workspace import Workspace, questions, rules
 from judge_calibrator.web.workspace.state import RELEASE_TAB
@@ -37,7 +37,7 @@ def page_parts() -> dict[str, str]:
 
 def update(request: Request) -> Reply:
     reply = Reply(dict.fromkeys(("roles", "contents", "report"), ""))
-    space, event = Workspace(request, reply), request.event
+    space, event = Workspace(structure.as_edits(request), reply), request.event
     if event.action == "starter":
         space.state.put(rules.replaced(space.state.form, STARTER))
     elif event.action == "tab":

@@ -10,12 +10,14 @@ from judge_calibrator.render.markup import Child, Markup, join, tag
 from judge_calibrator.spellings import listing
 from judge_calibrator.web import forms
 from judge_calibrator.web.controls import fields, row
+from judge_calibrator.web.files import structure
 from judge_calibrator.web.workspace import Workspace, questions
 from judge_calibrator.web.workspace.form import Form
 
 # The others are picked value by value, answered, or stand beside the files.
 SETTINGS = {n: one for n, one in VALUES.items() if not one.unit.repeats}
 SETTINGS["confidence"] = OPTIONS["confidence"]
+_FEW_FILES = 12
 
 
 def panes(hint: str, beside_files: Child, settings: Markup, results: Child) -> Markup:
@@ -72,13 +74,25 @@ def roles(space: Workspace) -> Markup:
         bool(unused)
         and tag("p.note", f"Not in use, though headed like a judge's: {listing(unused)}."),
         columns([one for one in COLUMNS.values() if one not in rare], loaded.tables, form),
+        structure.fold(loaded.tables, form),
         forms.fold("More columns", columns(rare, loaded.tables, form)),
     )
 
 
 def columns(options: Iterable[Option], tables: Sequence[Table], form: Form) -> Markup:
+    """Shared columns are offered by file too, or among many files by folder."""
     uses = Counter(column for table in tables for column in table.columns)
-    shared = [f"{t.name}:{column}" for t in tables for column in t.columns if uses[column] > 1]
+    sources = [table.name for table in tables]
+    if len(sources) > _FEW_FILES:
+        sources = [name.rpartition("/")[0] for name in sources]
+    are_few = 1 < len(set(sources)) <= _FEW_FILES or len(sources) <= _FEW_FILES
+    shared = dict.fromkeys(
+        f"{source}:{column}"
+        for source, table in zip(sources, tables, strict=True)
+        if are_few and source
+        for column in table.columns
+        if uses[column] > 1
+    )
     return join(row(option, form.every(option.name), [*uses, *shared]) for option in options)
 
 
