@@ -3,3 +3,7 @@ declare const CHUNK_LENGTHS: Record<
   "worker" | "wasm" | "stdlib" | "package" | "numpy" | "readers",
   number[]
 >;
+
+interface DataTransferItem {
+  getAsFileSystemHandle?(): Promise<FileSystemFileHandle | FileSystemDirectoryHandle>;
+}

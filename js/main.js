@@ -1,5 +1,6 @@
 // Wires the markup's data- attributes to the workspace and to Python.
 import { all, displayed, download, one, reveal, touch } from "./dom.js";
+import { chooseFolder, dropped } from "./folders.js";
 import { offlineCopy } from "./offline.js";
 import { CHANGE, cancel, copy, LABELS, send, showReadyMade, start } from "./session.js";
 import { arrive, current, flush, keyOf, save, show, views, workspace, write } from "./workspace.js";
@@ -49,6 +50,7 @@ const COMMANDS = {
   "go-to-invalid": () => all(current.root, "[aria-invalid]")[0]?.focus(),
   "go-to-result": revealResult,
   "choose-files": () => one(current.root, "[type=file]").click(),
+  "choose-folder": () => chooseFolder((files) => files.length && send(current, CHANGE, files)),
   print: () => print(),
   retry: () => send(current, CHANGE),
   cancel,
@@ -108,11 +110,11 @@ document.addEventListener("paste", (event) => {
 document.addEventListener("dragover", (event) => {
   if (event.dataTransfer?.types.includes("Files")) event.preventDefault();
 });
-document.addEventListener("drop", (event) => {
-  const files = [...(event.dataTransfer?.files ?? [])];
-  if (!files.length) return;
+document.addEventListener("drop", async (event) => {
+  if (!event.dataTransfer?.files.length) return;
   event.preventDefault();
-  open([current, ...views].find(takesFiles)?.name ?? "", files);
+  const files = await dropped(event.dataTransfer);
+  if (files.length) open([current, ...views].find(takesFiles)?.name ?? "", files);
 });
 
 document.addEventListener("keydown", (event) => {

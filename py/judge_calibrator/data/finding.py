@@ -8,6 +8,8 @@ from judge_calibrator.frozen import frozen
 from judge_calibrator.read.table import Table
 from judge_calibrator.spellings import fold, listing, quote
 
+_MOST_APART = 12
+
 
 @frozen
 class Pick:
@@ -33,6 +35,20 @@ def find_column(tables: Sequence[Table], role: str, reference: str) -> Pick:
         if where:
             return Pick(role, next(iter(where.values())), where)
     raise InputError(_unknown(tables, *readings[-1]), role)
+
+
+def references(tables: Sequence[Table]) -> list[str]:
+    """Every column, and FILE:COL where files share one. Of many files, FILE is their folder."""
+    are_many = len(tables) > _MOST_APART
+    owners: dict[str, dict[str, None]] = {}
+    for table in tables:
+        owner = table.name.rpartition("/")[0] if are_many else table.name
+        for column in table.columns:
+            own = owners.setdefault(column, {})
+            if owner and column not in table.places:
+                own[owner] = None
+    shared = {column: own for column, own in owners.items() if 1 < len(own) <= _MOST_APART}
+    return [*owners, *(f"{owner}:{column}" for column, own in shared.items() for owner in own)]
 
 
 def file_names(tables: Sequence[Table]) -> list[str]:

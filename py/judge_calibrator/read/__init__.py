@@ -2,7 +2,7 @@
 
 import gc
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from importlib import import_module
 from os import PathLike
@@ -33,7 +33,8 @@ def read_tables(
     ignores any that it has no use for.
     """
     name = name or Path(path).name or str(path)
-    with _reading(name):
+    # A warehouse leaves some parts of a folder without rows.
+    with _reading(name), suppress(*[limits.NoRows] * ("/" in name)):
         progress = progress or (lambda share: None)
         source = Source(name, load(Path(path)), progress, tuple(sheet), tuple(records), header)
         tables = _read_as(formats.of_bytes(source.data), source)
@@ -43,6 +44,7 @@ def read_tables(
             no_table.check_text(source.data)
             tables = _read_as(formats.of_text(source.data), source)
         return [table if table.origin else _interpreted(table) for table in tables]
+    return []
 
 
 def read_file(

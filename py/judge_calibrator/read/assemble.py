@@ -100,7 +100,7 @@ def assemble(
             raise limits.Unreadable(
                 f"no row can be read. Correct row {rows[0]:,} and those like it: {reason}."
             )
-        raise limits.Unreadable("it has no rows of data. It needs column names and a row per item.")
+        raise limits.NoRows("it has no rows of data. It needs column names and a row per item.")
     limits.check_rows(len(row_numbers))
     limits.check_count(len(columns), limits.COLUMNS, "columns")
     names = _distinct_names([title for title, _ in columns])

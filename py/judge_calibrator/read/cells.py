@@ -21,6 +21,8 @@ _MASKS = (255 * np.tri(_LONGEST_HASHED + 1, _LONGEST_HASHED, -1, np.uint8)).view
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _SPREADER = np.uint64(0xBF58476D1CE4E5B9)
 _FEW = 4096
+_ONE_BY_ONE = 100
+"""So few cells, as in a folder's many files, are quicker to spell than to hash."""
 _BATCH = 1 << 14
 _WINDOW = 1 << 25
 
@@ -74,6 +76,8 @@ class Cells(Sequence[str]):
 
         `one_to_one` says that different bytes are never spelled alike.
         """
+        if len(self) < _ONE_BY_ONE:
+            return Column(*number(self))
         codes, firsts = self._group()
         distinct = self if len(firsts) == len(self) else self[firsts]
         if len(distinct) > _FEW:

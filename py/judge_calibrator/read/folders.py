@@ -57,7 +57,7 @@ def opened(data: object) -> object:
 
 def is_hidden(name: str) -> bool:
     """As are .git, and the _SUCCESS and _temporary that a warehouse leaves."""
-    return bool(re.match(r"\.|__MACOSX$|_(SUCCESS|temporary|delta_log|committed|started)", name))
+    return bool(re.match(r"\.|__MACOSX$|_(SUCCESS|temporary|committed|started|\w*metadata$)", name))
 
 
 def holds_data(name: str) -> bool:
@@ -102,6 +102,11 @@ def _walk(root: Path, within: PurePath) -> Iterator[tuple[PurePath, int | None]]
         for entry in entries:
             if is_hidden(entry.name):
                 continue
+            if entry.name == "_delta_log":
+                raise limits.Unreadable(
+                    "it is a Delta table, whose files include rows that were since deleted. "
+                    "Export it as Parquet."
+                )
             if entry.is_dir():
                 yield within / entry.name, None
                 yield from _walk(root, within / entry.name)

@@ -38,6 +38,10 @@ class Unreadable(Exception):
         self.field, self.answers = field, answers
 
 
+class NoRows(Unreadable):
+    """No fault in one part of several."""
+
+
 def check_count(count: int, limit: int, things: str) -> None:
     if count > limit:
         raise Unreadable(f"it has more than {limit:,} {things}, which is the limit. {SHRINK}")

@@ -78,7 +78,7 @@ def as_utf8(data: bytes) -> bytes:
         if ("\n" in text or "\r" in text) and len(_CONTROL_CHARACTER.findall(text[:1000])) < 5:
             return text.encode()
     raise limits.Unreadable(
-        "it is not lines of text in UTF-8, UTF-16 or Windows-1252, nor an xlsx workbook. "
+        "it is not lines of text in UTF-8, UTF-16 or Windows-1252, nor xlsx or Parquet. "
         'Save it as "CSV UTF-8", JSON or xlsx.'
     )
 

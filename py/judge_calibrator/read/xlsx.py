@@ -43,17 +43,23 @@ def read(source: Source) -> list[Table]:
     except BaseException:  # zipfile raises many kinds, and a panic in Rust is no Exception
         raise limits.Unreadable("the workbook is cut short or damaged. Save it again.") from None
     limits.check_size(sum(map(len, texts.values())))
-    return [_table(source, *pair, len(texts) > 1) for pair in texts.items()]
+    tables = (_table(source, *pair, len(texts) > 1) for pair in texts.items())
+    return [table for table in tables if table]
 
 
-def _table(source: Source, sheet: str, text: bytes, is_one_of_several: bool) -> Table:
+def _table(source: Source, sheet: str, text: bytes, is_one_of_several: bool) -> Table | None:
     """As CSV, a sheet gets the same care over titles, blank rows and headers."""
     name = f"{source.name}/{sheet}" if is_one_of_several else source.name
     try:
         return replace(tabulate(name, split(text, ord(","), source.progress)), sheet=sheet)
     except limits.Unreadable as error:
-        where = f"in the sheet {sheet!r}, " * is_one_of_several
-        raise limits.Unreadable(f"{where}{error}", error.field, error.answers) from None
+        if not is_one_of_several:
+            raise
+        if isinstance(error, limits.NoRows):
+            return None
+        raise limits.Unreadable(
+            f"in the sheet {sheet!r}, {error}", error.field, error.answers
+        ) from None
 
 
 def sheet_names(path: str) -> list[str]:

@@ -21,23 +21,21 @@ def load_tables(data: object, chosen: Mapping[str, Any]) -> list[Table]:
     sources = data if isinstance(data, list | tuple) and not _is_records(data) else [data]
     parts = {name: chosen[name] for name in PARTS if name in chosen}
     tables: list[Table] = []
+    passed_over: list[str] = []
     for number, source in enumerate(sources, 1):
         if isinstance(source, Member):
-            first, *rest = read_tables(source, source.name, **parts)
-            tables += [noting(first, source.passed_over), *rest]
+            tables += read_tables(source, source.name, **parts)
+            passed_over += source.passed_over
         elif isinstance(source, str | PathLike):
             tables += read_tables(source, **parts)
         else:
             name = "data" if len(sources) == 1 else f"data{number}"
             tables.append(read_columns(source, name, records=parts.get("records", ())))
     check_parts(tables, parts)
+    if tables and passed_over:
+        said = f"Not read, as they hold no data: {listing(passed_over)}."
+        tables[0] = replace(tables[0], readings=(*tables[0].readings, said))
     return tables
-
-
-def noting(table: Table, passed_over: Sequence[str]) -> Table:
-    """With a word on the files of its folder that were not read."""
-    said = f"Not read, being empty or by their names no data: {listing(passed_over)}."
-    return replace(table, readings=(*table.readings, said)) if passed_over else table
 
 
 def check_parts(tables: Sequence[Table], parts: Mapping[str, Any]) -> None:

@@ -21,7 +21,7 @@ from judge_calibrator.web.workspace.state import RELEASE_TAB
 def page_parts() -> dict[str, str]:
     sampling = "How were the labelled items chosen?"
     markup = setup.panes(
-        "CSV, TSV, JSON, JSON Lines or xlsx; an export of Inspect, promptfoo, Langfuse and "
+        "CSV, JSON, JSON Lines, xlsx or Parquet; an export of Inspect, promptfoo, Langfuse and "
         "others; or a saved record or saved choices.",
         forms.group(sampling, sampling_choices(), data_when="columns", hidden=True),
         forms.fold("Scores, shares and other settings", fields(setup.SETTINGS.values())),
@@ -61,7 +61,8 @@ def _show(space: Workspace) -> None:
     if space.files.awaited:
         reply.regions["report"] = space.files.reminder()
     elif not space.settle():
-        problems = space.own.problems.values()
+        # Many files of a folder may wait for one answer.
+        problems = [*{one.field: one for one in reversed(space.own.problems.values())}.values()]
         reply.invalid = [problem.field or "" for problem in problems]
         reply.regions["report"] = join(map(results.question, problems))
     elif space.own.outcomes:

@@ -12,6 +12,7 @@ from judge_calibrator.web.files import release
 from judge_calibrator.web.files.results import Screen
 from judge_calibrator.web.protocol import effect
 from judge_calibrator.web.workspace import Workspace, saved
+from judge_calibrator.web.workspace.files import folder_of
 from judge_calibrator.web.workspace.form import as_keywords
 
 ACTIONS = ("export", "items-csv", "save-record", "save-choices")
@@ -45,13 +46,12 @@ def buttons(space: Workspace) -> Markup:
 
 
 def this_command(space: Workspace, keywords: Mapping[str, Any]) -> Markup:
-    return join(
-        tag("p", "The same report from a terminal:"), _command(space, as_keywords(keywords))
-    )
+    own = {name: keywords[name] for name in keywords if name not in space.state.choices.implied}
+    return join(tag("p", "The same report from a terminal:"), _command(space, as_keywords(own)))
 
 
 def _command(space: Workspace, keywords: Mapping[str, Any]) -> Markup:
-    names = [file.name for file in space.loaded.files]
+    names = [*dict.fromkeys(folder_of(file.name) or file.name for file in space.loaded.files)]
     names += ["labels.csv", "draw.json"] * (space.loaded is not space.own)
     paths = [f"./{name}" if name.startswith("-") else name for name in names]
     return tag("pre", shlex.join(["judge-calibrator", "report", *paths, *as_options(keywords)]))

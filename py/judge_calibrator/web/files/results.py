@@ -1,6 +1,6 @@
 """The report in the page: one criterion and one topic at a time."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from judge_calibrator.api.files import Report
 from judge_calibrator.api.findings import Findings, topic
@@ -24,6 +24,7 @@ from judge_calibrator.web.workspace.file_cache import Loaded
 from judge_calibrator.web.workspace.form import Form
 
 DATA_TAB = "Data"
+_PREVIEW_FILES = 6
 _PREVIEW_ROWS = 6
 _PREVIEW_COLUMNS = 40
 
@@ -150,8 +151,16 @@ def slices_of(items: Items) -> list[str]:
 
 
 def preview(loaded: Loaded, form: Form) -> Markup:
-    first_rows = [_first_rows(table, form) for table in loaded.tables]
+    first_rows = [_first_rows(table, form) for table in _examples(loaded.tables)]
     return html.fragment([b.Section("Your data", first_rows, "data")])
+
+
+def _examples(tables: Sequence[Table]) -> Sequence[Table]:
+    """Of many, the first of each folder."""
+    if len(tables) <= _PREVIEW_FILES:
+        return tables
+    firsts = {table.name.rpartition("/")[0]: table for table in reversed(tables)}
+    return [*reversed(firsts.values())][:_PREVIEW_FILES]
 
 
 def _first_rows(table: Table, form: Form) -> b.Table:

@@ -9,7 +9,7 @@ from judge_calibrator.read import Table
 from judge_calibrator.render.markup import Child, Markup, join, tag
 from judge_calibrator.spellings import listing
 from judge_calibrator.web import forms
-from judge_calibrator.web.controls import fields, row
+from judge_calibrator.web.controls import command, fields, row
 from judge_calibrator.web.files import structure
 from judge_calibrator.web.workspace import Workspace, questions
 from judge_calibrator.web.workspace.form import Form
@@ -28,7 +28,11 @@ def panes(hint: str, beside_files: Child, settings: Markup, results: Child) -> M
         tag(
             "div.setup",
             tag(
-                "div.drop", picker, tag("span", "or drop them, or paste cells"), tag("p.note", hint)
+                "div.drop",
+                picker,
+                command("A folder", "choose-folder"),
+                tag("span", " or drop, or paste"),
+                tag("p.note", hint),
             ),
             tag("ul.files", data_region="files"),
             tag("div", data_region="layout"),

@@ -170,6 +170,8 @@ class Workspace:
             values = entered
             if name == "judge":
                 values = first_judge.reordered(state.get(name), entered)
+            elif name == "where":
+                state.put({layout.FILTER_BY: None})
             elif layout.is_criterion(name):
                 name, values = "criteria", layout.criteria(state.form, name, entered)
             elif meanings.is_row(name):

@@ -237,7 +237,7 @@ class Loaded:
             made = [read_columns(progress.columns(), "labels.csv")], progress.record
             for tables in self.drawable:
                 names = {table.name for table in tables}
-                own = {f: read for f, read in self.runs.items() if read[0].name in names}
+                own = {f: read for f, read in self.runs.items() if names & {t.name for t in read}}
                 with suppress(InputError):
                     if (joined := Loaded([*own], [*own.values(), *made], self.layout)).drawn:
                         return joined

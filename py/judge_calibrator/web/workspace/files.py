@@ -15,6 +15,8 @@ from judge_calibrator.web.workspace import file_cache, sample
 from judge_calibrator.web.workspace.file_cache import SETTINGS, File
 from judge_calibrator.web.workspace.state import State
 
+_MOST_NAMED = 3
+
 
 class Files:
     """`state.files` lists them all. Those of which the browser has let go are `awaited`."""
@@ -51,8 +53,8 @@ class Files:
         self.open.sort(key=lambda file: order[tuple(file.key)])
         action, value = request.event.action, request.event.value
         if action == "remove":
-            self.close(*(f for f in self.open if value in (f.path, _folder(f.name))))
-            self._forget([key for key in self.awaited if value in (key[1], _folder(key[0]))])
+            self.close(*(f for f in self.open if value in (f.path, folder_of(f.name))))
+            self._forget([key for key in self.awaited if value in (key[1], folder_of(key[0]))])
         elif action == "sample":
             self._make(value or sample.NAME)
         for name, _ in self.awaited:
@@ -110,6 +112,12 @@ class Files:
     def listed(self, unreadable: Collection[str]) -> Markup:
         problem = tag("span.problem", " cannot be read")
         rows = _by_folder((f.name, f.path, f.path in unreadable and problem) for f in self.open)
+        if len(unreadable) <= _MOST_NAMED:  # so that one bad file does not cost its folder
+            rows += [
+                (f.name, f.path, problem)
+                for f in self.open
+                if folder_of(f.name) and f.path in unreadable
+            ]
         again = tag("small", " to add again")
         rows += _by_folder((name, digest, again) for name, digest in self.awaited)
         if opened := self._state.settings:
@@ -132,7 +140,7 @@ class Files:
 
     def reminder(self) -> Markup:
         """What stands in place of a result while any are awaited."""
-        names = dict.fromkeys(_folder(name) or name for name, _ in self.awaited)
+        names = dict.fromkeys(folder_of(name) or name for name, _ in self.awaited)
         return join(
             tag("p.lead", f"Add {listing(names)} again to carry on."),
             tag("p", "Your choices are still here. The page never keeps the files themselves."),
@@ -145,7 +153,7 @@ def _holds_data(file: File) -> bool:
     return folders.holds_data(file.name) and not is_hidden and not file.key[1].startswith("0-")
 
 
-def _folder(name: str) -> str:
+def folder_of(name: str) -> str:
     """The one that was added, with a closing slash. Empty for a file that came alone."""
     return "".join(name.partition("/")[:2]) if "/" in name else ""
 
@@ -154,10 +162,10 @@ def _by_folder(files: Iterable[tuple[str, str, Child]]) -> list[tuple[str, str, 
     """Each is a name, what removes it, and a remark. A folder stands for all its files."""
     groups: dict[str, list[tuple[str, str, Child]]] = {}
     for file in files:
-        groups.setdefault(_folder(file[0]) or file[1], []).append(file)
+        groups.setdefault(folder_of(file[0]) or file[1], []).append(file)
     rows: list[tuple[str, str, Child]] = []
     for key, own in groups.items():
         remark = next(filter(None, (remark for *_, remark in own)), None)
         size = tag("small", f" {counted(len(own), 'file')}")
-        rows += [(key, key, join(size, remark))] if _folder(own[0][0]) else own
+        rows += [(key, key, join(size, remark))] if folder_of(own[0][0]) else own
     return rows

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from judge_calibrator.answers import listed
+from judge_calibrator.data.finding import references
 from judge_calibrator.data.headings import leaf_words
 from judge_calibrator.data.subjects import shared_subject, subject_of
 from judge_calibrator.errors import InputError
@@ -17,7 +18,7 @@ from judge_calibrator.web.workspace.form import Form, in_boxes
 from judge_calibrator.web.workspace.state import State
 
 _CRITERION = "criteria."
-_FILTER_BY = "filter_by"
+FILTER_BY = "filter_by"
 _MOST_OFFERED = 200
 
 
@@ -76,7 +77,7 @@ def controls(form: Form, loaded: Loaded) -> Markup:
     lists += [path for one in asked for way in one.answers for path in listed(way.get("records"))]
     needs_list = form.one("records") or any(one.field == "records" for one in asked)
     records = bool(lists or needs_list) and _row("records", form, lists)
-    columns = _columns(tables)
+    columns = references(tables)
     folded = [
         not needs_list and records,
         _filter(form, tables),
@@ -108,17 +109,9 @@ def _labelled(label: str, meaning: str, *lists: Markup) -> Markup:
     return tag("div.role", tag("span", label, title=meaning), tag("div.slots", lists))
 
 
-def _columns(tables: Sequence[Table]) -> list[str]:
-    """With FILE:COL too, where a few files share a name."""
-    names = dict.fromkeys(name for table in tables for name in table.columns)
-    few = tables if 1 < len(tables) <= 4 else ()
-    shared = [name for name in names if sum(name in table.columns for table in few) > 1]
-    return [*names, *(f"{t.name}:{name}" for t in few for name in shared if name in t.columns)]
-
-
 def _filter(form: Form, tables: Sequence[Table]) -> Markup:
     """A column is picked first, so that only its values are read."""
-    option, column = OPTIONS["where"], form.one(_FILTER_BY)
+    option, column = OPTIONS["where"], form.one(FILTER_BY)
     names = dict.fromkeys(name for table in tables for name in table.columns)
     held = (t.columns[column].values[:_MOST_OFFERED] for t in tables if column in t.columns)
     values = sorted({value for own in held for value in own})[:_MOST_OFFERED]
@@ -134,7 +127,7 @@ def _filter(form: Form, tables: Sequence[Table]) -> Markup:
         option.label,
         option.help,
         *(conditions("remove", one, [one]) for one in chosen),
-        select(_FILTER_BY, by, column, aria_label="Column to filter by"),
+        select(FILTER_BY, by, column, aria_label="Column to filter by"),
         *([conditions("is…", "", [o for o in offered if o not in chosen])] if offered else ()),
     )
 
