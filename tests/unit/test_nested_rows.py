@@ -117,7 +117,7 @@ def test_fields_in_lists_and_around_them_make_no_clusters_or_failed_calls(tmp_pa
     nested = [
         {
             **row,
-            "seen": [{"doc_id": n // 2, "why": None if row["verdict"] == "pass" else "timeout"}],
+            "seen": [{"doc_id": n // 2, "error": None if row["verdict"] == "pass" else "timeout"}],
         }
         for n, row in enumerate(rows)
     ]

@@ -233,6 +233,11 @@ def test_the_fields_around_a_documents_list_are_columns():
             {"a": [1, 0, 1], "b": [1, 1, 0], "note": "n", "tags": ["x"]},
             {"a": ["1", "0", "1"], "b": ["1", "1", "0"], "note": ["n"] * 3},
         ),
+        (
+            {"a": dict.fromkeys(range(10), 1), "b": dict.fromkeys(range(10), 0), "note": "n"},
+            {"a": ["1"] * 10, "b": ["0"] * 10, "note": ["n"] * 10},
+        ),
+        ({"columns": [0, 1], "index": [5], "data": [["x", 1]]}, {"0": ["x"], "1": ["1"]}),
         ({"model": "m", "said": [1] * 10}, {"said": ["1"] * 10, "model": ["m"] * 10}),
         (["pass", None, "fail"], {"value": ["pass", "", "fail"]}),
         ([["q1", "pass"], ["q2", "pass"]], {"column 1": ["q1", "q2"], "column 2": ["pass"] * 2}),

@@ -49,7 +49,15 @@ def _unnamed(rows: Rows, judges: Vocabulary) -> Iterator[FailedCalls]:
     """An export's reader has already dealt with its tool's errors."""
     chosen = {name for pick in (*rows.human_side, *judges.picks) for name in pick.where.values()}
     tables = [table for at in rows.judges[0].where if not (table := rows.tables[at]).origin]
-    for name in dict.fromkeys(name for table in tables for name in table.columns):
+    # Within a list, only a field of the verdict's own element speaks of the judge's call.
+    element = rows.judges[0].name.rpartition(".")[0] or None
+    names = (
+        name
+        for table in tables
+        for name in table.columns
+        if name not in table.nesting.derived or name.rpartition(".")[0] == element
+    )
+    for name in dict.fromkeys(names):
         if name in chosen or not (how := marks_failed_calls(name)):
             continue
         column = rows.find("error", name)

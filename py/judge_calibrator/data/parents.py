@@ -108,7 +108,7 @@ def _check_labels_vary(rows: Rows) -> None:
         if table.headings or not (names and all(map(nesting.inherits, names))):
             continue
         is_documents = nesting.wrapped and all(name in nesting.derived for name in names)
-        if not (is_documents or (np.diff(table.row_numbers) == 0).any()):
+        if not ((np.diff(table.row_numbers) == 0) | is_documents).any():
             continue
         answer = Answer("Read each record as one row", records=None)
         if is_documents:

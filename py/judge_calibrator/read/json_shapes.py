@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 from operator import contains
 from typing import Any, TypeGuard
 
@@ -80,7 +80,9 @@ def plain_rows(document: Any, header: bool | None, top: Record | None = None) ->
         return Found([])
     values = list(document.values())
     names, rows = document.get("columns"), document.get("data", document.get("rows"))
-    if _is_list_of(names, str) and _is_list_of(rows, list):  # as pandas' "split"
+    if (
+        isinstance(names, list) and all(map(is_plain, names)) and _holds_lists(rows)
+    ):  # as pandas' "split"
         return Found(_named(names, rows), [names, rows])
     if all(isinstance(value, list) for value in values):
         if len(set(map(len, values))) <= 1 and not all(map(_holds_records, values)):
@@ -90,10 +92,11 @@ def plain_rows(document: Any, header: bool | None, top: Record | None = None) ->
             return plain_rows(values[0], header, top or document)
         if set(values[0]).intersection(*values):
             return Found(_keyed_entries(document))
-    elif len(values) >= _MANY and all(map(is_plain, values)) and _are_ids(document):
+    elif all(map(is_plain, values)) and _are_ids(document):
         return Found(_with_keys({key: {_VALUE: value} for key, value in document.items()}))
     top = top or document
-    return _wrapped_records(top) or _wrapped_columns(top) or Found([document])
+    found = _wrapped_records(top) or _wrapped_keys(document) or _wrapped_columns(top)
+    return found or Found([document])
 
 
 def is_plain(value: Any) -> bool:
@@ -124,24 +127,34 @@ def _wrapped_records(document: Record) -> Found | None:
                 problem = f"it holds several lists of records ({named}). Choose the one to read."
                 raise limits.Unreadable(problem, "records", _choices(lists))
             for path, value in lists:
+                said = [f"Each element of {quote(path)} was taken as a row."]
                 if _is_object(value):
-                    return Found(_keyed_entries(value), [value])
-                return Found(value, [value], path)
+                    return Found(_with_keys(value), [value], readings=said)
+                return Found(value, [value], path, readings=said)
     return None
 
 
 def _choices(lists: Tier) -> list[Answer]:
     """The longest first. Lists of one kind, side by side, can also be read together."""
     answers = [
-        Answer(f"{quote(path)}, with {len(value):,}", records=path)
+        Answer(f"A row for each of {quote(path)} ({len(value):,})", records=path)
         for path, value in sorted(lists, key=lambda one: -len(one[1]))[:_MOST_ANSWERS]
     ]
-    holders = {path.rpartition(".")[0] for path, _ in lists}
+    paths = [path.split(".") for path, _ in lists]
+    steps = [own[0] if len(set(own)) == 1 else EVERY for own in zip(*paths, strict=False)]
     firsts = {path: value[0] for path, value in lists if isinstance(value, list)}
-    if len(holders) == 1 and is_keyed(firsts):
-        together = ".".join(filter(None, [*holders, EVERY]))
-        answers.append(Answer("All of them, with their names in a column", records=together))
+    if steps.count(EVERY) == 1 and is_keyed(firsts):
+        together = Answer("All of them, with their names in a column", records=".".join(steps))
+        answers.insert(0 if len(lists) >= _MANY else len(answers), together)
     return answers
+
+
+def _wrapped_keys(document: Record) -> Found | None:
+    """Many records by id, or columns of many cells by id, beside plain values."""
+    objects = {key: value for key, value in document.items() if _is_object(value)}
+    if is_keyed(objects) and any(map(_are_ids, (objects, *islice(objects.values(), 1)))):
+        return Found(_keyed_entries(objects), list(objects.values()))
+    return None
 
 
 def _wrapped_columns(document: Record) -> Found | None:
@@ -170,7 +183,7 @@ def _listed(entries: list[Any], name: str, header: bool | None) -> Found:
     """A list's elements as records, whether they are objects, rows of cells or plain values."""
     if any(map(_is_object, entries)):
         return Found(entries)
-    if not _is_list_of(entries, list):
+    if not _holds_lists(entries):
         return Found([{name: entry} for entry in entries])
     if _names_columns(entries[0], entries[1:_ROWS_SEEN]) if header is None else header:
         said = "The first of the lists was taken to name the columns."
@@ -196,11 +209,12 @@ def _names_columns(first: list[Any], below: list[Any]) -> bool:
 
 
 def _are_ids(keys: Record) -> bool:
-    return len(keys) > limits.COLUMNS or all(map(_DIGIT.search, keys))
+    """Whether an object's keys are too many, or too like numbers, to name a record's fields."""
+    return len(keys) > limits.COLUMNS or (len(keys) >= _MANY and all(map(_DIGIT.search, keys)))
 
 
-def _is_list_of(value: Any, kind: type) -> TypeGuard[list[Any]]:
-    return isinstance(value, list) and bool(value) and isinstance(value[0], kind)
+def _holds_lists(value: Any) -> TypeGuard[list[Any]]:
+    return isinstance(value, list) and bool(value) and isinstance(value[0], list)
 
 
 def _holds_records(value: Any) -> bool:

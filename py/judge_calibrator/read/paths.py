@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import chain, islice
 from typing import Any
 
@@ -25,6 +26,7 @@ _DEEPEST = 8
 _ELEMENTS_SEEN = 200
 
 
+@lru_cache(maxsize=256)
 def index_of(step: str) -> int | None:
     return -1 if step == _LAST else int(step) if _INDEX.fullmatch(step) else None
 
@@ -173,7 +175,7 @@ def lists_in(values: Sequence[Any], steps: Steps = ()) -> Iterator[str]:
     lists = [one for one in values if isinstance(one, list) and one and not _is_embedding(one)]
     records = _objects(values)
     keyed = [record for record in records[:1] if is_keyed(record)]
-    if steps and steps[-1] != EVERY and (lists or keyed):
+    if any(steps) and steps[-1] != EVERY and (lists or keyed):
         yield ".".join(steps)
     if len(steps) >= _DEEPEST:
         return

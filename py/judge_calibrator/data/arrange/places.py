@@ -22,7 +22,7 @@ def with_places(tables: Sequence[Table]) -> list[Table]:
     """For a folder, several sheets, or several files with the same columns."""
     tables = without_stand_ins(tables)
     paths = [_path(table) for table in tables]
-    shapes = Counter(frozenset(map(fold, table.columns)) for table in tables)
+    shapes = Counter(frozenset(map(fold, t.columns.keys() - t.nesting.derived)) for t in tables)
     are_many = max(shapes.values(), default=0) > 1 and len(set(map(tuple, paths))) > 1
     folders = [path[:-1] for path in paths]
     levels = zip(*folders, strict=False)
