@@ -72,13 +72,18 @@ def test_a_count_of_zero_is_left_out_with_its_values(save):
 
 
 @pytest.mark.parametrize(
-    ("row", "code"), [("pass,,\n", "blank_counts"), ("pass,,1,200\n", "lost_totals")]
+    ("row", "code"),
+    [
+        ("pass,,\n", "blank_counts"),
+        ("pass,fail,\n", "blank_counts"),
+        ("pass,,1,200\n", "lost_totals"),
+    ],
 )
 def test_a_row_of_unknown_size_is_asked_about(save, row, code):
     file = save(HEAD + TABLE + row + RUN)
     asked = jc.report(file, count="n", **ROLES).pass_rate
     assert asked.refused == code
-    assert jc.report(file, count="n", **ROLES, **asked.answers[0]).rows.labelled == 200
+    assert jc.report(file, count="n", **ROLES, **asked.answers[0]).pass_rate.low
     assert jc.gate(file, count="n", **ROLES, min_pass_rate=0.5).outcome == "inconclusive"
 
 
@@ -111,6 +116,11 @@ def test_a_plain_count_is_asked_about(save, name):
     assert jc.report(file, **ROLES, **asked.answers[1]).counts.labels == 4
 
 
+def test_a_count_is_found_beneath_many_labelled_rows():
+    rows = labelled(n=lambda at: 1) * 6 + totals()
+    assert jc.report(rows, **ROLES).pass_rate.refused == "count_column"
+
+
 @pytest.mark.parametrize(
     "further",
     [
@@ -133,6 +143,8 @@ def test_totals_may_hold_the_labelled_items():
     assert (holding.counts, apart.counts.run) == (EXPECTED.counts, (5200, 4882))
     one_file = [row | {"label": row.get("label")} for file in files for row in file]
     assert jc.report(one_file, count="n", overlap=True, **ROLES).counts == EXPECTED.counts
+    in_parts = [one_file[:-1], one_file[-1:]]
+    assert jc.report(in_parts, count="n", overlap=True, **ROLES).counts == EXPECTED.counts
     assert jc.report([labelled(), totals(47 * 10**7, 3 * 10**7)], count="n", **ROLES).pass_rate.low
     with pytest.raises(jc.InputError, match="too few"):
         jc.report([labelled(), totals(4700, 10)], count="n", overlap=True, **ROLES)

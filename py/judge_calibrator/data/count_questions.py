@@ -9,13 +9,14 @@ from judge_calibrator.answers import Answer
 from judge_calibrator.data import cues
 from judge_calibrator.data.arrange.where import LEFT_OUT
 from judge_calibrator.data.cells import Cells
-from judge_calibrator.data.codes import Codes, all_differ, combine
+from judge_calibrator.data.codes import Codes
 from judge_calibrator.data.columns import Pick, Rows
 from judge_calibrator.data.copies import RELATED_ROWS
-from judge_calibrator.data.counts import blank_cells, counts_in, first_place
+from judge_calibrator.data.counts import blank_cells, count_in, counts_in, first_place
 from judge_calibrator.data.headings import leaf_words, suggests
 from judge_calibrator.data.keys import exact_key
 from judge_calibrator.figures import Question
+from judge_calibrator.read.table import HEAD_ROWS
 from judge_calibrator.spellings import quote
 from judge_calibrator.stats.arrays import Floats
 
@@ -80,7 +81,7 @@ class CountQuestions:
 
     def _unnamed(self) -> Question | None:
         roles = self._cells.roles
-        if not (pick := count_column(self._cells.rows)):
+        if not (pick := _count_column(self._cells.rows)):
             return None
         name = quote(pick.name)
         return Question(
@@ -97,15 +98,17 @@ class CountQuestions:
         cells, rows = self._cells, self._cells.rows
         pick, blank = rows.one("count"), np.zeros(rows.size, np.bool_)
         blank[self._home] = blank_cells(rows, pick)[self._home]
-        for codes in cells.people.codes:
-            blank &= ~cells.people.filled(codes)
+        assert rows.count is not None
+        for labelled in map(cells.people.filled, cells.people.codes):
+            if not (rows.count[labelled] > 1).any():
+                blank &= ~labelled
         if cells.ids:
             blank &= cells.ids.empty
         if not blank.any():
             return None
         return Question(
             BLANK_COUNTS,
-            f"Is a row with no label and a blank {quote(pick.name)} one item? The first is "
+            f"Is a row with a blank {quote(pick.name)} one item? The first is "
             f"{first_place(rows, blank)}. If it stands for more or for none, fill in the count.",
             (cells.roles.confirming(BLANK_COUNTS, "Each such row is one item"),),
         )
@@ -127,36 +130,35 @@ class CountQuestions:
         return None
 
 
-def count_column(rows: Rows) -> Pick | None:
+def _count_column(rows: Rows) -> Pick | None:
     """A column that has no role, yet plainly counts the items of rows that were grouped."""
-    named = [name for table in rows.tables if not table.origin for name in table.columns]
-    if not any(_is_headed(name, _COUNTS) or _is_headed(name, _MAY_COUNT) for name in {*named}):
+    if any(table.origin for table in rows.tables):
         return None
     used = [*rows.human_side, *rows.judges, rows.swapped, *rows.ids]
     for pick in rows.columns_besides([*used, *(p for own in rows.picks.values() for p in own)]):
-        is_plain = _is_headed(pick.name, _COUNTS)
-        if not (is_plain or _is_headed(pick.name, _MAY_COUNT)):
-            continue
-        counts = counts_in(rows, pick)
-        if (
-            np.isnan(counts).any()
-            or not (grouped := counts > 1).any()
-            or _is_serial(counts[grouped])
+        heading = leaf_words(pick.name)
+        is_plain = _COUNTS.fullmatch(heading)
+        if not (is_plain or _MAY_COUNT.fullmatch(heading)) or not len(
+            at := _some_grouped(rows, pick)
         ):
             continue
-        keys = {one.name: exact_key(rows, one) for one in rows.every_column}
-        are_items = any(
-            _is_an_items_own(n) and not key.empty[grouped].all() for n, key in keys.items()
-        )
-        if (is_plain or not are_items) and all_differ(
-            combine([k.codes[grouped] for k in keys.values()])
-        ):
+        cells = {one.name: rows.cells(one, at) for one in rows.every_column}
+        are_items = any(_is_an_items_own(name) and any(own) for name, own in cells.items())
+        if (is_plain or not are_items) and len({*zip(*cells.values(), strict=True)}) == len(at):
             return pick
     return None
 
 
-def _is_headed(heading: str, pattern: re.Pattern[str]) -> bool:
-    return bool(pattern.fullmatch(leaf_words(heading)))
+def _some_grouped(rows: Rows, pick: Pick) -> Codes:
+    """The first rows that would stand for several items. Empty, unless these could be counts."""
+    at = rows.of_tables([*pick.where])[:HEAD_ROWS]
+    comma = rows.tables[min(pick.where)].decimal_comma
+    counts = np.array([count_in(cell, comma) for cell in rows.cells(pick, at)])
+    if (counts <= 1).all():  # The labelled rows may come first.
+        at, counts = np.arange(rows.size, dtype=np.int32), counts_in(rows, pick)
+    if np.isnan(counts).any() or _is_serial(counts[counts > 1]):
+        return at[:0]
+    return at[counts > 1][:HEAD_ROWS]
 
 
 def _is_an_items_own(heading: str) -> bool:

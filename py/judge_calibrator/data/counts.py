@@ -55,7 +55,7 @@ def counts_in(rows: "Rows", pick: "Pick") -> Floats:
     counts = np.ones(rows.size)
     for index, column in rows.columns(pick).items():
         comma = rows.tables[index].decimal_comma
-        distinct = np.array([_count_in(cell, comma) for cell in column.values], np.float64)
+        distinct = np.array([count_in(cell, comma) for cell in column.values], np.float64)
         counts[rows.of_table(index)] = distinct[column.codes]
     return counts
 
@@ -81,7 +81,7 @@ def _is_blank(cell: str) -> bool:
     return not cell or (not cell.isdigit() and fold(cell) in NULLS | {"none"})
 
 
-def _count_in(cell: str, decimal_comma: bool) -> float:
+def count_in(cell: str, decimal_comma: bool) -> float:
     if _is_blank(cell):
         return 1.0
     if _THOUSANDS.fullmatch(cell):

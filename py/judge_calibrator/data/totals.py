@@ -79,11 +79,17 @@ def _take_out_labelled(cells: Cells, layout: Layout, count: Floats, account: Acc
     if not (rows.judges and rows.human_side and are_grouped(rows)):
         return
     has_label = np.logical_or.reduce([cells.people.filled(codes) for codes in cells.people.codes])
-    whole, beside_labels = _whole_items(cells, home), rows.within(rows.holding(has_label))
-    ours = beside_labels[layout.source(beside_labels)]
-    if ours.all() and rows.overlap:
-        ours = totals(whole, 1.0 * has_label[layout.source(has_label)])[whole] > 0
-    elif ours.all() or not ours.any():
+    whole = _whole_items(cells, home)
+    ours = totals(whole, 1.0 * has_label[layout.source(has_label)])[whole] > 0
+    is_total = np.zeros(rows.size, np.bool_)
+    is_total[home[~ours]] = count[home[~ours]] > 1
+    own_files = rows.holding(has_label)
+    if {*own_files}.isdisjoint(rows.holding(is_total)):
+        beside_labels = rows.within(own_files)
+        ours = beside_labels[layout.source(beside_labels)]
+    elif not rows.overlap:
+        return  # Within one file, each row holds other items.
+    if ours.all() or not ours.any():
         return
     kind, of_totals = _kinds(cells, home, whole, ours), ~ours
     labelled, held = (
