@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from judge_calibrator.data.finding import references
 from judge_calibrator.options import COLUMNS, OPTIONS, VALUES, Option, group
 from judge_calibrator.questions.sections import CONTENTS
 from judge_calibrator.read import Table
 from judge_calibrator.render.markup import Child, Markup, join, tag
-from judge_calibrator.spellings import listing
+from judge_calibrator.spellings import joined, listing
 from judge_calibrator.web import forms
 from judge_calibrator.web.controls import command, fields, row
 from judge_calibrator.web.files import structure
@@ -17,7 +18,6 @@ from judge_calibrator.web.workspace.form import Form
 # The others are picked value by value, answered, or stand beside the files.
 SETTINGS = {n: one for n, one in VALUES.items() if not one.unit.repeats}
 SETTINGS["confidence"] = OPTIONS["confidence"]
-_FEW_FILES = 12
 
 
 def panes(hint: str, beside_files: Child, settings: Markup, results: Child) -> Markup:
@@ -71,33 +71,25 @@ def section_options() -> Markup:
 def roles(space: Workspace) -> Markup:
     loaded, form = space.loaded, space.state.form
     unused, prominent = questions.unused_judges(loaded, form), space.state.choices.prominent
-    rare = [one for name, one in COLUMNS.items() if not (one.common or name in prominent)]
+    implied = space.state.choices.implied
+    free = {name: one for name, one in COLUMNS.items() if name not in implied}
+    rare = [one for name, one in free.items() if not (one.common or name in prominent)]
+    set_apart = joined([COLUMNS[name].label.lower() for name in implied])
     is_proposed = not space.state.choices.settings
     return join(
         is_proposed and tag("p.note", "Proposed from the headings. Check them."),
         bool(unused)
         and tag("p.note", f"Not in use, though headed like a judge's: {listing(unused)}."),
-        columns([one for one in COLUMNS.values() if one not in rare], loaded.tables, form),
-        structure.fold(loaded.tables, form),
+        bool(implied) and tag("p.note", f"Set under “Filter or rearrange”: {set_apart}."),
+        columns([one for one in free.values() if one not in rare], loaded.tables, form),
+        structure.fold(loaded.tables, form, free),
         forms.fold("More columns", columns(rare, loaded.tables, form)),
     )
 
 
 def columns(options: Iterable[Option], tables: Sequence[Table], form: Form) -> Markup:
-    """Shared columns are offered by file too, or among many files by folder."""
-    uses = Counter(column for table in tables for column in table.columns)
-    sources = [table.name for table in tables]
-    if len(sources) > _FEW_FILES:
-        sources = [name.rpartition("/")[0] for name in sources]
-    are_few = 1 < len(set(sources)) <= _FEW_FILES or len(sources) <= _FEW_FILES
-    shared = dict.fromkeys(
-        f"{source}:{column}"
-        for source, table in zip(sources, tables, strict=True)
-        if are_few and source
-        for column in table.columns
-        if uses[column] > 1
-    )
-    return join(row(option, form.every(option.name), [*uses, *shared]) for option in options)
+    offered = references(tables)
+    return join(row(option, form.every(option.name), offered) for option in options)
 
 
 def names_in_the_data(space: Workspace) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """A nested record's fields as a tree, with sample values, from which each can be given a role."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
@@ -36,13 +36,13 @@ def as_edits(request: Request) -> Request:
     return replace(request, edits={**request.edits, **json.loads(request.event.value)})
 
 
-def fold(tables: Sequence[Table], form: Form) -> Markup:
+def fold(tables: Sequence[Table], form: Form, roles: Collection[str]) -> Markup:
     """Nothing for flat files, whose columns need no more than their names."""
     tables = [table for table in tables[:_TABLES_SEEN] if not table.origin]
     holders = {name: table for table in tables for name in table.columns}
     if not any("." in name.strip(".") and ". " not in name for name in holders):
         return join()
-    tree = _Tree(dict(islice(holders.items(), _MOST_FIELDS)), form)
+    tree = _Tree(dict(islice(holders.items(), _MOST_FIELDS)), form, roles)
     return tag(
         "details.structure",
         tag("summary", "Pick from the record's fields"),
@@ -55,8 +55,9 @@ def fold(tables: Sequence[Table], form: Form) -> Markup:
 
 
 class _Tree:
-    def __init__(self, holders: Mapping[str, Table], form: Form) -> None:
+    def __init__(self, holders: Mapping[str, Table], form: Form, roles: Collection[str]) -> None:
         self._holders, self._form = holders, form
+        self._offered = [role for role in _ROLES if role in roles]
         self._roles: dict[str, list[str]] = {}
         for role in COLUMNS:
             for name in form.every(role):
@@ -111,7 +112,7 @@ class _Tree:
         form, table = self._form, self._holders[column]
         if column in table.lists and not table.records:
             yield _button("A row for each element", {"records": [column], _ACTION: []})
-        for role in _ROLES:
+        for role in self._offered:
             has_it = role in self._roles.get(column, ())
             rivals = _SIDES if role in _SIDES else (role,)
             edits = {
