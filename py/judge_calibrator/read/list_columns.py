@@ -1,6 +1,7 @@
 """Columns whose cells are lists, and the columns that paths into them make when asked for."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
@@ -27,7 +28,6 @@ class ListColumn:
 
     def __init__(self, stored: Stored, sample: Sequence[Any]) -> None:
         self.stored, self.sample = stored, sample
-        self.paths = paths_in(sample, _PATHS_LISTED)
         self._last_read: tuple[bytes, dict[Steps, list[str]]] = b"", {}
 
     @staticmethod
@@ -39,6 +39,11 @@ class ListColumn:
             if (size := size + len(cell)) > _TEXT_SEEN:
                 break
         return ListColumn(stored, sample) if sample else None
+
+    @cached_property
+    def paths(self) -> list[Steps]:
+        """Those that are listed as columns."""
+        return paths_in(self.sample, _PATHS_LISTED)
 
     def texts(self, steps: Steps, rows: NDArray[np.intp]) -> list[str]:
         """A preview asks every path for the same few rows, so those are decoded once for all."""

@@ -89,7 +89,7 @@ def _exploded(
         unreadable[reason] = np.append(unreadable.get(reason, numbers[:0]), numbers[childless])
         if above is not levels[0]:
             places = Numbers(np.arange(1, len(numbers) + 1, dtype=np.int32), f"{name} part ")
-            identities.append(Field(f"record.{above.path}", places, derived=True))
+            identities.append(Field(f"record.{without_stars(above.path)}", places, derived=True))
         numbers = numbers[level.parents]
 
     owners: list[Rows | None] = [None]

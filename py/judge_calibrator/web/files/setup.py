@@ -1,6 +1,5 @@
 """The controls for the files, their columns, and the settings of a report."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from judge_calibrator.data.finding import references
