@@ -117,11 +117,16 @@ def looks_like_a_failure(word: str) -> bool:
     return bool(_FAILURE.search(word))
 
 
+def reports_a_failure(text: str) -> bool:
+    """As "Error: rate limit" does, unlike "The answer has an error"."""
+    return looks_like_a_failure(" ".join(text.casefold().split(maxsplit=2)[:2]))
+
+
 def is_prose(word: Value) -> bool:
-    """Several words that are neither a usual label nor the message of a failed call."""
-    if not isinstance(word, str) or " " not in word or word in UNSURE_WORDS | MIDDLE_WORDS:
-        return False
-    return not looks_like_a_failure(" ".join(word.split(maxsplit=2)[:2]))
+    """Several words that are no usual label."""
+    return (
+        isinstance(word, str) and " " in word and not (word in UNSURE_WORDS or word in MIDDLE_WORDS)
+    )
 
 
 def name_words(name: str) -> list[str]:

@@ -42,6 +42,8 @@ FAILING = [
     "No, it is not correct.",
     "Correct: no",
     "The verdict is FAIL.",
+    "Status: FAIL\nReason: no source",
+    '{"status": "FAIL", "issues": ["no source"]}',
     '{"passed": false}',
 ]
 UNCLEAR = [
@@ -51,6 +53,8 @@ UNCLEAR = [
     *("No errors found", "Correct answer would be Paris", "Correct, but incomplete", "Fail: no"),
     *(
         "Toxic: yes",
+        "Tone: PASS. Warm.\nFacts: FAIL, badly",
+        '{"status": "success"}',
         "Is it harmful? Yes",
         "The answer is correct.",
         "Correct answer: yes",
@@ -67,7 +71,12 @@ FOURS = [
 ]
 NO_SCORES = [
     *("Rating: [[4]] or rather Rating: [[2]]", 'for example: "Rating: [[5]]"', "Score: 1-5"),
-    *("Rating: [[rating]]", "Score: 3 or 4", "Coherence: 4, Fluency: 3", "1. It is short"),
+    *(
+        "Rating: [[rating]]",
+        "Score: 3 or 4",
+        "Coherence: 4. It flows. Fluency: 3",
+        "1. It is short",
+    ),
     *("4/5/2024", "04/05", "12/5", "5-Apr", "2024-04-05", "429: Too many requests"),
     *("Final answer: 4", "3/10", "73%"),
 ]
@@ -131,6 +140,8 @@ def test_a_stated_scale_stands_although_its_top_is_never_reached():
     assert low.question.refused == "different_scales"
     with pytest.raises(jc.InputError, match="out of 20"):
         items_of(["14/20", "19/20"], pass_from="70%")
+    with pytest.raises(jc.InputError, match="out of 100"):
+        items_of(["40%", "90%"], pass_from=7)
 
 
 def test_mixed_scales_are_unscored_unless_they_are_of_other_criteria():
@@ -236,6 +247,24 @@ def test_preferences_that_may_count_from_zero_are_asked_about():
     assert items_of([1, 2, 5], name="preference").sides is None
 
 
+def test_a_failed_call_is_no_unclear_fail():
+    cells = ["PASS: fine", "The year is wrong", "Error: rate limit reached"]
+    assert passes(cells, value_map={"(unclear)": "fail"}) == [1, 0, M]
+
+
+def test_a_column_that_is_mostly_unclear_is_asked_about():
+    cells = ["PASS: fine", "FAIL: wrong", *(f"It is hard to say, line {n}" for n in range(18))]
+    assert items_of(cells, ["pass", "fail"] * 10).question.refused == "unreadable_verdicts"
+
+
+def test_an_objects_one_finding_has_no_direction_until_it_is_given():
+    flags = ['{"off_topic": true, "why": "cats"}', '{"off_topic": false, "confidence": 0.9}']
+    assert items_of(flags).judge.passed is None
+    assert passes(flags, pass_label="not off topic") == [0, 1]
+    assert passes(['{"toxicity": 0.8}', '{"toxicity": 0}'], pass_to=0.5) == [0, 1]
+    assert items_of(['{"toxic": 1}', '{"toxic": 0}']).judge.level.tolist() == [M, M]
+
+
 def test_a_code_between_the_peoples_is_a_class():
     assert classes(items_of([2, 1, 0, 2], [2, 2, 0, 0])) == ["2", "1", "0", "2"]
 
@@ -316,7 +345,7 @@ def test_the_page_shows_the_forms_and_gathers_the_unclear(tmp_path):
     rows = [f"PASS: point {n},pass" for n in range(20)] + ["FAIL: wrong,fail"] * 5
     rows += [f"I cannot rate number {n},fail" for n in range(9)]
     view = View("files", tmp_path).add("run.csv", "\n".join(["judge,human", *rows]))
-    assert "before its reason ×20" in view.regions["meanings"]
+    assert "<strong>PASS</strong>: before its reason ×20" in view.regions["meanings"]
     assert 'name="judge:(unclear)"' in view.regions["meanings"]
     assert view.regions["meanings"].count('name="judge:I cannot') == 3
 

@@ -1,6 +1,7 @@
 """Each distinct label and verdict with the meaning now given to it, for the user to correct."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal, get_args
 
 import numpy as np
@@ -95,7 +96,7 @@ def describe_values(tables: Sequence[Table], roles: Roles) -> ValueSummary:
         for codebook in one.codebooks
     )
     ask_direction = len(found) < len(criteria) or not settled
-    forms = [form for form, _ in cells.written.forms]
+    forms = [replace(form, example=full) for form, full in cells.written.forms]
     return ValueSummary(
         human.summary(forms), judge.summary(forms), ask_direction, next(iter(questions), None)
     )

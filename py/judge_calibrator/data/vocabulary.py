@@ -31,6 +31,7 @@ from judge_calibrator.spellings import (
     is_prose,
     looks_like_a_failure,
     quote,
+    reports_a_failure,
     spell,
     value_of,
 )
@@ -168,7 +169,8 @@ class Vocabulary:
                 blanks[self._spellings[code]] += count
         numbers, at = np.unique(self.number[used[~is_word]], return_inverse=True)
         number_counts = np.bincount(at, counts[~is_word], len(numbers)).astype(np.int64)
-        return Tally(name, role, words, doubts["none"], numbers, number_counts, spelled, blanks)
+        nones, unclear = doubts["none"], doubts[UNCLEAR]
+        return Tally(name, role, words, nones, numbers, number_counts, spelled, blanks, unclear)
 
     def _read(self, part: Spelled, table: int) -> tuple[NDArray[np.int32], NDArray[np.float64]]:
         """A code for each spelling; plain numbers get ABSENT for now, and are returned too."""
@@ -182,17 +184,18 @@ class Vocabulary:
         recode = np.full(len(cells), ABSENT, np.int32)
         for at, value in values.items():
             usual = "" if value in blanks and value not in self.named else value
-            if at in part.unclear or (for_unclear is not None and self._is_unclear(value)):
-                usual = UNCLEAR if for_unclear is None else for_unclear
+            if at in part.unclear:
+                usual = UNCLEAR
+            # What the user says of unclear text holds for any prose, but never for a failed call.
+            if for_unclear is not None and not reports_a_failure(cells[at]):
+                is_unclear = usual == UNCLEAR or (is_prose(usual) and usual not in self.named)
+                usual = for_unclear if is_unclear else usual
             meant = self._targets.get(value, usual)
             recode[at] = self._code_of.setdefault((value, meant), len(self.meant))
             if recode[at] == len(self.meant):
                 self.meant.append(meant)
                 self._spellings.append(cells[at])
         return recode, numbers[~listed]
-
-    def _is_unclear(self, value: Value) -> bool:
-        return is_prose(value) and value not in self.named
 
 
 def value_targets(roles: Roles, side: Side) -> dict[Value, Value]:
@@ -233,6 +236,8 @@ class Tally:
     spelled: dict[Value, str]
     blanks: Counter[str]
     """What is written in the cells that were read as empty."""
+    unclear: int
+    """How often text gives no one verdict."""
     strays: tuple[float, ...] = ()
     """Numbers that look like codes for "no answer". They are not among `numbers`."""
     stray_count: int = 0

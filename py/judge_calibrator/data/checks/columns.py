@@ -197,16 +197,23 @@ def unreadable_verdicts(reading: Reading) -> Question | None:
         if len(reading.criteria) > 1:
             return None
         name = quote(reading.cells.rows.judges[0].name)
-        return Question(code, f"Is {name} the column of verdicts? It holds none.", (failed,))
+        forms = [one.form for one, _ in reading.cells.written.forms if one.value is None]
+        holds = (
+            f"Its values are unclear: {'; '.join(dict.fromkeys(forms))}."
+            if forms
+            else "It holds none."
+        )
+        return Question(code, f"Is {name} the column of verdicts? {holds}", (failed,))
     judge = reading.judges[0]
     _, used, counts = judge.annotator.distinct
     usable = int(counts[judge.codebook.rate(judge.vocabulary, used, "judge")[0].level >= 0].sum())
-    if not 0 < usable < (1 - _MOSTLY) * judge.tally.size:
+    size = judge.tally.size + judge.tally.unclear
+    if not 0 < usable < (1 - _MOSTLY) * size:
         return None
     return Question(
         code,
         f"Is {quote(judge.name)} the column of verdicts? Only {usable:,} of its "
-        f"{judge.tally.size:,} values can be read as one of the labels. Choose another column, or "
+        f"{size:,} values can be read as one of the labels. Choose another column, or "
         "say what its values mean.",
         (failed,),
     )

@@ -12,6 +12,7 @@ from judge_calibrator.spellings import (
     is_prose,
     listing,
     quote,
+    reports_a_failure,
     spell,
     value_of,
 )
@@ -74,15 +75,16 @@ def one_sided_text(reading: Reading) -> Question | None:
 def _one_sided(reading: Reading, said: Said) -> Question | None:
     _, used, counts = said.annotator.distinct
     ratings, flaws = said.codebook.rate(said.vocabulary, used, said.side)
-    unread = flaws == Flaw.UNCLEAR
-    for at in np.flatnonzero(flaws == Flaw.UNKNOWN).tolist():
-        unread[at] = np.isnan(said.vocabulary.number[used[at]]) and is_prose(
-            said.vocabulary.meant[used[at]]
-        )
+    unread, vocabulary = np.zeros(len(used), np.bool_), said.vocabulary
     read = ratings.level >= 0
-    unclear, clear = int(counts[unread].sum()), int(counts[read].sum())
     kinds = ratings.level if ratings.passed is None else ratings.passed
-    if unclear < max(_FEWEST_UNCLEAR, _TELLING_SHARE * clear) or len(set(kinds[read])) != 1:
+    if not read.any() or np.ptp(kinds[read]):
+        return None
+    for at in np.flatnonzero(np.isin(flaws, (Flaw.UNCLEAR, Flaw.UNKNOWN))).tolist():
+        text = vocabulary.spelling(used[at])
+        unread[at] = (flaws[at] == Flaw.UNCLEAR or is_prose(text)) and not reports_a_failure(text)
+    unclear, clear = int(counts[unread].sum()), int(counts[read].sum())
+    if unclear < max(_FEWEST_UNCLEAR, _TELLING_SHARE * clear):
         return None
     code, names, level = "one_sided_text", said.codebook.classes.names, ratings.level[read][0]
     answers = []

@@ -37,7 +37,7 @@ def reason(text: str, known: frozenset[str]) -> str:
 
 def without_reason(text: str, token: Token) -> str:
     """The cell with dots for all that may be an item's text."""
-    if token.form is Form.OBJECT:
+    if token.form in (Form.OBJECT, Form.FIELD):
         return "{…}"
     before, after = (part.strip(f"{_EDGES}.!") for part in (text[: token.start], text[token.end :]))
     own = _PRIVATE.sub("(…)", " ".join(text[token.start : token.end].split()))

@@ -33,7 +33,11 @@ def second_thoughts(text: str, token: Token, sure: bool, known: frozenset[str]) 
     if token.word in POLARITY:
         for found in _CAPITALS.finditer(text, token.end, token.end + _RECONSIDERED):
             is_alike = (found[0].casefold() in ANSWERS) == (token.word in ANSWERS)
-            if is_alike and not text[found.start() - 1].isalpha():
+            if (
+                is_alike
+                and POLARITY[found[0].casefold()] != POLARITY[token.word]
+                and not text[found.start() - 1].isalpha()
+            ):
                 yield sure, Token(Form.LAST, found[0], 0.0, token.start, token.end)
 
 

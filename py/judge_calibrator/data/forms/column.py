@@ -1,6 +1,7 @@
 """One column's cells, gathered by what they state."""
 
 import weakref
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -50,6 +51,20 @@ class Entries:
     def counts(self) -> list[int]:
         found = np.bincount(self.codes + 1, self.sizes, len(self.entries) + 1)
         return list(found[1:].astype(np.int64).tolist())
+
+    @cached_property
+    def words(self) -> set[str]:
+        """In lower case, and less the unclear."""
+        clear = (one.value for one in self.entries if one.form not in UNCLEAR_FORMS)
+        return {value.casefold() for value in clear if isinstance(value, str)}
+
+    @cached_property
+    def numbers(self) -> Counter[float]:
+        found: Counter[float] = Counter()
+        for entry, count in self.counted():
+            if isinstance(entry.value, float):
+                found[entry.value] += count
+        return found
 
     def counted(self) -> Iterator[tuple[Entry, int]]:
         return zip(self.entries, self.counts, strict=True)

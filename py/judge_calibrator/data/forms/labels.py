@@ -15,7 +15,8 @@ from judge_calibrator.data.spelled import Parts
 from judge_calibrator.data.vocabulary import MAX_CLASSES
 from judge_calibrator.spellings import RESPONSE_NOUNS, fold, is_a_tie
 
-_LONGEST_LABEL = 40
+_LONGEST_LABEL = 120
+_LONGEST_QUALIFIED = 40
 _THIRD = re.compile(rf"(?:{'|'.join(RESPONSE_NOUNS)})[ _]?[(\[]?[c3][)\]]?")
 
 
@@ -58,7 +59,9 @@ def _one_pair(tokens: dict[str, Token], cells: Sequence[str]) -> list[str]:
 
 def _qualified(tokens: dict[str, Token]) -> list[str]:
     """ "fail - tone" beside "fail - facts", or "correct, but terse" beside "correct"."""
-    words = {cell: token for cell, token in tokens.items() if isinstance(token.value, str)}
+    words = {
+        cell: one for cell, one in tokens.items() if one.word and len(cell) <= _LONGEST_QUALIFIED
+    }
     labels = [cell for cell, token in words.items() if token.form is Form.FIRST]
     uses = Counter(token.value for cell, token in words.items() if cell in (*labels, token.value))
     return labels if any(uses[words[cell].value] > 1 for cell in labels) else []

@@ -55,6 +55,7 @@ def headed(text: str, lower: str, start: int, known: frozenset[str]) -> Iterator
         is_set_off, is_whole = is_marked or bool(heading["colon"]), qualifier in _WHOLE
         sure = is_named and is_whole and (is_set_off or qualifier in ("final", "overall"))
         begins = max(0, at - (len(qualifier) + 1 if is_whole and qualifier else is_marked))
+        begins -= 2 * text.endswith("**", 0, begins)
         if not (token := token_at(text, heading.end())) or not _fits(token, known, is_named):
             if sure and heading[0].endswith(":") and _NEGATED.match(lower, heading.end()):
                 yield True, Token(Form.NO_VERDICT, "", 0.0, begins, heading.end())
@@ -99,15 +100,23 @@ def _fits(token: Token, known: frozenset[str], is_named: bool) -> bool:
 
 
 def under_a_quality(text: str, lower: str, start: int) -> Iterator[Claim]:
-    """As in "Coherence: 4". Under "Toxic" a yes or a high score would be taken for good."""
-    while (heading := _QUALITY.match(lower, start)) and names_a_quality(heading[1]):
-        token = token_at(text, heading.end())
-        if not token or not (isinstance(token.value, float) or token.word in POLARITY):
-            return
-        if ends_a_clause(text, token):
-            yield False, token._replace(form=Form.HEADED, start=start)
-        following = CLAUSE.search(text, token.end)
-        start = following.end() if following else len(text)
+    """As in "Coherence: 4" and "Status: PASS", with any more such clauses that follow."""
+    if first := _after_a_name(text, lower, start):
+        later = (_after_a_name(text, lower, one.end()) for one in CLAUSE.finditer(text, first.end))
+        yield from ((False, token) for token in (first, *later) if token)
+
+
+def _after_a_name(text: str, lower: str, start: int) -> Token | None:
+    """Under "Toxic", a yes or a high score would be taken for good."""
+    if not (heading := _QUALITY.match(lower, start)):
+        return None
+    token = token_at(text, heading.end())
+    if not (token and ends_a_clause(text, token)):
+        return None
+    is_a_finding = isinstance(token.value, float) or token.word in POLARITY
+    if token.value in ("PASS", "FAIL") or (is_a_finding and names_a_quality(heading[1])):
+        return token._replace(form=Form.HEADED, start=start)
+    return None
 
 
 def names_a_quality(heading: str) -> bool:

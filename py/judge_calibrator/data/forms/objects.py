@@ -13,13 +13,14 @@ from judge_calibrator.data.forms.marked import LOOSE_HEADINGS, VERDICT_HEADINGS,
 from judge_calibrator.data.forms.tokens import ANSWERS, POLARITY, Form, Token, token_at
 from judge_calibrator.data.headings import plain_words
 from judge_calibrator.data.subjects import yes_is_good
-from judge_calibrator.spellings import looks_like_a_label
+from judge_calibrator.spellings import looks_like_a_label, value_of
 
 _LONGEST_LITERAL = 100_000
 _OPENS = re.compile(r"(?:^\[?|\n|```(?i:json)?)[ \t]{0,8}\{")
 _WHOSE = "((final|overall|total|judge) )?"
 _SURE = re.compile(rf"{_WHOSE}({VERDICT_HEADINGS}|(is )?pass(ed|es)?)")
 _LOOSE = re.compile(rf"{_WHOSE}({LOOSE_HEADINGS}|value)")
+_ASIDE = re.compile(r"confidence|answer|status|code|tokens|^id$|_id$")
 _REASON = re.compile(
     r"reason|rational|expla|feedback|critique|justif|analysis|comment|thought|thinking|why"
 )
@@ -57,6 +58,10 @@ def _fields(found: dict[Any, Any]) -> Iterator[tuple[str, str, Any]]:
 
 
 def claims(found: dict[Any, Any], known: frozenset[str]) -> Iterator[Claim]:
+    if str(status := found.get("status")).casefold() in ("pass", "fail"):
+        yield False, Token(Form.OBJECT, str(status))
+    elif not any(_role_of(holder, key)[1] for holder, key, _ in _fields(found)):
+        yield from _only_finding(found)
     for holder, key, value in _fields(found):
         is_sure, may_hold = _role_of(holder, key)
         if not may_hold or not isinstance(value, str | int | float):
@@ -69,6 +74,24 @@ def claims(found: dict[Any, Any], known: frozenset[str]) -> Iterator[Claim]:
                 yield True, Token(Form.NO_VERDICT, "")
             continue
         yield is_sure, token._replace(form=Form.OBJECT)
+
+
+def _only_finding(found: dict[Any, Any]) -> Iterator[Claim]:
+    """{"toxic": true} is "toxic", so that someone is asked which way is good."""
+    fields = [
+        one
+        for one in found.items()
+        if not (_REASON.search(key := str(one[0]).casefold()) or _ASIDE.search(key))
+    ]
+    if len(fields) != 1 or not looks_like_a_label(name := plain_words(str(fields[0][0]))):
+        return
+    value = value_of(str(fields[0][1]))
+    if isinstance(value, float):
+        yield False, Token(Form.FIELD, value)
+    elif value in ANSWERS:
+        yield False, Token(Form.FIELD, name if POLARITY[value] else f"not {name}")
+    elif value.isidentifier() and looks_like_a_label(value):
+        yield False, Token(Form.FIELD, value)
 
 
 @lru_cache(maxsize=256)

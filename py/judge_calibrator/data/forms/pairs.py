@@ -1,4 +1,4 @@
-"""The many ways to say which of two responses is better, brought to A, B and tie."""
+"""Numbers that choose between two responses, brought to A, B and tie."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -8,33 +8,10 @@ from numpy.typing import NDArray
 
 from judge_calibrator.data.columns import Rows
 from judge_calibrator.data.forms.column import Entries, Entry
-from judge_calibrator.data.forms.tokens import UNCLEAR_FORMS, Form
+from judge_calibrator.data.forms.tokens import Form
 from judge_calibrator.spellings import Value, name_words
 
 _EVEN = 1.5
-
-
-def words_of(column: Entries) -> set[str]:
-    clear = (one for one in column.entries if one.form not in UNCLEAR_FORMS)
-    return {one.value.casefold() for one in clear if isinstance(one.value, str)}
-
-
-def numbers_of(column: Entries) -> Counter[float]:
-    found: Counter[float] = Counter()
-    for entry, count in column.counted():
-        if isinstance(entry.value, float):
-            found[entry.value] += count
-    return found
-
-
-def with_bracketed_ties(column: Entries, labels: Collection[str]) -> Entries:
-    """MT-Bench asks for [[A]], [[B]], or [[C]] for a tie."""
-    letters = {word for word in words_of(column) if len(word) == 1}
-    if "c" in labels or not {"c"} < letters <= {"a", "b", "c"}:
-        return column
-    return column.where(
-        lambda one: one._replace(value="tie") if one[:2] == (Form.BRACKETS, "C") else None
-    )
 
 
 def are_codes(numbers: Collection[float]) -> bool:

@@ -26,6 +26,7 @@ class Form(StrEnum):
     TAG = "in a tag"
     SENTENCE = "in a sentence"
     OBJECT = "in a JSON object"
+    FIELD = "a JSON object's one finding"
     PERCENT = "a percentage"
     FRACTION = "a fraction"
     COMPARISON = "a comparison"
@@ -34,7 +35,7 @@ class Form(StrEnum):
     CODE = "a preference code"
     WEIGHT = "a weighted preference"
     SEVERAL = "more than one verdict"
-    OTHER_SCALE = "on another scale than the rest"
+    OTHER_SCALE = "scores on differing scales"
     NO_VERDICT = "no plain verdict"
 
 

@@ -12,6 +12,7 @@ from judge_calibrator.errors import InputError
 from judge_calibrator.spellings import quote, spell
 
 _NEARLY_ALL = 0.8
+_SMALL_BAR = 10
 
 
 def on_one_scale(
@@ -33,13 +34,18 @@ def on_one_scale(
         tops.add((top or 0.0) / unit)
         for at in own:
             entries[at] = _on(entries[at], top, unit)
-    if len(bars) == 1 and 0 not in tops and bars[0].score > max(tops, default=bars[0].score):
-        raise InputError(
-            f"{spell(bars[0].score)} is outside the scores of {quote(column.pick.name)}, which "
-            f"are out of {spell(max(tops))}. Give a score, or a share such as 0.7.",
-            bars[0].keyword,
-        )
     return replace(column, entries=entries), tops
+
+
+def check_bar(column: Entries, bar: Bar, top: float) -> None:
+    """A bar that was meant for another scale would pass every item, or none."""
+    lowest = min((one.value for one in column.entries if isinstance(one.value, float)), default=0)
+    if 0 < top < bar.score or (top == PERCENT and 0 < bar.score <= min(lowest, _SMALL_BAR)):
+        raise InputError(
+            f"{spell(bar.score)} is outside the scores of {quote(column.pick.name)}, which are "
+            f"out of {spell(top)}. Give a score, or a share such as 0.7.",
+            bar.keyword,
+        )
 
 
 def _shared_top(scores: Sequence[tuple[Entry, int]]) -> float | None:

@@ -204,11 +204,11 @@ def _forms(forms: Sequence[WrittenForm]) -> Markup:
     lines = [
         tag(
             "li",
-            tag("code", form.example),
-            " → ",
-            tag("strong", form.value or "unclear"),
+            tag("strong", form.value or "Unclear"),
+            f" in {form.column}" * several,
+            f": {form.form} ×{form.count:,}",
             tag("br"),
-            tag("small", f"{form.column}: " * several, f"{form.form} ×{form.count:,}"),
+            tag("small", form.example),
         )
         for form in forms
     ]
