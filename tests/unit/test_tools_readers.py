@@ -267,7 +267,7 @@ def test_who_evaluated():
     result = report(
         lines(
             event("a", score_label="pass", evaluator_type="llm"),
-            event("b", score_label="fail"),
+            event("b", "Polite", score_label="fail"),
             event("a", "human_polite", score_label="fail"),
             event("b", score_label="fail", actor_type="human", evaluator_name="rater"),
             event("a", score_label="pass", actor_type="human", human_evaluation_source="end_user"),

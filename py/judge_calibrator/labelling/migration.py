@@ -65,8 +65,8 @@ def _tables(table: Table, record: DrawRecord) -> Iterator[Table]:
     yield table
     if not (origin := table.origin):
         return
-    if origin.before_exclusions:
-        yield origin.before_exclusions()
+    if origin.earlier_reading:
+        yield origin.earlier_reading()
     ids = table.columns.get(origin.id)
     if ids and any(map(_TESTS_DIGEST.search, ids.values)):
         names = [_TESTS_DIGEST.sub("", name) for name in ids.values]

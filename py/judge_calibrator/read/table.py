@@ -49,8 +49,8 @@ class Origin:
     """The responses of the tool's API, where the file holds only some of them."""
     by_output: "Callable[[], Table] | None"
     """Makes the table again with criteria as columns, unless they are already."""
-    before_exclusions: "Callable[[], Table] | None"
-    """Makes the table again with the verdicts that edits excluded, if there are any."""
+    earlier_reading: "Callable[[], Table] | None"
+    """Makes the table again as an earlier release read it, where that differs."""
     judge_setups: Mapping[tuple[str, str], Mapping[str, Collection[str]]]
     """By column and criterion, each "model" and "threshold" that the file names."""
 

@@ -125,7 +125,7 @@ def with_columns_named(tables: Sequence[Table], given: Roles) -> Sequence[Table]
 def _as_plain(table: Table) -> Table:
     """Not once its rows were rearranged, which reading it again would undo."""
     with suppress(InputError):
-        earlier = table.origin and not table.readings and table.origin.before_exclusions
+        earlier = table.origin and not table.readings and table.origin.earlier_reading
         if earlier and not (plain := earlier()).origin:
             return plain
     return table

@@ -48,7 +48,7 @@ _OPENINGS = (
         (rb'"gen_ai\.evaluation\.name"\s*[:,}]', rb'"attributes":\s*[\[{]'),
     ),
     ("braintrust", rb'\s*\{\s*"summary":\s*\{\s*"project_?[nN]ame":', (rb'"results":\s*\[',)),
-    ("ragas", rb'[^\[{\0][^\0]*[,;\t]"?MetricResult\(value=', ()),
+    ("ragas", rb'[^\[{\0][^\0]*[,;\t\r\n]"?MetricResult\(value=', ()),
 )
 # A module with `from_table(table) -> Export`, and a pattern for each column that gives it away.
 _COLUMNS = (
@@ -116,7 +116,7 @@ def _read_plainly(source: Source) -> Table:
 def _with_plain(table: Table, module: str, plain: Callable[[], Table]) -> Table:
     """Draws and settings may name the columns of a file that a release read as a plain table."""
     if table.origin and module in _ONCE_PLAIN:
-        return replace(table, origin=replace(table.origin, before_exclusions=plain))
+        return replace(table, origin=replace(table.origin, earlier_reading=plain))
     return table
 
 

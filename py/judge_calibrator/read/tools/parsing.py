@@ -17,7 +17,7 @@ BROKEN_CELL = "a cell that should hold a list or an object is cut short or damag
 _T = TypeVar("_T")
 _BATCH = 1 << 15
 _LITERAL_NAN = re.compile(r"(?<=': )nan(?=[,}])")
-_PYTHON_STRING = re.compile(r"""'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+\"""")
+_PYTHON_STRING = re.compile(r"""'(?:[^'\\]++|\\.)*+'?|"(?:[^"\\]++|\\.)*+"?""")
 
 
 class BrokenCell(ValueError):

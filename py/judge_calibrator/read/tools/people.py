@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Collection
+from functools import cache
 
 from judge_calibrator.read.tools.export import OTHER_SCORES, Export, Label
-from judge_calibrator.spellings import name_words
+from judge_calibrator.spellings import fold, name_words
 
 _PEOPLE = frozenset({"human", "humans", "manual", "annotator", "reviewer", "expert"})
 _FILLERS = frozenset(
@@ -32,6 +33,7 @@ def _subject(name: str) -> list[str]:
 
 def pair_labels(export: Export) -> None:
     """Put labels under the judge's names, and make labels of fields such as "human_tone"."""
+    _spell_alike(export)
     criteria = {verdict.criterion for output in export.outputs for verdict in output.verdicts}
     given = {label.criterion for output in export.outputs for label in output.labels}
     renamed = {name: criterion_of(name, criteria) for name in given if is_by_people(name)}
@@ -47,6 +49,15 @@ def pair_labels(export: Export) -> None:
             if criterion and name in output.fields
         ]
     export.unpaired |= bool(fields) and not any(fields.values())
+
+
+def _spell_alike(export: Export) -> None:
+    """Letter case does not split a criterion."""
+    spellings: dict[str, str] = {}
+    usual = cache(lambda name: spellings.setdefault(fold(name), name))
+    for output in export.outputs:
+        output.verdicts = [one._replace(criterion=usual(one.criterion)) for one in output.verdicts]
+        output.labels = [one._replace(criterion=usual(one.criterion)) for one in output.labels]
 
 
 def _fields_of_people(export: Export, criteria: Collection[str]) -> dict[str, str | None]:

@@ -77,7 +77,7 @@ def tabulate(export: Export, name: str, by_output: bool = False) -> Table:
         inverted=export.inverted,
         pages=export.pages,
         by_output=None if cast.by_output else partial(tabulate, export, name, True),
-        before_exclusions=(lambda: tabulate(earlier(), name)) if earlier else None,
+        earlier_reading=(lambda: tabulate(earlier(), name)) if earlier else None,
         judge_setups={key: _setup(said) for key, said in cast.setups.items()},
     )
     unreadable = {reason: np.array(rows, np.int32) for reason, rows in left_out.items()}
