@@ -214,6 +214,16 @@ def test_an_experiment_with_whole_results():
     assert "Made-up reason 3." in result.disagreements_csv()
 
 
+@pytest.mark.parametrize("labels", ["human", "fine"])
+def test_settings_that_name_the_columns_as_written_open_in_the_page(labels, tmp_path):
+    settings = f'judge = "polite"\nhuman = "{labels}"\npass_label = "1"\nsampling = "random"'
+    view = View("files", tmp_path).add("run.json", json.dumps(with_column(labels)))
+    view.add("settings.toml", settings)
+    rate = report(with_column("human"), judge="polite").pass_rate
+    assert f"{rate.low:.1%} to {rate.high:.1%}" in view.html
+    assert "choose the" not in view.html.lower()
+
+
 def test_a_draw_that_read_the_table_as_plain_still_opens(tmp_path):
     plain = tmp_path / "plain.csv"
     plain.write_text(text_of("ragas_scores.csv").replace("user_input", "asked"))

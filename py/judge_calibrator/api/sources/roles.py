@@ -71,6 +71,11 @@ class Sources:
     def _labelling(self) -> list[Table]:
         return [table for table in self.tables if not any(table is t for t in self.judged)]
 
+    def has_columns(self, given: Roles) -> bool:
+        """Whether these roles need no other layout. Plain tables have no other."""
+        names = (name for own in columns_named(given).values() for name in own)
+        return not self.judged or all(holders(self.tables, name) for name in names)
+
     def roles(self, given: Roles) -> Roles:
         """The given roles, and the exports' own for the rest, where they leave no doubt."""
         if not self.judged:

@@ -254,7 +254,8 @@ class Loaded:
 
     def implied(self, roles: Mapping[str, Any]) -> dict[str, Any]:
         """What a draw's record or an export adds to these roles, as in the command."""
-        found = self._sources.roles(Roles.parse(**roles))
+        given = Roles.parse(**roles)
+        found = self._laid_out(given)[0].roles(given)
         return self.drawn[1] | {role: named for role in COLUMNS if (named := getattr(found, role))}
 
     def holders(self, column: str) -> dict[tuple[str, ...], Column]:
@@ -275,22 +276,32 @@ class Loaded:
         found = [v for cells in self.holders(column).values() for v in cells.values[:_MOST_NAMES]]
         return sorted(filter(None, set(found)))
 
+    def _laid_out(self, roles: Roles) -> tuple[Sources, Roles]:
+        """Saved settings may name an export's criteria, or its columns as they were written."""
+        if self._sources.has_columns(roles):
+            return self._sources, roles
+        sources = self._recall("sources", roles, lambda: Sources.of(self.arranged[0], roles))
+        return sources, sources.roles(roles)
+
     def values(self, roles: Roles) -> ValueSummary:
-        self._sources.check(roles)
-        roles = self._sources.with_passing(roles)
-        return self._recall("values", roles, lambda: describe_values(self.tables, roles))
+        sources, roles = self._laid_out(roles)
+        sources.check(roles)
+        roles = sources.with_passing(roles)
+        return self._recall("values", roles, lambda: describe_values(sources.tables, roles))
 
     def asks(self, roles: Roles) -> bool:
         """Whether a question on the values would stand in for any criterion's figures."""
-        return any(items.question for items in self._sources.dataset(roles).criteria.values())
+        sources, roles = self._laid_out(roles)
+        return any(items.question for items in sources.dataset(roles).criteria.values())
 
     def dataset(self, roles: Roles) -> Dataset:
-        return self._recall("dataset", roles, lambda: self._sources.dataset(roles))
+        sources, roles = self._laid_out(roles)
+        return self._recall("dataset", roles, lambda: sources.dataset(roles))
 
     def report(self, roles: Roles, settings: Settings) -> Report:
-        dataset = self.dataset(roles)
+        dataset, (sources, meant) = self.dataset(roles), self._laid_out(roles)
         known = replace(
-            as_drawn(self.drawn[1], roles, settings), overridden=self._sources.overridden(roles)
+            as_drawn(self.drawn[1], roles, settings), overridden=sources.overridden(meant)
         )
         return self._recall("report", (roles, known), lambda: Report(dataset, known))
 
