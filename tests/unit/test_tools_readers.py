@@ -168,6 +168,14 @@ def test_reviews_are_read_from_their_spans_and_not_from_the_parents_mean():
     assert result.rows.left_out == 2
 
 
+def test_a_failure_under_the_functions_name_goes_to_its_score():
+    rows = json.loads(text_of("braintrust_zeroed.json.gz"))
+    rows[6] = json.loads(json.dumps(rows[6]).replace("polite", "grade"))
+    result = report(rows)
+    assert said(result) == (JUDGED + "-", LABELLED + "-")
+    assert "1 call of the judge" in readings(result)
+
+
 def test_experiments_are_systems():
     first = text_of("braintrust_local.json.gz")
     second = first.replace('"experiment_name": "sums"', '"experiment_name": "again"')
@@ -250,6 +258,10 @@ def test_a_table_with_a_metrics_name_alone_is_plain():
     assert not read("question,answer,faithfulness\nq,a,1\n").origin
 
 
+def test_a_table_with_a_judge_of_its_own_is_plain():
+    assert not read("user_input,faithfulness,judge\nq,1,pass\n").origin
+
+
 # OpenTelemetry
 
 
@@ -285,6 +297,8 @@ def test_who_evaluated():
         )
     )
     assert said(result) == ("PF", "FF")
+    by_a_model = event("a", "human_appeal", score_label="pass", evaluator_type="llm_judge")
+    assert said(report(lines(by_a_model))) == ("P", "-")
 
 
 def test_the_order_of_batches_changes_nothing():

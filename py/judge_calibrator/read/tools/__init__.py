@@ -82,6 +82,7 @@ _COLUMNS = (
     ("ragas", (r"user_input(\..+)?|contexts", BY_JUDGE)),
 )
 _ONCE_PLAIN = ("braintrust", "opentelemetry", "pydantic_evals", "ragas")
+_USERS_OWN_JUDGE = re.compile(r"^(judge|verdict|criterion)$", re.MULTILINE | re.IGNORECASE)
 DRAWN_ITEM = re.compile(r"d[0-9a-f]{8}-\d+")
 _GLANCE = 1 << 16
 
@@ -138,6 +139,8 @@ def interpret(table: Table) -> Table:
     names = "\n".join(_own_columns(table))
     for module, patterns in _COLUMNS:
         if all(re.search(f"^(?:{pattern})$", names, re.M | re.I) for pattern in patterns):
+            if module in _ONCE_PLAIN and _USERS_OWN_JUDGE.search(names):
+                break
             found = _imported(table.name, module, "from_table", _as_written(table, patterns))
             found = _with_plain(found, module, lambda: table)
             return replace(

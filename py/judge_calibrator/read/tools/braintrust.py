@@ -69,7 +69,7 @@ def from_table(table: Table) -> Export:
         name = root[key] if key else digest(question or str(trace[0][0]))
         system = root.get("experiment_id", "")
         output = Output([row for row, _ in trace], name, system, None, question, answer, _own(root))
-        if root.get("error", "null") != "null" or under(root, "error.", "exc_info"):
+        if _has_failed(root):
             output.unjudged = SYSTEM_FAILED  # and any score is an error handler's 0
         else:
             _add(output, root, [span for _, span in trace if span is not root], scorers)
@@ -138,9 +138,10 @@ def _scorers(export: Export, traces: Sequence[Sequence[Span]], table: Table) -> 
     reviewed: set[str] = set()
     uses: Counter[str] = Counter()
     for trace in traces:
-        uses.update({name for span in trace for name, _ in _scores(span)})
+        failed = {name for span in trace for name in _failures(span)}
+        uses.update({name for span in trace for name, _ in _scores(span)} - failed)
+        certain |= failed
         for span in trace:
-            certain.update(_failures(span))
             if _kind(span) in ("score", "review") or "exc_info" in table.columns:
                 (reviewed if _kind(span) == "review" else certain).update(dict(_scores(span)))
     most = max((n for name, n in uses.items() if not _CODE_SCORER.fullmatch(name)), default=0)
@@ -151,15 +152,12 @@ def _scorers(export: Export, traces: Sequence[Sequence[Span]], table: Table) -> 
         f'Nothing says who gave "{name}". If people did, choose "scores.{name}" as the labels.'
         for name in doubtful
     ]
-    names = certain.union(others).difference(doubtful)
+    names = certain.intersection(uses).union(others).difference(doubtful)
     return {name for name in names if not (_CODE_SCORER.fullmatch(name) or is_by_people(name))}
 
 
 def _add(output: Output, root: Span, children: Sequence[Span], scorers: set[str]) -> None:
     failures = _failures(root)
-    output.verdicts += [
-        Verdict(name, error=why) for name, why in failures.items() if name in scorers
-    ]
     # A parent shows the mean of its reviews, and of its scorers' spans.
     grading = [span for span in children if _kind(span) in ("score", "review")]
     shown = {name for span in grading for name, _ in _scores(span)} | failures.keys()
@@ -177,6 +175,26 @@ def _add(output: Output, root: Span, children: Sequence[Span], scorers: set[str]
                 )
             else:
                 output.fields[OTHER_SCORES + name] = value
+    _add_failures(output, _failures_of_spans(grading) | failures, scorers)
+
+
+def _failures_of_spans(spans: Sequence[Span]) -> dict[str, str]:
+    """A scorer that is run outside `Eval` has only its own span to report on."""
+    erred = (span for span in spans if _kind(span) == "score" and _has_failed(span))
+    return {span.get("span_attributes.name", ""): "The scorer failed." for span in erred}
+
+
+def _add_failures(output: Output, failures: dict[str, str], scorers: set[str]) -> None:
+    """A failure has the function's name, which need not be that of its scores."""
+    missing = sorted(scorers - {verdict.criterion for verdict in output.verdicts} - failures.keys())
+    for function, error in failures.items():
+        if not (_CODE_SCORER.fullmatch(function) or is_by_people(function)):
+            names = missing if missing and function not in scorers else [function]
+            output.verdicts += [Verdict(name, error=error) for name in names]
+
+
+def _has_failed(span: Span) -> bool:
+    return span.get("error", "null") != "null" or bool(under(span, "error.", "exc_info"))
 
 
 def _text(span: Span, name: str) -> str:

@@ -16,11 +16,14 @@ _OWN = "gen_ai.evaluation."
 _NAME, _RESPONSE = f"{_OWN}name", "gen_ai.response.id"
 _CONVERSATION = ("gen_ai.conversation.id", "session.id")
 # The conventions do not say who evaluated, so each emitter has attributes of its own for it.
-_KIND = re.compile(
-    r"(evaluator|annotator|actor|evaluation\.source)([._](type|kind))?$|evaluation\.source$"
-)
+_KIND = re.compile(r"((evaluator|annotator|actor)([._](type|kind))?|evaluation\.source)$")
 _WHO = re.compile(r"(evaluator|annotator|reviewer)([._](name|id))?$")
+_OF_THE_EVENT = re.compile(
+    rf"gen_ai\.(human_)?evaluation\.|^(gen_ai\.response\.id|error\.type)$"
+    rf"|{_KIND.pattern}|{_WHO.pattern}"
+)
 _CODE = re.compile(r"code|rule|heuristic|deterministic|regex", re.IGNORECASE)
+_MODEL = re.compile(r"llm|model|ai\b", re.IGNORECASE)
 _END_USER = re.compile(r"(end.?)?user(.feedback)?", re.IGNORECASE)
 _EVALUATOR_CLASS = re.compile(r'"name":\s*"(\w+)"')
 
@@ -52,9 +55,7 @@ def from_document(source: Source) -> Export:
     if others:
         export.notes.append(f"Spans and log records that are no evaluations: {others:,}.")
     if CUT_SHORT in export.left_out:
-        export.caveats.append(
-            "Some batches cannot be read, so any evaluations in them are missing."
-        )
+        export.caveats.append("Some batches cannot be read, so their evaluations are missing.")
     pair_labels(export)
     return export
 
@@ -65,24 +66,14 @@ def _add(output: Output, row: int, event: Signal) -> None:
     value, error = said.get(f"{_OWN}score.label") or score, said.get("error.type")
     kinds, who = _values(said, _KIND), next(iter(_values(said, _WHO)), "")
     output.rows.append(row)
-    output.fields |= event.context | {
-        key: cell
-        for key, cell in said.items()
-        if not (
-            _OWN in key
-            or key in (_RESPONSE, "error.type")
-            or is_by_people(key)
-            or _KIND.search(key)
-            or _WHO.search(key)
-        )
-    }
+    output.fields |= event.context | {k: v for k, v in said.items() if not _OF_THE_EVENT.search(k)}
     evaluator = _EVALUATOR_CLASS.search(said.get(f"{_OWN}evaluator.source", ""))
     is_code = any(map(_CODE.fullmatch, kinds)) or (evaluator and CODE_CHECK.fullmatch(evaluator[1]))
     if any(map(_END_USER.fullmatch, kinds)):  # who rate what they please, so are no sample
         output.fields[f"{OTHER_SCORES}{name} (end user)"] = value
     elif is_code:
         output.fields[OTHER_SCORES + name] = None if error else value
-    elif any(map(is_by_people, (name, who, *kinds))):
+    elif any(map(is_by_people, kinds if any(map(_MODEL.match, kinds)) else (name, who, *kinds))):
         output.labels.append(Label(name, None if error else value, who))
     else:
         # An evaluator that is named after its criterion is no judge among others.

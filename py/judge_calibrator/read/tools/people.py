@@ -7,7 +7,8 @@ from functools import cache
 from judge_calibrator.read.tools.export import OTHER_SCORES, Export, Label
 from judge_calibrator.spellings import fold, name_words
 
-_PEOPLE = frozenset({"human", "humans", "manual", "annotator", "reviewer", "expert"})
+_PEOPLE = frozenset({"human", "humans", "manual", "annotator"})
+_NOT_PEOPLE = frozenset({"like", "likeness", "readable", "llm", "ai", "model", "auto"})
 _FILLERS = frozenset(
     {"label", "score", "rating", "review", "verdict", "grade", "eval", "evaluation", "is", "by"}
 )
@@ -17,7 +18,7 @@ _ABOUT_A_LABEL = re.compile(r"(reason(ing)?|comments?|notes?|explanation|critiqu
 def is_by_people(name: str) -> bool:
     """As "human_tone" and "Tone (manual)" are, and "human_likeness" is not."""
     words = name_words(name)
-    return not (_PEOPLE.isdisjoint(words) or {"like", "likeness", "readable"} & {*words})
+    return not _PEOPLE.isdisjoint(words) and _NOT_PEOPLE.isdisjoint(words)
 
 
 def criterion_of(name: str, criteria: Collection[str]) -> str | None:

@@ -28,7 +28,7 @@ CODE_CHECK = re.compile(
     r"|(Tool|Argument)Correctness|TrajectoryMatch"
 )
 
-_JUDGE = re.compile(r"judge|llm|grader|geval", re.IGNORECASE)
+_JUDGE = re.compile(r"(?i:judge|grader)|GEval|LLM|Llm|(?<![a-zA-Z])llm")
 _UNNAMED = re.compile(r"(LLMJudge|GEval|StructuredJudge)(_pass|_score)?(_\d+)?")
 _REPEAT = re.compile(r"\[(\d+)/\d+\]$")
 
