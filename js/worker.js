@@ -79,6 +79,8 @@ async function start() {
   let expectsFiles = false;
   deliver.readers = (bytes) => {
     add(bytes);
+    // Imported here so that start-up runs none of it. It is bundled, so is there before any call.
+    import("./parquet.js").then((parquet) => pyodide.registerJsModule("parquet_js", parquet), die);
     expectsFiles = true;
   };
   answer = ({ request, added, closed }) => {

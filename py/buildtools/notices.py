@@ -1,7 +1,7 @@
 """The licence notices of everything that the page bundles.
 
-A wheel's own licences are read from it. The others come in no pinned package, so they are kept in
-licences/, each under a title, a line "For: name version, ..." and a line "Text: where it is from".
+A wheel's own licences are read from it. The others are kept in licences/,
+each under a title, a line "For: name version, ..." and a line "Text: where it is from".
 """
 
 import json
@@ -17,6 +17,7 @@ SCRIPTS = ROOT / "js"
 NODE_MODULES = ROOT / "node_modules"
 # Rust leaves the paths of its sources in a binary, those of the standard library's crates too.
 RUST_SOURCE = re.compile(rb"/(?:rust/deps/([\w-]+)-([\d.]+)/|(rustc)/([0-9a-f]{9}))")
+NOT_BUNDLED = ("@types/emscripten", "ws")  # Pyodide's types, and what it needs only under Node
 NPM_IMPORT = re.compile(r'(?:^import| from) "((?:@[\w-]+/)?\w[\w.-]*)[^"]*";$', re.MULTILINE)
 
 
@@ -44,7 +45,7 @@ def parts(wheels: Path) -> set[str]:
 
 
 def kept() -> list[str]:
-    folders = [LICENCES / name for name in ("runtime", "wheels", "crates")]
+    folders = [LICENCES / name for name in ("runtime", "wheels", "crates", "scripts")]
     return [path.read_text("utf-8") for one in folders for path in sorted(one.glob("*.txt"))]
 
 
@@ -74,6 +75,9 @@ def _in_scripts() -> Iterator[str]:
         for name in NPM_IMPORT.findall(script.read_text("utf-8")):
             package = json.loads((NODE_MODULES / name / "package.json").read_bytes())
             yield f"{name} {package['version']}"
+            for needed, version in package.get("dependencies", {}).items():
+                if needed not in NOT_BUNDLED:
+                    yield f"{needed} {version}"
 
 
 def _in_pyodide() -> Iterator[str]:

@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { loadPyodide } from "pyodide";
 import { unpack } from "../../js/archive.js";
+import * as parquet from "../../js/parquet.js";
 
 const { values, positionals } = parseArgs({
   options: { stdlib: { type: "string" }, archive: { type: "string", multiple: true } },
@@ -15,6 +16,7 @@ const pyodide = await loadPyodide({
   env: { PYTHONNODEBUGRANGES: "1", PYTHONDONTWRITEBYTECODE: "1", PYTHONHASHSEED: "0" },
 });
 for (const archive of values.archive ?? []) unpack(pyodide, readFileSync(archive));
+pyodide.registerJsModule("parquet_js", parquet);
 pyodide.mountNodeFS("/repo", process.cwd());
 pyodide.FS.chdir("/repo");
 pyodide.pyimport("sys").argv = pyodide.toPy(positionals);

@@ -33,6 +33,7 @@ LEFT_OUT = (
         "numpy.linalg.lapack_lite",
     ),
     *("charset_normalizer.cli", "judge_calibrator.cli", "judge_calibrator.__main__"),
+    *(f"judge_calibrator.read.columnar.{name}" for name in ("arrow", "by_pyarrow", "stream")),
 )
 
 

@@ -32,7 +32,7 @@ class NAType:
     ],
 )
 def test_cells_are_spelled_as_text(column, expected):
-    assert rows_of(read_columns({"v": column}))[1:] == [[cell] for cell in expected]
+    assert [row[0] for row in rows_of(read_columns({"v": column}))] == ["v", *expected]
 
 
 def test_a_list_of_dicts_may_nest_and_hold_numpy_values():

@@ -34,7 +34,7 @@ def read_tables(
     """
     name = name or Path(path).name or str(path)
     # A warehouse leaves some parts of a folder without rows.
-    with _reading(name), suppress(*[limits.NoRows] * ("/" in name)):
+    with reading(name), suppress(*[limits.NoRows] * ("/" in name)):
         progress = progress or (lambda share: None)
         source = Source(name, load(Path(path)), progress, tuple(sheet), tuple(records), header)
         tables = _read_as(formats.of_bytes(source.data), source)
@@ -63,7 +63,7 @@ def read_columns(data: object, name: str = "data", *, records: Sequence[str] = (
     """Read a dict of columns, a list of dicts, or a pandas or polars DataFrame."""
     from judge_calibrator.read import memory
 
-    with _reading(name):
+    with reading(name):
         return _interpreted(memory.read(data, name, tuple(records)))
 
 
@@ -85,7 +85,7 @@ def _read_as(module: str | None, source: Source) -> list[Table]:
 
 
 @contextmanager
-def _reading(name: str) -> Iterator[None]:
+def reading(name: str) -> Iterator[None]:
     """Put the file's name on every error, and spare the collector millions of short-lived rows."""
     collecting = gc.isenabled()
     gc.disable()

@@ -4,6 +4,7 @@ from functools import cache, partial
 
 import numpy as np
 import pandas as pd
+import polars as pl
 
 from bench.file_view import report_in_page
 from bench.measure import cells, folder, megabytes, python, side_by_side
@@ -34,6 +35,7 @@ FILES = {
     "1,000,000 rows of CSV": (1_000_000, "csv"),
     "1,000,000 rows of JSON Lines": (1_000_000, "jsonl"),
 }
+PARQUET = {"from pandas (Snappy)": "snappy.parquet", "from polars (zstd)": "zstd.parquet"}
 
 
 def made_up(size):
@@ -57,22 +59,36 @@ def file(size, form):
     path, table = folder() / f"{size}.{form}", made_up(size)
     if form == "csv":
         table.to_csv(path, index=False)
+    elif form == "snappy.parquet":
+        table.to_parquet(path)
+    elif form == "zstd.parquet":
+        pl.from_pandas(table).write_parquet(path)
     else:
         table.to_json(path, orient="records", lines=True)
     return path
 
 
+def in_command(path):
+    return python("-m", "judge_calibrator", "report", path, *OPTIONS.split())
+
+
+def in_page(path):
+    return lambda: report_in_page(path)[0]
+
+
 def command(size, form, baseline=RIVAL, script=SCRIPT):
     path = file(size, form)
-    ours, theirs = side_by_side(
-        python("-m", "judge_calibrator", "report", path, *OPTIONS.split()),
-        python("-c", script, path),
-    )
+    ours, theirs = side_by_side(in_command(path), python("-c", script, path))
     return cells(ours, baseline, theirs)
 
 
 def page(size, form):
-    return cells(*side_by_side(lambda: report_in_page(file(size, form))[0], rounds=3))
+    return cells(*side_by_side(in_page(file(size, form)), rounds=3))
+
+
+def beside_csv(timed, form):
+    ours, theirs = side_by_side(*(timed(file(1_000_000, one)) for one in (form, "csv")))
+    return cells(ours, "The same rows as CSV", theirs)
 
 
 def page_memory(size, form):
@@ -85,5 +101,10 @@ ROWS = {
         command, 1_000_000, "csv", "DuckDB, only counting verdicts and labels by slice", FLOOR
     ),
     **{f"In the page, {name}": partial(page, *kind) for name, kind in FILES.items()},
+    **{
+        f"{where}, 1,000,000 rows of Parquet {name}": partial(beside_csv, timed, form)
+        for where, timed in (("`report`", in_command), ("In the page", in_page))
+        for name, form in PARQUET.items()
+    },
     **{f"Memory in the page, {name}": partial(page_memory, *kind) for name, kind in FILES.items()},
 }
