@@ -11,7 +11,9 @@ from judge_calibrator.render.markup import printable
 _WIDTH = 96
 _NARROWEST_WRAPPED_COLUMN = 24
 _LONGEST_FOLD = 30
-_LINE_BREAKS = re.compile(r"\s*[\r\n\t]\s*")
+_PIECE = 10_000
+# Tried only where white space begins, or a long run of it would take quadratic time.
+_LINE_BREAKS = re.compile(r"(?<!\s)\s*?[\r\n\t]\s*")
 
 
 def text(document: b.Document) -> str:
@@ -63,20 +65,24 @@ def _is_too_long(section: b.Section, content: Iterable[str]) -> bool:
 
 
 def _paragraph(words: b.Text, marker: str = "") -> str:
-    indent = " " * len(marker)
-    return textwrap.fill(
-        one_line(b.plain(words)), _WIDTH, initial_indent=marker, subsequent_indent=indent
-    )
+    lines = _wrapped(one_line(b.plain(words)), _WIDTH - len(marker))
+    return marker * bool(lines) + f"\n{' ' * len(marker)}".join(lines)
+
+
+def _wrapped(words: str, width: int) -> list[str]:
+    """A piece at a time, since textwrap copies the rest of a long word for each line."""
+    pieces = (words[start : start + _PIECE] for start in range(0, len(words), _PIECE))
+    return [line for piece in pieces for line in textwrap.wrap(piece, width)]
 
 
 def _table(table: b.Table) -> str:
     rows = [[one_line(b.plain(cell)) for cell in row] for row in (table.head, *table.rows)]
-    widths = [max(1, *map(len, column)) for column in zip(*rows, strict=True)]
+    widths = [min(max(1, *map(len, column)), _WIDTH) for column in zip(*rows, strict=True)]
     while sum(widths) + 2 * len(widths) > _WIDTH and max(widths) > _NARROWEST_WRAPPED_COLUMN:
         widths[widths.index(max(widths))] -= 1
     lines = [one_line(table.title)]
     for row in rows:
-        wrapped = [textwrap.wrap(cell, width) for cell, width in zip(row, widths, strict=True)]
+        wrapped = [_wrapped(cell, width) for cell, width in zip(row, widths, strict=True)]
         for parts in zip_longest(*wrapped, fillvalue=""):
             lines.append("  " + "  ".join(map(str.ljust, parts, widths)).rstrip())
     return "\n".join(lines)
