@@ -172,7 +172,6 @@ def test_decimal_commas_are_noticed(content, expected):
         ("", "is empty"),
         (",,\n \n", "is empty"),
         ("id,judge\n", "no rows of data"),
-        ("1,pass,fail\n2,pass,fail\n", "row 1 looks like data"),
         ("id,judge\n1,pass,x\n2,fail,y\n", "row 2 .* more cells"),
         (CLEAN + "id,human,judge\nq4,pass,fail\n", "row 5 repeats the column names"),
         (bytes(range(1, 256)) * 4, "not lines of text"),

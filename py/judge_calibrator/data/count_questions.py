@@ -114,12 +114,12 @@ class CountQuestions:
         )
 
     def _lost(self) -> Question | None:
-        from judge_calibrator.read.delimited import SUMMARY_ROW
+        from judge_calibrator.read.no_items import NO_ITEMS
 
         rows = self._cells.rows
         for index in rows.one("count").where:
             for reason, numbers in rows.tables[index].unreadable.items():
-                if reason not in (SUMMARY_ROW, LEFT_OUT) and len(numbers):
+                if reason not in (*NO_ITEMS, LEFT_OUT) and len(numbers):
                     return Question(
                         LOST_TOTALS,
                         f"Row {numbers[0]} of {rows.files[index]} was left out ({reason}), and may "

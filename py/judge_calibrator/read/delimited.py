@@ -1,60 +1,69 @@
-"""CSV and its kin: cells separated by commas, tabs, semicolons or pipes."""
+"""CSV and its kin: cells separated by commas, tabs, semicolons, pipes or spaces."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
-from judge_calibrator.read import layout, limits
+from judge_calibrator.read import header as headers
+from judge_calibrator.read import limits, separator
 from judge_calibrator.read.assemble import assemble
 from judge_calibrator.read.cells import gather
-from judge_calibrator.read.grid import Grid, GridColumn, byte_table, split
+from judge_calibrator.read.grid import SPACE, Grid, GridColumn, byte_table, split
+from judge_calibrator.read.header import Header
+from judge_calibrator.read.likeness import Row
+from judge_calibrator.read.no_items import SUMMARY_ROW, TITLE_ROW, UNITS_ROW, summary_rows
 from judge_calibrator.read.source import Source
 from judge_calibrator.read.table import Table
+from judge_calibrator.spellings import listing
 
 TOO_MANY_CELLS = "more cells than the header has names, so its columns may have shifted"
 TOO_FEW_CELLS = "fewer cells than the header has names, so its columns may have shifted"
-SUMMARY_ROW = "a total or average under the table, not an item"
 
 _DECLARED_SEPARATOR = re.compile(rb'"?sep=([\t -!#-~])"?[\t;,]*(?=[\r\n])', re.IGNORECASE)
-_MARKDOWN_RULE = re.compile(r"(?::?-{2,}:?)+")
-_SUMMARY = re.compile(
-    r"\**(?:grand )?(?:totals?|sum|average|avg|mean|overall)"
-    r"(?: (?:rows|items|count|pass(?:e[sd])?))?(?: ?\((?:n ?= ?)?\d+ ?\w*\))?(?:: ?[\d.,%]*)?\**",
-    re.IGNORECASE,
-)
+_MARKDOWN_RULE = re.compile(r"(?=.*(?:---|:-|-:))[-:]++")
 _DECIMAL_COMMA = re.compile(r"[-+]?(?:0,\d+|\d+,(?:\d{1,2}|\d{4,}))")
+
+Numbers = NDArray[np.int32]
 
 
 def read(source: Source) -> Table:
-    declared = _DECLARED_SEPARATOR.match(source.data)
-    separator = declared[1][0] if declared else layout.find_separator(source.data)
-    grid = split(source.data, separator, source.progress)
-    return tabulate(source.name, grid, first_row=1 if declared else 0)
+    if declared := _DECLARED_SEPARATOR.match(source.data):
+        grid = split(source.data, declared[1][0], source.progress)
+        return tabulate(source.name, grid, source.header, first_row=1)
+    found, may_be_spaced = separator.find(source.data)
+    if may_be_spaced and b" " in source.data:
+        from judge_calibrator.read import spaced
+
+        if by_spaces := spaced.read_grid(source.data, source.progress):
+            return tabulate(source.name, by_spaces, source.header)
+    return tabulate(source.name, split(source.data, found, source.progress), source.header)
 
 
-def tabulate(name: str, grid: Grid, first_row: int = 0) -> Table:
-    """The table within a grid: what is under the header, less blank and damaged rows."""
+def tabulate(name: str, grid: Grid, has_header: bool | None, first_row: int = 0) -> Table:
+    """The items within a grid. `has_header` is what the user has said, if anything."""
     rows = first_row + np.flatnonzero(~grid.blank_from(0)[first_row:]).astype(np.int32)
-    sample = [grid.row(row) for row in rows[: layout.SAMPLE_ROWS]]
+    sample = [grid.row(row) for row in rows[: separator.SAMPLE_ROWS]]
     if not any(map(any, sample)):
         raise limits.Unreadable("it is empty.")
-    header = layout.find_header(sample)
-    layout.check_names(sample, header, rows[header] + 1)
-    names, sample, rows = sample[header], sample[header + 1 :], rows[header + 1 :]
-    limits.check_count(len(names), limits.COLUMNS, "columns")
-    if sample and _MARKDOWN_RULE.fullmatch("".join(sample[0])):
-        rows = rows[1:]
-    rows = np.delete(rows, _repeated_headers(_body(grid, rows), rows, names))
+    header = headers.find(sample, (rows[: len(sample)] + 1).tolist(), has_header)
+    limits.check_count(len(header.names), limits.COLUMNS, "columns")
+    readings = _readings(name, header, rows, has_header)
+    rows, left_out = _under(header, grid, rows, sample, has_header)
+    names, sample = header.names, sample[header.end :]
+    if header.rows and sample and _MARKDOWN_RULE.fullmatch("".join(sample[0])):
+        rows, sample = rows[1:], sample[1:]
     limits.check_rows(len(rows))
 
     too_many, too_few = _ragged(_body(grid, rows), _width(names, sample))
-    unreadable = {TOO_MANY_CELLS: rows[too_many] + 1, TOO_FEW_CELLS: rows[too_few] + 1}
+    left_out |= {TOO_MANY_CELLS: rows[too_many], TOO_FEW_CELLS: rows[too_few]}
     rows = rows[~(too_many | too_few)]
-    items = len(rows) - _summary_rows(_body(grid, rows))
-    rows, unreadable[SUMMARY_ROW] = rows[:items], rows[items:] + 1
+    items = len(rows) - summary_rows(_body(grid, rows), sample)
+    rows, left_out[SUMMARY_ROW] = rows[:items], rows[items:]
     body = _body(grid, rows)
     columns = [
         (title, GridColumn(body, place))
@@ -64,10 +73,43 @@ def tabulate(name: str, grid: Grid, first_row: int = 0) -> Table:
     decimal_comma = grid.separator == ord(";") or any(
         _DECIMAL_COMMA.fullmatch(cell) for row in sample for cell in row if "," in cell
     )
-    return assemble(name, columns, rows + 1, unreadable, decimal_comma)
+    numbered = {reason: places + 1 for reason, places in left_out.items()}
+    return replace(assemble(name, columns, rows + 1, numbered, decimal_comma), readings=readings)
 
 
-def _body(grid: Grid, rows: NDArray[np.int32]) -> Grid:
+def _under(
+    header: Header, grid: Grid, rows: Numbers, sample: Sequence[Row], has_header: bool | None
+) -> tuple[Numbers, dict[str, Numbers]]:
+    """The rows below the header, less its repeats, and the rows around it that are no items."""
+    below = rows[header.end :]
+    if not header.rows:
+        return below, {TITLE_ROW: rows[: header.end]}
+    again = [
+        _repeated_headers(_body(grid, below), below, sample[place])
+        for place in range(header.rows.start, header.end)
+        if header.is_plain or not has_header
+    ]
+    if any(again) and not header.is_plain:
+        raise headers.either_way(header.names, rows[header.rows.start] + 1)
+    units = [rows[header.rows.stop : header.end], *(below[at] for at in again[len(header.rows) :])]
+    return np.delete(below, [*chain(*again)]), {UNITS_ROW: np.sort(np.concatenate(units))}
+
+
+def _readings(name: str, header: Header, rows: Numbers, has_header: bool | None) -> list[str]:
+    if not header.rows:
+        return [
+            f"{name} has no header, so row {rows[header.end] + 1:,} is an item, and columns are "
+            'named by their place, as in "column 1".'
+        ]
+    first, last = rows[header.rows[0]] + 1, rows[header.rows[-1]] + 1
+    names = listing(filter(None, header.names))
+    if last > first:
+        return [f"In {name}, rows {first:,} to {last:,} together name the columns: {names}."]
+    is_in_doubt = has_header is False or not header.is_plain
+    return [f"In {name}, row {first:,} is no item, but names the columns: {names}."] * is_in_doubt
+
+
+def _body(grid: Grid, rows: Numbers) -> Grid:
     """These rows, which ascend. Nearly always they have no gap, and so need no copy."""
     unbroken = len(rows) and rows[-1] - rows[0] + 1 == len(rows)
     return grid.take(slice(rows[0], rows[-1] + 1) if unbroken else rows)
@@ -78,7 +120,7 @@ def _has_cells(grid: Grid, place: int) -> bool:
     return any(cells[np.flatnonzero(cells.ends > cells.starts)])
 
 
-def _width(names: Sequence[str], sample: Sequence[layout.Row]) -> int:
+def _width(names: Sequence[str], sample: Sequence[Row]) -> int:
     """How many cells a sound row has. Some programs add a separator to all but the header."""
     widths = Counter(len(names) if any(row[len(names) :]) else len(row) for row in sample)
     return max(len(names), max(widths, key=widths.__getitem__, default=0))
@@ -87,7 +129,10 @@ def _width(names: Sequence[str], sample: Sequence[layout.Row]) -> int:
 def _ragged(grid: Grid, width: int) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
     """Which rows have too many cells to be trusted, and which too few."""
     too_many, too_few = grid.widths > width, grid.widths < width
-    if too_many.any() or too_few.any():
+    if grid.separator == SPACE:  # any cell could be the missing one
+        if (too_many | too_few).sum() > max(1, len(grid) / 20):
+            raise separator.uneven_spaces()
+    elif too_many.any() or too_few.any():
         # Where a sound row can end in a blank cell, a missing or extra blank means a shift.
         # Elsewhere it means only that blank cells at the end were left off or added.
         blank_end = grid.blank_from(width - 1)[grid.widths == width].any()
@@ -98,20 +143,7 @@ def _ragged(grid: Grid, width: int) -> tuple[NDArray[np.bool_], NDArray[np.bool_
     return too_many, too_few
 
 
-def _summary_rows(grid: Grid) -> int:
-    """How many of the last rows begin with a word such as "Total" that no item has there."""
-    for count in range(min(len(grid), 4)):
-        row = grid.row(len(grid) - 1 - count)
-        place, label = next(((i, cell) for i, cell in enumerate(row) if cell), (0, ""))
-        if not _SUMMARY.fullmatch(label):
-            return count
-        codes = grid.column(place).encode().codes
-        if np.count_nonzero(codes == codes[-1 - count]) > 1:
-            return count
-    return 0
-
-
-def _repeated_headers(body: Grid, rows: NDArray[np.int32], header: Sequence[str]) -> list[int]:
+def _repeated_headers(body: Grid, rows: Numbers, header: Sequence[str]) -> list[int]:
     """Where in `rows` the header comes again, as it does in files joined end to end."""
     named = {place: name for place, name in enumerate(header) if name}
     names = list(named.values())

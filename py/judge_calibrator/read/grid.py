@@ -22,7 +22,7 @@ from judge_calibrator.read.cells import QUOTE, Cells, Column, Rows, batches, gat
 from judge_calibrator.read.table import Progress
 
 _BLOCK = 1 << 18
-_LF, _CR = 10, 13
+_LF, _CR, SPACE = 10, 13, 32
 _QUOTED_CELL = re.compile(r'"((?:[^"]++|"")*+)"')
 
 
@@ -36,6 +36,17 @@ class Grid:
     """Each row's first cell, as an index into `bounds`."""
     widths: NDArray[np.int32]
     has_returns: bool
+
+    @staticmethod
+    def unquoted(data: bytes, separator: int, width: int) -> "Grid":
+        """Of lines that each have this many cells, whatever quotes they hold."""
+        bounds = array("i", [-1])
+        for start in range(0, len(data), _BLOCK):
+            ends = np.flatnonzero(_are_among(data[start : start + _BLOCK], [separator, _LF]))
+            bounds.frombytes((ends + start).astype(np.int32).tobytes())
+        firsts = np.arange(0, len(bounds) - 1, width, dtype=np.int32)
+        cells = np.frombuffer(bounds, np.int32)
+        return Grid(data, separator, cells, firsts, np.full_like(firsts, width), False)
 
     def __len__(self) -> int:
         return len(self.firsts)
@@ -191,8 +202,9 @@ def _quotes_are_regular(data: NDArray[np.uint8], quotes: NDArray[np.intp], separ
 def _enclosing_quotes(block: bytes, separator: int) -> list[int]:
     """The quotes that open and close cells, where others are only text, as in `5" disk`."""
     ending = re.escape(bytes([separator])) + rb"\r\n"
-    cell = re.compile(rb'(?<![^%b])(?:\xef\xbb\xbf)? *+(")((?:[^"]++|"")*+)("?)' % ending)
-    cell_end = re.compile(rb" *+(?:[%b]|\Z)" % ending)
+    padding = b"" if separator == SPACE else b" *+"
+    cell = re.compile(rb'(?<![^%b])(?:\xef\xbb\xbf)?%b(")((?:[^"]++|"")*+)("?)' % (ending, padding))
+    cell_end = re.compile(rb"%b(?:[%b]|\Z)" % (padding, ending))
     quotes = []
     for match in cell.finditer(block):
         quotes.append(match.start(1))

@@ -51,7 +51,8 @@ def _table(source: Source, sheet: str, text: bytes, is_one_of_several: bool) -> 
     """As CSV, a sheet gets the same care over titles, blank rows and headers."""
     name = f"{source.name}/{sheet}" if is_one_of_several else source.name
     try:
-        return replace(tabulate(name, split(text, ord(","), source.progress)), sheet=sheet)
+        grid = split(text, ord(","), source.progress)
+        return replace(tabulate(name, grid, source.header), sheet=sheet)
     except limits.Unreadable as error:
         if not is_one_of_several:
             raise
