@@ -69,7 +69,8 @@ def find_twins(
 def _stand_in_ids(cells: Cells) -> list[Pick]:
     """Without a chosen id: columns of every file that are called one, else the text."""
     rows = cells.rows
-    picks = [rows.find("id", name) for name in rows.tables[0].columns if names_an_item(name)]
+    own = (name for name in rows.tables[0].columns if name not in rows.tables[0].nesting.derived)
+    picks = [rows.find("id", name) for name in own if names_an_item(name)]
     in_all = [pick for pick in (*picks, rows.text) if len(pick.where) == len(rows.tables)]
     return [pick for pick in in_all if pick.role == "id"] or in_all
 
