@@ -102,7 +102,7 @@ def test_the_largest_counts_give_the_calculators_figures_in_every_section():
     assert found.pass_rate.value == pytest.approx(0.64)
     assert found.judge_pairs[0].only_a_right == 87 * 10**9
     assert found.threshold.judge_pass_from.refused == "grouped_rows"
-    assert found.out_of_sample is None
+    assert found.out_of_sample["verdict"].pass_rate.miss.refused == "grouped_rows"
     assert json.loads(found.record_json())["criteria"][""]["items"] == 10**12
     assert "100,000,000,000 items with a human label" in found.to_text()
 
@@ -180,6 +180,13 @@ def test_clusters_that_the_totals_do_not_show_are_asked_about(role):
     assert jc.report(files, **keywords | asked.answers[0]).pass_rate == EXPECTED.pass_rate
 
 
+def test_labels_that_go_together_are_noticed_in_grouped_rows():
+    rows = grouped(labelled(customer_id=lambda at: f"c{at // 10}"))
+    asked = jc.report(rows, count="n", **ROLES).pass_rate
+    assert asked == jc.report(expanded(rows), **ROLES).pass_rate
+    assert asked.refused == "related_rows"
+
+
 def test_a_label_is_never_joined_to_a_total():
     judged = [{"id": f"g{at}", "verdict": "pass", "n": 50} for at in range(30)]
     with pytest.raises(jc.InputError, match="cannot be joined"):
@@ -205,6 +212,24 @@ def test_length_takes_single_labels():
     assert single.bias.length == jc.report(rows, length="chars", **ROLES).bias.length
     together = jc.report(grouped(rows), count="n", length="chars", **ROLES)
     assert together.bias.length.effect.refused == "grouped_rows"
+
+
+def test_probes_take_single_items():
+    rows = labelled(id=str, change=lambda at: None, n=lambda at: 1)
+    probes = [
+        row | {"label": None, "change": "padded", "n": 1 + at // 20}
+        for at, row in enumerate(rows[:30])
+    ]
+    found = jc.report([*rows, *probes, *totals()], count="n", id="id", probe="change", **ROLES)
+    assert (found.bias.probes["padded"].pairs, found.counts) == (20, EXPECTED.counts)
+    assert any("stands for several items" in note.reason for note in found.rows.notes)
+
+
+@pytest.mark.filterwarnings("error")
+def test_billions_of_unscored_items_widen_the_interval():
+    run = [*totals(47 * 10**9, 3 * 10**9), {"verdict": None, "n": 50 * 10**9}]
+    found = jc.report([labelled(), run], count="n", **ROLES).pass_rate
+    assert (found.low, found.high) == pytest.approx((0.786 / 2, 0.876 / 2 + 0.5), abs=0.002)
 
 
 def test_values_are_weighed_by_their_items(save):

@@ -47,6 +47,7 @@ class CountQuestions:
     def of_clusters(self, grouped: Codes, are_clustered: bool) -> Question | None:
         """Clusters count only if every one of these rows, of several items each, lies in one."""
         rows, roles = self._cells.rows, self._cells.roles
+        independent = roles.confirming(RELATED_ROWS, "The items are independent")
         if rows.cluster:
             if not exact_key(rows, rows.cluster).empty[grouped].any():
                 return None
@@ -55,9 +56,8 @@ class CountQuestions:
                 RELATED_ROWS,
                 f"Some totals have no {name}, so it is not known which of their items go together, "
                 f"and intervals would be too narrow. Group by {name} too. Or are all independent?",
-                (Answer("The items are independent", cluster=None),),
+                (Answer(independent.label, **independent, cluster=None),),
             )
-        independent = roles.confirming(RELATED_ROWS, "The items are independent")
         for pick in (*rows.ids, *(one for one in rows.every_column if cues.is_plain_id(one.name))):
             if not (empty := exact_key(rows, pick).empty[grouped]).all():
                 name = quote(pick.name)
@@ -138,9 +138,9 @@ def _count_column(rows: Rows) -> Pick | None:
     for pick in rows.columns_besides([*used, *(p for own in rows.picks.values() for p in own)]):
         heading = leaf_words(pick.name)
         is_plain = _COUNTS.fullmatch(heading)
-        if not (is_plain or _MAY_COUNT.fullmatch(heading)) or not len(
-            at := _some_grouped(rows, pick)
-        ):
+        if not (is_plain or _MAY_COUNT.fullmatch(heading)):
+            continue
+        if not len(at := _some_grouped(rows, pick)):
             continue
         cells = {one.name: rows.cells(one, at) for one in rows.every_column}
         are_items = any(_is_an_items_own(name) and any(own) for name, own in cells.items())

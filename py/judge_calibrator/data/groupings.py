@@ -124,9 +124,8 @@ class Groupings:
             source = self._layout.source(~key.empty)
         rows = self._cells.rows
         lacking = [index for index in range(len(rows.tables)) if index not in pick.where]
-        if lacking and (
-            unplaced := round(tally(key.codes[source] == ABSENT, counts_at(rows.count, source)))
-        ):
+        if lacking and (absent := key.codes[source] == ABSENT).any():
+            unplaced = round(tally(absent, counts_at(rows.count, source)))
             problem = f"there is no column {quote(pick.name)} in {rows.named(lacking)}"
             if pick.role in ("system", "criterion"):
                 raise InputError(

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from judge_calibrator.figures import Question
 from judge_calibrator.frozen import frozen
-from judge_calibrator.stats.arrays import Codes, Flags, Floats
+from judge_calibrator.stats.arrays import Codes, Flags
 from judge_calibrator.stats.clusters import counts_at, tally
 
 if TYPE_CHECKING:
@@ -222,9 +222,9 @@ class Items:
         """How many labels share their entry with others."""
         return 0 if self.count is None else self.tally(self.labelled & (self.count > 1))
 
-    def tally(self, chosen: Flags | Floats) -> int:
+    def tally(self, chosen: NDArray[Any], among: Flags | slice = slice(None)) -> int:
         """How many items these entries stand for, or these shares of them."""
-        return round(tally(chosen, self.count))
+        return round(tally(chosen[among], counts_at(self.count, among)))
 
     def uses(self, codes: Codes, among: Flags | None = None, size: int = 0) -> NDArray[np.int64]:
         """How many items have each code."""

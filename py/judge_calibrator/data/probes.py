@@ -49,8 +49,11 @@ def with_probes(
     original = first_of(key[ours[single]], single, bound(key))[key[theirs]]
     before = next(iter(items.judges.values())).take(original)
     first_label = items.human.level[original]
+    count = np.ones(cells.rows.size) if cells.rows.count is None else cells.rows.count
     faults = {
         "probe shares its id with no original, or with several": original == ABSENT,
+        "probe or its original stands for several items": (count[theirs] > 1)
+        | (count[ours[original]] > 1),
         "probe or its original has no usable verdict": (before.level < 0) | (after.level < 0),
         "probe and its original have different human labels": (label.level >= 0)
         & (first_label >= 0)

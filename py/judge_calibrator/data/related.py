@@ -99,6 +99,11 @@ class Related:
         """Whether labels that share a cell are alike beyond chance, and enough to matter."""
         rows, labels = self._cells.rows, self._labels[chosen]
         labelled = np.flatnonzero(labels != BLANK)[:_LABELS_READ]
+        if rows.count is not None:
+            ends = np.minimum(
+                rows.count[self._layout.home[chosen][labelled]].cumsum(), _LABELS_READ
+            )
+            labelled = np.repeat(labelled, np.diff(ends, prepend=0).astype(np.intp))
         codes, values = number(
             rows.cells(pick, self._layout.in_files(rows, pick)[chosen][labelled])
         )

@@ -62,9 +62,8 @@ def _check_unjoined(cells: Cells, layout: Layout, count: Floats) -> None:
         raise InputError(f"{problem}. Give each judge a column, and group by them all.", "count")
     if layout.item_of_row is None or not cells.ids:
         return
-    is_keyed = rows.rater_name or len(rows.judges[0].where if rows.judges else ()) < len(
-        rows.tables
-    )
+    judged = rows.judges[0].where if rows.judges else ()
+    is_keyed = rows.rater_name or len(judged) < len(rows.tables)
     shares_key = repeated(combine([cells.ids.codes, *cells.scope])) & ~cells.ids.empty
     if is_keyed and (count[shares_key] != 1).any():
         raise InputError(

@@ -255,7 +255,8 @@ class Design:
         of_cell = np.zeros(len(cells), dtype=np.intp)
         of_cell[present] = codes
         mass = totals(of_cell, items * self.item_weight)
-        scale = mass / np.maximum(totals(of_cell, labels * drawn), 1e-300)
+        seen = totals(of_cell, labels * drawn)
+        scale = mass / np.where(seen > 0, seen, 1)
         return Strata(
             of_cell,
             totals(of_cell, items),

@@ -82,7 +82,8 @@ def siding(study: Study) -> Floats:
 def agreed(study: Study) -> tuple[int, int]:
     """On how many items the judge gives the humans' class, and on how many the two are compared."""
     shares = siding(study)
-    return study.items.tally(np.nan_to_num(shares)), study.items.tally(~np.isnan(shares))
+    known = ~np.isnan(shares)
+    return study.items.tally(shares, known), study.items.tally(known)
 
 
 def over_classes(study: Study, design: Design) -> stats.Agreement | Refusal:

@@ -102,7 +102,7 @@ def own_family(study: Study) -> list[str]:
 def _acceptance(study: Study, design: Design) -> Acceptance:
     assert study.items.passing
     judge = design.take(study.items.passing[1])
-    failed = (1.0 - design.take(study.annotations.passes.most)) * (design.labelled & (judge >= 0))
+    failed = (1 - design.take(study.annotations.passes.most)) * (design.labelled & (judge >= 0))
     rate = judge_agreement.false_acceptance(study, design)
     return Acceptance(round(design.tally(failed)), round(design.tally(failed * (judge == 1))), rate)
 

@@ -6,13 +6,17 @@ from judge_calibrator.figures import Estimate, Figure, Refusal
 from judge_calibrator.frozen import frozen
 from judge_calibrator.stats.arrays import Floats
 from judge_calibrator.stats.split_half import SPLITS, SplitHalf
-from judge_calibrator.study.parts import can_unfold
+from judge_calibrator.study.parts import MOST_UNFOLDED, can_unfold
 from judge_calibrator.study.study import Study
 
 _FEWEST_UNITS = 20
 _ALIKE = "Alike in every split."
 _NEVER = Refusal("always_refused", "It gives no rate in any split.")
 _WEIGHTED = Refusal("weighted_draw", "Its formula does not allow for labels drawn within groups.")
+_GROUPED = Refusal(
+    "grouped_rows",
+    f"Over {MOST_UNFOLDED:,} labels are in grouped rows, too many to split one by one.",
+)
 
 
 @frozen
@@ -44,13 +48,16 @@ Validations = dict[str, Validation]
 
 
 def applies(study: Study) -> bool:
-    if not study.items.judges or study.items.passing is None or not can_unfold(study):
+    if not study.items.judges or study.items.passing is None:
         return False
     return study.audit.scope.is_the_run and study.design.labelled_clusters >= _FEWEST_UNITS
 
 
 def analyse(study: Study, singles: dict[str, Study]) -> Validations:
     assert study.items.passing
+    if not can_unfold(study):
+        refused = MethodError(_GROUPED, _GROUPED, 1.0)
+        return dict.fromkeys(singles, Validation(0, refused, refused, refused))
     split_half, found = SplitHalf(study.design, study.items.passing[0]), {}
     for name, own in singles.items():
         if own.items.passing:

@@ -219,6 +219,8 @@ def _money(amount: Figure) -> str:
 
 def describe_out_of_sample(finding: Validations, study: Study) -> list[Block]:
     name, validation = next(iter(finding.items()))
+    if not validation.splits and isinstance(why := validation.pass_rate.miss, Refusal):
+        return [Sentence(why.reason)]
     rows = [
         Row(
             label,

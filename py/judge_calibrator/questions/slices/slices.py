@@ -94,7 +94,7 @@ def _measure(study: Study, design: Design, pass_rate: Figure) -> Slice:
     labels, bad = round(design.tally(design.labelled)), 0
     if study.items.passing:
         scored = design.labelled & (design.take(study.items.passing[1]) >= 0)
-        failed = design.tally((1.0 - design.take(study.annotations.passes.most)) * scored)
+        failed = design.tally((1 - design.take(study.annotations.passes.most)) * scored)
         bad = max(round(failed), int(failed > 0))
     return Slice(
         items=design.size,

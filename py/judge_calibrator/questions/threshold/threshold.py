@@ -165,7 +165,7 @@ def _count(
 ) -> Labels:
     """A disputed item may be shared out among its raters' labels."""
     usable, tally = among & scored, study.items.tally
-    passes, fails = tally(1.0 * good * usable), tally((1.0 - not_bad) * usable)
+    passes, fails = tally(good, usable), tally(1 - not_bad, usable)
     return Labels(passes, fails, max(0, tally(among) - passes - fails))
 
 
@@ -223,9 +223,8 @@ def _errors(study: Study, design: Design, passed: Codes, kept: Codes) -> Errors:
     assert study.items.passing
     human = np.where(design.labelled, study.items.passing[0], MISSING)
     votes, tested = study.annotations.on_passing, design.labelled & (passed >= 0)
-    good, not_bad = (1.0 * shares for shares in study.annotations.passes[:2])
-    errors = (1 - not_bad) * (passed == 1), good * (kept == 0)
-    counts = [study.items.tally(share * tested) for share in errors]
+    (good, not_bad), tally = study.annotations.passes[:2], study.items.tally
+    counts = tally(1 - not_bad, tested & (passed == 1)), tally(good, tested & (kept == 0))
     passing, keeping = (
         agreement.pass_fail(design, human, verdict, votes) for verdict in (passed, kept)
     )
