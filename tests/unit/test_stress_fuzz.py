@@ -44,7 +44,7 @@ MAY_NOT_FIT = (
 )
 WITHOUT_A_BASELINE = {name: bar for name, bar in POLICY.items() if name != "max_regression"}
 # A saved file that has lost its mark is one more table, and the message is about that.
-AS_A_TABLE = "judge: choose the column|one result to judge|one run file|draw's record"
+AS_A_TABLE = "choose the column|No heading says|one result to judge|one run file|draw's record"
 
 
 def seeds(count):

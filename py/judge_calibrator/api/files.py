@@ -99,6 +99,7 @@ class Report(Findings, Presentable[ReportTable]):
     column `criterion`.
     """
 
+    _TAKES_FILES: ClassVar = True
     TABLES: ClassVar = {
         **{name: f"criteria.{{criterion}}.{path}" for name, path in _OF_A_CRITERION.items()},
         "outcomes": _of_outcomes("overall", "systems.{system}", "slices.{column}.{slice}"),

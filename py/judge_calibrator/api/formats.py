@@ -3,9 +3,10 @@
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import is_dataclass
+from dataclasses import is_dataclass, replace
 from typing import Any, ClassVar, Generic, TypeVar
 
+from judge_calibrator.api import remedies
 from judge_calibrator.document.blocks import Document
 from judge_calibrator.errors import InputError, did_you_mean
 from judge_calibrator.figures import Estimate, Refusal, brief, parts_of, to_plain
@@ -24,6 +25,8 @@ class Presentable(ABC, Generic[_Name]):
     `a,b` ends it with those attributes alone. Spaces part the paths of a table that has several."""
     _IN_BRIEF: ClassVar[Sequence[str]]
     """The attributes that its repr shows."""
+    _TAKES_FILES: ClassVar = False
+    """If so, its text ends with the options that its refusals call for."""
 
     @abstractmethod
     def document(self) -> Document:
@@ -58,11 +61,17 @@ class Presentable(ABC, Generic[_Name]):
 
     def to_text(self) -> str:
         """Sentences and tables, as `print` shows them."""
-        return text(self.document())
+        return text(self._in_print())
 
     def to_markdown(self) -> str:
         """The same, for a pull request or a job summary."""
-        return markdown(self.document())
+        return markdown(self._in_print())
+
+    def _in_print(self) -> Document:
+        document = self.document()
+        if not self._TAKES_FILES:
+            return document
+        return replace(document, sections=[*document.sections, *remedies.describe(self.to_dict())])
 
     def to_html(self) -> str:
         """A self-contained file."""

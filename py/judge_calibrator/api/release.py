@@ -25,6 +25,7 @@ class Gate(Presentable[Literal["rules"]], Verdict):
 
     TABLES: ClassVar = {"rules": "rules"}
     _IN_BRIEF = ("outcome", "policy")
+    _TAKES_FILES: ClassVar = True
 
     def __bool__(self) -> bool:
         """So that `assert jc.gate(...)` means what it says."""

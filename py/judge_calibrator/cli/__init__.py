@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import re
 import sys
 from collections import ChainMap
 from collections.abc import Mapping, Sequence
@@ -18,6 +19,7 @@ from judge_calibrator.document.blocks import Choices
 from judge_calibrator.errors import InputError, did_you_mean
 from judge_calibrator.options import KEYWORDS, OPTIONS, settings
 from judge_calibrator.render.text import choices, one_line
+from judge_calibrator.spellings import joined
 
 BAD_INPUT = 2
 
@@ -57,7 +59,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         where = f"{option(error.field)}: " if error.field else ""
         answers = [answer for answer in error.answers if answer.keys() <= table.keys()]
         again = _in_full(command, as_typed, answers[0]) if answers else ""
-        return _fail(where + error.problem, answers, again)
+        see = f" See {joined([*map(option, error.see)])}." * bool(error.see)
+        return _fail(where + _with_options(error.problem, table) + see, answers, again)
     except OSError as error:
         return _fail(str(error))
     except MemoryError:
@@ -90,6 +93,15 @@ def _write(output: str, path: str | None) -> None:
         # A pipe on Windows would otherwise use a code page that lacks − and ±.
         sys.stdout.reconfigure(encoding="utf-8")
     sys.stdout.write(output)
+
+
+def _with_options(problem: str, table: options.Table) -> str:
+    """Keywords in a sentence, as the command takes them. Users' own words stand in quotes."""
+    keywords = "|".join(name for name in table if "_" in name)
+    spoken = re.compile(
+        rf"""\"[^"]*"|--\S+ (?:'[^']*'|\S+)|(?<![\w/.-])({keywords})(?![\w/=-]|\.\w)"""
+    )
+    return spoken.sub(lambda found: option(found[1]) if found[1] else found[0], problem)
 
 
 def _in_full(command: str, as_typed: Mapping[str, Any], answer: Answer) -> str:

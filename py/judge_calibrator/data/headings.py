@@ -70,6 +70,10 @@ def suggests(heading: str, role: str) -> bool:
     return bool(re.fullmatch(_ROLES[role], leaf_words(heading)))
 
 
+def is_swapped(heading: str) -> bool:
+    return bool(_SWAPPED.search(plain_words(heading)))
+
+
 def is_swap_of(heading: str, judge: str) -> bool:
     """As "verdict_swapped" is of "verdict", and "gpt_b_first" of "gpt_a_first"."""
     stem, marks = _SWAPPED.subn("", plain_words(heading))

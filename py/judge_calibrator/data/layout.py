@@ -193,6 +193,7 @@ def _repeats_to_leave_out(
             f"with another row, such as {_some(ids, repeats)}. Add the column that tells them "
             "apart: another id column, the system, the criterion, or the rater's or judge's name.",
             "id",
+            see=["system", "criterion", "rater_name", "judge_name"],
         )
     if names:
         again = repeats[occurrence(cell[mask]) > 0]

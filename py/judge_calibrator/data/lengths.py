@@ -47,6 +47,7 @@ def _from_numbers(rows: Rows, pick: Pick, layout: Layout, account: Account) -> L
                 f"{quote(pick.name)} does not hold lengths, which are numbers from 0 up. To "
                 "measure a column of text, choose it as the text instead.",
                 "length",
+                see=["text"],
             )
         account.note(at + span.start, "length cannot be read", cells.__getitem__, column.codes[at])
     return Length(pick.name, layout.source(~np.isnan(numbers)), numbers.take)

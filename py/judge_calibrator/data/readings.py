@@ -132,6 +132,7 @@ def check_settings(
                 f"there are no scores for {spell(bar)} to apply to: the labels are {classes}. "
                 "If they lie on a scale, give it.",
                 role,
+                see=["scale"],
             )
     on_scale = any(codebook.declared for _, codebook in read) or (
         zero_one and roles.scale == (0, 1)
@@ -159,4 +160,5 @@ def _check_understood(read: list[tuple[Tally, Codebook]]) -> None:
                 f"nothing in {quote(tally.name)} can be read as a label or a score. It holds "
                 f"values such as {listing(values or tally.numbers[:3].tolist())}.",
                 tally.role,
+                see=["value_map"],
             )

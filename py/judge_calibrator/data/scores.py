@@ -55,6 +55,7 @@ def inferred_codebook(
             "range for a scale. Choose another column, or give the score from which an item "
             "passes.",
             tally.role,
+            see=["pass_from"],
         )
     return Codebook(PASS_FAIL, span=span)
 

@@ -56,7 +56,9 @@ def baseline(given: Evidence, judged: Record) -> Record | Refusal:
         return others[0] if others else refusals.own_record(named[0])
     if judged.has_question or "max_regression" in (judged.policy or ()):
         return refusals.NO_BASELINE
-    raise InputError("Name a baseline system, or add the baseline's record.", "max_regression")
+    raise InputError(
+        "Name a baseline system, or add the baseline's record.", "max_regression", see=["baseline"]
+    )
 
 
 def calibration(given: Evidence, judged: Record, policy: Policy) -> Record | Question | None:

@@ -147,7 +147,9 @@ class Draw:
         if not self.shares:
             return None
         if not (groups := stratum or system):
-            raise InputError("Shares need a stratum column that names the groups.", "shares")
+            raise InputError(
+                "Shares need a stratum column that names the groups.", "shares", see=["stratum"]
+            )
         by_name = {fold(name): share for name, share in self.shares.items()}
         present = np.bincount(groups.codes, minlength=len(groups.names)) > 0
         found = [fold(name) for name, is_in in zip(groups.names, present, strict=True) if is_in]

@@ -17,7 +17,7 @@ from judge_calibrator.data.roles import Roles
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Question
 from judge_calibrator.frozen import frozen
-from judge_calibrator.options import COLUMNS, RUN_COLUMNS
+from judge_calibrator.options import COLUMNS
 from judge_calibrator.read import Table
 from judge_calibrator.spellings import listing, quote
 
@@ -67,7 +67,9 @@ class Settled:
             if not self.keywords:
                 raise
             problem = " ".join([error.problem, *self.readings])
-            raise InputError(problem, error.field, self._completed(error.answers)) from None
+            raise InputError(
+                problem, error.field, self._completed(error.answers), see=error.see
+            ) from None
 
     def _completed(self, answers: Sequence[Answer]) -> tuple[Answer, ...]:
         """Once a side is named, nothing more is proposed, so such an answer has to bring it all."""
@@ -104,6 +106,10 @@ def settled(tables: Sequence[Table], given: Roles, for_a_draw: bool = False) -> 
     found = _offers(tables, given, for_a_draw)
     if not (first := next(found, None)):
         return Settled()
+    if column := first.blended_judges:
+        problem = f"{quote(column)} names several judges. Keep the rows of one, as in {column}=NAME"
+        otherwise = "." if for_a_draw else ", or say which rows are one item."
+        raise InputError(problem + otherwise, "where", see=["id"] * (not for_a_draw))
     if not first.doubts:
         return _taken(first.answer)
     why = " ".join(doubt[0].upper() + doubt[1:] for doubt in first.doubts)
@@ -134,21 +140,7 @@ def carried_on(error: InputError, attempt: Callable[[Answer], object]) -> InputE
 def _offers(tables: Sequence[Table], given: Roles, for_a_draw: bool = False) -> Iterator["Offer"]:
     from judge_calibrator.data.propose.offers import offers  # Named columns need none of it.
 
-    for one in offers(tables, given, wants_labels=not for_a_draw) if tables else ():
-        yield from _of_a_draw(one, tables) if for_a_draw else [one]
-
-
-def _of_a_draw(offer: "Offer", tables: Sequence[Table]) -> Iterator["Offer"]:
-    """A draw takes fewer roles, and goes by one judge."""
-    label, own = offer.answer.label, {k: v for k, v in offer.answer.items() if k in RUN_COLUMNS}
-    if not (column := offer.answer.get("judge_name")):
-        yield replace(offer, answer=Answer(label, **own))
-        return
-    doubts = [*offer.doubts, f"{quote(column)} names several judges, and a draw goes by one."]
-    index, name = next(iter(find_column(tables, "judge_name", column).where.items()))
-    for judge in filter(None, tables[index].columns[name].values):
-        answer = Answer(f"The verdicts of {quote(judge)}", **own, where=[f"{name}={judge}"])
-        yield replace(offer, answer=answer, doubts=doubts)
+    return offers(tables, given, for_a_draw) if tables else iter(())
 
 
 def _taken(answer: Answer) -> Settled:
@@ -211,7 +203,7 @@ def _question(
     fault, first = faults[0], answers[0]
     further = [Answer(one.label, **{**first, **one}) for one in fault.answers]
     problem = f"{fault.problem} That is with the likeliest options, {first.options}. {why}"
-    return InputError(problem, fault.field, further)
+    return InputError(problem, fault.field, further, see=fault.see)
 
 
 def _beside_exports(sources: Sources) -> Iterator[dict[str, Any]]:
@@ -226,7 +218,7 @@ def _beside_exports(sources: Sources) -> Iterator[dict[str, Any]]:
 
 def _settled_beside_exports(sources: Sources, given: Roles) -> Settled:
     """Where this leaves a side open, the exports' own check asks for it."""
-    if all(table.origin for table in sources.tables):
+    if not sources.judged or all(table.origin for table in sources.tables):
         return Settled()
     from judge_calibrator.data.propose.names import is_bare_label
 

@@ -22,14 +22,7 @@ def groupings(survey: Survey, role: str) -> list[Field]:
     if role in survey.given:
         return survey.given[role]
     found = [one for one in called(survey, role) if _groups(one, role) and not one.headed]
-    return [one for one in found if count_of(one) > 1] or found[:1]
-
-
-def count_of(column: Field) -> int:
-    """Its different values, in the whole of each file, as far as any limit cares."""
-    most = max(MAX_GROUPS.values()) + 1
-    spelled = (column.tables[at].columns[name].values[:most] for at, name in column.where.items())
-    return len({cell for cells in spelled for cell in cells} - {""})
+    return [one for one in found if len(one.distinct) > 1] or found[:1]
 
 
 def _groups(column: Field, role: str) -> bool:
@@ -37,7 +30,7 @@ def _groups(column: Field, role: str) -> bool:
     few = len(set(column.cells))
     is_named = column.is_short or (role != "split" and 5 * few <= len(column.cells))
     are_few = few <= MAX_CLASSES or 5 * few <= len(column.cells)
-    return is_named and are_few and count_of(column) <= MAX_GROUPS[role]
+    return is_named and are_few and len(column.distinct) <= MAX_GROUPS[role]
 
 
 def names_of_rows(survey: Survey) -> dict[str, Field]:
@@ -46,7 +39,7 @@ def names_of_rows(survey: Survey) -> dict[str, Field]:
     for role in ("rater_name", "judge_name"):
         for column in (one for one in survey.by_source if names.may_be(one.heading, role)):
             is_bare = " " not in plain_words(column.heading)
-            if count_of(column) > 1 and (not is_bare or _holds_names(survey, column)):
+            if len(column.distinct) > 1 and (not is_bare or _holds_names(survey, column)):
                 is_peoples = column.source[1] in ("human", "rater")
                 found.setdefault("rater_name" if is_peoples else role, column)
     return found | {
@@ -85,7 +78,8 @@ def descriptions(survey: Survey, used: Sequence[Field]) -> Iterator[tuple[str, l
     yield "cluster", free(survey.headed(names_a_source))[:1]
     slices = [one for one in free(called(survey, "slice")) if _slices(one)]
     yield "slice", slices[:_MOST_SLICES]
-    yield "text", (called(survey, "text") + called(survey, "prompt"))[:1]
+    texts = called(survey, "text") + called(survey, "prompt")
+    yield "text", [one for one in texts if not names.is_under_a_judge(one.heading)][:1]
     reasons = [one for one in survey.by_source if names.is_a_judges_reason(one.heading)]
     yield "reason", [one for one in free(reasons) if one.source[1] in ("judge", None)][:1]
     for roles in (("length_a", "length_b"), ("length",)):
@@ -97,4 +91,4 @@ def descriptions(survey: Survey, used: Sequence[Field]) -> Iterator[tuple[str, l
 
 def _slices(column: Field) -> bool:
     is_few = 1 < len(set(column.cells)) <= min(MAX_CLASSES, len(column.cells) / 2)
-    return column.is_short and is_few and count_of(column) <= MAX_GROUPS["slice"]
+    return column.is_short and is_few and len(column.distinct) <= MAX_GROUPS["slice"]

@@ -1,7 +1,6 @@
 """The columns that say which rows are one item, checked on every row."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
 from functools import cache
 from itertools import combinations, islice, product
 
@@ -51,6 +50,8 @@ class Joins:
             rivals = (key for key in keys if not clashing.isdisjoint(key))
             found = [first, *islice(rivals, _MOST_KEYS - 1 if clashing else 0)]
             doubt = "the files' rows could be matched in several ways." * (len(found) > 1)
+            if counters := [one.name for one in first if one.is_a_position]:
+                doubt = f"{listing(counters)} only numbers the rows, which may be in any order."
             if texts := [one.name for one in clashing if suggests(one.heading, "prompt")]:
                 doubt = f"{listing(texts)} differs between rows with the same id."
             return [_by(key) for key in found], doubt
@@ -61,7 +62,7 @@ class Joins:
 
     def within_one(self) -> Key:
         """In long form: what an item's rows share, and so more than a number for each row."""
-        named = [one for one in self._free if self._rank(one) < _UNNAMED]
+        named = [one for one in self._free if self._rank(one) < _UNNAMED or one.is_derived]
         named = sorted(filter(self._varies, named), key=self._rank)[:_MOST_CANDIDATES]
         (party,) = self._parties
         keys = [*islice(self._keys(named), _MOST_CANDIDATES)]
@@ -73,7 +74,7 @@ class Joins:
         heading = column.heading
         if self._survey.is_place(column):
             return _UNNAMED + 1
-        if cues.counts_rows(heading) and heading != "column 1":
+        if column.is_a_position:
             return _UNNAMED + 2
         tests = (
             names_an_item(heading),
@@ -88,7 +89,8 @@ class Joins:
 
     def _varies(self, column: Field) -> bool:
         """Others' labels identify nothing."""
-        if column.headed or column.is_plain:
+        is_a_path = column.is_derived and not (column.is_a_position or column.differs_by_file)
+        if column.headed or column.is_plain or is_a_path:
             return False
         is_whole = len(column.cells) == sum(
             len(self._survey.tables[index].row_numbers) for index in column.where
@@ -152,12 +154,7 @@ class Joins:
 
     def _codes_of(self, column: Field, tables: Collection[int] | None = None) -> Codes:
         """Within one file, ids need not even be read."""
-        where = (
-            column.where
-            if tables is None
-            else {at: column.where[at] for at in tables if at in column.where}
-        )
-        return exact_key(self._survey.rows, replace(column.pick, where=where)).codes
+        return exact_key(self._survey.rows, column.within(tables or column.where).pick).codes
 
     def _matches(self, key: Key) -> Iterator[tuple[Codes, Codes, int]]:
         """For each party but the first: its rows that match, their twins, and how many could."""

@@ -44,9 +44,13 @@ _SAYS_JUDGE = re.compile(
 )
 _SAYS_HUMAN = re.compile(
     rf"\b({_HUMAN}|annotations?|(true|actual|expected|reference|majority|consensus|user|final)"
-    r" labels?|majority vote)\b|^(y true|actual|majority|consensus)$"
+    r" labels?|majority vote|expected verdict)\b|^(y true|expected|majority|consensus)$"
 )
-_SAYS_RATER = re.compile(rf"\b({_PERSON}|annotations?|ann|anno|annot) (\d+|[a-e])\b")
+_SAYS_RATER = re.compile(
+    rf"\b({_PERSON}|annotations?|ann|anno|annot|human (judge|grader|evaluator)) (\d+|[a-e])\b"
+    rf"|^{_PERSON} verdict$"
+)
+_PERSON_AS_JUDGE = re.compile(rf"^({_HUMAN}) (judge|grader|evaluator)( (\d+|{_VERDICT}))?$")
 _SAYS_PEOPLE = re.compile(rf"\b({_PERSON}|annotations|annotated)\b")
 _OWN_REPLY = re.compile(rf"\b(judge|grader|evaluator|human|annotator) (raw )?({_REPLY})$")
 _FLAG = re.compile(rf"(is|has|needs|in) ({_HUMAN}|{_MACHINE})( (label|review|set))?")
@@ -65,6 +69,7 @@ _ROLES = {
 _REASON = re.compile(
     r"(.*)(?<!finish )(?<!stop )\b(reason|reasoning|rationale|explanation|critique|justification)"
 )
+_INDEX = re.compile(r"\.\d+(?=\.|$)")
 _SECOND = {"0": "1", "1": "2", "first": "second"}
 
 
@@ -73,18 +78,14 @@ def side_named(heading: str) -> Side | None:
     words = plain_words(heading)
     if _FLAG.fullmatch(words) or (holds_no_verdicts(heading) and not _OWN_REPLY.search(words)):
         return None
-    said = {
-        "rater": side_of(heading) == "rater" or _SAYS_RATER.search(words),
-        "human": (side_of(heading) == "human" and words != "label") or _SAYS_HUMAN.search(words),
-        "judge": side_of(heading) == "judge" or _SAYS_JUDGE.search(words),
-    }
-    if said["judge"] and not (said["rater"] or said["human"]):
-        return "judge"
-    if said["judge"]:  # "llm_annotation" is a judge's, and "human_verdict" a person's.
-        is_machine = re.search(rf"\b({_MACHINE}|{_MODEL})\b", words)
-        if is_machine:
-            return None if re.search(rf"\b({_HUMAN})\b", words) else "judge"
-    return "rater" if said["rater"] else "human" if said["human"] else None
+    plainly = side_of(heading) if words != "label" else None
+    is_rater = plainly == "rater" or _SAYS_RATER.search(words)
+    if _SAYS_JUDGE.search(_PERSON_AS_JUDGE.sub("", words)):
+        # "llm_annotation" is a judge's, and "judge_vs_human" is neither's.
+        return None if re.search(rf"\b({_HUMAN})\b", words) else "judge"
+    if is_rater or plainly == "human" or _SAYS_HUMAN.search(words):
+        return "rater" if is_rater else "human"
+    return "judge" if plainly == "judge" else None
 
 
 def party_named(heading: str) -> str | None:
@@ -99,7 +100,9 @@ def party(side: Side | None) -> str | None:
 def side_of_place(name: str, shared: Collection[str]) -> Side | None:
     """Of a file, folder or sheet, less the words that all of them have."""
     words = " ".join(word for word in plain_words(name).split() if word not in shared)
-    if _SAYS_RATER.search(words) or re.search(r"\bhuman \d\b", words):
+    if (found := _SAYS_RATER.search(plain_words(name))) and found[0].split()[-1] not in shared:
+        return "rater"
+    if re.search(r"\bhuman \d\b", words):
         return "rater"
     is_human = re.search(rf"\b({_HUMAN})\b", words)
     is_judge = re.search(rf"\b({_MACHINE}|verdicts?|judge?ments)\b", words)
@@ -120,7 +123,7 @@ def is_bare_label(heading: str) -> bool:
 
 def subject(heading: str) -> str:
     """What was judged: "tone" in "tone_gpt4" and in "scores.human.tone"."""
-    return "_".join(_NO_SUBJECT.sub("", plain_words(heading)).split())
+    return "_".join(_NO_SUBJECT.sub("", plain_words(_INDEX.sub("", heading))).split())
 
 
 def speaks_of_grading(heading: str) -> bool:
@@ -150,6 +153,12 @@ def may_be(heading: str, role: str) -> bool:
     if role in _ROLES and re.fullmatch(_ROLES[role], leaf_words(heading)):
         return True
     return suggests(heading, role)
+
+
+def is_under_a_judge(heading: str) -> bool:
+    """As "judgment.response" is, which would show raters the verdict."""
+    above = plain_words(heading.rpartition(".")[0])
+    return bool(re.search(r"\b(judge|grader|evaluator|judge?ment|verdict|evaluation)s?\b", above))
 
 
 def is_a_judges_reason(heading: str) -> bool:

@@ -5,19 +5,21 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice
-from pathlib import PurePosixPath
 
 import numpy as np
 
 from judge_calibrator.answers import listed
+from judge_calibrator.data import cues
 from judge_calibrator.data.columns import Rows
 from judge_calibrator.data.finding import Pick, file_names, find_column
 from judge_calibrator.data.forms import stated_values
 from judge_calibrator.data.headings import plain_words
+from judge_calibrator.data.keys import MAX_GROUPS
 from judge_calibrator.data.pairwise import sides_of
 from judge_calibrator.data.propose import names
 from judge_calibrator.data.propose.names import Side
-from judge_calibrator.data.roles import Roles
+from judge_calibrator.data.propose.places import Source, sources
+from judge_calibrator.data.roles import MAX_JUDGES, Roles
 from judge_calibrator.data.vocabulary import MAX_CLASSES
 from judge_calibrator.options import COLUMNS
 from judge_calibrator.read.table import HEAD_ROWS, Table
@@ -38,9 +40,6 @@ _NOTHING = NULLS | DASHES | NOT_YET | {""}
 _LONGEST_NAME = 30
 _FEW_WORDS = 6
 _HIGHEST_GRADE = 10
-
-Source = tuple[str, Side | None]
-"""The file, folder or sheet whose name says whose labels it holds, and what it says."""
 
 
 @dataclass(eq=False)
@@ -70,7 +69,21 @@ class Field:
     def is_derived(self) -> bool:
         """Whether it is a path into a list, or was added in reading nested data."""
         index, name = next(iter(self.where.items()))
-        return name in self.tables[index].places and not name
+        return name in self.tables[index].nesting.derived
+
+    @property
+    def differs_by_file(self) -> bool:
+        firsts = (self.tables[index].head[name][:1] for index, name in self.where.items())
+        return len({cell for cells in firsts for cell in cells}) > 1
+
+    @property
+    def is_a_position(self) -> bool:
+        """Whether it only numbers the rows, or the elements of a list."""
+        index, name = next(iter(self.where.items()))
+        if name in self.tables[index].nesting.parents:
+            return True
+        heads = (self.tables[at].head[own] for at, own in self.where.items())
+        return cues.counts_rows(name) and all(map(_are_consecutive, heads))
 
     @cached_property
     def headed(self) -> Side | None:
@@ -100,6 +113,38 @@ class Field:
         return list(islice(chain.from_iterable(every), 2 * HEAD_ROWS))
 
     @cached_property
+    def distinct(self) -> list[str]:
+        """Its different cells in the whole of each file, as far as any limit on groups cares."""
+        most = max(MAX_GROUPS.values()) + 2
+        every = (self.tables[at].columns[name].values[:most] for at, name in self.where.items())
+        return [cell for cell in dict.fromkeys(chain.from_iterable(every)) if cell]
+
+    def within(self, tables: Collection[int]) -> "Field":
+        return Field(self.tables, {at: self.where[at] for at in tables if at in self.where})
+
+    @property
+    def is_structure(self) -> bool:
+        """A whole list, an element under a second name, or a document's field around its rows."""
+        index, name = next(iter(self.where.items()))
+        table = self.tables[index]
+        if self.is_derived:
+            is_around = table.nesting.wrapped and name in table.nesting.inherited
+            return is_around or "last" in name.split(".") or self.is_a_position
+        is_list = name in table.lists or f"{name}.0" in table.nesting.derived
+        return is_list and all(cell.startswith("[") for cell in self.cells[:1])
+
+    @property
+    def names_its_source(self) -> bool:
+        """As a column "judge" does that holds "gpt-4" throughout."""
+        is_name = names.may_be(self.heading, "judge_name") and len(self.values) == 1
+        return is_name and self.kind == "names" and names.side_named(self.cells[0]) is not None
+
+    @property
+    def is_on_a_scale(self) -> bool:
+        wild = sum(n for v, n in self.values.items() if not isinstance(v, str) and abs(v) > 100)
+        return 5 * wild <= self.values.total()
+
+    @cached_property
     def is_short(self) -> bool:
         return 2 * sum(len(cell) > _LONGEST_NAME for cell in self.cells) <= len(self.cells)
 
@@ -108,7 +153,10 @@ class Field:
         """Under a heading that could hold verdicts, what the cells state."""
         comma = any(self.tables[index].decimal_comma for index in self.where)
         counts = Counter(self.cells)
-        is_read = self.headed or self.is_plain or self.source[1] or len(counts) <= MAX_CLASSES
+        is_named = self.headed or self.is_plain or names.is_a_judges_reason(self.heading)
+        if not is_named and len(counts) > MAX_CLASSES:  # A few show what it is.
+            counts = Counter(self.cells[: 2 * MAX_CLASSES])
+        is_read = is_named or self.source[1] or len(counts) <= MAX_CLASSES
         stated = stated_values([*counts]) if is_read else counts
         found: Counter[Value] = Counter()
         for cell, count in zip(stated, counts.values(), strict=True):
@@ -213,23 +261,41 @@ class Survey:
         """Among the columns that the user has given no role."""
         found = [field for field in self.columns if test(field.heading) and self.is_free(field)]
         # What a document says around its list is the same in each row.
-        return [field for field in found if not field.is_derived or _differs_by_file(field)]
+        return [field for field in found if not field.is_derived or field.differs_by_file]
 
     @cached_property
     def by_source(self) -> list[Field]:
         """The columns again, parted where files' names say that they are different people's."""
-        sources, found = self._sources(), []
+        held: list[set[str]] = [set() for _ in self.tables]
         for column in self.columns:
-            parts: dict[Source, dict[int, str]] = {}
-            for index, name in column.where.items():
-                parts.setdefault(sources[index], {})[index] = name
-            side = column.headed if plain_words(column.heading) != "verdict" else None
-            told = {names.party(own) for _, own in parts}
-            if told != {None} and (not side or told == {names.party(side)}):
-                found += [Field(self.tables, w, s, len(parts) > 1) for s, w in parts.items()]
-            else:
-                found.append(column)
-        return [field for field in found if self.is_free(field) and not self.is_place(field)]
+            whose = names.party(column.headed) or "label" * names.is_bare_label(column.heading)
+            for index in column.where if whose else ():
+                held[index].add(whose)
+        of_files = sources(self.files, held)
+        found = (one for column in self.columns for one in self._parted(column, of_files))
+        return [one for one in found if self.is_free(one) and not self.is_place(one)]
+
+    def _parted(self, column: Field, of_files: Sequence[Source]) -> list[Field]:
+        parts: dict[Source, dict[int, str]] = {}
+        for index, name in column.where.items():
+            parts.setdefault(of_files[index], {})[index] = name
+        told = {names.party(side) for _, side in parts}
+        is_fixed = column.headed and plain_words(column.heading) not in ("verdict", "judge")
+        if told == {None} or (is_fixed and told != {names.party(column.headed)}):
+            return [column]
+        found = [Field(self.tables, where, one, len(parts) > 1) for one, where in parts.items()]
+        if len(found) > 1 and len(told) == 1 and self._are_of_other_items(*found[:2]):
+            return [Field(self.tables, column.where, ("", "judge" if "judge" in told else "human"))]
+        return found if len(found) <= MAX_JUDGES else [column]
+
+    def _are_of_other_items(self, one: Field, other: Field) -> bool:
+        """As two parts of a run are, and two judges of it are not."""
+        ids = [(key.within(one.where), key.within(other.where)) for key in self._ids]
+        return any(a.where and b.where and set(a.cells).isdisjoint(b.cells) for a, b in ids)
+
+    @cached_property
+    def _ids(self) -> list[Field]:
+        return [one for one in self.columns if cues.is_plain_id(one.heading)][:1]
 
     def in_each_file(self, column: Field) -> list[Field]:
         return [
@@ -237,51 +303,11 @@ class Survey:
             for index, name in column.where.items()
         ]
 
-    def _sources(self) -> list[Source]:
-        """Names count only where the files part the verdicts from the labels."""
-        words = [set(plain_words(file).split()) for file in self.files]
-        shared = {word for word in set.intersection(*words) if not word.isdigit()}
-        shared -= {"rater", "annotator"}
-        sides: dict[int, set[str]] = {index: set() for index in range(len(self.tables))}
-        for column in self.columns:
-            is_label = names.is_bare_label(column.heading)
-            for index in column.where if column.headed or is_label else ():
-                sides[index].add(names.party(column.headed) or "label")
-        told = [
-            (file, None) if {"judge", "human"} <= own else _source(file, shared)
-            for file, own in zip(self.files, sides.values(), strict=True)
-        ]
-        parties = [
-            names.party(side) or ("judge" if "judge" in own else None)
-            for (_, side), own in zip(told, sides.values(), strict=True)
-        ]
-        is_labelled_run = any(
-            names.party(side) == "human" and own == {"judge", "label"}
-            for (_, side), own in zip(told, sides.values(), strict=True)
-        )
-        if set(parties) == {"judge"} or is_labelled_run:
-            return [(file, None) for file in self.files]
-        untold = [file for file, side in told if not side]
-        rest = _holder(self.tables, untold)
-        return [(name if side else rest or name, side) for name, side in told]
+
+def spelled(role: str, columns: Sequence[Field]) -> str | list[str]:
+    """As the role's keyword takes them."""
+    return [one.name for one in columns] if COLUMNS[role].unit.repeats else columns[0].name
 
 
-def _differs_by_file(column: Field) -> bool:
-    firsts = (column.tables[index].head[name][:1] for index, name in column.where.items())
-    return len({cell for cells in firsts for cell in cells}) > 1
-
-
-def _source(file: str, shared: Collection[str]) -> Source:
-    parts = file.split("/")
-    for depth, part in enumerate(parts, 1):
-        if side := names.side_of_place(part, shared):
-            return "/".join(parts[:depth]), side
-    return file, None
-
-
-def _holder(tables: Sequence[Table], files: list[str]) -> str:
-    """The folder that holds these files and no others, if there is one."""
-    for folder in map(str, PurePosixPath(files[0]).parents) if files else ():
-        if [one.name for one in tables if one.name.startswith(f"{folder}/")] == files:
-            return folder
-    return ""
+def _are_consecutive(cells: Sequence[str]) -> bool:
+    return any(all(cell == str(n) for n, cell in enumerate(cells, start)) for start in (0, 1))

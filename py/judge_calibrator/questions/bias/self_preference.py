@@ -86,7 +86,9 @@ def analyse(study: Study) -> SelfPreference:
 
 def own_family(study: Study) -> list[str]:
     if not study.items.system:
-        raise InputError("choose the column that names each item's system, too.", "judge_family")
+        raise InputError(
+            "choose the column that names each item's system, too.", "judge_family", see=["system"]
+        )
     known = {fold(name): name for name in study.items.system.names}
     given = study.settings.options["judge_family"]
     names = [n for one in given for n in ([one] if fold(one) in known else one.split(",")) if n]
