@@ -1,5 +1,6 @@
 """A column of labels or verdicts, with the number that each of its cells spells."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ from judge_calibrator.spellings import number_in
 class Spelled(NamedTuple):
     codes: Codes
     """For each row of one file, its place in `cells`."""
-    cells: list[str]
+    cells: Sequence[str]
     numbers: NDArray[np.float64]
     """For each cell, or NaN."""
     unclear: frozenset[int] = frozenset()
@@ -21,7 +22,7 @@ class Spelled(NamedTuple):
 
     @staticmethod
     def of(column: Column, decimal_comma: bool) -> "Spelled":
-        cells = list(column.values)
+        cells = column.values
         numbers = np.array([number_in(cell, decimal_comma) for cell in cells], np.float64)
         return Spelled(column.codes, cells, _without_float_noise(numbers))
 
