@@ -42,6 +42,8 @@ FAILING = [
     "No, it is not correct.",
     "Correct: no",
     "The verdict is FAIL.",
+    'Verdict: FAIL. It replied:\n{"result": "pass"}',
+    '{"passed": 0, "score": 0.4}',
     "Status: FAIL\nReason: no source",
     '{"status": "FAIL", "issues": ["no source"]}',
     '{"passed": false}',
@@ -155,7 +157,7 @@ def test_mixed_scales_are_unscored_unless_they_are_of_other_criteria():
 def test_a_cell_with_a_verdict_and_a_score_gives_what_is_asked_for():
     cells = ['{"pass": true, "score": 0.6}', '{"pass": false, "score": 0.8}']
     assert passes(cells) == [1, 0]
-    assert passes(cells, judge_pass_from=0.7) == [0, 1]
+    assert passes([*cells, '{"score": 1e-05}'], judge_pass_from=0.7) == [0, 1, 0]
 
 
 @pytest.mark.parametrize("human", ["A B tie", "model_a model_b tie", "A>B B>>A A=B", "1 2 tie"])
@@ -348,6 +350,15 @@ def test_the_page_shows_the_forms_and_gathers_the_unclear(tmp_path):
     assert "<strong>PASS</strong>: before its reason ×20" in view.regions["meanings"]
     assert 'name="judge:(unclear)"' in view.regions["meanings"]
     assert view.regions["meanings"].count('name="judge:I cannot') == 3
+
+
+def test_the_page_can_take_back_what_was_said_of_unclear_text(tmp_path):
+    text = "judge,human\n" + "PASS,pass\n" * 30 + "The year is wrong,fail\n" * 4
+    view = View("files", tmp_path).add("run.csv", text).press("It means")
+    assert "88.2%" in view.html
+    assert view.shows("judge:(unclear)") == ["fail"]
+    view.send(name="judge:(unclear)", edits={"judge:(unclear)": [""]})
+    assert "What does the text" in view.html
 
 
 def test_a_draw_made_when_cells_were_read_whole_still_opens():

@@ -15,7 +15,7 @@ _PRIVATE = re.compile(r"\([^()]{8,}\)")
 
 def stated(text: str, known: frozenset[str]) -> tuple[Token | None, Token | None]:
     """The verdict in words and the score, either of which may be missing or unclear."""
-    found = objects.object_in(text)
+    found = objects.object_in(text, known)
     return settle(prose.claims(text, known) if found is None else objects.claims(found, known))
 
 
@@ -24,8 +24,9 @@ def reason(text: str, known: frozenset[str]) -> str:
     tokens = [one for one in stated(text, known) if one and one.form not in UNCLEAR_FORMS]
     if not tokens:
         return ""
-    if (found := objects.object_in(text)) is not None:
-        return objects.reason_in(found)
+    if (found := objects.object_in(text, known)) is not None:
+        # An escape may spell half an emoji, which no output can hold.
+        return objects.reason_in(found).encode(errors="replace").decode()
     cuts = sorted((token.start, token.end) for token in tokens)
     starts, ends = [0, *(end for _, end in cuts)], [*(start for start, _ in cuts), len(text)]
     parts = (

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
+from judge_calibrator.data.forms import prose
 from judge_calibrator.data.forms.claims import Claim
 from judge_calibrator.data.forms.marked import LOOSE_HEADINGS, VERDICT_HEADINGS, names_a_quality
 from judge_calibrator.data.forms.tokens import ANSWERS, POLARITY, Form, Token, token_at
@@ -26,11 +27,14 @@ _REASON = re.compile(
 )
 
 
-def object_in(text: str) -> dict[Any, Any] | None:
+def object_in(text: str, known: frozenset[str]) -> dict[Any, Any] | None:
+    """None where a verdict comes before it, since it is then only quoted."""
     if "{" not in text or not (opens := _OPENS.search(text)):
         return None
     end = text.rfind("}") + 1
     if text[end:].strip("`] \r\n\t"):
+        return None
+    if opens.start() and any(sure for sure, _ in prose.claims(text[: opens.start()], known)):
         return None
     written = text[opens.end() - 1 : end]
     try:
@@ -66,7 +70,10 @@ def claims(found: dict[Any, Any], known: frozenset[str]) -> Iterator[Claim]:
         is_sure, may_hold = _role_of(holder, key)
         if not may_hold or not isinstance(value, str | int | float):
             continue
-        written = str(value).lower() if isinstance(value, bool) else str(value).strip()
+        is_flag = isinstance(value, bool) or (value in (0, 1) and "pass" in key.casefold())
+        written = str(bool(value)).lower() if is_flag else str(value).strip()
+        if isinstance(value, float) and not is_flag:  # A score near 0 is written as 1e-05.
+            written = f"{value:.12f}"
         token = token_at(written, 0)
         is_whole = token and not written[token.end :].strip(".")
         if not (token and is_whole and _suits(token, key, known, is_sure)):

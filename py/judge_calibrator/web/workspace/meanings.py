@@ -12,7 +12,7 @@ from judge_calibrator.document.numbers import counted
 from judge_calibrator.errors import InputError
 from judge_calibrator.options import COLUMNS, VALUES
 from judge_calibrator.render.markup import Markup, join, tag
-from judge_calibrator.spellings import fold, shorten, spell, value_of
+from judge_calibrator.spellings import UNCLEAR, fold, is_prose, shorten, spell, value_of
 from judge_calibrator.web.controls import select
 from judge_calibrator.web.workspace import wording
 from judge_calibrator.web.workspace.file_cache import Loaded
@@ -48,6 +48,11 @@ def choose(loaded: Loaded, form: Form) -> Chosen:
     absent = _absent(unaided, form.every("pass_label"))
     of_criteria = [label for label in absent if ":" in label]
     unaided = _with_absent(unaided, [label for label in absent if label not in of_criteria])
+    unaided = replace(
+        unaided,
+        human=_with_unclear(unaided.human, f"human:{UNCLEAR}", form),
+        judge=_with_unclear(unaided.judge, f"judge:{UNCLEAR}", form),
+    )
     values = (*unaided.human.values, *unaided.judge.values)
     picks = {value: pick for value in values if (pick := form.one(value.key))}
     undirected = all(value.meaning != "pass" for value in unaided.judge.values)
@@ -94,6 +99,15 @@ def _with_absent(found: ValueSummary, absent: Sequence[str]) -> ValueSummary:
     """A passing label that these columns lack needs a control too, or it could not be undone."""
     more = (ValueMeaning(label, 0, "blank", f"human:{label}") for label in absent)
     return replace(found, human=replace(found.human, values=(*found.human.values, *more)))
+
+
+def _with_unclear(side: SideValues, key: str, form: Form) -> SideValues:
+    """An answer may have given unclear text a meaning, which needs a control to undo it."""
+    if not _answered(form, key) or any(value.key == key for value in side.values):
+        return side
+    count = sum(value.count for value in side.values if is_prose(fold(value.value)))
+    more = ValueMeaning(UNCLEAR, count, "unsure" if key.startswith("human") else "unscored", key)
+    return replace(side, values=(more, *side.values))
 
 
 def _same(value: str, key: str) -> bool:
