@@ -21,7 +21,9 @@ _LAYOUT = {
 _BARS = ("pass_from", "pass_to")
 _JUDGE_BARS = tuple(f"judge_{bar}" for bar in _BARS)
 _PASS_ANYWAY = {spell(good) for good, _ in (*VERDICT_PAIRS, *ANSWER_PAIRS)}
-_FILE = re.compile(r"^(?:.*\.(?:[ct]sv|txt|json|jsonl|xlsx|eval|gz)|data\d+):", re.IGNORECASE)
+_FILE = re.compile(
+    r"^(?:.*\.(?:[ct]sv|txt|json|jsonl|xlsx|parquet|pq|eval|gz)|data\d+):", re.IGNORECASE
+)
 
 Reading = dict[str, list[str]]
 
