@@ -222,6 +222,11 @@ def test_an_experiment_with_whole_results():
     assert "Made-up reason 3." in result.disagreements_csv()
 
 
+def test_a_column_taken_for_a_metric_can_be_given_another_role():
+    result = report(with_column("fine"), judge="polite", human="fine", pass_label=1)
+    assert said(result) == (JUDGED, LABELLED)
+
+
 @pytest.mark.parametrize("labels", ["human", "fine"])
 def test_settings_that_name_the_columns_as_written_open_in_the_page(labels, tmp_path):
     settings = f'judge = "polite"\nhuman = "{labels}"\npass_label = "1"\nsampling = "random"'
