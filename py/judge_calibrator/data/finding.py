@@ -98,7 +98,7 @@ def _unknown(tables: Sequence[Table], indices: Sequence[int], name: str) -> str:
     import difflib
 
     known = {fold(column): column for i in indices for column in tables[i].columns}
-    near = [known[match] for match in difflib.get_close_matches(fold(name), known)]
+    near = [known[match] for match in difflib.get_close_matches(fold(name)[:100], known)]
     hint = f"Did you mean {' or '.join(map(quote, near))}? " if near else ""
     files = file_names(tables)
     return (

@@ -23,7 +23,7 @@ MAX_POINTS = 101
 """Enough for a scale of 0 to 100."""
 EVERY_JUDGE = ""
 _RANGE = r"(-?\d+(?:\.\d+)?)\s*(?:\.{2,3}|[-–—:]|to)\s*(-?\d+(?:\.\d+)?)"
-_SHARE = r"\s*([^=]+?)\s*=\s*(\d*[.,]?\d+\s*%?)\s*(?:[,;]|$)"
+_SHARE = r"([^=]++)=\s*+((?:\d*+[.,])?\d++(?:\s*+%)?)\s*+(?:[,;]|$)"
 _ROUNDING = 0.015
 _SPLITS = {
     "development": ("development", "dev", "train", "training", "tune", "tuning"),
@@ -155,10 +155,10 @@ class Shares(Unit):
     def parse(self, given: object) -> dict[str, float]:
         if isinstance(given, Mapping):
             pairs = list(given.items())
-        elif re.sub(_SHARE, "", text := ", ".join(texts(given))):
+        elif not re.fullmatch(f"(?:{_SHARE})++", text := ", ".join(texts(given))):
             raise InputError("Write each group with its share, such as en=70%, de=30%.")
         else:
-            pairs = re.findall(_SHARE, text)
+            pairs = [(name.strip(), share) for name, share in re.findall(_SHARE, text)]
         if len({fold(str(name)) for name, _ in pairs}) < len(pairs):
             raise InputError("A group is given two shares.")
         numbers = {str(name): read(share, marks=",.") for name, share in pairs}
