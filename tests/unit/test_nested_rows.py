@@ -132,3 +132,12 @@ def test_an_unlisted_path_survives_a_filter_and_a_folder(tmp_path):
     roles = ROLES | {"judge": "all.40.verdict", "human": "all.40.label"}
     found = report(tmp_path / "run", where="keep=1", **roles)
     assert found.pass_rate == report(rows[1::3], **ROLES).pass_rate
+
+
+def test_records_in_python_read_as_the_file_does():
+    records = [record | {"note": "made up"} for record in answers(60, 5)]
+    expected = report(flat(records), cluster="g", **ROLES).pass_rate
+    found = report(records, records="checks", **ROLES)
+    assert (found.pass_rate, found.rows.files) == (expected, {"data": 300})
+    first = ROLES | {"judge": "checks.0.verdict", "human": "checks.0.label"}
+    assert report(records, **first).pass_rate == report(flat(records)[::5], **ROLES).pass_rate

@@ -239,6 +239,7 @@ def test_the_fields_around_a_documents_list_are_columns():
         ),
         ({"columns": [0, 1], "index": [5], "data": [["x", 1]]}, {"0": ["x"], "1": ["1"]}),
         ({"model": "m", "said": [1] * 10}, {"said": ["1"] * 10, "model": ["m"] * 10}),
+        ([1, 0.5, None], {"value": ["1", "0.5", ""]}),
         (["pass", None, "fail"], {"value": ["pass", "", "fail"]}),
         ([["q1", "pass"], ["q2", "pass"]], {"column 1": ["q1", "q2"], "column 2": ["pass"] * 2}),
         ([["id", "ok"], ["q1", 1], ["q2", 0]], {"id": ["q1", "q2"], "ok": ["1", "0"]}),
