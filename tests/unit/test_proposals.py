@@ -219,6 +219,11 @@ def test_what_may_match_by_chance_is_only_offered():
     assert asked([run | {"index": numbers}, labels | {"index": numbers}])[0]["id"] == ["index"]
     rivals = [run | {"id": numbers, "qid": IDS}, shuffled(labels | {"qid": IDS}) | {"id": numbers}]
     assert [answer["id"] for answer in asked(rivals)] == [["id"], ["qid"]]
+    turns = [
+        run | {"qid": IDS, "task": [*"ab" * 20]},
+        labels | {"qid": IDS, "task": [*"aabb" * 10]},
+    ]
+    assert [answer["id"] for answer in asked(turns)] == [["qid"], ["qid", "task"]]
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,8 @@ from judge_calibrator.spellings import listing, quote, value_of
 _MOST_CANDIDATES = 8
 _LONGEST_KEY = 4
 _MOST_KEYS = 3
+_ROWS_SEARCHED = 20_000
+_FEWEST_COMPARED = 3
 _ROWS_COMPARED = 500
 _UNNAMED = 6
 """The rank of a column whose heading says nothing."""
@@ -46,19 +48,30 @@ class Joins:
         shared = sorted(filter(self._varies, shared), key=self._rank)[:_MOST_CANDIDATES]
         keys = self._keys(shared)
         if first := next(keys, None):
-            clashing = self._clashing(first, shared)
-            rivals = (key for key in keys if not clashing.isdisjoint(key))
-            found = [first, *islice(rivals, _MOST_KEYS - 1 if clashing else 0)]
-            doubt = "the files' rows could be matched in several ways." * (len(found) > 1)
-            if counters := [one.name for one in first if one.is_a_position]:
-                doubt = f"{listing(counters)} only numbers the rows, which may be in any order."
-            if texts := [one.name for one in clashing if suggests(one.heading, "prompt")]:
-                doubt = f"{listing(texts)} differs between rows with the same id."
-            return [_by(key) for key in found], doubt
+            return self._beside_rivals(first, keys, shared)
         offers = [*islice(self._under_other_names(), _MOST_KEYS)]
         if len({len(self._survey.rows.of_tables(party)) for party in self._parties}) == 1:
             offers.append(Answer("matched by position", join="position"))
         return offers, "the files share no column that tells their rows apart."
+
+    def _beside_rivals(
+        self, first: Key, others: Iterator[Key], shared: Sequence[Field]
+    ) -> tuple[list[Answer], str]:
+        """A key is in doubt where the rows that it matches differ in what they should share."""
+        clashing = self._clashing(first, shared)
+        rivals = (key for key in others if not clashing.keys().isdisjoint(key))
+        found = [first, *islice(rivals, _MOST_KEYS - 1 if clashing else 0)]
+        found += [
+            [*first, one]
+            for one, share in clashing.items()
+            if share < 1 and len(found) == 1 and (self._rank(one) < _UNNAMED or not one.subject)
+        ]
+        doubt = "the files' rows could be matched in several ways." * (len(found) > 1)
+        if counters := [one.name for one in first if one.is_a_position]:
+            doubt = f"{listing(counters)} only numbers the rows, which may be in any order."
+        if texts := [one.name for one in clashing if suggests(one.heading, "prompt")]:
+            doubt = f"{listing(texts)} differs between rows with the same id."
+        return [_by(key) for key in found], doubt
 
     def within_one(self) -> Key:
         """In long form: what an item's rows share, and so more than a number for each row."""
@@ -123,25 +136,17 @@ class Joins:
         )
 
     def _completed(self, key: Key, candidates: Sequence[Field]) -> Key:
-        """With one more column, if that tells the last rows apart."""
+        """With one more column, if that tells the last rows apart and loses no matches."""
 
         def is_exact(key: Key) -> bool:
             return not any(self._repeats(party, key) for party in self._parties)
 
-        longer = (
-            [*key, one] for one in candidates if one not in key and self._rank(one) <= _UNNAMED
-        )
-        if is_exact(key):
-            return key
-        is_alone = len(self._parties) == 1
-        return next(
-            (
-                one
-                for one in longer
-                if is_exact(one) and (is_alone or self._overlaps(one, 0.98 * self._share(key)))
-            ),
-            key,
-        )
+        for one in () if is_exact(key) else candidates:
+            longer = [*key, one]
+            is_better = one not in key and self._rank(one) <= _UNNAMED and is_exact(longer)
+            if is_better and self._share(longer) >= 0.98 * self._share(key):
+                return longer
+        return key
 
     def _with_scope(self, party: Party, key: Key) -> list[Field]:
         return [one for one in (*key, *self._scope) if party[0] in one.where]
@@ -156,34 +161,51 @@ class Joins:
         """Within one file, ids need not even be read."""
         return exact_key(self._survey.rows, column.within(tables or column.where).pick).codes
 
-    def _matches(self, key: Key) -> Iterator[tuple[Codes, Codes, int]]:
-        """For each party but the first: its rows that match, their twins, and how many could."""
-        rows = self._survey.rows
+    def _matches(self, key: Key) -> list[tuple[Codes, Codes]]:
+        """For each party but the first: its rows that match, and their twins."""
         codes = combine([self._codes(one) for one in key])
-        ours, *others = map(rows.of_tables, self._parties)
+        ours, *others = map(self._survey.rows.of_tables, self._parties)
         first = first_of(codes[ours], ours, bound(codes))
-        for theirs in others:
-            twins = first[codes[theirs]]
-            yield theirs[twins != ABSENT], twins[twins != ABSENT], min(len(ours), len(theirs))
+        twins = [first[codes[theirs]] for theirs in others]
+        return [
+            (at[own != ABSENT], own[own != ABSENT]) for at, own in zip(others, twins, strict=True)
+        ]
+
+    def _some_matches(self, key: Key) -> list[tuple[Codes, Codes]]:
+        """Those of the first rows will do, as matching a million ids takes a second."""
+        rows, firsts = self._survey.rows, []
+        for party in self._parties:
+            at = rows.of_tables(party)[:_ROWS_SEARCHED]
+            cells = zip(*(rows.cells(one.pick, at) for one in key), strict=True)
+            firsts.append(dict(zip(cells, at.tolist(), strict=True)))
+        ours, *others = firsts
+        found = [[(row, ours[name]) for name, row in own.items() if name in ours] for own in others]
+        if min(map(len, found)) < _FEWEST_COMPARED:
+            return self._matches(key)
+        return [(np.array(pairs)[:, 0], np.array(pairs)[:, 1]) for pairs in found]
 
     def _share(self, key: Key) -> float:
-        return min(len(found) / max(most, 1) for found, _, most in self._matches(key))
+        """Of the rows that could match, in the party that does worst."""
+        ours, *sizes = (len(self._survey.rows.of_tables(party)) for party in self._parties)
+        matched = zip(self._matches(key), sizes, strict=True) if sizes else ()
+        return min((len(at) / max(min(ours, size), 1) for (at, _), size in matched), default=1)
 
-    def _overlaps(self, key: Key, least: float = 0.5) -> bool:
+    def _overlaps(self, key: Key) -> bool:
         """An id of that name need only match at all."""
-        is_id = all(cues.is_plain_id(one.heading) for one in key) and least <= 0.5
-        return self._share(key) > 0 if is_id else self._share(key) >= least
+        if all(cues.is_plain_id(one.heading) for one in key):
+            return all(len(at) for at, _ in self._some_matches(key))
+        return self._share(key) >= 0.5
 
-    def _clashing(self, key: Key, shared: Sequence[Field]) -> set[Field]:
-        """The shared columns that differ between the rows that this key matches."""
-        others, rows, found = [one for one in shared if one not in key], self._survey.rows, set()
-        for theirs, ours, _ in self._matches(key) if others else ():
+    def _clashing(self, key: Key, shared: Sequence[Field]) -> dict[Field, float]:
+        """The shared columns that differ between rows that this key matches, and in what share."""
+        others, rows, found = [one for one in shared if one not in key], self._survey.rows, {}
+        for theirs, ours in self._some_matches(key) if others else ():
             some = np.linspace(0, len(ours) - 1, min(len(ours), _ROWS_COMPARED)).astype(np.intp)
             for column in others:
                 cells = (map(value_of, rows.cells(column.pick, at[some])) for at in (ours, theirs))
                 differing = sum(a != b and "" not in (a, b) for a, b in zip(*cells, strict=True))
                 if differing > 0.2 * len(some):
-                    found.add(column)
+                    found[column] = differing / len(some)
         return found
 
     def _under_other_names(self) -> Iterator[Answer]:

@@ -64,6 +64,7 @@ _NO_SUBJECT = re.compile(
 _ROLES = {
     "system": r"(system|model|generator|agent|candidate)( (id|name))?"
     r"|(target|response|answer|generator|evaluated|tested) model",
+    "prompt": r"messages|conversation|chat|transcript|dialog(ue)?",
     "criterion": r"(criterion|criteria|metric|dimension|aspect|rubric) (name|id)",
 }
 _REASON = re.compile(

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
 
-from judge_calibrator.data.headings import is_swap_of, is_swapped
+from judge_calibrator.data.headings import is_swap_of, is_swapped, leaf_words
 from judge_calibrator.data.propose import criteria, names
 from judge_calibrator.data.propose.candidates import (
     MOST_COMPARED,
@@ -184,7 +184,7 @@ class Finder:
         ]
         reviews = [one for one in others if one.is_short and one.values and self._reviews(one)]
         likely = [one for one in self._columns.like(judge) if one in others and one not in reviews]
-        if "rater_name" in self._named and len(likely) == 1:
+        if "rater_name" in self._named and len(likely) == 1 and likely[0].is_plain:
             return [replace(side, human=likely[0])]
         likely = sorted(likely[:MOST_COMPARED], key=lambda one: not self._is_sparse(one, judge))
         why = "no heading says which column holds the human labels."
@@ -238,7 +238,9 @@ class Finder:
         for one in columns[:MOST_OFFERED]:
             is_sole = self._columns.plain == [one] and not pairs
             if is_sole and (
-                not self._wants_labels or "judge_name" in self._named or one.heading == "preference"
+                not self._wants_labels
+                or "judge_name" in self._named
+                or leaf_words(one.heading) == "preference"
             ):
                 yield Sides([one])
                 return
@@ -246,10 +248,10 @@ class Finder:
 
     def _with_swap(self, side: Sides) -> Iterator[Sides]:
         """A column of yes and no says whether the order was swapped, and holds no verdicts."""
-        judge = next(iter(side.judge), None)
-        others = [one for one in self._columns.free if one not in side.columns] if judge else []
-        for one in others if self._wants_labels and "swapped" not in self._survey.given else ():
-            assert judge
+        is_open = side.judge and self._wants_labels and "swapped" not in self._survey.given
+        used = set(side.columns)
+        for one in (one for one in self._columns.free if is_open and one not in used):
+            judge = side.judge[0]
             if _swaps(one, judge) and one.kind != "two-way" and one.is_like(judge):
                 yield replace(side, swapped=one)
                 return
