@@ -48,12 +48,12 @@ _UPHELD = r"correct|right|ok|okay|valid|accurate|good|accepted|approved|confirme
 _OVERRULED = r"disagree\w*|overturn\w*|overrul\w*|overrid\w*"
 _MISTAKEN = r"incorrect|wrong|mistaken?|error"
 _REVIEW = re.compile(
-    rf"\b({_MACHINE} ((is|was|got|it|label|verdict|score) )*({_UPHELD}|{_MISTAKEN})"
+    rf"\b({_MACHINE} ((is|was|got|it|label|verdict|score) ){{0,8}}({_UPHELD}|{_MISTAKEN})"
     rf"|({_UPHELD}|{_MISTAKEN}|accepts?|confirms?|match(es)?) {_MACHINE}"
     rf"|agree(s|d|ment)?|upheld|{_OVERRULED})\b"
 )
 _MAYBE_REVIEW = re.compile(
-    rf"\b((judge?ment|grade|grading|label|score|rating|(gpt|claude|gemini)( \w{{1,4}})*)"
+    rf"\b((judge?ment|grade|grading|label|score|rating|(gpt|claude|gemini)( \w{{1,4}}){{0,8}})"
     rf" (is |was )?({_UPHELD}|{_MISTAKEN})|{_MACHINE} (accuracy|review(ed)?|check(ed)?|missed))\b"
 )
 _FAULT = r"(errors?|err|errored|failed|failures?|exceptions?)"

@@ -2,14 +2,13 @@
 
 import math
 import re
-import unicodedata
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, NoReturn
 
 from judge_calibrator.errors import InputError
 from judge_calibrator.options.units import Unit
-from judge_calibrator.spellings import number_in
+from judge_calibrator.spellings import normalised, number_in
 
 MAX_COUNT = 10**12
 _HUGE = 10**300
@@ -31,7 +30,7 @@ def read(given: object, either_way: str = "", marks: str = "") -> tuple[float, s
         return float(given), ""
     if not isinstance(given, str):
         return number_in(str(given)), ""
-    text = " ".join(unicodedata.normalize("NFKC", given).replace("−", "-").split())
+    text = " ".join(normalised(given).replace("−", "-").split())
     if len(text) > _LONGEST:
         raise InputError("That is too long to be a number.")
     text, suffix = (*_SUFFIX.split(text), "")[:2]
@@ -96,7 +95,7 @@ class Passes(Count):
         return int(super().parse(given))
 
     def has_unit(self, given: object) -> bool:
-        return bool(_SUFFIX.search(unicodedata.normalize("NFKC", _text(given)).strip()))
+        return bool(_SUFFIX.search(normalised(_text(given)).strip()))
 
 
 def _text(given: object) -> str:
