@@ -1,11 +1,14 @@
 """A header is never an item, and an item is never lost as a header, a unit or a total."""
 
 import random
+from pathlib import Path
 
 import pytest
 
 import judge_calibrator as jc
 from judge_calibrator.errors import InputError
+from judge_calibrator.labelling.migration import run_of
+from judge_calibrator.labelling.record import DrawRecord
 from judge_calibrator.read.no_items import SUMMARY_ROW, TITLE_ROW, UNITS_ROW
 from reading import left_out, read, rows_of, workbook
 
@@ -265,3 +268,10 @@ def test_lone_columns_join_by_position_and_the_account_says_how(tmp_path):
     report = jc.report(files, **roles, sampling="random", **caught.value.answers[0])
     assert report.agreement.kappa.value == pytest.approx(0.5)  # (0.75 - 0.5) / (1 - 0.5)
     assert "human.txt has no header" in " ".join(report.to_text().split())
+
+
+def test_a_draw_that_took_units_and_totals_for_items_still_opens():
+    rows = "".join(f"q{n},{n % 3 % 2}\n" for n in range(60))
+    table = read(f"id,verdict\n,0/1\n{rows},20\n")
+    record = DrawRecord.read(Path(__file__).with_name("saved_v1") / "draw-with-units.json")
+    assert (len(table.row_numbers), len(run_of(table, record).rows)) == (60, 62)

@@ -61,8 +61,12 @@ def run_of(table: Table, record: DrawRecord, filled: Sequence[Table] = ()) -> Ru
 
 
 def _tables(table: Table, record: DrawRecord) -> Iterator[Table]:
-    """An export kept excluded samples, gave tests one name, and blended a judge's reruns."""
+    """Units and totals were items. An export kept excluded samples, gave tests one name, and
+    blended a judge's reruns.
+    """
     yield table
+    if table.earlier_reading:
+        yield table.earlier_reading()
     if not (origin := table.origin):
         return
     if origin.earlier_reading:

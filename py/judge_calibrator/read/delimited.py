@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 
 import numpy as np
@@ -52,7 +53,23 @@ def tabulate(name: str, grid: Grid, has_header: bool | None, first_row: int = 0)
         raise limits.Unreadable("it is empty.")
     header = headers.find(sample, (rows[: len(sample)] + 1).tolist(), has_header)
     limits.check_count(len(header.names), limits.COLUMNS, "columns")
-    readings = _readings(name, header, rows, has_header)
+    items_under = partial(_items, name, grid, rows, sample, has_header)
+    table = replace(items_under(header), readings=_readings(name, header, rows, has_header))
+    if header.rows and (header.end > header.rows.start + 1 or SUMMARY_ROW in table.unreadable):
+        alone = Header(sample[header.main], range(header.main, header.main + 1))
+        return replace(table, earlier_reading=partial(items_under, alone, only_named_totals=True))
+    return table
+
+
+def _items(
+    name: str,
+    grid: Grid,
+    rows: Numbers,
+    sample: Sequence[Row],
+    has_header: bool | None,
+    header: Header,
+    only_named_totals: bool = False,
+) -> Table:
     rows, left_out = _under(header, grid, rows, sample, has_header)
     names, sample = header.names, sample[header.end :]
     if header.rows and sample and _MARKDOWN_RULE.fullmatch("".join(sample[0])):
@@ -62,7 +79,7 @@ def tabulate(name: str, grid: Grid, has_header: bool | None, first_row: int = 0)
     too_many, too_few = _ragged(_body(grid, rows), _width(names, sample))
     left_out |= {TOO_MANY_CELLS: rows[too_many], TOO_FEW_CELLS: rows[too_few]}
     rows = rows[~(too_many | too_few)]
-    items = len(rows) - summary_rows(_body(grid, rows), sample)
+    items = len(rows) - summary_rows(_body(grid, rows), sample, only_named_totals)
     rows, left_out[SUMMARY_ROW] = rows[:items], rows[items:]
     body = _body(grid, rows)
     columns = [
@@ -74,7 +91,7 @@ def tabulate(name: str, grid: Grid, has_header: bool | None, first_row: int = 0)
         _DECIMAL_COMMA.fullmatch(cell) for row in sample for cell in row if "," in cell
     )
     numbered = {reason: places + 1 for reason, places in left_out.items()}
-    return replace(assemble(name, columns, rows + 1, numbered, decimal_comma), readings=readings)
+    return assemble(name, columns, rows + 1, numbered, decimal_comma)
 
 
 def _under(

@@ -23,6 +23,8 @@ class Header:
     names: Sequence[str]
     """All blank where the table has none."""
     rows: range
+    main: int = 0
+    """The one of them that reaches the last column."""
     units: int = 0
     """How many rows after them describe the columns."""
     is_plain: bool = True
@@ -153,7 +155,7 @@ def _header_at(rows: Sequence[Row], top: int) -> Header:
         look = looks(rows[stop], rows[stop + 1 :]).get(0)
         if look is Look.HEADING or (look is Look.UNLIKE and stop - start > 1):
             names, stop = [rows[stop][0], *names[1:]], stop + 1
-    return Header(names, range(start, stop), rows_of_units(names, rows[stop:]))
+    return Header(names, range(start, stop), top, rows_of_units(names, rows[stop:]))
 
 
 def _has_second_row(rows: Sequence[Row], top: int) -> bool:

@@ -90,12 +90,13 @@ def _is_unit(text: str, below: Callable[[], list[str]]) -> bool:
     return 10 * sum(cell.lower() in choices for cell in below()) >= 7 * len(below())
 
 
-def summary_rows(grid: Grid, sample: Sequence[Row]) -> int:
+def summary_rows(grid: Grid, sample: Sequence[Row], only_named: bool) -> int:
     """How many of the last rows sum up the others. `sample` holds the first ones."""
     last = [grid.row(row) for row in range(max(0, len(grid) - _MOST_ROWS), len(grid))]
     for count in range(len(last), 0, -1):
         items, first = grid.take(slice(-count)), sample[: len(grid) - count]
-        if all(_is_named(row, items) or _sums_up(row, items, first) for row in last[-count:]):
+        unnamed = (row for row in last[-count:] if not _is_named(row, items))
+        if all(not only_named and _sums_up(row, items, first) for row in unnamed):
             return count
     return 0
 

@@ -89,6 +89,8 @@ class Table:
     """By column and folded criterion, its heading as saved, where criteria were columns."""
     rows_as_saved: int | None = None
     """Where each has become several."""
+    earlier_reading: "Callable[[], Table] | None" = None
+    """Makes it again with the rows that an earlier release took for items, if there are any."""
     drawn_from: Origin | None = None
     """In place of `origin`, once a draw's record says what the columns are."""
 
