@@ -116,9 +116,7 @@ def parse_toml(text: str | bytes, field: str) -> dict[str, Any]:
     import tomllib  # Only those who have a file wait for it.
 
     given = text
-    if isinstance(text, bytes):
-        # PowerShell's > writes UTF-16.
-        text = text.decode("utf-16" if text[:2] in _UTF16_MARKS else "utf-8", errors="replace")
+    text = decoded(text) if isinstance(text, bytes) else text
     if len(text) > _LONGEST[field]:
         raise InputError(f"This may have at most {_LONGEST[field]:,} characters.", field)
     try:
@@ -132,6 +130,12 @@ def parse_toml(text: str | bytes, field: str) -> dict[str, Any]:
     if is_garbled:
         raise InputError("Some letters cannot be read. Save the file as UTF-8.", field)
     return content
+
+
+def decoded(data: bytes) -> str:
+    """PowerShell's > writes UTF-16. Without a mark, the first letter shows the order of bytes."""
+    unmarked = {0: "utf-16-be", 1: "utf-16-le"}.get(data.find(b"\0", 0, 2), "utf-8-sig")
+    return data.decode("utf-16" if data[:2] in _UTF16_MARKS else unmarked, errors="replace")
 
 
 def split(function: str, keywords: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:

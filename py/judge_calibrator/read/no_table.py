@@ -1,6 +1,8 @@
 """Files that are plainly no table, though a reader of delimited text would make one of them."""
 
 import re
+from itertools import islice
+from typing import Literal
 
 from judge_calibrator.read import limits
 
@@ -20,6 +22,18 @@ _SAVED_PAGE = re.compile(rb"From: <Saved by ")
 _ELEMENT = re.compile(rb"<(\?xml\s|!--|!DOCTYPE\s)|<([A-Za-z][\w:.-]*+)[\s>]")
 _POINTER = re.compile(rb"version https://git-lfs\.")
 _GLANCE = 1 << 12
+SETTINGS_GLANCE = 1 << 16
+_TOML_LINE = re.compile(
+    rb"(?m)^[ \t]*+(?:\[(?P<table>\w++)\]"
+    rb'|(?P<key>[a-z_]++)[ \t]*+=[ \t]*+(?P<goes_on>\[|""")?|[^#\s])'
+)
+_RULE = re.compile(
+    rb"(?!max_false_rejection|min_change)(min|max)_\w+|trusted_class|critical_slice|baseline|candidate"
+)
+_NOT_DATA = {
+    "policy": "it is a policy, not a table. Give it to gate with --policy (in Python, policy=).",
+    "settings": "it holds settings, not a table. Give it with --settings (in Python, settings=).",
+}
 
 
 def check_bytes(data: bytes) -> None:
@@ -41,6 +55,24 @@ def check_text(data: bytes) -> None:
         raise limits.Unreadable("it is a report, not a table. Give the files it was made from.")
     if _POINTER.match(opening):
         raise limits.Unreadable("it is a Git LFS pointer, not the file. Run git lfs pull.")
+    if kind := kind_of_toml(data):
+        raise limits.Unreadable(_NOT_DATA[kind])
+
+
+def kind_of_toml(data: bytes) -> Literal["policy", "settings"] | None:
+    """By its form alone, so that a slip in one is reported as a slip, and not read as rows."""
+    lines = _TOML_LINE.finditer(data, 0, SETTINGS_GLANCE)
+    opening = list(islice(lines, 2))
+    if not opening or not (opening[0]["key"] or opening[0]["table"]):
+        return None
+    if not (opening[0]["goes_on"] or opening[-1]["key"] or opening[-1]["table"]):
+        return None
+    found = [*opening, *lines]
+    keys = [line["key"] for line in found if line["key"]]
+    if not keys or len(keys) >= 2 * len(set(keys)):  # as where each verdict is "score = 4"
+        return None
+    is_policy = all(map(_RULE.fullmatch, keys)) and not any(line["table"] for line in found)
+    return "policy" if is_policy else "settings"
 
 
 def _is_markup(opening: bytes, data: bytes) -> bool:

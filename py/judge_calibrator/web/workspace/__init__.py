@@ -182,9 +182,10 @@ class Workspace:
     def _open_settings(self) -> None:
         for file in self.files.settings:
             try:
-                saved.take(file, self.request, self.state)
+                said = saved.take(file, self.request, self.state)
             except InputError as problem:
-                self.notice = tag("p.notice", problem.problem, role="alert")
+                said = tag("p.notice", problem.problem, role="alert")
+            self.notice = join(self.notice, said)
 
     def _act(self) -> None:
         event, state = self.request.event, self.state

@@ -27,7 +27,9 @@ from judge_calibrator.labelling.record import KIND as DRAW
 from judge_calibrator.labelling.record import DrawRecord
 from judge_calibrator.labelling.run import Run
 from judge_calibrator.options import COLUMNS, PARTS, among, declared
-from judge_calibrator.read import Column, Table, read_columns, read_tables
+from judge_calibrator.options.settings import decoded
+from judge_calibrator.read import Column, Table, no_table, read_columns, read_tables
+from judge_calibrator.read.source import unfenced
 from judge_calibrator.release.record import KIND as RECORD
 from judge_calibrator.spellings import fold
 from judge_calibrator.study.settings import Settings
@@ -66,10 +68,18 @@ class File:
     @cached_property
     def kind(self) -> str | None:
         """What it holds, unless that is rows."""
-        if self.name.lower().endswith(".toml"):
+        if self.name.lower().endswith(".toml") or self.kind_of_toml:
             return SETTINGS
         kind = stored.kind_of(self.path)
         return kind if kind in (DRAW, RECORD) else None
+
+    @cached_property
+    def kind_of_toml(self) -> str | None:
+        with suppress(OSError), Path(self.path).open("rb") as file:
+            return no_table.kind_of_toml(
+                unfenced(decoded(file.read(no_table.SETTINGS_GLANCE)).encode())
+            )
+        return None
 
     @property
     def tables(self) -> Sequence[Table]:

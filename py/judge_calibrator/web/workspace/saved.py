@@ -1,4 +1,4 @@
-"""Choices as a file of settings, which the command and the library take too."""
+"""Choices as a file of settings or a policy, which the command and the library take too."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -9,6 +9,10 @@ from judge_calibrator import options
 from judge_calibrator.api.drawn import without_labels
 from judge_calibrator.errors import InputError
 from judge_calibrator.options import COLUMNS, settings
+from judge_calibrator.read.source import unfenced
+from judge_calibrator.release.policy import parsed
+from judge_calibrator.render.markup import Markup, join, tag
+from judge_calibrator.spellings import quote
 from judge_calibrator.web.protocol import Request
 from judge_calibrator.web.workspace import rules
 from judge_calibrator.web.workspace.file_cache import File, Loaded
@@ -35,17 +39,35 @@ def text(request: Request, state: State, keywords: Mapping[str, Any], loaded: Lo
     return settings.dumps(given | {"policy": rules.written(state.form) or None})
 
 
-def take(file: File, request: Request, state: State) -> None:
-    """What holds for any data takes effect at once. The rest waits for `apply`."""
+def take(file: File, request: Request, state: State) -> Markup:
+    """Returns what to tell the user, where the list of files does not show it."""
     try:
-        given = settings.loads(Path(file.path).read_bytes())
-        policy = given.pop("policy", {})
-        if not isinstance(policy, Mapping):
-            raise InputError("Its policy is in another file. Paste that under “Release”.")
+        content = unfenced(Path(file.path).read_bytes())
+        if file.kind_of_toml == "policy":
+            return _take_policy(file, content, state)
+        _take_settings(file, settings.loads(content), request, state)
     except OSError:
         raise InputError(f"{file.name} cannot be read. Add it again.") from None
     except InputError as problem:
-        raise InputError(f"{file.name} was not opened. {problem.problem}") from None
+        named = f"{problem.field}: " * (problem.field in options.RULES)
+        raise InputError(f"{file.name} was not opened. {named}{problem.problem}") from None
+    return join()
+
+
+def _take_policy(file: File, content: bytes, state: State) -> Markup:
+    """As it was written, with its comments. Any settings that were opened stay."""
+    parsed(settings.parse_toml(content, "policy"))
+    lines = settings.decoded(content).strip().splitlines()
+    state.put(rules.replaced(state.form, "".join(f"{line}\n" for line in lines)))
+    said = f"{quote(file.name)} is now the policy. A report's “Release” tab checks its rules."
+    return tag("p.note", said, role="status")
+
+
+def _take_settings(file: File, given: dict[str, Any], request: Request, state: State) -> None:
+    """What holds for any data takes effect at once. The rest waits for `apply`."""
+    policy = given.pop("policy", {})
+    if not isinstance(policy, Mapping):
+        raise InputError("Its policy is in another file. Delete that line, and add both files.")
     # Item text leaves the page only for someone who ticks the box.
     boxes = in_boxes({name: given[name] for name in given if name != "include_text"})
     for group, names in _LINKED.items():
