@@ -332,3 +332,9 @@ def test_a_draw_remembers_its_layout(tmp_path):
         assert found.rows.read == 400
     further = jc.sample([tmp_path / "run", *kept], size=20).sheet_csv()
     assert labels.keys().isdisjoint(re.findall(r"\bi\d+", further))
+
+
+def test_records_that_hold_nothing_but_a_list_are_no_dicts_of_columns():
+    rows = items(12)
+    records = [{"checks": rows[n::40]} for n in range(40)]
+    assert jc.report(records, records="checks", **SIDES).rows.read == len(rows)

@@ -18,8 +18,9 @@ __all__ = ["Sources", "load_tables"]
 
 def load_tables(data: object, chosen: Mapping[str, Any]) -> list[Table]:
     """`data` has had its folders `opened`, and `chosen` holds parsed keywords."""
-    sources = data if isinstance(data, list | tuple) and not _is_records(data) else [data]
     parts = {name: chosen[name] for name in PARTS if name in chosen}
+    lists = parts.get("records", ())
+    sources = data if isinstance(data, list | tuple) and not _is_records(data, lists) else [data]
     tables: list[Table] = []
     passed_over: list[str] = []
     for number, source in enumerate(sources, 1):
@@ -30,7 +31,7 @@ def load_tables(data: object, chosen: Mapping[str, Any]) -> list[Table]:
             tables += read_tables(source, **parts)
         else:
             name = "data" if len(sources) == 1 else f"data{number}"
-            tables.append(read_columns(source, name, records=parts.get("records", ())))
+            tables.append(read_columns(source, name, records=lists))
     check_parts(tables, parts)
     if tables and passed_over:
         said = f"Not read, as they hold no data: {listing(passed_over)}."
@@ -57,8 +58,12 @@ def _lacking(wanted: Sequence[str], read: Sequence[str]) -> list[str]:
     return [name for name in wanted if fold(name) not in found]
 
 
-def _is_records(data: list[Any] | tuple[Any, ...]) -> bool:
+def _is_records(data: list[Any] | tuple[Any, ...], lists: Sequence[str]) -> bool:
     """A list of rows, as opposed to a list of dicts of columns."""
     if not data or not isinstance(data[0], Mapping):
         return not data
+    # A column of lists would hold lists of lists.
+    held = (data[0].get(path.partition(".")[0]) for path in lists)
+    if any(isinstance(one, list) and list not in map(type, one[:20]) for one in held):
+        return True
     return any(isinstance(cell, str) or not hasattr(cell, "__len__") for cell in data[0].values())
