@@ -32,11 +32,12 @@ def in_columns(
     found = [own for own in by_judge.values() if len(own) > 1][:MOST_OFFERED]
     if not found:
         return []
+    guessed = ["criteria"] * bool(doubt)
     used = {one for own in found[0].values() for one in own}
     others = [*paired, *(own[0] for rivals in labels.values() for own in rivals)]
     if len(found) == 1 and (left := [one.name for one in others if one not in used]):
         doubt = doubt or f"{listing(left)} may hold verdicts or labels too."
-    return [Sides(criteria=own, doubt=doubt) for own in found]
+    return [Sides(criteria=own, doubt=doubt, guessed=guessed) for own in found]
 
 
 def in_rows(

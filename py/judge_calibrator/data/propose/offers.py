@@ -39,11 +39,17 @@ def offers(tables: Sequence[Table], given: Roles, for_a_draw: bool = False) -> I
     for place, sides in enumerate(readings):
         ways = Layout(survey, sides, named).ways()
         for way in ways[:1] if place else ways:
-            label = ", ".join(filter(None, [_in_words(sides), way.answer.label]))
+            is_known = way.answer.label and _keywords(sides).keys() <= survey.given.keys()
+            label = ", ".join(
+                filter(None, ["" if is_known else _in_words(sides), way.answer.label])
+            )
             keywords = _keywords(sides) | way.answer
             judges = way.judges if for_a_draw or "judge_name" not in keywords else None
             yield Offer(
-                Answer(label, **{name: own for name, own in keywords.items() if name in wanted}),
+                Answer(
+                    label[0].upper() + label[1:],
+                    **{name: own for name, own in keywords.items() if name in wanted},
+                ),
                 [*filter(None, [sides.doubt or _rivals(readings), *way.doubts])],
                 {*sides.guessed, *way.guessed},
                 judges.name if judges else None,

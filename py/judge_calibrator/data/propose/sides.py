@@ -257,7 +257,9 @@ class Finder:
                 return
             if judge.is_pairwise and names.is_second_of(one.heading, judge.heading):
                 why = f"{quote(one.name)} may hold the verdicts with the responses swapped."
-                yield replace(side, swapped=one).in_doubt(why)
+                yield replace(side, swapped=one).in_doubt(
+                    why, *["swapped"] * ("judge" in side.guessed)
+                )
                 break
         yield side
 

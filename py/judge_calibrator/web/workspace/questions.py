@@ -52,7 +52,8 @@ def check_judge(loaded: Loaded, form: Form) -> None:
     reasons = {name: _unreadable(loaded, name, form) for name in named[:_MOST_OFFERED]}
     answers = [one for one in proposed if one.keys() & {"judge", "criteria"}]
     known = {name for one in answers for name in listed(one.get("judge"))}
-    others = [n for n in dict.fromkeys([*named, *filter(unused.get, unused)]) if n not in known]
+    likely = [name for name in unused if unused[name] and not side_of(name)]
+    others = [n for n in dict.fromkeys([*named, *likely]) if n not in known]
     answers += [Answer(f"They are in {quote(n)}", judge=n) for n in others if not reasons.get(n)]
     del answers[_MOST_OFFERED:]
     if form.keywords(["human", "rater"]):
