@@ -26,7 +26,7 @@ def test_each_answer_changes_the_screen_until_it_is_taken_back(public_data):
     assert given > 20
 
 
-def test_a_judge_column_of_sentences_gives_the_reason(public_data):
+def test_a_judge_column_of_reasoned_verdicts_is_proposed(public_data):
     view = opened(public_data / "raw" / "NQ301_gpt-4.tsv")
-    assert '"gpt-4" holds longer text' in view.html
-    assert "data-figure" not in view.html
+    assert (view.shows("judge"), view.shows("human")) == (["gpt-4"], [])
+    assert not view.invalid
