@@ -139,8 +139,9 @@ def test_two_rows_of_names_are_joined(header):
     assert "together name the columns" in table.readings[0]
 
 
-def test_a_row_above_names_that_differ_changes_none():
-    table = read(",Judge,,Human,\nid,verdict,score,label,grade\n" + SCORES)
+@pytest.mark.parametrize("groups", [",Judge,,Human,", "Item,,,,Marks"])
+def test_a_row_above_names_that_differ_changes_none(groups):
+    table = read(f"{groups}\nid,verdict,score,label,grade\n" + SCORES)
     assert list(table.columns) == ["id", "verdict", "score", "label", "grade"]
 
 
@@ -153,6 +154,7 @@ NAMES = "id,score,label,latency\n"
     [
         ",(1-5),pass/fail,ms",
         ",,,[ms]",
+        ",-,,-",
         "unit,%,-,seconds",
         "unique,1 to 5,Pass or Fail,(wall clock)",
         ',"1 = bad, 5 = good",,',

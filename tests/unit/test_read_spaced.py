@@ -24,6 +24,7 @@ SAVINGS = {
     "quoted": '"' + SINGLE.strip().replace(" ", '" "').replace("\n", '"\n"') + '"\n',
     "titled": "Made-up results of the third run\n\n" + SINGLE,
     "commented": "# made up\n" + SINGLE,
+    "no-break spaces": LEFT.replace("  ", "\u00a0 "),
     "declared": "sep= \n" + SINGLE,
 }
 
@@ -78,6 +79,16 @@ def test_aligned_cells_may_be_blank_or_hold_spaces(monkeypatch, block, align, ga
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         text = "\n".join(gap.join(map(align, row, widths)) for row in rows)
         assert rows_of(read(text)) == rows
+
+
+@pytest.mark.parametrize("header", ["", "id  rater 1       x\n"])
+def test_a_word_that_few_cells_have_is_no_column(header):
+    table = read(f"{header}q1  wrong         1\nq2  partly right  0\nq3  wrong         1\n")
+    assert rows_of(table)[2] == ["q2", "partly right", "0"]
+
+
+def test_padding_under_a_title_leaves_the_commas_in_charge():
+    assert rows_of(read("Run  3\nid,  judge,  human\nq1,  pass,   fail\n"))[0] == NAMES
 
 
 def test_wide_characters_line_up_as_in_a_terminal():

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from judge_calibrator.read import limits
 from judge_calibrator.read.grid import SPACE, Grid
-from judge_calibrator.read.likeness import is_label
+from judge_calibrator.read.likeness import is_heading, is_label
 
 _TAB, _LF = 9, 10
 _BLOCK = 1 << 18
@@ -77,7 +77,8 @@ def _gutters(data: bytes, lines: Sequence[str], by_eye: bool) -> NDArray[np.int3
     top, body = (np.pad(inked, (0, max(len(top), len(body)) - len(inked))) for inked in (top, body))
     edges = np.flatnonzero(np.diff(top | body, prepend=False, append=False))
     spans = edges.reshape(-1, 2)[: limits.COLUMNS + 1].tolist()
-    is_headed = not any(map(is_label, lines[0].split()))
+    words = lines[0].split()
+    is_headed = any(map(is_heading, words)) or not any(map(is_label, words))
 
     def is_partial(start: int, stop: int) -> bool:
         return is_headed and not (top[start:stop].any() and body[start:stop].any())
@@ -90,9 +91,8 @@ def _gutters(data: bytes, lines: Sequence[str], by_eye: bool) -> NDArray[np.int3
         if is_partial(start, stop):
             belongs = after[0] != stop + 1
         else:
-            belongs = _is_between_words(
-                [(line[begun:ended].ljust(ended - begun), line[start:stop]) for line in lines]
-            )
+            sides = [(line[begun:ended].ljust(ended - begun), line[start:stop]) for line in lines]
+            belongs = _is_between_words(sides, is_headed)
         if start == ended + 1 and (belongs or (is_partial(begun, ended) and not is_index)):
             columns[-1] = [begun, stop]
         else:
@@ -100,11 +100,12 @@ def _gutters(data: bytes, lines: Sequence[str], by_eye: bool) -> NDArray[np.int3
     return np.array([stop for _, stop in columns[:-1]], np.int32)
 
 
-def _is_between_words(sides: Sequence[tuple[str, str]]) -> bool:
+def _is_between_words(sides: Sequence[tuple[str, str]], is_headed: bool) -> bool:
     """As where "partly correct" lies above "correct": one side is never filled but to go on."""
     apart = [pair for pair in sides if not (pair[0][-1:].isalpha() and pair[1][:1].isalpha())]
     alone = {(bool(left.strip()), bool(right.strip())) for left, right in apart} - {(False, False)}
-    return sides[0] not in apart and alone in ({(True, False)}, {(False, True)})
+    goes_on = sides[0] not in apart if is_headed else len(apart) < len(sides)
+    return goes_on and alone in ({(True, False)}, {(False, True)})
 
 
 def _cut(titles: bytes, data: bytes, cuts: NDArray[np.int32], by_eye: bool) -> Grid:

@@ -9,7 +9,16 @@ from typing import NamedTuple
 from judge_calibrator.answers import Answer
 from judge_calibrator.frozen import frozen
 from judge_calibrator.read import limits
-from judge_calibrator.read.likeness import KEY, Look, Row, column, has_digit, is_number, looks
+from judge_calibrator.read.likeness import (
+    KEY,
+    Look,
+    Row,
+    column,
+    has_digit,
+    is_heading,
+    is_number,
+    looks,
+)
 from judge_calibrator.read.no_items import rows_of_units
 from judge_calibrator.spellings import listing
 
@@ -121,11 +130,13 @@ def _likeliest(rows: Sequence[Row]) -> tuple[int, Header, _Evidence]:
         return _tried([*rows[:top], ["", *rows[top]], *rows[top + 1 :]], top)
     if found.headings and found.are_names:
         return best
-    if header.end == first + 1 < len(rows) and not found.values:
+    if header.end == first + 1 < len(rows) and sum(map(is_heading, rows[first + 1])) > 1:
         under = _tried(rows, first + 1)
-        if under[2].headings > 1 and not under[2].values:  # a title as wide as the table
+        if under[2].headings > 1 and not (
+            under[2].values or found.values
+        ):  # a title as wide as the table
             return under
-    # So does a header whose last column has no name.
+    # A header whose last column has no name stops short too.
     for index in [i for i in wide if i < first and not _is_note(rows[i])][: -_OFTEN - 1 : -1]:
         above = _tried(rows, index)
         if above[2].are_names and (above[2].headings or not found.are_names):
@@ -175,11 +186,12 @@ def _has_second_row(rows: Sequence[Row], top: int) -> bool:
 
 
 def _joined(upper: Row, lower: Row) -> list[str] | None:
-    """The names that two rows make together, if no two are the same."""
+    """The names that two rows make, if no two are the same. The lower may be enough."""
     names, repeated, group = [], _repeated(lower), ""
+    is_enough = not (repeated or _repeated(upper))
     for above, name in zip_longest(upper, lower, fillvalue=""):
         group = above or group
-        parts = (group if name in repeated else above, name)
+        parts = [name or above] if is_enough else [group if name in repeated else above, name]
         names.append(" ".join(dict.fromkeys(filter(None, parts))))
     return None if _repeated(names) or _is_note(upper) else names
 

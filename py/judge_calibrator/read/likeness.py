@@ -2,8 +2,9 @@
 
 import math
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from enum import Enum, auto
+from itertools import islice
 
 from judge_calibrator.spellings import (
     ANSWER_PAIRS,
@@ -32,6 +33,7 @@ _VERDICTS = frozenset(word for pair in _PAIRS for word in pair)
 _OTHER_LABELS = MIDDLE_WORDS | NULLS | UNSURE_WORDS | {"none"}
 _DIGITS = re.compile(r"\d+")
 _GLANCE = 80
+_FEW = 18
 _SENTENCE_WORDS = 5
 
 
@@ -95,9 +97,8 @@ def _look(cell: str, others: Sequence[str]) -> Look:
         return Look.VALUE
     if is_heading(cell):
         return Look.HEADING
-    cell, others = cell[:_GLANCE], [other[:_GLANCE] for other in others]
-    others = [other for other in others if other.lower() not in NULLS]
-    distinct = set(others)
+    cell, distinct = cell[:_GLANCE], _first_few(dict.fromkeys(others))
+    others = _first_few(others)
     if is_number(cell):
         sizes = [abs(amount(other)) for other in distinct if is_number(other)]
         return Look.VALUE if sizes and abs(amount(cell)) <= 10 * max(1, *sizes) else Look.DOUBTFUL
@@ -109,6 +110,12 @@ def _look(cell: str, others: Sequence[str]) -> Look:
         mostly(trait, others) and not trait(cell) for trait in (has_digit, _is_sentence)
     )
     return Look.UNLIKE if is_unlike else Look.NEUTRAL
+
+
+def _first_few(cells: Iterable[str]) -> list[str]:
+    """As many as show what a column holds."""
+    glances = (cell[:_GLANCE] for cell in cells)
+    return list(islice((cell for cell in glances if cell.lower() not in NULLS), _FEW))
 
 
 def _is_of_a_kind(cell: str, others: Collection[str]) -> bool:
@@ -136,9 +143,10 @@ def _may_be_a_value(cell: str, others: Collection[str]) -> bool:
     if looks_like_a_failure(folded) and len(words) < 3:
         return True
     # "partly correct" beside "correct" or "partly wrong", but not "pass/fail".
+    if " " not in cell or not cell.replace(" ", "").isalpha():
+        return False
     used = {word for other in others if not _is_sentence(other) for word in name_words(other)}
-    shared = used.intersection(words) - _HEADINGS
-    return len(shared) == 1 and cell.replace(" ", "").isalpha() and " " in cell
+    return len(used.intersection(words) - _HEADINGS) == 1
 
 
 def _opens_with_verdict(cell: str) -> bool:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from judge_calibrator.read.grid import Grid
 from judge_calibrator.read.likeness import Look, Row, amount, column, has_digit, is_number, looks
-from judge_calibrator.spellings import NULLS, name_words
+from judge_calibrator.spellings import NULLS
 
 TITLE_ROW = "a title or note above the table, not an item"
 UNITS_ROW = "units or descriptions under the header, not an item"
@@ -20,6 +20,7 @@ NO_ITEMS = (TITLE_ROW, UNITS_ROW, SUMMARY_ROW)
 
 _MOST_ROWS = 3
 _LONGEST_UNIT = 60
+_NO_UNIT = frozenset("-–—")
 _UNIT = re.compile(
     r"(in )?([%#$€£]|ms|s|secs?|(milli)?seconds|mins?|minutes|tokens|words|chars|characters|points"
     r"|pts|percent|usd|eur|gbp|cents)|out of \d+|-?\d+ ?= ?\w.*|yyyy.mm.dd.*"
@@ -36,7 +37,7 @@ _SUMMARY = re.compile(
     r"(?: (?:rows|items|count|pass(?:e[sd])?))?(?: ?\((?:n ?= ?)?\d+ ?\w*\))?(?:: ?[\d.,%]*)?\**",
     re.IGNORECASE,
 )
-_FEWEST_SUMMED = 3
+_FEWEST_ITEMS = 3
 _BEYOND_CHANCE = 20
 """With this many items, one does not equal the others' sum or exact mean by chance."""
 
@@ -54,15 +55,14 @@ def rows_of_units(names: Row, rows: Sequence[Row]) -> int:
 
 
 def _describes(names: Row, row: Row, items: Sequence[Row]) -> bool:
-    cells = {p: cell for p, cell in enumerate(row) if cell and cell not in ("-", "–", "—")}
-    if any(cell in item[p : p + 1] for item in items for p, cell in cells.items()):
-        return False
+    cells = {p: cell for p, cell in enumerate(row) if cell and cell not in _NO_UNIT}
+    if not cells:  # An item would have an id.
+        return len(set(column(items, 0)) - _NO_UNIT) == len(items) > _FEWEST_ITEMS and len(row) > 1
     bare = {p: cell[:_LONGEST_UNIT].lower().strip("()[]<> ") for p, cell in cells.items()}
     units = {p for p in cells if _is_unit(bare[p], partial(column, items, p))}
     types = {p for p in cells if _TYPE.fullmatch(bare[p])}
-    restated = {
-        p for p, name in enumerate(names) if p in cells and name_words(name) == name_words(bare[p])
-    }
+    letters = {p: _letters(name[:_LONGEST_UNIT]) for p, name in enumerate(names)}
+    restated = {p for p in cells if _letters(bare[p]) == (letters.get(p) or None)}
     if not (units or len(types) > 1 or len(restated) > 1):
         return False
     found = {p: look for p, look in looks(row, items).items() if p in cells}
@@ -75,6 +75,10 @@ def _describes(names: Row, row: Row, items: Sequence[Row]) -> bool:
     return bool(units or (len(types) > 1 and types & named)) and not (
         cells.keys() - units - types - named - aside
     )
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, name)).lower()
 
 
 def _is_unit(text: str, below: Callable[[], list[str]]) -> bool:
@@ -112,7 +116,7 @@ def _sums_up(row: Row, items: Grid, sample: Sequence[Row]) -> bool:
     cells = {place: cell for place, cell in enumerate(row) if cell and cell.lower() not in NULLS}
     if not has_digit(cells.get(0, "0")):
         del cells[0]  # such as "Pass rate"
-    if len(items) < _FEWEST_SUMMED or not cells or not all(map(is_number, cells.values())):
+    if len(items) < _FEWEST_ITEMS or not cells or not all(map(is_number, cells.values())):
         return False
     unnamed = any(
         _is_full(items, place)
@@ -123,7 +127,7 @@ def _sums_up(row: Row, items: Grid, sample: Sequence[Row]) -> bool:
     is_foreign = partial(_is_foreign, finer=1 if unnamed else 2)
     # The sample spares nearly every table a look at whole columns.
     if not unnamed and not (
-        len(items) >= (_BEYOND_CHANCE if len(cells) == 1 else 2 * _FEWEST_SUMMED)
+        len(items) >= (_BEYOND_CHANCE if len(cells) == 1 else 2 * _FEWEST_ITEMS)
         and all(is_foreign(cell, column(sample, place)) for place, cell in cells.items())
     ):
         return False

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from judge_calibrator.read import limits
-from judge_calibrator.read.likeness import is_heading, is_label, is_verdict, mostly
+from judge_calibrator.read.likeness import is_heading, is_label, is_verdict
 
 SAMPLE_ROWS = 200
 SAMPLE_BYTES = 1 << 16
@@ -26,24 +26,28 @@ def find(data: bytes) -> tuple[int, bool]:
     lines = [line.decode(errors="replace") for line in bare[: 50 * SAMPLE_ROWS] if line.strip()]
     lines = lines[:SAMPLE_ROWS]
 
-    def fit(separator: str) -> tuple[int, int]:
-        counts = Counter(line.count(separator) for line in lines if separator in line)
-        if not counts or (2 * counts.total() <= len(lines) and separator not in lines[0]):
+    counts = {
+        mark: Counter(line.count(mark) for line in lines if mark in line) for mark in _SEPARATORS
+    }
+
+    def is_even(mark: str) -> bool:
+        return 10 * max(counts[mark].values()) >= 9 * (len(lines) - 1)
+
+    def fit(mark: str) -> tuple[int, int]:
+        found = counts[mark].total()
+        is_rare = not found or (2 * found <= len(lines) and mark not in lines[0])
+        if is_rare or _is_punctuation(mark, lines, is_even(mark)):
             return 0, 0
-        usual, rows = counts.most_common(1)[0]
-        is_even = 10 * rows >= 9 * (len(lines) - 1)
-        return (
-            (0, 0) if _is_punctuation(separator, lines, is_even) else (counts.total() + rows, usual)
-        )
+        usual, rows = counts[mark].most_common(1)[0]
+        return found + rows, usual
 
     best = max(_SEPARATORS, key=fit)
-    if best in lines[0] if lines else True:
-        return ord(best), False
-    # Under a first line that has none, commas may be part of the cells.
-    is_in_cells = best == "," and (
-        not any(map(_NO_DECIMAL_COMMA.search, lines)) or mostly(lambda one: "  " in one, lines[:3])
-    )
-    return ord(best), is_in_cells or not fit(best)[0]
+    if 2 * counts[best].total() <= len(lines):
+        return ord(best), True
+    # Under a first line that has none, it may be part of the cells.
+    is_decimal = best == "," and not any(map(_NO_DECIMAL_COMMA.search, lines))
+    is_in_text = "  " in lines[0] and best != "\t" and not is_even(best)
+    return ord(best), best not in lines[0] and (is_decimal or is_in_text)
 
 
 def uneven_spaces() -> limits.Unreadable:

@@ -28,6 +28,7 @@ def read_grid(data: bytes, progress: Progress) -> Grid | None:
     """None where the spaces are only those between words."""
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    data = data.replace("\N{NO-BREAK SPACE}".encode(), b" ")  # as copied from a web page
     if footer := _PANDAS_FOOTER.search(data, max(0, len(data) - 200)):
         data = data[: footer.start()]
         if _ELLIPSIS.search(data):
