@@ -134,7 +134,7 @@ def _is_of_a_kind(cell: str, others: Collection[str]) -> bool:
 
 def _may_be_a_value(cell: str, others: Collection[str]) -> bool:
     folded, words = cell.lower(), name_words(cell)
-    if folded in _OTHER_LABELS or folded in map(str.lower, others):
+    if folded in (*_OTHER_LABELS, *map(str.lower, others)) or (is_verdict(cell) and not others):
         return True
     if folded in ("a", "b"):
         return any(other.lower() in ("a", "b") or is_a_tie(other) for other in others)

@@ -37,7 +37,7 @@ _SUMMARY = re.compile(
     r"(?: (?:rows|items|count|pass(?:e[sd])?))?(?: ?\((?:n ?= ?)?\d+ ?\w*\))?(?:: ?[\d.,%]*)?\**",
     re.IGNORECASE,
 )
-_FEWEST_ITEMS = 3
+_FEWEST_ITEMS = 5
 _BEYOND_CHANCE = 20
 """With this many items, one does not equal the others' sum or exact mean by chance."""
 
@@ -57,7 +57,7 @@ def rows_of_units(names: Row, rows: Sequence[Row]) -> int:
 def _describes(names: Row, row: Row, items: Sequence[Row]) -> bool:
     cells = {p: cell for p, cell in enumerate(row) if cell and cell not in _NO_UNIT}
     if not cells:  # An item would have an id.
-        return len(set(column(items, 0)) - _NO_UNIT) == len(items) > _FEWEST_ITEMS and len(row) > 1
+        return len(set(column(items, 0)) - _NO_UNIT) == len(items) >= _FEWEST_ITEMS and len(row) > 1
     bare = {p: cell[:_LONGEST_UNIT].lower().strip("()[]<> ") for p, cell in cells.items()}
     units = {p for p in cells if _is_unit(bare[p], partial(column, items, p))}
     types = {p for p in cells if _TYPE.fullmatch(bare[p])}
@@ -171,5 +171,6 @@ def _is_figure_of(cell: str, codes: NDArray[np.int32], values: Sequence[str]) ->
         figures = np.concatenate([counts, counts / filled, counts / len(codes), [filled]])
     if cell.endswith("%"):
         figures = np.concatenate([100 * figures[figures <= 1], figures[1:] * numeric.any()])
-    slack = 0.5 * 10.0 ** -min(_decimals(cell), 9) * (1 + 1e-9)
+    rounding = 0.5 * 10.0 ** -min(_decimals(cell), 9) * (1 + 1e-9)
+    slack = min(rounding, abs(amount(cell)) / 8)  # 1 is not 0.5, rounded
     return bool(math.isfinite(figures.sum()) and (abs(figures - amount(cell)) <= slack).any())

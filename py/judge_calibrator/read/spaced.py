@@ -42,7 +42,9 @@ def read_grid(data: bytes, progress: Progress) -> Grid | None:
         quoted = b"".join(b'"%b"\n' % title.replace(b"\t", b" ") for title in titles)
         if grid := _read_table(quoted, data[start:], progress):
             return grid
-        start = _end(_LINE, data, start)
+        title, start = start, _end(_LINE, data, start)
+        if is_heading(data[title:start].decode()):  # of a lone column
+            break
     return None
 
 
