@@ -113,6 +113,11 @@ def test_a_title_as_wide_as_the_table_is_no_header():
     assert list(read("Made up,March\njudge,human\npass,fail\n").columns) == ["judge", "human"]
 
 
+def test_markdowns_rule_is_no_second_row_of_names():
+    table = read("|   | verdict |\n|---|---|\n| 0 | pass |\n| 1 | fail |\n")
+    assert rows_of(table) == [["column 1", "verdict"], ["0", "pass"], ["1", "fail"]]
+
+
 def test_a_sheet_may_have_no_header():
     book = workbook({"s": {"A1": "pass", "A2": "fail", "A3": "pass"}})
     assert rows_of(read(book)) == [["column 1"], ["pass"], ["fail"], ["pass"]]
@@ -155,6 +160,8 @@ NAMES = "id,score,label,latency\n"
         ",(1-5),pass/fail,ms",
         ",,,[ms]",
         ",-,,-",
+        ",stars,,kg",
+        ",,,(kWh)",
         "unit,%,-,seconds",
         "unique,1 to 5,Pass or Fail,(wall clock)",
         ',"1 = bad, 5 = good",,',
@@ -183,7 +190,15 @@ def test_an_odd_first_item_is_no_row_of_units(row):
 
 @pytest.mark.parametrize(
     "totals",
-    [",22,4,814", ",3.67,,135.7", ",3.7,66.7%,", ",,67%,", ",22,,814\n,3.667,0.67,", ",22,,0.123"],
+    [
+        ",22,4,814",
+        ",3.67,,135.7",
+        ",3.7,66.7%,",
+        ",,67%,",
+        ",,4/6,",
+        ",22,,814\n,3.667,0.67,",
+        ",22,,0.123",
+    ],
 )
 def test_totals_with_no_name_are_listed_and_no_items(totals):
     table = read(f"{NAMES}{ITEMS}{totals}\n")

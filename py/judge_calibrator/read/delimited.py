@@ -27,6 +27,7 @@ TOO_FEW_CELLS = "fewer cells than the header has names, so its columns may have 
 
 _DECLARED_SEPARATOR = re.compile(rb'"?sep=([\t -!#-~])"?[\t;,]*(?=[\r\n])', re.IGNORECASE)
 _MARKDOWN_RULE = re.compile(r"(?=.*(?:---|:-|-:))[-:]++")
+_MOST_ABOVE_RULE = 4
 _DECIMAL_COMMA = re.compile(r"[-+]?(?:0,\d+|\d+,(?:\d{1,2}|\d{4,}))")
 
 Numbers = NDArray[np.int32]
@@ -51,6 +52,12 @@ def tabulate(name: str, grid: Grid, has_header: bool | None, first_row: int = 0)
     sample = [grid.row(row) for row in rows[: separator.SAMPLE_ROWS]]
     if not any(map(any, sample)):
         raise limits.Unreadable("it is empty.")
+    # Markdown draws a line under the header.
+    for place, row in enumerate(sample[1:_MOST_ABOVE_RULE], 1):
+        if _MARKDOWN_RULE.fullmatch("".join(row)) and (len(row) > 1 or sample.count(row) == 1):
+            rows = np.delete(rows, place)
+            del sample[place]
+            break
     header = headers.find(sample, (rows[: len(sample)] + 1).tolist(), has_header)
     limits.check_count(len(header.names), limits.COLUMNS, "columns")
     items_under = partial(_items, name, grid, rows, sample, has_header)
@@ -72,8 +79,6 @@ def _items(
 ) -> Table:
     rows, left_out = _under(header, grid, rows, sample, has_header)
     names, sample = header.names, sample[header.end :]
-    if header.rows and sample and _MARKDOWN_RULE.fullmatch("".join(sample[0])):
-        rows, sample = rows[1:], sample[1:]
     limits.check_rows(len(rows))
 
     too_many, too_few = _ragged(_body(grid, rows), _width(names, sample))

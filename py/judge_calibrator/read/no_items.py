@@ -10,7 +10,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from judge_calibrator.read.grid import Grid
-from judge_calibrator.read.likeness import Look, Row, amount, column, has_digit, is_number, looks
+from judge_calibrator.read.likeness import (
+    Look,
+    Row,
+    amount,
+    column,
+    has_digit,
+    is_number,
+    looks,
+    mostly,
+)
 from judge_calibrator.spellings import NULLS
 
 TITLE_ROW = "a title or note above the table, not an item"
@@ -37,6 +46,8 @@ _SUMMARY = re.compile(
     r"(?: (?:rows|items|count|pass(?:e[sd])?))?(?: ?\((?:n ?= ?)?\d+ ?\w*\))?(?:: ?[\d.,%]*)?\**",
     re.IGNORECASE,
 )
+_TALLY = re.compile(r"(\d++)(?:(?: ?/ ?| of )\d++| [a-z]++)", re.IGNORECASE)
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})++")
 _FEWEST_ITEMS = 5
 _BEYOND_CHANCE = 20
 """With this many items, one does not equal the others' sum or exact mean by chance."""
@@ -56,25 +67,36 @@ def rows_of_units(names: Row, rows: Sequence[Row]) -> int:
 
 def _describes(names: Row, row: Row, items: Sequence[Row]) -> bool:
     cells = {p: cell for p, cell in enumerate(row) if cell and cell not in _NO_UNIT}
-    if not cells:  # An item would have an id.
-        return len(set(column(items, 0)) - _NO_UNIT) == len(items) >= _FEWEST_ITEMS and len(row) > 1
+    lacks_id = len(row) > 1 and cells.get(0, "(")[0] == "(" and _are_ids(items, 0)
+    if not cells:
+        return lacks_id
     bare = {p: cell[:_LONGEST_UNIT].lower().strip("()[]<> ") for p, cell in cells.items()}
     units = {p for p in cells if _is_unit(bare[p], partial(column, items, p))}
     types = {p for p in cells if _TYPE.fullmatch(bare[p])}
     letters = {p: _letters(name[:_LONGEST_UNIT]) for p, name in enumerate(names)}
     restated = {p for p in cells if _letters(bare[p]) == (letters.get(p) or None)}
-    if not (units or len(types) > 1 or len(restated) > 1):
+    if not (units or len(types) > 1 or len(restated) > 1 or lacks_id):
         return False
     found = {p: look for p, look in looks(row, items).items() if p in cells}
     named = {p for p, look in found.items() if look in (Look.UNLIKE, Look.HEADING)}
-    if any(look is Look.VALUE for look in found.values()):
+    if Look.VALUE in found.values():
         return False
     if len(restated & named) > 1:
         return True
     aside = {p for p, cell in cells.items() if cell[0] in "([" and found[p] is Look.NEUTRAL}
-    return bool(units or (len(types) > 1 and types & named)) and not (
-        cells.keys() - units - types - named - aside
+    if cells.keys() - units - types - named - aside:
+        return False
+    # Words under names that repeat or are missing may be the rest of the header.
+    is_named = len({letters.get(p) for p in cells} - {None, ""}) == len(cells)
+    is_remark = len(cells) > 1 or row[min(cells)][0] == "("
+    return bool(
+        units or (len(types) > 1 and types & named) or (lacks_id and is_named and is_remark)
     )
+
+
+def _are_ids(items: Sequence[Row], place: int) -> bool:
+    cells = set(column(items, place))
+    return len(cells) == len(items) > 2 and mostly(has_digit, cells)
 
 
 def _letters(name: str) -> str:
@@ -114,14 +136,15 @@ def _is_named(row: Row, items: Grid) -> bool:
 def _sums_up(row: Row, items: Grid, sample: Sequence[Row]) -> bool:
     """Whether it has no id, and holds figures of the columns above that no item could hold."""
     cells = {place: cell for place, cell in enumerate(row) if cell and cell.lower() not in NULLS}
+    cells = {place: _plain(cell, sample, place) for place, cell in cells.items()}
     if not has_digit(cells.get(0, "0")):
         del cells[0]  # such as "Pass rate"
     if len(items) < _FEWEST_ITEMS or not cells or not all(map(is_number, cells.values())):
         return False
     unnamed = any(
         _is_full(items, place)
-        for place in range(min(cells))
-        if not row[place] and len(column(sample, place)) == len(sample)
+        for place, cell in enumerate(row)
+        if not cell and (place < min(cells) or _are_ids(sample, place))
     )
     # An item may hold half a point.
     is_foreign = partial(_is_foreign, finer=1 if unnamed else 2)
@@ -138,6 +161,14 @@ def _sums_up(row: Row, items: Grid, sample: Sequence[Row]) -> bool:
         return len(figures & foreign) == len(cells)
     digits = sum(len(re.sub(r"\D", "", cells[p]).strip("0")) for p in figures if "." in cells[p])
     return len(figures | foreign) == len(cells) and bool(figures & foreign or digits > 3)
+
+
+def _plain(cell: str, sample: Sequence[Row], place: int) -> str:
+    """The number in "15/20" or "15 pass" under words, and in "6,000" under plain numbers."""
+    if tally := _TALLY.fullmatch(cell):
+        return cell if any(map(has_digit, column(sample, place))) else tally[1]
+    is_grouped = _THOUSANDS.fullmatch(cell) and "," not in "".join(column(sample, place))
+    return cell.replace(",", "") if is_grouped else cell
 
 
 def _is_full(items: Grid, place: int) -> bool:

@@ -12,7 +12,6 @@ from judge_calibrator.options import COLUMNS, settings
 from judge_calibrator.read.source import unfenced
 from judge_calibrator.release.policy import parsed
 from judge_calibrator.render.markup import Markup, join, tag
-from judge_calibrator.spellings import quote
 from judge_calibrator.web.protocol import Request
 from judge_calibrator.web.workspace import rules
 from judge_calibrator.web.workspace.file_cache import File, Loaded
@@ -59,7 +58,7 @@ def _take_policy(file: File, content: bytes, state: State) -> Markup:
     parsed(settings.parse_toml(content, "policy"))
     lines = settings.decoded(content).strip().splitlines()
     state.put(rules.replaced(state.form, "".join(f"{line}\n" for line in lines)))
-    said = f"{quote(file.name)} is now the policy. A report's “Release” tab checks its rules."
+    said = f"{file.name} is now the policy. A report's “Release” tab checks its rules."
     return tag("p.note", said, role="status")
 
 
