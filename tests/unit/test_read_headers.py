@@ -55,6 +55,7 @@ def test_a_first_row_like_the_others_is_an_item(text):
         "0,1\n1,1\n0,0",
         "error\npass\nfail",
         "partly correct\ncorrect\nwrong",
+        "safe\nunsafe\nunsafe",
         "Pass\npass\nfail",
         "hedged\npass\nhedged\nfail",
         "hedged\n" + "pass\nfail\n" * 200 + "hedged",
@@ -94,7 +95,7 @@ def test_unusual_names_stay_names(text):
 def test_saying_no_header_spares_a_file_whose_header_is_evident():
     table = read("id,label\na,pass\nb,fail\n", header=False)
     assert list(table.columns) == ["id", "label"]
-    assert "row 1 is no item" in table.readings[0]
+    assert "row 1, which is no item" in table.readings[0]
 
 
 def test_a_title_above_items_is_listed():
@@ -116,6 +117,18 @@ def test_a_title_as_wide_as_the_table_is_no_header():
 def test_markdowns_rule_is_no_second_row_of_names():
     table = read("|   | verdict |\n|---|---|\n| 0 | pass |\n| 1 | fail |\n")
     assert rows_of(table) == [["column 1", "verdict"], ["0", "pass"], ["1", "fail"]]
+
+
+@pytest.mark.parametrize("name", ["verdict", "0"])
+def test_a_series_has_a_header_of_one_name(name):
+    assert rows_of(read(f",{name}\n0,1\n1,0\n")) == [["column 1", name], ["0", "1"], ["1", "0"]]
+
+
+def test_many_files_with_no_header_get_one_sentence(tmp_path):
+    for n in range(5):
+        (tmp_path / f"{n}.txt").write_text(f"a{n} pass pass\nb{n} fail pass\nc{n} pass fail\n")
+    said = jc.report(tmp_path, judge="column 2", human="column 3").to_text()
+    assert said.count("no header") == said.count("Each of 5 files has no header") == 1
 
 
 def test_a_sheet_may_have_no_header():
@@ -141,7 +154,7 @@ def test_two_rows_of_names_are_joined(header):
     table = read(header + SCORES)
     names = ["id", "judge tone", "judge facts", "human tone", "human facts"]
     assert rows_of(table) == [names, *cells(SCORES.strip())]
-    assert "together name the columns" in table.readings[0]
+    assert "together" in table.readings[0]
 
 
 @pytest.mark.parametrize("groups", [",Judge,,Human,", "Item,,,,Marks"])

@@ -1,6 +1,6 @@
 """The account of rows that were left out or could not be taken at face value."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,9 +8,11 @@ import numpy as np
 from judge_calibrator.data.codes import Codes
 from judge_calibrator.data.columns import Rows
 from judge_calibrator.data.model import RowNote
+from judge_calibrator.read import Table
 from judge_calibrator.spellings import shorten
 
 _EXAMPLES = 5
+_MOST_NAMED = 3
 _ROWS_SEARCHED_FOR_EXAMPLES = 200
 
 
@@ -18,7 +20,7 @@ class Account:
     def __init__(self, rows: Rows) -> None:
         self._rows = rows
         self._entries: dict[tuple[int, str, bool], tuple[list[Codes], list[str]]] = {}
-        self.readings = [said for table in rows.tables for said in table.readings]
+        self.readings = _readings(rows.tables)
 
     def note(
         self,
@@ -64,3 +66,20 @@ class Account:
                 note = replace(note, items=int(own @ noted))
             notes.append(note)
         return tuple(sorted(notes, key=lambda note: not note.left_out))
+
+
+def _readings(tables: Sequence[Table]) -> list[str]:
+    """What is said of many files, each by its name, is said once."""
+    alike: dict[str, list[str]] = {}
+    for table in tables:
+        for said in table.readings:
+            alike.setdefault(said.removeprefix(table.name), []).append(said)
+    return [
+        said
+        for rest, own in alike.items()
+        for said in (
+            [f"Each of {len(own):,} files{rest}"]
+            if len(set(own)) > _MOST_NAMED
+            else dict.fromkeys(own)
+        )
+    ]

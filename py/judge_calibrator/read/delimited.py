@@ -126,9 +126,9 @@ def _readings(name: str, header: Header, rows: Numbers, has_header: bool | None)
     first, last = rows[header.rows[0]] + 1, rows[header.rows[-1]] + 1
     names = listing(filter(None, header.names))
     if last > first:
-        return [f"In {name}, rows {first:,} to {last:,} together name the columns: {names}."]
+        return [f"{name} names its columns in rows {first:,} to {last:,} together: {names}."]
     is_in_doubt = has_header is False or not header.is_plain
-    return [f"In {name}, row {first:,} is no item, but names the columns: {names}."] * is_in_doubt
+    return [f"{name} names its columns in row {first:,}, which is no item: {names}."] * is_in_doubt
 
 
 def _body(grid: Grid, rows: Numbers) -> Grid:

@@ -23,6 +23,8 @@ from judge_calibrator.read.no_items import rows_of_units
 from judge_calibrator.spellings import listing
 
 _OFTEN = 3
+_INDEX_ROWS = 6
+_MOST_TITLES = 3
 
 
 @frozen
@@ -59,7 +61,7 @@ class _Evidence(NamedTuple):
         if _is_numbered(row) and all(
             is_number(row[place]) or look is not Look.VALUE for place, look in found.items()
         ):
-            has_index = not row[0] and [other[0] for other in below[:2]] == ["0", "1"]
+            has_index = _has_index([row, *below], 0)
             for place in [place for place in found if is_number(row[place])]:
                 is_unlike = has_index or not any(map(is_number, column(below, place)))
                 found[place] = Look.UNLIKE if is_unlike else Look.DOUBTFUL
@@ -75,7 +77,7 @@ class _Evidence(NamedTuple):
     @property
     def are_names(self) -> bool:
         if not self.values:
-            return bool(self.for_names or not self.doubtful)
+            return bool(self.headings or not self.doubtful) or 2 * self.unlike > self.doubtful
         return self.for_names >= self.values if self.headings else self.unlike > 2 * self.values
 
     @property
@@ -95,8 +97,7 @@ def find(rows: Sequence[Row], numbers: Sequence[int], said: bool | None) -> Head
         return replace(header, is_plain=are_names and bool(is_plain))
     if said is None and not found.is_item:
         raise either_way(rows[top], numbers[top])
-    while top and _is_sparse_item(rows[top - 1], rows[top:]):
-        top -= 1
+    top = next((above for above in range(top) if _is_sparse_item(rows[above], rows[top:])), top)
     widths = Counter(map(len, rows[top:]))
     usual = max(width for width, count in widths.items() if 10 * count >= max(widths.values()))
     return Header([""] * usual, range(top, top))
@@ -120,7 +121,7 @@ def _likeliest(rows: Sequence[Row]) -> tuple[int, Header, _Evidence]:
     uses = Counter(place for places in filled for place in places)
     usual = [place for place, used in uses.items() if 3 * used >= len(rows)] or [0]
     fewest = min(max(2, len(usual) / 2), max(map(len, filled)))
-    wide = [index for index, places in enumerate(filled) if len(places) >= fewest]
+    wide = [i for i, places in enumerate(filled) if len(places) >= fewest or _has_index(rows, i)]
     # A title or note can have several cells too, but stops short of the table's last column.
     full = (i for i in wide if filled[i][-1] >= max(usual) and not rows[i][0].startswith("# "))
     first = next(full, wide[0])
@@ -137,7 +138,7 @@ def _likeliest(rows: Sequence[Row]) -> tuple[int, Header, _Evidence]:
         ):  # a title as wide as the table
             return under
     # A header whose last column has no name stops short too.
-    for index in [i for i in wide if i < first and not _is_note(rows[i])][: -_OFTEN - 1 : -1]:
+    for index in [i for i in wide if i < first and not _is_note(rows[i])][::-1][:_MOST_TITLES]:
         above = _tried(rows, index)
         if above[2].are_names and (above[2].headings or not found.are_names):
             return above
@@ -217,6 +218,14 @@ def _is_numbered(row: Row) -> bool:
     if len(numbers) == 1:
         return [cell for cell in row if cell] == ["0"]
     return numbers in (from_zero[:-1], from_zero[1:])
+
+
+def _has_index(rows: Sequence[Row], top: int) -> bool:
+    """pandas numbers the rows from 0, under a blank cell."""
+    first = rows[top : top + _INDEX_ROWS]
+    place = not any(row[0] for row in first)  # Markdown begins with a separator.
+    cells = ["".join(row[place : place + 1]) for row in first]
+    return len(first) > 2 and cells == ["", *map(str, range(len(first) - 1))]
 
 
 def _has_row_names(rows: Sequence[Row], top: int) -> bool:

@@ -32,6 +32,7 @@ _PAIRS = [(good, bad) for good, bad in (*VERDICT_PAIRS, *ANSWER_PAIRS) if isinst
 _VERDICTS = frozenset(word for pair in _PAIRS for word in pair)
 _OTHER_LABELS = MIDDLE_WORDS | NULLS | UNSURE_WORDS | {"none"}
 _DIGITS = re.compile(r"\d+")
+_NEGATION = re.compile(r"^(?:un|in|not|non)[ _-]?")
 _GLANCE = 80
 _FEW = 18
 _SENTENCE_WORDS = 5
@@ -135,6 +136,8 @@ def _is_of_a_kind(cell: str, others: Collection[str]) -> bool:
 def _may_be_a_value(cell: str, others: Collection[str]) -> bool:
     folded, words = cell.lower(), name_words(cell)
     if folded in (*_OTHER_LABELS, *map(str.lower, others)) or (is_verdict(cell) and not others):
+        return True
+    if folded in {_NEGATION.sub("", other.lower()) for other in others}:
         return True
     if folded in ("a", "b"):
         return any(other.lower() in ("a", "b") or is_a_tie(other) for other in others)

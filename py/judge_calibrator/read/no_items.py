@@ -194,7 +194,9 @@ def _is_figure_of(cell: str, codes: NDArray[np.int32], values: Sequence[str]) ->
     """Whether it is the column's sum or mean, or the count or share of one value, as rounded."""
     counts = np.bincount(codes, minlength=len(values)) * [bool(value) for value in values]
     amounts = np.array([amount(value) for value in values])
-    numeric, filled = ~np.isnan(amounts), max(1, counts.sum())
+    numeric, filled = ~np.isnan(amounts), counts.sum()
+    if filled < _FEWEST_ITEMS:
+        return False
     if numeric.any():
         total, count = float(counts[numeric] @ amounts[numeric]), counts[numeric].sum()
         figures = np.array([total, total / count])

@@ -79,7 +79,7 @@ def _read_table(titles: bytes, data: bytes, progress: Progress) -> Grid | None:
             return lined_up
     if are_columns and is_even and is_headed:
         return split(titles + _squeezed(data), SPACE, progress)
-    if are_columns and min(map(len, rows)) > 1 and is_heading(" ".join(first)):
+    if are_columns and min(map(len, [first, *rows])) > 1 and is_heading(" ".join(first)):
         raise uneven_spaces()
     return None
 
