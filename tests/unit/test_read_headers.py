@@ -230,6 +230,11 @@ def test_an_odd_last_item_is_no_total(row):
     assert rows_of(read(f"{NAMES}{ITEMS}{row}\n"))[-1] == row.split(",")
 
 
+def test_a_count_of_unlabelled_items_may_equal_the_labelled_ones():
+    rows = "pass,pass,5\npass,fail,2\nfail,fail,3\n" * 8
+    assert not read(f"verdict,label,count\n{rows}pass,,80\n").unreadable
+
+
 def random_table(rng):
     words = [
         "apple",

@@ -108,9 +108,8 @@ def _is_unit(text: str, below: Callable[[], list[str]]) -> bool:
         return 2 * sum(map(is_number, below())) >= len(below())
     if ends := _RANGE.fullmatch(text):
         low, high = map(float, ends.groups())
-        return low < high and 10 * sum(low <= amount(c) <= high for c in below()) >= 9 * len(
-            below()
-        )
+        within = [low <= amount(cell) <= high for cell in below()]
+        return low < high and 10 * sum(within) >= 9 * len(within)
     if len(choices := set(_OR.split(text))) < 2 or text in ("n/a", "#n/a"):
         return False
     return 10 * sum(cell.lower() in choices for cell in below()) >= 7 * len(below())
@@ -137,14 +136,14 @@ def _sums_up(row: Row, items: Grid, sample: Sequence[Row]) -> bool:
     """Whether it has no id, and holds figures of the columns above that no item could hold."""
     cells = {place: cell for place, cell in enumerate(row) if cell and cell.lower() not in NULLS}
     cells = {place: _plain(cell, sample, place) for place, cell in cells.items()}
-    if not has_digit(cells.get(0, "0")):
+    if not has_digit(cells.get(0, "0")) and cells[0] not in column(sample, 0):
         del cells[0]  # such as "Pass rate"
     if len(items) < _FEWEST_ITEMS or not cells or not all(map(is_number, cells.values())):
         return False
     unnamed = any(
         _is_full(items, place)
         for place, cell in enumerate(row)
-        if not cell and (place < min(cells) or _are_ids(sample, place))
+        if not cell and (not any(row[:place]) or _are_ids(sample, place))
     )
     # An item may hold half a point.
     is_foreign = partial(_is_foreign, finer=1 if unnamed else 2)

@@ -23,9 +23,7 @@ def without_quoted(sample: bytes, stand_in: bytes) -> bytes:
 def find(data: bytes) -> tuple[int, bool]:
     """The separator that splits the most rows most evenly, and whether spaces might instead."""
     bare = without_quoted(data[:SAMPLE_BYTES].strip(b"\r\n"), b"q").splitlines()
-    lines = [line.decode(errors="replace") for line in bare[: 50 * SAMPLE_ROWS] if line.strip()]
-    lines = lines[:SAMPLE_ROWS]
-
+    lines = [line.decode(errors="replace") for line in [*filter(bytes.strip, bare)][:SAMPLE_ROWS]]
     counts = {
         mark: Counter(line.count(mark) for line in lines if mark in line) for mark in _SEPARATORS
     }
