@@ -14,10 +14,6 @@ import { unpack, write } from "./archive.js";
 
 const BASE = "file:///pyodide/";
 const FILES = "/files";
-// These only attach docstrings, which takes a tenth of NumPy's import.
-const WITHOUT_NUMPY_DOCS = `import sys, types
-for name in "numpy._core._add_newdocs", "numpy._core._add_newdocs_scalars":
-    sys.modules[name] = types.ModuleType(name)`;
 
 /** @type {(reply: Reply) => void} */
 const reply = (message) => self.postMessage(message);
@@ -75,7 +71,6 @@ async function start() {
     pyodide.runPython("import sys; sys.path_importer_cache.pop(sys.path[-1], None)");
   };
   add(await numpy);
-  pyodide.runPython(WITHOUT_NUMPY_DOCS);
   let expectsFiles = false;
   deliver.readers = (bytes) => {
     add(bytes);

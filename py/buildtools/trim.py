@@ -27,6 +27,8 @@ LEFT_OUT = (
     *("numpy.f2py", "numpy.fft", "numpy.polynomial", "numpy.random", "numpy.testing"),
     *(
         "numpy.ma.testutils",
+        "numpy.ma.mrecords",
+        "numpy.lib.recfunctions",
         "numpy.conftest",
         "numpy._pyinstaller",
         "numpy._configtool",

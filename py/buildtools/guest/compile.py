@@ -21,6 +21,8 @@ from pathlib import Path
 # Sourceless bytecode: the flags, date and size that follow the magic number are never checked.
 PYC_HEADER = importlib.util.MAGIC_NUMBER + bytes(12)
 NEVER_RUN = ("TYPE_CHECKING", "typing.TYPE_CHECKING", "__name__ == '__main__'")
+# These only attach docstrings, which takes a tenth of NumPy's import.
+EMPTIED = ("numpy/_core/_add_newdocs.py", "numpy/_core/_add_newdocs_scalars.py")
 
 Imports = dict[str, dict[str, list[str]]]
 
@@ -32,7 +34,7 @@ async def main() -> None:
         stdlib = zipfile.ZipFile(next(entry for entry in sys.path if entry.endswith(".zip")))
         files = {name: stdlib.read(name) for name in stdlib.namelist() if name.endswith(".py")}
         imports |= compile_tree(files, Path(out, "stdlib.zip"), optimize=2)
-        installed = await install(Path(source), micropip_wheel[0])
+        installed = await install(Path(source), micropip_wheel[0]) | dict.fromkeys(EMPTIED, b"")
         imports |= compile_tree(installed, Path(out, "wheels.zip"), optimize=2)
         imports |= {name: {"always": [], "maybe": []} for name in sys.builtin_module_names}
     else:

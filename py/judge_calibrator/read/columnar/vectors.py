@@ -10,14 +10,7 @@ from numpy.typing import NDArray
 
 from judge_calibrator.frozen import frozen
 from judge_calibrator.read import limits
-from judge_calibrator.read.cells import (
-    Cells,
-    Column,
-    gather,
-    group_keys,
-    merge_spellings,
-    spell_value,
-)
+from judge_calibrator.read.cells import Cells, Column, gather, merge_spellings, spell_value
 from judge_calibrator.read.columnar.kinds import Kind
 
 Places = NDArray[np.integer]
@@ -142,9 +135,9 @@ def encode(parts: Sequence[Values]) -> Column:
     """One column from its row groups. Only the values that rows use are looked at."""
     kind, codes, pools, count = parts[0].kind, [], [], 0
     for part in parts:
-        own, firsts = group_keys(part.codes)
-        used = gather(part.codes, firsts)
-        codes.append(own + np.int32(count))
+        used, renumbered = _in_order_of_use(part), np.empty(len(part.starts), np.int32)
+        renumbered[used] = np.arange(count, count + len(used), dtype=np.int32)
+        codes.append(gather(renumbered, part.codes))
         pools.append(
             Cells(part.data, gather(part.starts, used), gather(part.ends, used), kind.spell)
         )
@@ -164,6 +157,17 @@ def encode(parts: Sequence[Values]) -> Column:
 
         values = floats.spelled(values, kind.floats)
     return Column(gather(pooled.codes, np.concatenate(codes)), values)
+
+
+def _in_order_of_use(values: Values) -> NDArray[np.intp]:
+    """The places in the pool that rows use. These are few enough to need no hash table."""
+    codes = values.codes.astype(np.intp)
+    first_rows = np.full(len(values.starts), len(codes), np.intp)
+    # Where an index repeats, NumPy keeps the last value assigned.
+    first_rows[codes[::-1].copy()] = np.arange(len(codes) - 1, -1, -1)
+    is_first = np.zeros(len(codes) + 1, np.bool_)
+    is_first[first_rows] = True
+    return codes[is_first[:-1]]
 
 
 def _as_dict(entries: list[dict[str, Any]]) -> dict[str, Any]:
