@@ -11,12 +11,13 @@ import { compressors } from "hyparquet-compressors";
  * @typedef {import("hyparquet").SchemaElement} Element
  * @typedef {import("hyparquet").Encoding} Encoding
  * @typedef {{data: Uint8Array, starts: Int32Array, ends: Int32Array}} Pool
- * @typedef {(bytes: number, listed: number) => void} Spend Throws past a limit.
+ * @typedef {(bytes: number) => void} Spend Throws past a limit.
  * @typedef {(packed: Uint8Array, size: number) => Uint8Array} Codec
  * @typedef {{crc32: (bytes: Uint8Array) => number, gunzip: Codec, unzstd: Codec}} Native
  */
 
 const INT96_BYTES = 12;
+const BYTES_AN_ITEM = 8;
 
 /** @param {Uint8Array} file */
 export function open(file) {
@@ -57,7 +58,6 @@ export function open(file) {
         sure(header.uncompressed_page_size >= 0 && bytesLeft >= 0 && count >= 0 && valuesLeft >= 0);
         sure(header.crc === undefined || header.crc >>> 0 === native.crc32(packed));
         sure(repetition > 0 || column.rows + count <= row_groups[group].num_rows);
-        spend(0, repetition > 0 ? count : 0);
         column.add(header, packed, (bytes, size) =>
           decompressPage(bytes, size, chunk.codec, codecs),
         );
@@ -116,7 +116,9 @@ class Column {
     });
     this.#repetitions.push(repetitions);
     this.#definitions.push(definitions);
-    this.rows += countOf(repetitions, 0);
+    const rows = countOf(repetitions, 0);
+    this.rows += rows;
+    this.spend(BYTES_AN_ITEM * (num_values - rows));
     this.#addValues(body, countOf(definitions, this.definition), encoding);
   }
 
@@ -141,10 +143,7 @@ class Column {
     if (encoding === "DELTA_BYTE_ARRAY") {
       // Each value may repeat the last, at no cost. How much of it comes first.
       const repeated = this.#decode(body, count, "DELTA_BINARY_PACKED", "INT32");
-      this.spend(
-        Array.from(repeated).reduce((sum, size) => sum + (size >>> 0), 0),
-        0,
-      );
+      this.spend(Array.from(repeated).reduce((sum, size) => sum + (size >>> 0), 0));
     }
     this.#pool(this.#values(body, count, encoding));
   }

@@ -16,6 +16,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
+import pytest
 from pyarrow import parquet
 
 MOMENT = datetime(2024, 1, 2, 3, 4, 5)
@@ -281,6 +282,12 @@ def _with_size_declared(size):
     return data[:start] + changed + len(changed).to_bytes(4, "little") + b"PAR1"
 
 
+def _with_long_prefixes():
+    texts = pa.chunked_array([pa.array([_MB] * 10)] * 110)
+    options = {"use_dictionary": False, "column_encoding": {"a": "DELTA_BYTE_ARRAY"}}
+    return saved(pa.table({"a": texts}), write_statistics=False, **options)
+
+
 def _with_a_wrong_checksum():
     options = {"compression": "none", "write_page_checksum": True, "write_statistics": False}
     return saved(pa.table({"a": ["pass"]}), **options).replace(b"pass", b"fail")
@@ -310,6 +317,7 @@ REFUSED = {
         lambda: saved(pa.table({"a": pa.ListArray.from_arrays([0, 9999], _repeated(_MB, 9999))})),
         "more than 1,000 MB of data in one column",
     ),
+    "deltas": (_with_long_prefixes, "more than 1,000 MB of data in one column"),
     "nesting": (partial(_deep, 99), "more than 100 levels"),
     "no rows": (lambda: saved(NESTED[:0]), "no rows"),
     "cut": (lambda: saved(NESTED)[:-100], "cut short or damaged"),
@@ -317,6 +325,8 @@ REFUSED = {
     "checksum": (_with_a_wrong_checksum, "cut short or damaged"),
     "Feather": (_feather, "Arrow or Feather file. Save it as Parquet"),
 }
+# Reaching that limit takes a gigabyte.
+REFUSALS = [pytest.param(name, marks=[pytest.mark.slow] * (name == "deltas")) for name in REFUSED]
 
 
 def damaged(count):

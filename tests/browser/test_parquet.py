@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import parquet_cells
-from parquet_files import FILES, REFUSED, damaged, long_run, saved
+from parquet_files import FILES, REFUSALS, REFUSED, damaged, long_run, saved
 
 READ = """(encoded) => {
   pyodide.FS.writeFile("/tmp/upload", Uint8Array.from(atob(encoded), (c) => c.charCodeAt(0)));
@@ -36,7 +36,7 @@ def test_the_page_gives_the_same_table(read_in_page, tmp_path, name):
     assert read_in_page(data) == parquet_cells.outcome(tmp_path / "upload")
 
 
-@pytest.mark.parametrize("name", REFUSED)
+@pytest.mark.parametrize("name", REFUSALS)
 def test_the_page_gives_the_same_refusal(read_in_page, name):
     make, words = REFUSED[name]
     assert words in read_in_page(make())

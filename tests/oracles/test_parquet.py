@@ -10,7 +10,7 @@ from judge_calibrator.errors import InputError
 from judge_calibrator.read import read_columns, read_file
 from judge_calibrator.read.tools import parsing
 from parquet_cells import outcome
-from parquet_files import FILES, REFUSED, damaged, saved
+from parquet_files import FILES, REFUSALS, REFUSED, damaged, saved
 
 
 @pytest.fixture
@@ -28,7 +28,7 @@ def test_every_type_codec_and_writer_gives_the_right_cells(read, name):
     assert read(data) == list(map(list, texts.items()))
 
 
-@pytest.mark.parametrize("name", REFUSED)
+@pytest.mark.parametrize("name", REFUSALS)
 def test_a_refusal_names_its_cause(read, name):
     make, words = REFUSED[name]
     assert words in read(make())

@@ -20,7 +20,7 @@ def spell(value: object) -> str:
 
 def plain(value: object) -> object:
     if isinstance(value, np.floating):
-        return float(str(value))  # a 32-bit 0.7 stays 0.7, not 0.699999988
+        return widened(value)
     if isinstance(value, np.datetime64):
         if np.isnat(value):
             return None
@@ -38,6 +38,11 @@ def plain(value: object) -> object:
     if isinstance(value, datetime) and value.tzinfo:
         return str(value.astimezone(UTC))
     return value
+
+
+def widened(value: np.floating) -> float:
+    """A 32-bit 0.7 stays 0.7, not 0.699999988."""
+    return float(str(value))
 
 
 def moment(nanoseconds: int, in_utc: bool = False) -> str:

@@ -1,6 +1,5 @@
 """The types of single values, each as a way to read one from its bytes."""
 
-import struct
 from collections.abc import Callable
 from decimal import Decimal
 from typing import Literal
@@ -13,7 +12,6 @@ from judge_calibrator.read.cells import spell_value
 
 _DAY = 86_400 * 10**9
 _JULIAN_1970 = 2_440_588
-_DOUBLE = struct.Struct("<d").unpack
 
 
 @frozen
@@ -56,8 +54,6 @@ INT96 = Kind(
 
 def floating(size: int) -> Kind:
     dtype = f"<f{size}"
-    if size == 8:
-        return Kind(lambda cell: _DOUBLE(cell)[0], floats=dtype)
     return Kind(lambda cell: scalars.plain(np.frombuffer(cell, dtype)[0]), floats=dtype)
 
 

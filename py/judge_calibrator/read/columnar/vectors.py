@@ -1,6 +1,5 @@
 """Some rows of one column, unpacked but not yet Python objects."""
 
-import math
 from collections.abc import Callable, Mapping, Sequence
 from itertools import accumulate, chain
 from typing import Any, Literal
@@ -56,11 +55,21 @@ class Values:
         return self._each(rows, budget, lambda cell: self.kind.spell(cell or b""))
 
     def objects(self, rows: Places, budget: Budget) -> list[Any]:
-        def value(cell: bytes | None) -> object:
-            found = None if cell is None else self.kind.value(cell)
-            return spell_value(found) if found in (math.inf, -math.inf) else found  # not in JSON
+        if not self.kind.floats:
+            return self._each(
+                rows, budget, lambda one: None if one is None else self.kind.value(one)
+            )
+        from judge_calibrator.read.columnar import floats
 
-        return self._each(rows, budget, value)
+        numbers = floats.numbers(self.pool(self.codes[rows]), self.kind.floats)
+        found: list[Any] = numbers.tolist()
+        for row in np.flatnonzero(~np.isfinite(numbers)).tolist():  # JSON has no such numbers.
+            found[row] = spell_value(found[row]) or None
+        return found
+
+    def pool(self, places: Places) -> Cells:
+        spans = gather(self.starts, places), gather(self.ends, places)
+        return Cells(self.data, *spans, self.kind.spell)
 
     def _each(self, rows: Places, budget: Budget, make: Callable[[bytes | None], Any]) -> list[Any]:
         used, codes = np.unique(self.codes[rows], return_inverse=True)
@@ -138,9 +147,7 @@ def encode(parts: Sequence[Values]) -> Column:
         used, renumbered = _in_order_of_use(part), np.empty(len(part.starts), np.int32)
         renumbered[used] = np.arange(count, count + len(used), dtype=np.int32)
         codes.append(gather(renumbered, part.codes))
-        pools.append(
-            Cells(part.data, gather(part.starts, used), gather(part.ends, used), kind.spell)
-        )
+        pools.append(part.pool(used))
         count += len(used)
     *shifts, size = accumulate((len(part.data) for part in parts), initial=0)
     if size > _LONGEST_DATA:
@@ -152,7 +159,7 @@ def encode(parts: Sequence[Values]) -> Column:
         kind.spell,
     ).encode(kind.one_to_one)
     values = pooled.values
-    if kind.floats in ("<f4", "<f8") and isinstance(values, Cells):  # Scores are all looked at.
+    if kind.floats and isinstance(values, Cells):  # Scores are all looked at.
         from judge_calibrator.read.columnar import floats
 
         values = floats.spelled(values, kind.floats)
