@@ -283,7 +283,7 @@ def _with_size_declared(size):
 
 
 def _with_long_prefixes():
-    texts = pa.chunked_array([pa.array([_MB] * 10)] * 110)
+    texts = pa.chunked_array([pa.array([_MB * 2] * 50)] * 11)
     options = {"use_dictionary": False, "column_encoding": {"a": "DELTA_BYTE_ARRAY"}}
     return saved(pa.table({"a": texts}), write_statistics=False, **options)
 

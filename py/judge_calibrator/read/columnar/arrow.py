@@ -93,6 +93,7 @@ def _values(array: Any, kind: kinds.Kind | None) -> Values:
     if types.is_date64(stored):
         return _values(array.cast(pa.date32(), safe=False), kind)
     large = types.is_large_string(stored) or types.is_large_binary(stored)
+    data: bytes | memoryview
     if types.is_null(stored) or not len(array):
         data, bounds = b"", np.zeros(1, np.int64)
     elif types.is_boolean(stored):
@@ -100,7 +101,7 @@ def _values(array: Any, kind: kinds.Kind | None) -> Values:
     elif large or types.is_string(stored) or types.is_binary(stored):
         bounds = _offsets(array, large)
         limits.check_size(int(bounds[-1] - bounds[0]), limits.PARQUET_BYTES, "data in one column")
-        data = bytes(memoryview(array.buffers()[2] or b"")[bounds[0] : bounds[-1]])
+        data = memoryview(array.buffers()[2] or b"")[bounds[0] : bounds[-1]]
         bounds = bounds - bounds[0]
     else:
         data = _numbers(array, f"V{stored.byte_width}").tobytes()

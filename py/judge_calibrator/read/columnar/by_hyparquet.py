@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import re
 import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -32,6 +33,7 @@ from judge_calibrator.read.columnar.vectors import (
 _FFI, _SCRIPT = import_module("pyodide.ffi"), import_module("parquet_js")
 _ZSTD = import_module("compression.zstd")
 DAMAGE = (_FFI.JsException, StopIteration, OSError, EOFError, zlib.error, _ZSTD.ZstdError)
+_NO_MEMORY = re.compile("(?i)allocation failed|out of memory")
 _UNITS = {"MILLIS": "ms", "MICROS": "us", "NANOS": "ns"}
 _FLOAT_SIZES = {"FLOAT16": 2, "FLOAT": 4, "DOUBLE": 8}
 
@@ -120,7 +122,10 @@ class File:
 
     def _unpack(self, node: _Node, group: int, rows: int, budget: Budget) -> _Leaf:
         levels = node.definition, node.repetition
-        found = self._file.read(group, node.leaf, rows, *levels, budget.spend, _Native)
+        try:
+            found = self._file.read(group, node.leaf, rows, *levels, budget.spend, _Native)
+        except _FFI.JsException as error:
+            raise MemoryError if _NO_MEMORY.search(str(error)) else error from None
         definitions, repetitions = (
             np.frombuffer(one.to_bytes(), np.uint8)
             for one in (found.definitions, found.repetitions)

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from functools import cache, cached_property, partial
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
 from pyarrow import parquet
 
@@ -14,7 +13,7 @@ from judge_calibrator.read.columnar.vectors import Budget, Contents, Field, Valu
 from judge_calibrator.read.table import HEAD_ROWS
 
 DAMAGE = (pa.ArrowException, OSError, StopIteration)
-_LONGEST_ID = 100
+_CODE_BYTES = 4
 _SMALL_BATCH = 256
 
 
@@ -75,8 +74,14 @@ class File:
         first = arrow.vector(next(batches(self._coded, min(rows, HEAD_ROWS))))
         if rows <= HEAD_ROWS:
             return first
-        # Codes keep a long text that repeats small, but take ten times as long to make for ids.
-        return arrow.vector(next(batches(() if _are_ids(first) else self._coded, rows)))
+        # Codes keep a text that repeats small, but take ten times as long to make where none does.
+        if _seldom_repeats(
+            first, rows, self._groups[group].column(leaves[0]).total_uncompressed_size
+        ):
+            whole = next(batches((), rows))
+            budget.spend(whole.nbytes)
+            return arrow.vector(whole)
+        return arrow.vector(next(batches(self._coded, rows)))
 
 
 def _open(data: Any, footer: Any, coded: tuple[int, ...]) -> Any:
@@ -90,9 +95,9 @@ def _open(data: Any, footer: Any, coded: tuple[int, ...]) -> Any:
     )
 
 
-def _are_ids(first: Vector) -> bool:
-    """The first rows come with the whole of their dictionary, so no later code is longer."""
+def _seldom_repeats(first: Vector, rows: int, size: int) -> bool:
+    """The first rows come with their whole dictionary, which bounds what the rest can grow to."""
     if not isinstance(first, Values):
         return False
     sizes = first.ends - first.starts
-    return len(sizes) > HEAD_ROWS // 2 and bool(np.all(sizes <= _LONGEST_ID))
+    return size > rows * max(_CODE_BYTES, sizes.mean() / 2) and rows * int(sizes.max()) < 2**31

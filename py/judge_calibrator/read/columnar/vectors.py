@@ -33,7 +33,7 @@ class Budget:
 @frozen
 class Values:
     kind: Kind
-    data: bytes
+    data: bytes | memoryview
     starts: NDArray[np.int32]
     ends: NDArray[np.int32]
     """The spans of a pool of values, which may repeat or go unused, and last of a blank."""
@@ -41,7 +41,9 @@ class Values:
     """Each row's place in the pool, or `NULL`."""
 
     @staticmethod
-    def of(kind: Kind, data: bytes, starts: Places, ends: Places, codes: Places) -> "Values":
+    def of(
+        kind: Kind, data: bytes | memoryview, starts: Places, ends: Places, codes: Places
+    ) -> "Values":
         if kind.floats:  # NaN is blank, and -0 is 0
             floats = np.frombuffer(data, kind.floats).copy()
             codes = np.where(np.append(np.isnan(floats), True)[codes], NULL, codes)
@@ -69,14 +71,14 @@ class Values:
 
     def pool(self, places: Places) -> Cells:
         spans = gather(self.starts, places), gather(self.ends, places)
-        return Cells(self.data, *spans, self.kind.spell)
+        return Cells(bytes(self.data), *spans, self.kind.spell)
 
     def _each(self, rows: Places, budget: Budget, make: Callable[[bytes | None], Any]) -> list[Any]:
         used, codes = np.unique(self.codes[rows], return_inverse=True)
         data, starts, ends = self.data, self.starts[used], self.ends[used]
         budget.spend((ends - starts)[codes].sum(dtype=np.int64))
         made = [
-            make(None if code == NULL else data[start:end])
+            make(None if code == NULL else bytes(data[start:end]))
             for code, start, end in zip(used.tolist(), starts.tolist(), ends.tolist(), strict=True)
         ]
         return list(map(made.__getitem__, codes.tolist()))
