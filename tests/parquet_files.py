@@ -329,8 +329,14 @@ REFUSED = {
 REFUSALS = [pytest.param(name, marks=[pytest.mark.slow] * (name == "deltas")) for name in REFUSED]
 
 
-def damaged(count):
-    """Copies of a few files, each with some bytes changed."""
+def check_damaged_files(read):
+    """Each is read, if only its values have changed, or refused by name."""
+    refusals = [found for found in map(read, _damaged(150)) if isinstance(found, str)]
+    assert len(refusals) > 50
+    assert all(refusal.startswith("Cannot read data: ") for refusal in refusals)
+
+
+def _damaged(count):
     rng, table = random.Random(count), long_run(40)[0]
     whole = [saved(table, compression=codec, store_schema=False) for codec in CODECS]
     whole.append(saved(table, compression="none", use_dictionary=False, column_encoding=ENCODINGS))

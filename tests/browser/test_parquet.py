@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import parquet_cells
-from parquet_files import FILES, REFUSALS, REFUSED, damaged, long_run, saved
+from parquet_files import FILES, REFUSALS, REFUSED, check_damaged_files, long_run, saved
 
 READ = """(encoded) => {
   pyodide.FS.writeFile("/tmp/upload", Uint8Array.from(atob(encoded), (c) => c.charCodeAt(0)));
@@ -43,6 +43,4 @@ def test_the_page_gives_the_same_refusal(read_in_page, name):
 
 
 def test_a_damaged_file_does_not_end_python(read_in_page):
-    refusals = [found for found in map(read_in_page, damaged(150)) if isinstance(found, str)]
-    assert len(refusals) > 50
-    assert all(refusal.startswith("Cannot read data: ") for refusal in refusals)
+    check_damaged_files(read_in_page)

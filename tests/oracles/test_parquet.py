@@ -7,10 +7,10 @@ import pytest
 import judge_calibrator as jc
 from buildtools.workspace import ROOT
 from judge_calibrator.errors import InputError
-from judge_calibrator.read import read_columns, read_file
+from judge_calibrator.read import limits, read_columns, read_file
 from judge_calibrator.read.tools import parsing
 from parquet_cells import outcome
-from parquet_files import FILES, REFUSALS, REFUSED, damaged, saved
+from parquet_files import FILES, REFUSALS, REFUSED, check_damaged_files, saved
 
 
 @pytest.fixture
@@ -35,9 +35,7 @@ def test_a_refusal_names_its_cause(read, name):
 
 
 def test_a_damaged_file_is_read_or_refused(read):
-    refusals = [found for found in map(read, damaged(150)) if isinstance(found, str)]
-    assert len(refusals) > 50
-    assert all(refusal.startswith("Cannot read data: ") for refusal in refusals)
+    check_damaged_files(read)
 
 
 @pytest.mark.parametrize("nested", [False, True])
@@ -81,3 +79,10 @@ def test_a_column_that_nobody_asks_for_stays_packed(tmp_path):
 
 def test_a_heading_that_begins_like_parquet_is_text(read):
     assert read(b"PAR1,PAR2\nx,y\n") == [["PAR1", ["x"]], ["PAR2", ["y"]]]
+
+
+def test_a_list_too_large_for_rows_is_not_called_damaged(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "LIST_VALUES", 1000)
+    (tmp_path / "data").write_bytes(saved(pa.table({"votes": [[1]] * 2000})))
+    with pytest.raises(InputError, match=r"^Cannot read data: it has more than 1,000 values"):
+        read_file(tmp_path / "data", records=["votes"])

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
 
+from judge_calibrator.errors import InputError
 from judge_calibrator.read import limits
 from judge_calibrator.read.columnar.columns import columns_of
 from judge_calibrator.read.memory import as_table
@@ -38,7 +39,7 @@ def _guard() -> Iterator[None]:
     damage = import_module(f"{__package__}.{_LIBRARY}").DAMAGE
     try:
         yield
-    except MemoryError:
+    except (InputError, MemoryError):
         raise
     except (*damage, ValueError, TypeError, LookupError, AttributeError, ArithmeticError):
         raise limits.Unreadable(

@@ -7,6 +7,7 @@ from typing import Any
 
 import pyarrow as pa
 
+from judge_calibrator.errors import InputError
 from judge_calibrator.read import limits
 from judge_calibrator.read.assemble import Stored
 from judge_calibrator.read.columnar import arrow
@@ -77,7 +78,7 @@ def _read(column: Any, places: tuple[int, ...], group: int, rows: int, _: Budget
 def _guard() -> Iterator[None]:
     try:
         yield
-    except MemoryError:
+    except (InputError, MemoryError):
         raise
     except (pa.ArrowException, OSError, ValueError) as error:
         reason = str(error).partition("\n")[0].rstrip(".")
