@@ -1,6 +1,7 @@
 """Folders, sheets, filters and criteria in columns, as the page takes them."""
 
 import html
+import json
 import re
 import shlex
 
@@ -15,6 +16,7 @@ from unit.test_label_view import press
 from viewing import View
 
 ROWS = items(11, 300)
+TO_SIDES = {"judge": "verdict", "human": "label"}
 PLAIN = ("id", "model", "verdict", "label")
 
 
@@ -105,11 +107,108 @@ def test_files_are_matched_by_position_on_request(view):
 def test_a_filtered_folder_is_drawn_from_and_labelled(view):
     add_folder(view, "run", "id", "model", "verdict").enter(where=["model=elm"])
     view.go("label").enter(size="10", show="id").send("draw").send("start")
+    elm = with_labels(of_elm(ROWS), label_as_judged(view, 10))
+    assert expected(elm) in rate(view.go("files"))
+    assert expected(elm) in rate(add_folder(view.reload(), "run", "id", "model", "verdict"))
+
+
+def book(*names):
+    return workbook({n: as_sheet(as_csv(ROWS[at::3], *PLAIN)) for at, n in enumerate(names)})
+
+
+def lists():
+    rows = [{name: row[name] for name in PLAIN} for row in ROWS]
+    return json.dumps({"May": rows[0::3], "June": rows[1::3]})
+
+
+def of_elm(rows):
+    return [row for row in rows if row["model"] == "elm"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "part"),
+    [("a.xlsx", book("May", "June"), "sheet"), ("a.json", lists(), "records")],
+    ids=["sheet", "records"],
+)
+def test_choices_are_offered_to_another_part_and_a_part_goes_with_its_file(
+    view, name, content, part
+):
+    view.add(name, content).enter(**{part: "May"}).enter(sampling="random", where="model=elm")
+    view.enter(**{part: "June"})
+    assert "model=elm" in view.regions["report"]
+    assert expected(of_elm(ROWS[1::3])) in rate(view.press("Yes, use those choices"))
+    view.add("next.csv", as_csv(ROWS[2::3], *PLAIN)).press("Remove").enter(sampling="random")
+    assert expected(of_elm(ROWS[2::3])) in rate(view)
+    assert part not in view.state["data"]["general"]
+
+
+def test_a_filter_is_offered_again_when_the_header_is_stated(view):
+    view.add("run.csv", as_csv(ROWS, *PLAIN)).enter(sampling="random", where="model=elm")
+    assert expected(of_elm(ROWS)) in rate(view.enter(header="yes").press("Yes, use those"))
+
+
+def test_one_pair_of_columns_is_offered_where_criteria_are_proposed(view):
+    renamed = {f"{s}_{c}": f"{c}_{own}" for c in CRITERIA for s, own in TO_SIDES.items()}
+    view.add("run.csv", as_csv(ROWS, "id", **renamed))
+    view.enter(**{"criteria.0": [""]}).enter(**{"criteria.0": [""]})
+    view.enter(judge="judge_facts", human="human_facts", sampling="random").reload()
+    view.add("run.csv", as_csv(ROWS[9:], "id", **renamed)).press("Yes, use those")
+    assert expected(ROWS[9:], judge="facts_verdict", human="facts_label") in rate(view)
+
+
+def test_a_new_sheet_is_not_passed_over_in_silence(view):
+    view.add("a.xlsx", book("May", "June")).press("Read all 2").reload()
+    view.add("a.xlsx", book("May", "June", "July"))
+    assert re.search("Not read: [^<]*July", view.regions["layout"])
+
+
+def test_the_next_labels_are_not_matched_by_position_unasked(view):
+    view.add("a.csv", as_csv(ROWS, "id", "model", "verdict")).add("b.csv", as_csv(ROWS, "label"))
+    view.enter(join="position").send("remove", list(view.files)[1])
+    view.add("c.csv", as_csv(ROWS[::-1], "id", "label")).enter(sampling="random")
+    assert expected() in rate(view)
+
+
+def label_as_judged(view, count):
     by_id, labelled = {row["id"]: row for row in ROWS}, {}
-    for _ in range(10):
+    for _ in range(count):
         row = by_id[re.search(r">(i\d+)<", view.regions["stage"])[1]]
         labelled[row["id"]] = row["tone_verdict"]
         press(view, row["tone_verdict"])
-    elm = [row | {"label": labelled.get(row["id"])} for row in ROWS if row["model"] == "elm"]
-    assert expected(elm) in rate(view.go("files"))
-    assert expected(elm) in rate(add_folder(view.reload(), "run", "id", "model", "verdict"))
+    return labelled
+
+
+def with_labels(rows, labelled):
+    return [row | {"label": labelled.get(row["id"])} for row in rows]
+
+
+def test_a_draw_keeps_its_filter_whatever_is_chosen_meanwhile(view):
+    view.add("run.csv", as_csv(ROWS, "id", "model", "verdict")).enter(where="model=elm")
+    view.go("label").enter(size="10", show="id").send("draw").send("start")
+    labelled = label_as_judged(view, 4)
+    assert "Filter" not in view.regions["layout"]
+    view.go("files").enter(where="model=fir").go("label")
+    labelled |= label_as_judged(view, 6)
+    assert expected(with_labels(of_elm(ROWS), labelled)) in rate(view.go("files"))
+    assert "model is elm" in view.regions["layout"]
+    assert view.shows("where") == []
+
+
+def test_a_draw_leads_back_to_its_sheet(view):
+    view.add("a.xlsx", book("May", "June")).enter(sheet="May")
+    view.go("label").enter(size="10", show="id").send("draw").send("start")
+    labelled = label_as_judged(view, 4)
+    view.enter(sheet=["May", "June"]).press("as the draw did")
+    labelled |= label_as_judged(view, 6)
+    assert expected(with_labels(ROWS[0::3], labelled)) in rate(view.go("files"))
+
+
+def test_cells_are_taken_whole_until_the_switch_is_turned_off(view):
+    rows = [row | {"verdict": f"{row['verdict']}: reason {n}"} for n, row in enumerate(ROWS)]
+    view.add("run.csv", as_csv(rows[:200], *PLAIN)).enter(sampling="random")
+    assert expected(ROWS[:200]) in rate(view)
+    assert 'name="whole_cells"' in view.regions["meanings"]
+    view.enter(whole_cells="on").add("more.csv", as_csv(rows[200:], *PLAIN))
+    assert view.shows("whole_cells") == ["on"]
+    assert expected() not in view.enter(sampling="random").regions["report"]
+    assert expected() in rate(view.enter(whole_cells=[]))

@@ -12,6 +12,7 @@ from judge_calibrator.web.files import results
 from judge_calibrator.web.label import first_draw, layout, screens
 from judge_calibrator.web.protocol import Reply, Request, effect
 from judge_calibrator.web.workspace import Workspace
+from judge_calibrator.web.workspace.layout import check_read_as_drawn
 from judge_calibrator.web.workspace.progress import Progress
 
 _ACTIONS_WITH_A_RESULT = ("draw", "start", "pause", "skip-rest", "label", "final_label", "undo")
@@ -117,6 +118,8 @@ def _file(space: Workspace, progress: Progress) -> str:
 
 def _show(space: Workspace) -> None:
     regions, progress = space.reply.regions, space.labels.progress
+    if progress and space.own.files and not (space.files.awaited or space.own.of_a_draw):
+        check_read_as_drawn(space.state.form, progress.record.layout)
     if space.files.awaited:
         regions["stage"], space.state.labelling = space.files.reminder(), False
     elif space.own.of_a_draw:

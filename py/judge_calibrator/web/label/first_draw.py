@@ -31,7 +31,8 @@ def show(space: Workspace) -> None:
     reply, form, table = space.reply, space.state.form, _table(space)
     reply.shown += ["columns", "batch", "allocate"]
     first = ("judge", "text", "show")
-    roles = [OPTIONS[name] for name in dict.fromkeys((*first, *RUN_COLUMNS))]
+    implied = space.state.choices.implied
+    roles = [OPTIONS[n] for n in dict.fromkeys((*first, *RUN_COLUMNS)) if n not in implied]
     files = [(run.name, run.name) for run in space.own.to_draw_from]
     source = select(_FROM, files, table.name, aria_label="Draw from")
     blind = "Choose the item's text, or raters will have nothing to read."

@@ -10,6 +10,7 @@ from judge_calibrator import options
 from judge_calibrator.answers import Answer, listed
 from judge_calibrator.api.files import Report, parse_keywords
 from judge_calibrator.data.copies import RELATED_ROWS
+from judge_calibrator.data.forms import WHOLE_CELLS
 from judge_calibrator.document.blocks import refusal
 from judge_calibrator.errors import InputError
 from judge_calibrator.labelling.record import KIND as DRAW
@@ -56,6 +57,8 @@ class Workspace:
         self._take_edits()
         self._open_settings()
         self._act()
+        if request.event.action == "remove" and not (self.files.awaited or self.own.problems):
+            layout.forget_unused_parts(self.state, self.own)
         is_read = not (self.files.awaited or self.own.problems)
         subject.follow(self.state, before, self.loaded if is_read else None)
 
@@ -92,21 +95,18 @@ class Workspace:
         is_read = bool(self.loaded.outcomes and self.loaded.drawn)
         if state.turn_to(self.loaded.sources) and is_read:
             self._propose(self.loaded)
-            if last.is_orphaned:
-                questions.offer(state, last, self.loaded)
+            questions.offer(state, last, self.loaded)
         if state.settings and is_read and state.choices.settings != state.settings["file"]:
             saved.apply(state, self.loaded)
             self._settled = list(state.choices.values)
             state.choices.prominent = [name for name in COLUMNS if state.get(name)]
         if state.choices is not last:
-            sources = self.loaded.sources
-            is_beside = not {*map(tuple, last.sources)}.isdisjoint(map(tuple, sources))
-            if is_beside and last.sources != sources and not last.is_orphaned:
+            if last.is_beside(state.choices) and last.sources != state.choices.sources:
                 carry.over(state, last, self.loaded)
             state.choices.on_arrival = dict(state.choices.values)
         loaded = self.loaded
         if is_read:
-            layout.follow(state, loaded)
+            layout.follow(state, loaded, self._settled)
         state.choices.labels_in = carry.labels_in(state, loaded)
         state.hold_to([file.key for file in self.files.of_kind(RECORD)])
         if is_read:
@@ -149,8 +149,10 @@ class Workspace:
         """Ends the event, and draws what every view of the files shows."""
         state, regions = self.state, self.reply.regions
         regions["files"] = join(self.files.listed(self.own.problems), self._drawn_labels())
-        regions["layout"] = layout.controls(state.form, self.own)
-        regions["meanings"] = self.meanings
+        is_fixed = self.request.view == "label" and self.labels.progress is not None
+        loaded = self.own if self.files.awaited else self.loaded
+        regions["layout"] = layout.controls(state.form, loaded, is_fixed)
+        regions["meanings"] = self.meanings or meanings.whole_cells_switch(state.form)
         regions["given"] = join(self.notice, questions.answers_given(state.answers_in_force()))
         self.reply.fields |= state.boxes()
         self.reply.reveal = "given" if self.notice else self.reply.reveal
@@ -170,6 +172,8 @@ class Workspace:
             values = entered
             if name == "judge":
                 values = first_judge.reordered(state.get(name), entered)
+            elif name == WHOLE_CELLS:
+                name, values = "confirm", meanings.with_whole_cells(state.form, any(entered))
             elif name == "where":
                 state.put({layout.FILTER_BY: None})
             elif layout.is_criterion(name):

@@ -6,19 +6,20 @@ from typing import Any
 
 from judge_calibrator.answers import listed
 from judge_calibrator.api.drawn import OF_LABELS, for_verdicts
-from judge_calibrator.options import COLUMNS, OPTIONS, RUN_COLUMNS, RUN_VALUES
+from judge_calibrator.data.forms import WHOLE_CELLS
+from judge_calibrator.options import ARRANGEMENT, COLUMNS, OPTIONS, RUN_COLUMNS, RUN_VALUES
 from judge_calibrator.release.record import VERSIONS
 from judge_calibrator.spellings import fold
 from judge_calibrator.web.workspace import subject
 from judge_calibrator.web.workspace.file_cache import LABEL_COLUMNS, Loaded
 from judge_calibrator.web.workspace.form import Form
-from judge_calibrator.web.workspace.meanings import is_row
+from judge_calibrator.web.workspace.meanings import is_row, with_whole_cells
 from judge_calibrator.web.workspace.questions import SETTLED
 from judge_calibrator.web.workspace.state import Choices, State, Values
 
 _DRAWN = "drawn"
 _MOST_VALUES = 200
-_OF_THE_WHOLE = ("confirm", "include_text")
+_OF_THE_WHOLE = ("confirm", "include_text", "join")
 """These are asked again whenever the data changes."""
 
 
@@ -43,7 +44,10 @@ def over(state: State, last: Choices, loaded: Loaded) -> None:
     }
     if is_drawn := bool(loaded.drawn[1] or _DRAWN in last.labels_in):
         fixed = (*OF_LABELS, "cluster") if loaded.drawn[1] else OF_LABELS
-        chosen = {name: own for name, own in chosen.items() if name not in fixed}
+        chosen = {name: own for name, own in chosen.items() if name not in (*fixed, *ARRANGEMENT)}
+    else:
+        is_whole = WHOLE_CELLS in last.values.get("confirm", ())
+        state.put({"confirm": with_whole_cells(state.form, is_whole)})
     if loaded.drawn[1] and loaded.of_a_draw and _DRAWN not in last.labels_in:
         # A record that is opened says how its run is read.
         recorded = (*loaded.drawn[1], *RUN_VALUES)

@@ -133,6 +133,11 @@ class Loaded:
     def _records(self) -> list[DrawRecord]:
         return [one for one in self.outcomes if isinstance(one, DrawRecord)]
 
+    @property
+    def drawn_layout(self) -> Mapping[str, Any] | None:
+        """How the run was laid out for its draw, if there is one."""
+        return self._records[0].layout if self._records else None
+
     @cached_property
     def drawn(self) -> tuple[Sequence[Table], dict[str, Any]]:
         """The tables, and the keywords that a draw's record implies."""

@@ -1,9 +1,10 @@
 """Which files are open, and which the page has to ask for again after a reload."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from judge_calibrator.document.numbers import counted
+from judge_calibrator.errors import InputError
 from judge_calibrator.options import PARTS
 from judge_calibrator.read import folders, limits
 from judge_calibrator.read.folders import in_order
@@ -109,8 +110,9 @@ class Files:
     def _make(self, name: str) -> None:
         self._reply.effects.append(effect("add-file", name=name, text=sample.MADE_UP[name]()))
 
-    def listed(self, unreadable: Collection[str]) -> Markup:
-        problem = tag("span.problem", " cannot be read")
+    def listed(self, unreadable: Mapping[str, InputError]) -> Markup:
+        is_a_choice = all(one.answers for one in unreadable.values())
+        problem = tag("span.problem", " needs a choice" if is_a_choice else " cannot be read")
         rows = _by_folder((f.name, f.path, f.path in unreadable and problem) for f in self.open)
         if len(unreadable) <= _MOST_NAMED:  # so that one bad file does not cost its folder
             rows += [

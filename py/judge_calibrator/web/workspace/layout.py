@@ -1,20 +1,22 @@
 """Which parts of the files are read, and how their rows are arranged."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
+from typing import Any
 
-from judge_calibrator.answers import listed
+from judge_calibrator.answers import Answer, listed
 from judge_calibrator.data.finding import references
 from judge_calibrator.data.headings import leaf_words
 from judge_calibrator.data.subjects import shared_subject, subject_of
 from judge_calibrator.errors import InputError
-from judge_calibrator.options import COLUMNS, OPTIONS, Option
+from judge_calibrator.options import COLUMNS, OPTIONS, PARTS, Option
 from judge_calibrator.read import Table
 from judge_calibrator.render.markup import Markup, join, tag
-from judge_calibrator.spellings import fold
+from judge_calibrator.spellings import fold, listing
 from judge_calibrator.web.controls import row, select
 from judge_calibrator.web.workspace.file_cache import LABEL_COLUMNS, Loaded
 from judge_calibrator.web.workspace.form import Form, in_boxes
+from judge_calibrator.web.workspace.questions import effect
 from judge_calibrator.web.workspace.state import State
 
 _CRITERION = "criteria."
@@ -22,7 +24,7 @@ FILTER_BY = "filter_by"
 _MOST_OFFERED = 200
 
 
-def follow(state: State, loaded: Loaded) -> None:
+def follow(state: State, loaded: Loaded, answered: Collection[str]) -> None:
     """`join` and `criteria` fill some roles. Any whose columns have come or gone are proposed."""
     implied = {role: listed(columns) for role, columns in loaded.arranged[1].items()}
     choices = state.choices
@@ -32,11 +34,27 @@ def follow(state: State, loaded: Loaded) -> None:
             roles |= {*LABEL_COLUMNS, "swapped", "judge_name", "rater_name"}
         proposed = in_boxes(loaded.proposal)
         for role in COLUMNS:
-            if role in roles or not all(map(loaded.holders, state.get(role))):
+            is_freed = role in roles and not (role in answered and role not in implied)
+            if is_freed or not all(map(loaded.holders, state.get(role))):
                 choices.on_arrival[role] = implied.get(role) or proposed.get(role, [])
                 state.put({role: choices.on_arrival[role]})
         choices.implied = implied
     state.put(implied)
+
+
+def forget_unused_parts(state: State, loaded: Loaded) -> None:
+    """A sheet or a list is chosen no longer once the last file that has it is gone."""
+    tables = [table for file in loaded.files for table in file.tables]
+    state.put({n: None for n in ("sheet", "records") if not any(getattr(t, n) for t in tables)})
+
+
+def check_read_as_drawn(form: Form, recorded: Mapping[str, Any]) -> None:
+    """Labels belong to the rows of the sheets or the list that they were drawn from."""
+    parts = in_boxes({name: recorded[name] for name in PARTS if name in recorded})
+    if any(form.every(name) != own for name, own in parts.items()):
+        said = "; ".join(effect(*pair) for pair in parts.items())
+        back = Answer("Read the file as the draw did", **{n: recorded.get(n) for n in PARTS})
+        raise InputError(f"The draw that is kept here has other rows ({said}).", answers=[back])
 
 
 def is_criterion(name: str) -> bool:
@@ -64,8 +82,8 @@ def _name(columns: Sequence[str], taken: set[str]) -> str:
     return next(one for one in (name, *numbered) if one and fold(one) not in taken)
 
 
-def controls(form: Form, loaded: Loaded) -> Markup:
-    """A choice that the files call for stands in view, and the rest fold away."""
+def controls(form: Form, loaded: Loaded, is_fixed: bool) -> Markup:
+    """A choice that the files call for stands in view. The rest fold away, or a draw fixes them."""
     if not loaded.files:
         return join()
     tables: Sequence[Table] = []
@@ -77,21 +95,34 @@ def controls(form: Form, loaded: Loaded) -> Markup:
     lists += [path for one in asked for way in one.answers for path in listed(way.get("records"))]
     needs_list = form.one("records") or any(one.field == "records" for one in asked)
     records = bool(lists or needs_list) and _row("records", form, lists)
-    columns = references(tables)
+    drawn = in_boxes(loaded.drawn_layout or {}).get("where", [])
+    is_free = loaded.drawn_layout is None
     folded = [
         not needs_list and records,
-        _filter(form, tables),
-        _criteria(form, columns),
-        (len(tables) > 1 or bool(form.one("join")))
+        _filter(form, tables, drawn),
+        _criteria(form, references(tables))
+        if is_free
+        else bool(form.one("criteria")) and tag("p.note", "The criteria are those of the draw."),
+        is_free
+        and (len(tables) > 1 or bool(form.one("join")))
         and _choice(OPTIONS["join"], form, "By their ids"),
         _choice(OPTIONS["header"], form, "As it looks"),
     ]
-    in_use = bool(form.keywords(["where", "criteria", "join", "header"]))
+    in_use = bool(drawn or form.keywords(["where", "criteria", "join", "header"]))
     summary = tag("summary", "Filter or rearrange", in_use and tag("small", " · in use"))
     return join(
-        (len(sheets) > 1 or bool(sheets and form.one("sheet"))) and _row("sheet", form, sheets),
+        _sheets(form, sheets),
         bool(needs_list) and records,
-        tag("details.layout", summary, folded, data_key="layout", open=in_use),
+        not is_fixed and tag("details.layout", summary, folded, data_key="layout", open=in_use),
+    )
+
+
+def _sheets(form: Form, sheets: Sequence[str]) -> Markup:
+    chosen = set(map(fold, form.every("sheet")))
+    unread = listing(dict.fromkeys(name for name in sheets if fold(name) not in chosen))
+    return join(
+        (len(sheets) > 1 or bool(sheets and chosen)) and _row("sheet", form, sheets),
+        bool(chosen and unread) and tag("p.note", f"Not read: {unread}."),
     )
 
 
@@ -109,23 +140,24 @@ def _labelled(label: str, meaning: str, *lists: Markup) -> Markup:
     return tag("div.role", tag("span", label, title=meaning), tag("div.slots", lists))
 
 
-def _filter(form: Form, tables: Sequence[Table]) -> Markup:
-    """A column is picked first, so that only its values are read."""
+def _filter(form: Form, tables: Sequence[Table], drawn: Sequence[str]) -> Markup:
+    """A column is picked first, so that only its values are read. A draw's filter stays."""
     option, column = OPTIONS["where"], form.one(FILTER_BY)
     names = dict.fromkeys(name for table in tables for name in table.columns)
     held = (t.columns[column].values[:_MOST_OFFERED] for t in tables if column in t.columns)
     values = sorted({value for own in held for value in own})[:_MOST_OFFERED]
     offered = [f"{column}{sign}{value}" for sign in ("=", "!=") for value in values]
-    chosen = form.every("where")
+    chosen = [one for one in form.every("where") if one not in drawn]
 
     def conditions(first: str, value: str, more: Sequence[str]) -> Markup:
         entries = [("", first), *((one, _in_words(one)) for one in more)]
         return select("where", entries, value, aria_label=option.label)
 
-    by = [("", "another column" if chosen else "any row"), *((name, name) for name in names)]
+    by = [("", "and where…" if chosen or drawn else "any row"), *((name, name) for name in names)]
     return _labelled(
         option.label,
         option.help,
+        *(tag("span", _in_words(one), tag("small", " · as drawn")) for one in drawn),
         *(conditions("remove", one, [one]) for one in chosen),
         select(FILTER_BY, by, column, aria_label="Column to filter by"),
         *([conditions("is…", "", [o for o in offered if o not in chosen])] if offered else ()),

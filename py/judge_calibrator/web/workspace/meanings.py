@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from judge_calibrator.data.describe import SideValues, ValueMeaning, ValueSummary
+from judge_calibrator.data.forms import WHOLE_CELLS
 from judge_calibrator.data.model import WrittenForm
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.document.numbers import counted
@@ -61,7 +62,21 @@ def choose(loaded: Loaded, form: Form) -> Chosen:
     now = _read(loaded, given | chosen, columns)
     said = {value.key: picks.get(value) or _answered(form, value.key) for value in values}
     rows = [*said, *(f"human:{label}" for label in of_criteria)]
-    return Chosen(chosen, join(_controls(unaided, now, said), _by_criterion(of_criteria)), rows)
+    switch = whole_cells_switch(form, bool(now.human.forms or now.judge.forms))
+    controls = join(_controls(unaided, now, said), switch, _by_criterion(of_criteria))
+    return Chosen(chosen, controls, rows)
+
+
+def whole_cells_switch(form: Form, has_forms: bool = False) -> Markup:
+    is_on = WHOLE_CELLS in form.every("confirm")
+    box = tag("input", type="checkbox", name=WHOLE_CELLS, checked=is_on)
+    words = tag("span", "Take each cell whole ", tag("small", "No value is picked out of its text."))
+    return join((is_on or has_forms) and tag("label.choice", box, words))
+
+
+def with_whole_cells(form: Form, is_on: bool) -> list[str]:
+    """The value of `confirm`."""
+    return [code for code in form.every("confirm") if code != WHOLE_CELLS] + [WHOLE_CELLS] * is_on
 
 
 def as_answered(loaded: Loaded, form: Form) -> dict[str, list[str]]:

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from judge_calibrator.answers import Answer, listed
 from judge_calibrator.api.sources import proposal
+from judge_calibrator.data.forms import WHOLE_CELLS
 from judge_calibrator.data.headings import is_swap_of, side_of
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.errors import InputError
@@ -16,7 +17,7 @@ from judge_calibrator.web.controls import button
 from judge_calibrator.web.workspace import wording
 from judge_calibrator.web.workspace.file_cache import Loaded
 from judge_calibrator.web.workspace.form import Form
-from judge_calibrator.web.workspace.meanings import is_row
+from judge_calibrator.web.workspace.meanings import is_row, with_whole_cells
 from judge_calibrator.web.workspace.state import Choices, State
 
 AFRESH = "read_afresh"
@@ -104,7 +105,7 @@ def _unused(loaded: Loaded, form: Form) -> dict[str, bool]:
         name: 1 < len(set(cells)) <= _FEW_VALUES
         for table in loaded.tables
         for name, cells in table.head.items()
-        if used.isdisjoint((name, f"{table.name}:{name}"))
+        if used.isdisjoint((name, f"{table.name}:{name}")) and name not in table.lists
     }
 
 
@@ -125,13 +126,25 @@ def _unreadable(loaded: Loaded, column: str, form: Form) -> str:
 
 
 def offer(state: State, earlier: Choices, loaded: Loaded) -> None:
-    """What was chosen for other files is applied to these only if the user says so."""
-    columns = {n for t in loaded.tables for c in t.columns for n in (c, f"{t.name}:{c}")}
-    if columns.issuperset(name for role in COLUMNS for name in earlier.values.get(role, ())):
+    """Choices for other files, or another part of these, are applied only if the user says so."""
+    files = {tuple(source[:2]) for source in earlier.sources}
+    if earlier.is_orphaned:
+        theirs = {n: earlier.values.get(n, []) for n in state.choices.values | earlier.values}
+    elif earlier.is_beside(state.choices) or files.isdisjoint(tuple(f.key) for f in loaded.files):
+        return
+    else:
+        theirs = ({} if OFFER in earlier.values else earlier.offered) | earlier.chosen()
+    theirs = {name: own for name, own in theirs.items() if name not in earlier.implied}
+    theirs["confirm"] = with_whole_cells(state.form, WHOLE_CELLS in theirs.get("confirm", ()))
+    as_read = {column for table in loaded.as_read for column in table.columns}
+    named = (column for role in COLUMNS for column in theirs.get(role, ()))
+    if all(column in as_read or loaded.holders(column) for column in named):
         names = [*COLUMNS, *VALUES, *ARRANGEMENT, *SECTIONS, "sampling", "show"]
-        names += filter(is_row, earlier.values)
-        theirs = {n: earlier.values.get(n, []) for n in names if n != "confirm"}
-        state.choices.offered = {n: own for n, own in theirs.items() if own != state.get(n)}
+        state.choices.offered = {
+            name: theirs[name]
+            for name in (*names, *filter(is_row, theirs))
+            if theirs.get(name, state.get(name)) != state.get(name)
+        }
 
 
 def offered(state: State) -> Question | None:
@@ -141,7 +154,7 @@ def offered(state: State) -> Question | None:
     effects = "; ".join(effect(*pair) for pair in choices.items())
     return Question(
         "chosen_for_other_files",
-        f"These files differ from those that you had open, so your choices are set aside "
+        f"These rows differ from those that you had open, so your choices are set aside "
         f"({effects}). Do they hold here too?",
         (
             Answer("Yes, use those choices", **{OFFER: "yes"}),

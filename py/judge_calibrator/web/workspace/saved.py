@@ -83,7 +83,7 @@ def apply(state: State, loaded: Loaded) -> None:
     """Settings that name columns stand alone, as in the command: nothing is left to a proposal."""
     values = state.settings["values"]
     if loaded.drawn[1]:
-        values = in_boxes(without_labels(as_keywords(values)))
+        values = in_boxes(without_labels(as_keywords(values)) | {"criteria": None, "join": None})
     if values.keys() & COLUMNS:
         state.start_afresh()
         with suppress(InputError):  # The report names the fault, beside its control.

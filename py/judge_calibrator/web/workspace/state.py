@@ -57,6 +57,11 @@ class Choices:
     tab: str = ""
     start: int = 0
 
+    def is_beside(self, other: "Choices") -> bool:
+        """Whether some of these rows are still read there."""
+        shared = {*map(tuple, self.sources)}.intersection(map(tuple, other.sources))
+        return bool(shared) and not self.is_orphaned
+
     def chosen(self) -> Values:
         """What the user set or emptied, as opposed to what was proposed."""
         now, then = self.values, self.on_arrival

@@ -7,6 +7,7 @@ from typing import Any
 
 from judge_calibrator.answers import Answer, listed
 from judge_calibrator.data.copies import RELATED_ROWS
+from judge_calibrator.data.forms import WHOLE_CELLS
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.data.scores import DIFFERENT_SCALES, NO_ANSWER
 from judge_calibrator.data.subjects import shared_subject, yes_is_good
@@ -163,7 +164,7 @@ def _key(scope: str, leads: Leads) -> str:
 
 def _scope(name: str, value: str) -> str | None:
     if name == "confirm":
-        return None if value == RELATED_ROWS else "confirmed"
+        return None if value in (RELATED_ROWS, WHOLE_CELLS) else "confirmed"
     if name == "value_map" and meanings.is_row(value):
         return value.partition(":")[0]
     return "judge" if name.startswith("judge_") else "both"
