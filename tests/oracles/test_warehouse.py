@@ -9,6 +9,7 @@ import duckdb
 import pytest
 from scipy.stats import binomtest
 
+import judge_calibrator as jc
 from grouping import ITEM_LEVEL, differences
 from judge_calibrator.cli import main
 
@@ -70,6 +71,34 @@ def test_the_totals_give_the_report_of_the_full_file(
     assert found["rows"]["labelled"] + found["rows"]["unlabelled"] == 20_000
     assert 0.65 < found["pass_rate"]["low"] < found["pass_rate"]["high"] < 0.85
     assert not list(differences(found, expected, ITEM_LEVEL | {"notes", "left_out"}))
+
+
+def by(grouping, figures="COUNT(*) AS n"):
+    return f"SELECT model, topic, verdict, {figures} FROM judged GROUP BY {grouping}"
+
+
+@pytest.mark.parametrize(
+    ("queries", "asked"),
+    [
+        ([by("ROLLUP (model, topic, verdict)")], True),
+        ([by("verdict, CUBE (model, topic)")], True),
+        ([by("verdict, ROLLUP (model, topic)", "AVG(length(id)), COUNT(*) AS n")], True),
+        ([by("GROUPING SETS ((model, verdict), (topic, verdict))")], True),
+        ([f"{by('ALL')} UNION ALL {by('ALL')}"], True),
+        ([by("ALL"), "SELECT verdict, COUNT(*) AS n FROM judged GROUP BY verdict"], True),
+        ([by("ALL")], False),
+        ([by("model, topic, verdict, id[2:]::INT % 7")], False),
+        ([by("model, topic, verdict, id[2:]::INT % 3000")], False),
+        (["SELECT NULLIF(model, 'elm'), verdict, COUNT(*) AS n FROM judged GROUP BY ALL"], False),
+    ],
+)
+def test_totals_that_count_items_again_are_asked_about(warehouse, queries, asked, tmp_path):
+    files = [tmp_path / f"{number}.csv" for number in range(len(queries))]
+    for file, query in zip(files, queries, strict=True):
+        warehouse.execute(f"COPY ({query}) TO '{file}'")
+    found = jc.report(files, judge="verdict", count="n")
+    assert getattr(found.judge_rate, "refused", None) == ("subtotals" if asked else None)
+    assert (found.rows.unlabelled > 20_000) == asked
 
 
 def test_the_draws_take_items_at_the_stated_chances(warehouse):

@@ -65,6 +65,14 @@ def test_what_is_no_count_is_an_error(save, written):
     assert error.value.field == "count"
 
 
+def test_a_decimal_type_is_not_taken_for_thousands(save):
+    table, run = (text.replace("\n", ".000\n").replace(",", ";") for text in (TABLE, RUN))
+    head = HEAD.replace(",", ";")
+    assert jc.report(save(head + table + run), count="n", **ROLES).counts == EXPECTED.counts
+    with pytest.raises(jc.InputError, match="separator is unclear"):
+        jc.report(save(head + table), count="n", **ROLES)
+
+
 def test_a_count_of_zero_is_left_out_with_its_values(save):
     found = jc.report(save(HEAD + TABLE + RUN + "odd,strange,0\n"), count="n", **ROLES)
     assert found.pass_rate == EXPECTED.pass_rate
@@ -107,13 +115,23 @@ def test_the_largest_counts_give_the_calculators_figures_in_every_section():
     assert "100,000,000,000 items with a human label" in found.to_text()
 
 
-@pytest.mark.parametrize("name", ["n", "count", "cnt", "n_items", "count(1)", "f0_", "total"])
+@pytest.mark.parametrize(
+    "name", ["n", "count", "cnt", "n_items", "count(1)", "f0_", "count(j.id)", "volume"]
+)
 def test_a_plain_count_is_asked_about(save, name):
     file = save(f"verdict,label,{name}\n{TABLE}{RUN}")
     asked = jc.report(file, **ROLES).pass_rate
     assert asked.refused == "count_column"
     assert jc.report(file, **ROLES, **asked.answers[0]).counts == EXPECTED.counts
     assert jc.report(file, **ROLES, **asked.answers[1]).counts.labels == 4
+
+
+def test_a_count_is_found_in_daily_files_and_beside_criteria_in_columns():
+    days = [labelled(), totals(), totals(4600, 400)]
+    assert jc.report(days, overlap=False, **ROLES).pass_rate.refused == "count_column"
+    criteria = {name: (f"judge_{name}", name) for name in ("tone", "facts")}
+    found = jc.report(grouped(by_tone(1)), criteria=criteria, sampling="random")
+    assert found.criteria["tone"].pass_rate.refused == "count_column"
 
 
 def test_a_count_is_found_beneath_many_labelled_rows():
@@ -129,6 +147,14 @@ def test_a_count_is_found_beneath_many_labelled_rows():
         {"count": lambda at: 2 + at % 7 * 3},
         {"id": lambda at: f"r{at}", "size": lambda at: 7 * at},
         {"id": lambda at: f"r{at}", "n": lambda at: 1 + at % 3},
+        {"id": lambda at: f"r{at}", "n": lambda at: 2 + at * at % 11},
+        {"case": lambda at: f"r{at}", "count": lambda at: 5},
+        {"n": lambda at: 3 * at + 2},
+        {
+            "model": lambda at: at // 50,
+            "form": lambda at: f"t{at % 50}",
+            "n": lambda at: 9 + at % 7,
+        },
     ],
 )
 def test_other_numbers_are_not_taken_for_counts(further):
@@ -148,6 +174,37 @@ def test_totals_may_hold_the_labelled_items():
     assert jc.report([labelled(), totals(47 * 10**7, 3 * 10**7)], count="n", **ROLES).pass_rate.low
     with pytest.raises(jc.InputError, match="too few"):
         jc.report([labelled(), totals(4700, 10)], count="n", overlap=True, **ROLES)
+
+
+def test_one_file_is_asked_about_where_counting_its_labels_twice_would_matter():
+    fails_mostly = labelled()[-60:]
+    with pytest.raises(jc.InputError, match="labelled items too") as asked:
+        jc.report(fails_mostly + totals(900, 100), count="n", **ROLES)
+    holding, apart = (
+        jc.report(fails_mostly + totals(900, 100), count="n", **ROLES, **one).rows.unlabelled
+        for one in asked.value.answers
+    )
+    assert (holding, apart) == (940, 1000)
+    found = jc.report(labelled() + totals(), count="n", **ROLES)
+    assert found.counts == EXPECTED.counts
+    assert any("taken to exclude" in reading for reading in found.rows.readings)
+
+
+@pytest.mark.parametrize(
+    ("files", "role"),
+    [
+        ([labelled(day=lambda at: at % 2), totals()], "stratum"),
+        ([labelled(), totals(day=0) + totals(900, 80, day=1)], "slice"),
+    ],
+)
+def test_a_group_that_one_side_lacks_is_refused(files, role):
+    with pytest.raises(jc.InputError, match=f"items have no {role}"):
+        jc.report(files, count="n", overlap=True, **{role: "day"}, **ROLES)
+
+
+def test_an_id_written_as_null_is_none():
+    rows = labelled(id=str) + totals(id="\\N")
+    assert jc.report(rows, count="n", **ROLES).pass_rate == EXPECTED.pass_rate
 
 
 def test_the_same_totals_count_once_but_equal_rows_add_up(save):
@@ -228,7 +285,7 @@ def test_probes_take_single_items():
 @pytest.mark.filterwarnings("error")
 def test_billions_of_unscored_items_widen_the_interval():
     run = [*totals(47 * 10**9, 3 * 10**9), {"verdict": None, "n": 50 * 10**9}]
-    found = jc.report([labelled(), run], count="n", **ROLES).pass_rate
+    found = jc.report([labelled(), run], count="n", confirm="subtotals", **ROLES).pass_rate
     assert (found.low, found.high) == pytest.approx((0.786 / 2, 0.876 / 2 + 0.5), abs=0.002)
 
 
@@ -325,9 +382,10 @@ def test_a_record_of_rows_serves_a_run_of_totals(save):
     assert jc.history([drifted, record], judge="verdict", count="n").expired
 
 
-def test_nothing_is_drawn_from_totals(save):
+@pytest.mark.parametrize("name", ["n", "volume"])
+def test_nothing_is_drawn_from_totals(save, name):
     with pytest.raises(jc.InputError, match="no items to draw"):
-        jc.sample(save("verdict,n\npass,4700\nfail,300\n"), judge="verdict", size=2)
+        jc.sample(save(f"verdict,{name}\npass,4700\nfail,300\n"), judge="verdict", size=2)
 
 
 def test_the_page_asks_then_reports_and_plans(tmp_path):

@@ -102,7 +102,7 @@ def forms(rows, people, seed):
     match seed // len(KINDS) % 4:
         case 0:
             totals = [row | {"n": None} for row in labelled] + grouped(others)
-            return totals, expanded(totals), {}
+            return totals, expanded(totals), {"overlap": "no"}
         case 1:
             return grouped(rows), expanded(grouped(rows)), {}
         case 2:

@@ -32,7 +32,6 @@ from judge_calibrator.data.readings import check_settings, value_readings
 from judge_calibrator.data.reasons import reasons_of
 from judge_calibrator.data.reviews import BLANK_REVIEWS, labels_from
 from judge_calibrator.data.roles import Roles
-from judge_calibrator.data.totals import counted_once, for_checks
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Question
 from judge_calibrator.frozen import frozen
@@ -67,7 +66,11 @@ def build_dataset(tables: Sequence[Table], roles: Roles) -> Dataset:
     if not rows.size:
         raise InputError(f"there are no data rows in {rows.named(range(len(tables)))}.")
     cells, account = Cells(rows, roles), Account(rows)
-    layout = counted_once(cells, lay_out(cells, account), account)
+    layout = lay_out(cells, account)
+    if rows.count is not None:
+        from judge_calibrator.data.totals import counted_once
+
+        layout = counted_once(cells, rows.count, layout, account)
     groupings = Groupings(cells, layout, account)
     people = item_annotators(cells, cells.people, layout)
     judges = main_judge_first(item_annotators(cells, cells.judges, layout), roles, account)
@@ -108,7 +111,11 @@ def _questions(
     cells: Cells, name: str, meanings: Mapping[str, Interpretation], criterion: _Criterion
 ) -> tuple[Question | None, Question | None]:
     """The one that every figure waits for, and the one that only rates do."""
-    annotators = for_checks(cells, criterion.people, criterion.judges)
+    annotators = criterion.people, criterion.judges
+    if cells.rows.count is not None:
+        from judge_calibrator.data.totals import for_checks
+
+        annotators = for_checks(cells, *annotators)
     reading = checks.Reading.of(cells, name, meanings, annotators)
     return checks.first_question(reading), checks.pass_rule(reading)
 

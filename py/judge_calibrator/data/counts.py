@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,7 +15,7 @@ from judge_calibrator.stats.arrays import Codes, Flags, Floats
 if TYPE_CHECKING:
     from judge_calibrator.data.columns import Pick, Rows
 
-_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[,.\s'’_]\d{3})+")
+_THOUSANDS = r"[1-9]\d{0,2}(?:[,.\s'’_]\d{3})+"
 
 
 def row_counts(rows: "Rows") -> Floats | None:
@@ -27,7 +28,10 @@ def row_counts(rows: "Rows") -> Floats | None:
         raise InputError(f"{problem} Choose a different column for each.", "count")
     counts = counts_in(rows, pick)
     for faulty, problem in (
-        (np.isnan(counts), "is not a whole number from 0 up, or its separator is unclear"),
+        (
+            np.isnan(counts),
+            "is not a whole number from 0 up, or its separator is unclear. Write plain digits",
+        ),
         (counts > MAX_COUNT, f"is over the limit of {MAX_COUNT:,}"),
     ):
         if faulty.any():
@@ -54,8 +58,7 @@ def counts_in(rows: "Rows", pick: "Pick") -> Floats:
     """NaN for a cell that holds no count."""
     counts = np.ones(rows.size)
     for index, column in rows.columns(pick).items():
-        comma = rows.tables[index].decimal_comma
-        distinct = np.array([count_in(cell, comma) for cell in column.values], np.float64)
+        distinct = counts_of(column.values, rows.tables[index].decimal_comma)
         counts[rows.of_table(index)] = distinct[column.codes]
     return counts
 
@@ -81,12 +84,33 @@ def _is_blank(cell: str) -> bool:
     return not cell or (not cell.isdigit() and fold(cell) in NULLS | {"none"})
 
 
-def count_in(cell: str, decimal_comma: bool) -> float:
-    if _is_blank(cell):
-        return 1.0
-    if _THOUSANDS.fullmatch(cell):
-        # With the file's own decimal mark, "5.000" may be five or five thousand.
-        is_unclear = ".,"[decimal_comma] in cell and sum(map(str.isdigit, cell)) == len(cell) - 1
-        return math.nan if is_unclear else float(re.sub(r"\D", "", cell))
-    number = number_in(cell, decimal_comma)
-    return number if number >= 0 and number % 1 == 0 else math.nan
+def counts_of(cells: Sequence[str], decimal_comma: bool) -> Floats:
+    """For cells of one column: NaN where one holds no count, and 1 where it is blank."""
+    written = [cell for cell in cells if not (cell.isdigit() or _is_blank(cell))]
+    marks = {".,"[decimal_comma]}
+    # A database writes a decimal type with points, whatever parts the cells.
+    if all(cell.endswith(".000") for cell in written):
+        marks.add(".")
+    are_decimals = any(re.fullmatch(r"\d{4,}\.0+", cell) for cell in written)
+
+    def count(cell: str) -> float:
+        if _is_blank(cell):
+            return 1.0
+        if not (cell.isdigit() or are_decimals) and re.fullmatch(_THOUSANDS, cell):
+            # With a decimal mark, "5.000" may be five or five thousand.
+            is_unclear = cell[-4] in marks and cell[:-4].isdigit()
+            return math.nan if is_unclear else float(re.sub(r"\D", "", cell))
+        number = number_in(cell, decimal_comma)
+        return number if number >= 0 and number % 1 == 0 else math.nan
+
+    return np.array(list(map(count, cells)), np.float64)
+
+
+def items_filtered_out(rows: "Rows", index: int) -> int | None:
+    """How many the rows stand for that `where` dropped from this file, if they say."""
+    name, table = rows.one("count").where.get(index), rows.tables[index]
+    if not (name and table.filtered_out):
+        return None
+    column = table.filtered_out(name)
+    items = counts_of(column.values, table.decimal_comma)[column.codes].sum()
+    return int(items) if items <= MAX_COUNT else None

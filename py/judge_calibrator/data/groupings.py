@@ -17,7 +17,8 @@ from judge_calibrator.data.codes import (
 )
 from judge_calibrator.data.columns import Pick
 from judge_calibrator.data.copies import RELATED_ROWS, copied_rater
-from judge_calibrator.data.count_questions import CountQuestions
+from judge_calibrator.data.count_questions import unnamed_count
+from judge_calibrator.data.counts import are_grouped
 from judge_calibrator.data.keys import Key, LazyNames, exact_key, text_key
 from judge_calibrator.data.layout import Layout
 from judge_calibrator.data.lengths import lengths
@@ -51,7 +52,14 @@ class Groupings:
         self._parents = Parents(cells, layout, account, self._related)
         self._clustered: Codes | slice | None = None
         """The items last found to be in clusters, of which nothing need be asked."""
-        self._counts = CountQuestions(cells, layout.home)
+        self._totals = None
+        if rows.count is None:
+            self._of_counts = unnamed_count(rows, cells.roles)
+        else:
+            from judge_calibrator.data.totals_questions import TotalsQuestions
+
+            self._totals = TotalsQuestions(cells, layout.home)
+            self._of_counts = self._totals.of_rows()
         self._of_totals: Question | None = None
         """What must be asked of the clusters last found, where rows stand for many items."""
         items = np.arange(len(layout.home), dtype=np.int32)
@@ -83,8 +91,8 @@ class Groupings:
         if len(grouped) and not rows.cluster and RELATED_ROWS in self._cells.roles.confirm:
             return None
         found = self._clusters(chosen, bool(len(grouped) and rows.cluster))
-        if len(grouped):
-            self._of_totals = self._counts.of_clusters(grouped, found is not None)
+        if len(grouped) and self._totals:
+            self._of_totals = self._totals.of_clusters(grouped, found is not None)
         return found
 
     def _clusters(self, chosen: Codes | slice, by_cluster: bool) -> NDArray[np.int32] | None:
@@ -111,7 +119,7 @@ class Groupings:
 
     def question(self, chosen: Codes | slice, roles: Roles) -> Question | None:
         """Whether rows that look related are independent, where that is not plain."""
-        doubt = self._counts.of_rows or self._of_totals or copied_rater(self._cells.rows, roles)
+        doubt = self._of_counts or self._of_totals or copied_rater(self._cells.rows, roles)
         if doubt or chosen is self._clustered:
             return doubt
         return self._related.question(chosen, roles) or self._parents.question(chosen)
@@ -127,7 +135,10 @@ class Groupings:
         if lacking and (absent := key.codes[source] == ABSENT).any():
             unplaced = round(tally(absent, counts_at(rows.count, source)))
             problem = f"there is no column {quote(pick.name)} in {rows.named(lacking)}"
-            if pick.role in ("system", "criterion"):
+            # Nothing would show which totals hold the labelled items, or how to weight those.
+            is_of_totals = rows.overlap and pick.where.keys() & rows.one("count").where.keys()
+            is_needed = are_grouped(rows) and (pick.role == "stratum" or is_of_totals)
+            if is_needed or pick.role in ("system", "criterion"):
                 raise InputError(
                     f"{problem}, so {unplaced:,} items have no {pick.role}.", pick.role
                 )

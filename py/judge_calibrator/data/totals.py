@@ -28,14 +28,14 @@ from judge_calibrator.stats.randomness import random_keys
 
 _HARMLESS_OVERLAP = 0.001
 """Counting this share of any total twice moves no rate by as much as 0.03 points."""
+_HARMLESS_SHIFT = 0.005
+"""The rows of one file nearly always hold different items, so it takes more to be asked there."""
 _STAND_INS = 50_000
 
 
-def counted_once(cells: Cells, layout: Layout, account: Account) -> Layout:
+def counted_once(cells: Cells, count: Floats, layout: Layout, account: Account) -> Layout:
     """Takes labelled items out of `Rows.count` where it holds them, and leaves out empty rows."""
-    rows, count = cells.rows, cells.rows.count
-    if count is None:
-        return layout
+    rows = cells.rows
     _check_unjoined(cells, layout, count)
     were_empty = count[layout.home] == 0
     account.note(layout.home[were_empty], "count is 0", left_out=True)
@@ -83,11 +83,11 @@ def _take_out_labelled(cells: Cells, layout: Layout, count: Floats, account: Acc
     is_total = np.zeros(rows.size, np.bool_)
     is_total[home[~ours]] = count[home[~ours]] > 1
     own_files = rows.holding(has_label)
-    if {*own_files}.isdisjoint(rows.holding(is_total)):
+    if are_apart := {*own_files}.isdisjoint(rows.holding(is_total)):
         beside_labels = rows.within(own_files)
         ours = beside_labels[layout.source(beside_labels)]
-    elif not rows.overlap:
-        return  # Within one file, each row holds other items.
+    elif rows.overlap is None and (count[home[ours]] > 1).any():
+        return  # The labels were grouped with the rest, so each row holds other items.
     if ours.all() or not ours.any():
         return
     kind, of_totals = _kinds(cells, home, whole, ours), ~ours
@@ -95,6 +95,10 @@ def _take_out_labelled(cells: Cells, layout: Layout, count: Floats, account: Acc
         totals(kind[part], count[home[part]], bound(kind)) for part in (ours, of_totals)
     )
     could_hold = bool((labelled <= held).all())
+    if are_apart:
+        matters = bool((labelled > _HARMLESS_OVERLAP * held).any())
+    else:
+        matters = _shift(cells, home, count[home], ours) > _HARMLESS_SHIFT
     if rows.overlap and not could_hold:
         raise InputError(
             "the totals have too few items like the labelled ones to hold them. Both need the same "
@@ -106,7 +110,7 @@ def _take_out_labelled(cells: Cells, layout: Layout, count: Floats, account: Acc
         account.readings.append(
             "The totals hold the labelled items too, so those were taken out of them."
         )
-    elif rows.overlap is None and could_hold and (labelled > _HARMLESS_OVERLAP * held).any():
+    elif rows.overlap is None and could_hold and matters:
         raise InputError(
             "do the totals count the labelled items too? Say yes or no.",
             "overlap",
@@ -119,6 +123,15 @@ def _take_out_labelled(cells: Cells, layout: Layout, count: Floats, account: Acc
         account.readings.append(
             "The totals were taken to exclude the labelled items. If not, set the overlap."
         )
+
+
+def _shift(cells: Cells, home: Codes, count: Floats, ours: Mask) -> float:
+    """The most that counting these entries twice could move a rate, through the judge's."""
+    rows = cells.rows
+    groups = [cells.group(pick).codes for pick in (rows.criterion, rows.stratum) if pick]
+    cell = combine([codes[home] for codes in (cells.judges.gist(cells.judges.codes[0]), *groups)])
+    twice, once = (totals(cell.astype(np.intp), of / of.sum()) for of in (count, count * ~ours))
+    return float(np.abs(twice - once).sum() / 2)
 
 
 def _whole_items(cells: Cells, home: Codes) -> Indexes:

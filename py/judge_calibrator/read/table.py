@@ -85,6 +85,8 @@ class Table:
     """The added columns that say where the rows came from: `file`, `folder` or `sheet`."""
     unfiltered: Sequence[str] = ()
     """The columns of `where` that it lacks."""
+    filtered_out: Callable[[str], Column] | None = None
+    """A column of the rows that `where` dropped."""
     headings: Mapping[tuple[str, str], str] = field(default_factory=dict)
     """By column and folded criterion, its heading as saved, where criteria were columns."""
     rows_as_saved: int | None = None
