@@ -20,7 +20,7 @@ CASES = {
     "plain_names.parquet": (False, {}, SAME),
     "shared_id": (False, {}, SAME),
     "by_position": (True, {}, SAME),
-    "columns_and_note": (False, {}, SAME | {"rows.labelled": 20}),
+    "columns_and_note": (True, {}, SAME | {"rows.labelled": 20}),
     "list_in_record": (True, {}, {KAPPA: 0.794, "bias.position.flip_rate.value": 6 / 20}),
     "file_per_task": (True, {}, SAME),
     "no_header": (False, {}, {KAPPA: 0.556}),

@@ -10,19 +10,10 @@ from judge_calibrator import cli
 from judge_calibrator.answers import Answer
 from judge_calibrator.api.sources.proposal import Settled
 from judge_calibrator.errors import InputError
+from proposing import HUMAN, IDS, JUDGE, KAPPA, added, as_csv, asked
 from viewing import View
 
-# Made up. By hand: 32 of 40 agree, and chance gives a half, so kappa is 0.6.
-HUMAN = ["pass"] * 20 + ["fail"] * 20
-JUDGE = ["pass"] * 16 + ["fail"] * 20 + ["pass"] * 4
 SOME = [label if at % 2 else "" for at, label in enumerate(HUMAN)]
-IDS = [f"k{at}" for at in range(40)]
-KAPPA = pytest.approx(0.6)
-
-
-def as_csv(columns):
-    rows = [columns, *zip(*columns.values(), strict=True)]
-    return "".join(",".join(f'"{cell}"' for cell in row) + "\n" for row in rows)
 
 
 def shuffled(columns, seed=1):
@@ -39,19 +30,6 @@ def saved(tmp_path):
         return [tmp_path / top for top in dict.fromkeys(name.split("/")[0] for name in files)]
 
     return save
-
-
-def added(data, **keywords):
-    (said,) = jc.report(data, **keywords).proposed
-    return said.partition("added: ")[2]
-
-
-def asked(data, function=jc.report, **keywords):
-    with pytest.raises(InputError) as caught:
-        function(data, **keywords)
-    for answer in caught.value.answers:
-        function(data, **keywords | answer)
-    return caught.value.answers
 
 
 @pytest.mark.parametrize(
@@ -130,7 +108,9 @@ def test_judges_in_rows_are_never_blended():
             function(columns)
         assert caught.value.field == "where"
     assert jc.report(columns, where="judge_model=a").agreement.kappa.value == KAPPA
-    assert "--judge-name judge_model --id id" in added(columns | {"id": IDS * 2})
+    columns |= {"id": IDS * 2}
+    assert [one["main_judge"] for one in asked(columns, jc.gate, min_kappa=0.5)] == ["a", "b"]
+    assert "--judge-name judge_model --id id" in added(columns, main_judge="b")
 
 
 @pytest.mark.parametrize("form", ["{0}_{1}", "{1}_{0}", "scores.{0}.{1}"])
@@ -202,11 +182,11 @@ def test_files_join_on_whatever_key_they_share(saved, seed):
 
 def test_a_key_is_checked_past_the_first_rows():
     key = {
-        "doc": [f"d{at % 1100}" for at in range(2200)],
+        "sku": [f"d{at % 1100}" for at in range(2200)],
         "lap": [at // 1100 for at in range(2200)],
     }
     files = [key | {"verdict": JUDGE * 55}, key | {"human": HUMAN * 55}]
-    assert added(files).endswith("--id doc --id lap")
+    assert added(files).endswith("--id sku --id lap")
 
 
 def test_what_may_match_by_chance_is_only_offered():

@@ -37,6 +37,7 @@ from judge_calibrator.questions.outcomes import wording as outcomes_wording
 from judge_calibrator.questions.outcomes.breakdown import Outcomes
 from judge_calibrator.questions.rate import criteria_wording
 from judge_calibrator.questions.rate.calibration import RATES
+from judge_calibrator.read import Table
 from judge_calibrator.read.folders import opened
 from judge_calibrator.render.spreadsheet import spreadsheet
 from judge_calibrator.spellings import fold, listing
@@ -48,6 +49,8 @@ from judge_calibrator.study.study import Study
 if TYPE_CHECKING:
     from judge_calibrator.release.record import Record
 
+_Read = dict[str, list[Table]]
+"""By the parts chosen, the tables, so that trying an answer reads no file again."""
 _SEVERAL = Refusal(
     "several_criteria", "Criteria are never blended. Each has its own figures, under `criteria`."
 )
@@ -258,20 +261,22 @@ def report(data: object, **keywords: Unpack[ReportKeywords]) -> Report:
     given, saved = split("report", keywords)
     options.parse(saved | given)  # A slip shows before any file is read.
     data = opened(data)
+    read: _Read = {}
     try:
-        return _report(data, given, saved)
+        return _report(data, given, saved, read)
     except InputError as error:
-        raise carried_on(error, lambda answer: _report(data, given | answer, saved)) from None
+        raise carried_on(error, lambda one: _report(data, {**given, **one}, saved, read)) from None
 
 
-def _report(data: object, given: dict[str, Any], saved: dict[str, Any]) -> Report:
+def _report(data: object, given: dict[str, Any], saved: dict[str, Any], read: _Read) -> Report:
     chosen = options.parse(saved | given)
     paths, rest = stored.among(data, DRAW)
     if stored.among(rest, "record")[0]:
         raise InputError("A saved record holds no rows to report on. Give it to history or gate.")
     draws = [DrawRecord.read(path) for path in paths]
-    loaded = load_tables(rest if draws else data, recorded_layout(draws) | chosen)
-    tables, drawn = bring_back(placed(loaded), draws)
+    if (parts := repr([chosen.get(name) for name in options.PARTS])) not in read:
+        read[parts] = load_tables(rest if draws else data, recorded_layout(draws) | chosen)
+    tables, drawn = bring_back(placed(read[parts]), draws)
     tables, implied = arranged_further(tables, draws, chosen)
     if drawn and saved.get("human") != drawn["human"]:
         saved = without_labels(saved)

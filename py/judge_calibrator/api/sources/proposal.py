@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 _LABELS = ("human", "rater", "reviewed")
 _MOST_ANSWERS = 8
+_MOST_STEPS = 3
 _ROWS_TRIED = 200_000
 """Past this many rows in all, only as many answers are tried as it takes to find one that works."""
 
@@ -112,9 +113,7 @@ def settled(tables: Sequence[Table], given: Roles, for_a_draw: bool = False) -> 
         raise InputError(problem + otherwise, "where", see=["id"] * (not for_a_draw))
     if not first.doubts:
         return _taken(first.answer)
-    why = " ".join(doubt[0].upper() + doubt[1:] for doubt in first.doubts)
-    answers = [first.answer, *(one.answer for one in islice(found, _MOST_ANSWERS - 1))]
-    raise _question(why, tables, given, answers)
+    raise _question(tables, given, [first, *islice(found, _MOST_ANSWERS - 1)])
 
 
 def offered(tables: Sequence[Table], given: Roles) -> list[Answer]:
@@ -122,18 +121,25 @@ def offered(tables: Sequence[Table], given: Roles) -> list[Answer]:
     return [one.answer for one in islice(_offers(tables, given), _MOST_ANSWERS)]
 
 
-def carried_on(error: InputError, attempt: Callable[[Answer], object]) -> InputError:
-    """Which part of a file to read is half an answer, where its columns are then in doubt."""
-    if error.field not in options.PARTS or not error.answers:
+def doubt(tables: Sequence[Table], given: Roles) -> str:
+    """Why the likeliest of those needs the user's word."""
+    return "".join(one.why for one in islice(_offers(tables, given), 1))
+
+
+def carried_on(
+    error: InputError, attempt: Callable[[Mapping[str, Any]], object], steps: int = _MOST_STEPS
+) -> InputError:
+    """The likeliest answer may be half of one: which sheet to read, or what one side passes."""
+    if not error.answers or not steps:
         return error
     first, *others = error.answers
     try:
         attempt(first)
     except InputError as then:
-        further = [
-            Answer(f"{first.label}. {one.label}", **{**first, **one}) for one in then.answers
-        ]
-        return InputError(error.problem, error.field, [*(further or [first]), *others])
+        rest = carried_on(then, lambda answer: attempt({**first, **answer}), steps - 1).answers
+        further = [Answer(f"{first.label}. {one.label}", **{**first, **one}) for one in rest]
+        answers = [*(further or [first]), *others]
+        return InputError(error.problem, error.field, answers, see=error.see)
     return error
 
 
@@ -184,23 +190,28 @@ def _unused_sides(tables: Sequence[Table], given: Roles) -> Iterator[str]:
         yield f"{listing(unused)} may hold {what}, and went unused. To use that, add {use}"
 
 
-def _question(
-    why: str, tables: Sequence[Table], given: Roles, answers: Sequence[Answer]
-) -> InputError:
-    """With the answers that work, or else with what stands in the way of the likeliest."""
+def _question(tables: Sequence[Table], given: Roles, found: Sequence["Offer"]) -> InputError:
+    """With the offers that work, or else with what stands in the way of the likeliest."""
     size = sum(len(table.row_numbers) for table in tables)
-    working: list[Answer] = []
+    working: list[Offer] = []
     faults = []
-    for tried, answer in enumerate(answers):
+    for tried, offer in enumerate(found):
         try:
             if not working or tried * size <= _ROWS_TRIED:
-                build_dataset(*Settled(answer).applied(tables, given))
-            working.append(answer)
+                build_dataset(*Settled(offer.answer).applied(tables, given))
         except InputError as error:
             faults.append(error)
+            # Scores beside pass and fail only wait for a threshold.
+            if tried or error.field != "judge_pass_from" or not error.answers:
+                continue
+            bar = error.answers[0]
+            label = f"{offer.answer.label}. {bar.label}"
+            offer = replace(offer, answer=Answer(label, **{**offer.answer, **bar}))
+        working.append(offer)
+    why = (working or found)[0].why
     if working:
-        return InputError(f"{why} Say which is meant.", answers=working)
-    fault, first = faults[0], answers[0]
+        return InputError(f"{why} Say which is meant.", answers=[one.answer for one in working])
+    fault, first = faults[0], found[0].answer
     further = [Answer(one.label, **{**first, **one}) for one in fault.answers]
     problem = f"{fault.problem} That is with the likeliest options, {first.options}. {why}"
     return InputError(problem, fault.field, further, see=fault.see)

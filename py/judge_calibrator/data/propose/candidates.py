@@ -91,7 +91,22 @@ class Candidates:
             if own := self._in_source(source):
                 found = [one for one in found if one.source != source] + own
         found = [one for one in found if one.cells] or found
-        return sorted(found, key=lambda one: min(one.where))
+        return sorted(found, key=lambda one: (one.may_hold_answers, min(one.where)))
+
+    def twins(self, people: Sequence[Sides]) -> list[Field]:
+        """Nobody's columns that pair off with the labels: "tone", beside "human_tone"."""
+        theirs = {names.stem(one.labels[0].subject): one.labels[0] for one in people}
+        found = [
+            one
+            for one in self.free
+            if one.subject
+            and not (one.headed or one.source[1] or _has_another_role(one.heading))
+            and (labels := theirs.get(names.stem(one.subject)))
+            and (labels.headed or labels.source[1])
+            and one.holds_labels
+            and one.is_like(labels)
+        ]
+        return found if len(found) >= min(len(people), 2) else []
 
     def like(self, known: Field) -> list[Field]:
         """The columns of nobody that could be the other side."""
@@ -101,7 +116,8 @@ class Candidates:
             apart = [one for one in self.unnamed if one.where.keys() != known.where.keys()]
             reasons = [one for one in self.free if names.is_a_judges_reason(one.heading)]
             found = [one for one in (*apart, *reasons) if one.is_graded and one.holds_labels]
-        return self.plain + sorted(found, key=lambda one: not one.shares_words(known))
+        found = self.plain + sorted(found, key=lambda one: not one.shares_words(known))
+        return sorted(found, key=lambda one: one.kind == "names" and not one.is_like(known))
 
     def _in_source(self, source: Source) -> list[Field]:
         own = [one for one in self.free if one.source == source]
@@ -121,9 +137,9 @@ class Candidates:
         return any(one.cells == column.cells for one in twins)
 
 
-def go_together(one: Field, other: Field) -> bool:
+def go_together(one: Field, other: Field, by_words: bool = False) -> bool:
     """Whether their values alone suggest that they answer one question."""
-    are_two_way = one.kind == other.kind == "two-way"
+    are_two_way = one.kind == other.kind == "two-way" and not by_words
     return are_two_way or (one.shares_words(other) and other.shares_words(one))
 
 

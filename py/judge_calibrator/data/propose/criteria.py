@@ -15,28 +15,33 @@ def in_columns(
     """Pairs of columns about the same thing, if there are several: a reading for each judge."""
     labels: dict[str, list[Sequence[Field]]] = {}
     for side in people:
-        theirs = [side.human] if side.human else side.labels
-        labels.setdefault(theirs[0].subject, []).append(theirs)
-    subjects, doubt = {one.subject for one in judges} - {""}, ""
-    if len(subjects) < 2:
-        return []
-    if len(subjects & labels.keys()) < 2:  # "tone" beside "tone_gpt4" may be the people's.
-        labels = {one.subject: [[one]] for one in columns.unnamed if one.subject in subjects}
-        doubt = "no heading says which columns hold the human labels."
-    paired = [one for one in judges if one.subject in subjects and one.subject in labels]
-    is_one_judge = len({one.subject for one in paired}) == len(paired)
+        theirs: Sequence[Field] = [side.human] if side.human else side.labels
+        labels.setdefault(names.stem(theirs[0].subject), []).append(theirs)
+    about = {one: names.stem(one.subject) for one in judges}
+    subjects, doubt, guessed = {*about.values()} - {""}, "", []
+    if sum(not one.subject for one in judges) != 1 or any(one.rater for one in people):
+        labels.pop("", None)  # No one column is the verdict on the whole.
+    for one, own in about.items():
+        shorter = [name for name in labels.keys() - subjects if own.startswith(f"{name}_")]
+        if own not in labels and len(shorter) == 1:
+            about[one], theirs = shorter[0], labels[shorter[0]][0]
+            doubt = f"{listing([one.name, theirs[0].name])} may be about different things."
+    if len(labels.keys() & about.values()) < 2:  # "tone" beside "tone_gpt4" may be the people's.
+        labels = {names.stem(one.subject): [[one]] for one in columns.unnamed if one.subject}
+        doubt, guessed = "no heading says which columns hold the human labels.", ["criteria"]
+    paired = [one for one in judges if about[one] in labels]
+    is_one_judge = len({about[one] for one in paired}) == len(paired)
     by_judge: dict[object, dict[str, Sequence[Field]]] = {}
     for judge in paired:
         who = is_one_judge or (judge.source, names.without_subject(judge.heading))
-        by_judge.setdefault(who, {}).setdefault(judge.subject, [judge, *labels[judge.subject][0]])
+        theirs = labels[about[judge]][0]
+        by_judge.setdefault(who, {}).setdefault(theirs[0].subject or "overall", [judge, *theirs])
     found = [own for own in by_judge.values() if len(own) > 1][:MOST_OFFERED]
-    if not found:
-        return []
-    guessed = ["criteria"] * bool(doubt)
-    used = {one for own in found[0].values() for one in own}
-    others = [*paired, *(own[0] for rivals in labels.values() for own in rivals)]
-    if len(found) == 1 and (left := [one.name for one in others if one not in used]):
-        doubt = doubt or f"{listing(left)} may hold verdicts or labels too."
+    if len(found) == 1:
+        used = {one for own in found[0].values() for one in own}
+        others = [*paired, *(own[0] for one in paired for own in labels[about[one]])]
+        if left := [one.name for one in dict.fromkeys(others) if one not in used]:
+            doubt = doubt or f"{listing(left)} may hold verdicts or labels too."
     return [Sides(criteria=own, doubt=doubt, guessed=guessed) for own in found]
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from judge_calibrator.data.headings import names_a_source, plain_words
+from judge_calibrator.data.headings import leaf_words, names_a_source, plain_words
 from judge_calibrator.data.keys import MAX_GROUPS
 from judge_calibrator.data.propose import names
 from judge_calibrator.data.propose.survey import Field, Survey
@@ -11,6 +11,7 @@ from judge_calibrator.data.vocabulary import MAX_CLASSES
 from judge_calibrator.spellings import UNCHANGED, fold
 
 _MOST_SLICES = 3
+_MOST_SETTINGS = 6
 
 
 def called(survey: Survey, role: str) -> list[Field]:
@@ -22,7 +23,8 @@ def groupings(survey: Survey, role: str) -> list[Field]:
     if role in survey.given:
         return survey.given[role]
     found = [one for one in called(survey, role) if _groups(one, role) and not one.headed]
-    return [one for one in found if len(one.distinct) > 1] or found[:1]
+    # A lone criterion says which way is good. A lone "model" is as often the judge.
+    return [one for one in found if len(one.distinct) > 1] or found[: role != "system"]
 
 
 def _groups(column: Field, role: str) -> bool:
@@ -68,7 +70,9 @@ def probe(survey: Survey) -> Field | None:
     return None
 
 
-def descriptions(survey: Survey, used: Sequence[Field]) -> Iterator[tuple[str, list[Field]]]:
+def descriptions(
+    survey: Survey, used: Sequence[Field], verdicts: Sequence[Field]
+) -> Iterator[tuple[str, list[Field]]]:
     """The roles that are taken as they come."""
     taken = {place for one in used for place in one.where.items()}
 
@@ -78,15 +82,29 @@ def descriptions(survey: Survey, used: Sequence[Field]) -> Iterator[tuple[str, l
     yield "cluster", free(survey.headed(names_a_source))[:1]
     slices = [one for one in free(called(survey, "slice")) if _slices(one)]
     yield "slice", slices[:_MOST_SLICES]
-    texts = called(survey, "text") + called(survey, "prompt")
+    # A "prompt" with a few short values is a version of the prompt.
+    prompts = [one for one in called(survey, "prompt") if not _is_a_setting(one)]
+    texts = called(survey, "text") + prompts
     yield "text", [one for one in texts if not names.is_under_a_judge(one.heading)][:1]
     reasons = [one for one in survey.by_source if names.is_a_judges_reason(one.heading)]
+    reasons = [
+        one for one in reasons if all(names.explains(one.heading, v.heading) for v in verdicts)
+    ]
     yield "reason", [one for one in free(reasons) if one.source[1] in ("judge", None)][:1]
     for roles in (("length_a", "length_b"), ("length",)):
         found = [free(called(survey, role))[:1] for role in roles]
-        if all(own and own[0].kind == "numbers" for own in found):
+        if all(own and own[0].kind == "numbers" and not _is_usage(own[0]) for own in found):
             yield "length", [own[0] for own in found]
             break
+
+
+def _is_a_setting(column: Field) -> bool:
+    return column.is_short and len(set(column.cells)) <= min(_MOST_SETTINGS, len(column.cells) / 2)
+
+
+def _is_usage(column: Field) -> bool:
+    """What a call used, which may be the judge's."""
+    return leaf_words(column.heading) in ("output tokens", "completion tokens")
 
 
 def _slices(column: Field) -> bool:

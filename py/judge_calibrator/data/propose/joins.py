@@ -1,7 +1,6 @@
 """The columns that say which rows are one item, checked on every row."""
 
-from collections.abc import Collection, Iterator, Sequence
-from functools import cache
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, islice, product
 
 import numpy as np
@@ -9,8 +8,8 @@ import numpy as np
 from judge_calibrator.answers import Answer
 from judge_calibrator.data import cues
 from judge_calibrator.data.codes import ABSENT, Codes, bound, combine, compact, first_of
-from judge_calibrator.data.headings import names_a_source, names_an_item, suggests
-from judge_calibrator.data.keys import exact_key
+from judge_calibrator.data.headings import suggests
+from judge_calibrator.data.propose import names
 from judge_calibrator.data.propose.survey import Field, Survey
 from judge_calibrator.spellings import listing, quote, value_of
 
@@ -20,7 +19,7 @@ _MOST_KEYS = 3
 _ROWS_SEARCHED = 20_000
 _FEWEST_COMPARED = 3
 _ROWS_COMPARED = 500
-_UNNAMED = 6
+_UNNAMED = names.COUNTER + 1
 """The rank of a column whose heading says nothing."""
 
 Party = Sequence[int]
@@ -38,9 +37,7 @@ class Joins:
     ) -> None:
         """`scope` are the columns that tell rows apart beside the id, such as the system."""
         self._survey, self._parties, self._scope = survey, parties, scope
-        taken = {place for one in (*scope, *labels) for place in one.where.items()}
-        self._free = [one for one in survey.columns if taken.isdisjoint(one.where.items())]
-        self._codes = cache(self._codes_of)
+        self._free = survey.besides([*scope, *labels])
 
     def offers(self) -> tuple[list[Answer], str]:
         """Ways to match the parties' rows, the likeliest first, and any reason to ask."""
@@ -67,11 +64,22 @@ class Joins:
             if share < 1 and len(found) == 1 and (self._rank(one) < _UNNAMED or not one.subject)
         ]
         doubt = "the files' rows could be matched in several ways." * (len(found) > 1)
-        if counters := [one.name for one in first if one.is_a_position]:
-            doubt = f"{listing(counters)} only numbers the rows, which may be in any order."
-        if texts := [one.name for one in clashing if suggests(one.heading, "prompt")]:
-            doubt = f"{listing(texts)} differs between rows with the same id."
-        return [_by(key) for key in found], doubt
+        return [_by(key) for key in found], self._against(first, clashing) or doubt
+
+    def _against(self, key: Key, clashing: Iterable[Field]) -> str:
+        for one in clashing:
+            if suggests(one.heading, "prompt") or suggests(one.heading, "text"):
+                return f"{quote(one.name)} differs between rows with the same id."
+        first, *more = key
+        sizes = {len(self._survey.rows.of_tables(party)) for party in self._parties}
+        # A sample that was numbered afresh looks like the first rows of the run.
+        is_afresh = len(sizes) > 1 and not more and first.is_consecutive
+        if counters := [one.name for one in key if one.is_a_position or is_afresh]:
+            return f"{listing(counters)} only numbers the rows, which may be in any order."
+        if more or first.kind == "names":
+            return ""
+        is_by_chance = self._rank(first) >= names.COUNTER or self._share(key) < 0.5
+        return f"the numbers in {quote(first.name)} may match by chance." * is_by_chance
 
     def within_one(self) -> Key:
         """In long form: what an item's rows share, and so more than a number for each row."""
@@ -83,22 +91,9 @@ class Joins:
         return next(shared, keys[0] if keys else ())
 
     def _rank(self, column: Field) -> int:
-        """Ids come first, and last what may match by chance."""
-        heading = column.heading
         if self._survey.is_place(column):
             return _UNNAMED + 1
-        if column.is_a_position:
-            return _UNNAMED + 2
-        tests = (
-            names_an_item(heading),
-            names_a_source(heading),
-            cues.is_key(heading) or (cues.may_relate_items(heading) and column.is_short),
-            suggests(heading, "text"),
-            suggests(heading, "prompt"),
-            cues.orders_rows(heading),
-            True,
-        )
-        return tests.index(True)
+        return _UNNAMED + 2 if column.is_a_position else names.key_rank(column.heading)
 
     def _varies(self, column: Field) -> bool:
         """Others' labels identify nothing."""
@@ -123,7 +118,7 @@ class Joins:
                 yield self._completed(key, candidates)
 
     def _tells_apart(self, key: Key) -> bool:
-        """A few repeats are slips, which the join lists. The first rows rule out most keys."""
+        """The first rows rule out most keys."""
         for party in self._parties:
             head = self._survey.tables[party[0]].head
             cells = [head[one.where[party[0]]] for one in self._with_scope(party, key)]
@@ -131,7 +126,7 @@ class Joins:
                 return False
         sizes = (len(self._survey.rows.of_tables(party)) for party in self._parties)
         return all(
-            self._repeats(party, key) <= 0.02 * size + (size > 4)
+            self._repeats(party, key) <= slips(size)
             for party, size in zip(self._parties, sizes, strict=True)
         )
 
@@ -154,16 +149,13 @@ class Joins:
     def _repeats(self, party: Party, key: Key, scope: bool = True) -> int:
         columns = self._with_scope(party, key) if scope else key
         at = self._survey.rows.of_tables(party)
-        codes = combine([self._codes(one, tuple(party))[at] for one in columns])
+        # Within one file, ids need not even be read.
+        codes = combine([self._survey.key(one.within(party)).codes[at] for one in columns])
         return len(at) - len(compact(codes)[1])
-
-    def _codes_of(self, column: Field, tables: Collection[int] | None = None) -> Codes:
-        """Within one file, ids need not even be read."""
-        return exact_key(self._survey.rows, column.within(tables or column.where).pick).codes
 
     def _matches(self, key: Key) -> list[tuple[Codes, Codes]]:
         """For each party but the first: its rows that match, and their twins."""
-        codes = combine([self._codes(one) for one in key])
+        codes = combine([self._survey.key(one).codes for one in key])
         ours, *others = map(self._survey.rows.of_tables, self._parties)
         first = first_of(codes[ours], ours, bound(codes))
         twins = [first[codes[theirs]] for theirs in others]
@@ -224,6 +216,11 @@ class Joins:
             if self._tells_apart([both]) and self._share([both]) >= 0.5:
                 label = f"{quote(ours.name)} matched with {quote(theirs.name)}"
                 yield Answer(label, id=[ours.name, theirs.name])
+
+
+def slips(rows: int) -> float:
+    """How many of so many rows may repeat a key by mistake. The account lists them."""
+    return 0.02 * rows + (rows > 4)
 
 
 def _by(key: Key) -> Answer:

@@ -2,21 +2,28 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
+from itertools import product
 from typing import Any, NamedTuple
 
 from judge_calibrator.answers import Answer
-from judge_calibrator.data.codes import Codes, bound, combine, distinct, first_of
+from judge_calibrator.data import cues
 from judge_calibrator.data.headings import names_a_source, names_an_item
-from judge_calibrator.data.keys import exact_key
 from judge_calibrator.data.propose import groups
 from judge_calibrator.data.propose.candidates import MOST_OFFERED, Sides
-from judge_calibrator.data.propose.joins import Joins, Party
+from judge_calibrator.data.propose.joins import Joins, Key, Party
+from judge_calibrator.data.propose.repeats import Repeats
 from judge_calibrator.data.propose.survey import Field, Survey, spelled
 from judge_calibrator.options.compound import split_kind
 from judge_calibrator.spellings import listing, quote
 
 _GROUPINGS = ("system", "criterion", "stratum", "split")
-_FEWEST_ALIKE = 10
+_IN_WORDS = {
+    "criterion": "the criterion",
+    "system": "the system",
+    "judge_name": "the judge's name",
+    "rater_name": "the rater's name",
+    "": "mere repeats",
+}
 
 Scope = Mapping[str, Field]
 """By role, the columns that sort the rows."""
@@ -27,6 +34,7 @@ class _Sorting(NamedTuple):
     label: str = ""
     doubt: str = ""
     """What brought it up, beside the plain one."""
+    guessed: Collection[str] = ()
 
 
 class Way(NamedTuple):
@@ -49,7 +57,7 @@ class Layout:
         """The likeliest first."""
         found, sortings = [], self._sortings()[:MOST_OFFERED]
         doubt = next(filter(None, (one.doubt for one in sortings)), "")
-        for scope, label, _ in sortings:
+        for scope, label, _, guesses in sortings:
             matches, unmatched = self._matches(scope)
             for match in matches:
                 has_items = bool(match) or "id" in self._survey.given
@@ -58,8 +66,8 @@ class Layout:
                     own.pop("criterion", None)
                 keywords = {role: one.name for role, one in own.items()} | match
                 keywords |= self._descriptions([*own.values()], match.get("id", ()))
-                answer = Answer(", ".join(filter(None, [label, match.label])), **keywords)
-                guessed = [*match] if unmatched else []
+                answer = Answer(_in_turn(label, match.label), **keywords)
+                guessed = [*guesses, *(match if unmatched else ())]
                 found.append(Way(answer, [doubt, unmatched], guessed, scope.get("judge_name")))
         return found
 
@@ -96,29 +104,61 @@ class Layout:
                 _Sorting(scope | {role: one}, f"{quote(one.name)} as the {role}", why)
                 for one in own[1:]
             ]
-        doubted = self._by_judge(scope) or self._by_place(scope) or self._by_split(scope)
-        return (doubted or [_Sorting(scope)]) + others
+        found = self._by_repeats(scope) or self._by_place(scope) or [_Sorting(scope)]
+        return [one for sorting in found + others for one in self._by_split(sorting)]
 
     def _is_free(self, column: Field) -> bool:
         return self._taken.isdisjoint(column.where.items())
 
-    def _by_judge(self, scope: dict[str, Field]) -> list[_Sorting]:
-        """Systems differ in their human labels, and judges of the same items do not."""
-        system, sides = scope.get("system"), self._sides
-        if not system or "system" in self._survey.given or "judge_name" in scope:
-            return []
-        if len(sides.judge) != 1 or not sides.labels or not self._recur(system):
-            return []
-        is_beside = not sides.labels[0].where.keys().isdisjoint(system.where)
-        if is_beside and not self._go_with_ids(sides.labels[0]):
-            return []
-        name = quote(system.name)
-        why = f"{name} may name the systems that were judged, or the judges."
-        as_judge = _without(scope, "system") | {"judge_name": system}
-        return [
-            _Sorting(as_judge, f"{name} as the judge's name", why),
-            _Sorting(scope, f"{name} as the system"),
-        ]
+    @cached_property
+    def _repeats(self) -> list[Repeats]:
+        survey, taken = self._survey, self._sides.columns
+        return [Repeats(survey, party, self._own_id, taken) for party in self._parties]
+
+    def _by_repeats(self, scope: dict[str, Field]) -> list[_Sorting]:
+        """What tells an item's rows apart may name criteria, systems, judges or raters."""
+        for repeats in self._repeats:
+            key, columns = repeats.told_apart([*scope.values()])
+            telling = [one for role, one in scope.items() if role not in ("stratum", "split")]
+            why = (
+                f"rows with the same {listing(one.name for one in key)} differ in "
+                f"{listing(one.name for one in columns)}, which may name criteria, systems, "
+                "judges or raters, or mere repeats."
+            ) * bool(columns)
+            roles = {
+                one: self._roles(repeats, one, [*key, *telling, *columns], scope) for one in columns
+            }
+            # Systems differ in their human labels, and judges of the same items do not.
+            system = None if "system" in self._survey.given else scope.get("system")
+            key = key or (repeats.recurring(system) if system else ())
+            others = [*key, *telling, *columns]
+            if system and key and self._may_name("judge_name", repeats, system, others, scope):
+                roles = {system: ["judge_name", "system"]} | roles
+                why += f" {quote(system.name)} may name the judges, or the systems they judged."
+            if roles:
+                rest = {role: one for role, one in scope.items() if one not in roles}
+                return _assigned(rest, roles, why.strip())
+        return []
+
+    def _roles(self, repeats: Repeats, column: Field, others: Key, scope: Scope) -> list[str]:
+        """The likeliest first. The empty one leaves the rows as items of one cluster."""
+        whose = ("judge_name", "rater_name")
+        found = [role for role in whose if self._may_name(role, repeats, column, others, scope)]
+        rest = ["criterion"] * (not self._sides.criteria) + ["system"]
+        found += rest[::-1] if repeats.has_other_replies(column, others) else rest
+        found = [role for role in found if role not in scope or len(scope[role].distinct) < 2]
+        return ["", *found] if cues.orders_rows(column.heading) else [*found, ""]
+
+    def _may_name(
+        self, role: str, repeats: Repeats, column: Field, others: Key, scope: Scope
+    ) -> bool:
+        """Whether the column may name one side's judges or raters: the other side ignores it."""
+        own, theirs = self._sides.verdicts, self._sides.labels
+        if role == "rater_name":
+            own, theirs = theirs, own
+        if role in scope or len(own) != max(len(self._sides.criteria), 1) or not theirs:
+            return False
+        return all(repeats.is_blind_to(one, column, others) for one in theirs)
 
     def _by_place(self, scope: dict[str, Field]) -> list[_Sorting]:
         """Files or sheets that no column tells apart may each be a system's."""
@@ -127,7 +167,7 @@ class Layout:
         )
         if is_sorted or "system" in self._survey.given or not (place := self._place()):
             return []
-        kind, do_recur = place.heading, self._recur(place)
+        kind, do_recur = place.heading, self._own_id and self._repeats[0].recurring(place)
         are_parts = len(self._parties) > 1 or (self._own_id and kind != "sheet")
         if are_parts and not do_recur:
             return []
@@ -155,44 +195,23 @@ class Layout:
                 return column
         return None
 
-    def _by_split(self, scope: dict[str, Field]) -> list[_Sorting]:
+    def _by_split(self, plain: _Sorting) -> list[_Sorting]:
         """A data set has splits of its own, which say nothing of what the judge was tuned on."""
-        if not (split := scope.get("split")) or "split" in self._survey.given:
-            return []
+        if not (split := plain.scope.get("split")) or "split" in self._survey.given:
+            return [plain]
         kinds = set(map(split_kind, split.distinct))
         if "holdout" in kinds and None not in kinds:
-            return []
+            return [plain]
         name = quote(split.name)
         why = f"{name} may say which labels the judge was tuned on, or be the data set's own."
         found = [
-            _Sorting(scope, f"{name} as the split", why),
-            _Sorting(_without(scope, "split"), "and none was used for tuning"),
+            _Sorting(scope, _in_turn(plain.label, label), plain.doubt or why, plain.guessed)
+            for scope, label in (
+                (plain.scope, f"{name} as the split"),
+                (_without(plain.scope, "split"), "and none was used for tuning"),
+            )
         ]
         return found[::-1] if kinds == {None} else found
-
-    def _codes(self, column: Field, at: Codes) -> Codes:
-        return exact_key(self._survey.rows, column.pick).codes[at]
-
-    def _recur(self, column: Field) -> bool:
-        """Whether many of the verdicts' ids come up under several of this column's values."""
-        if not self._own_id or len(column.distinct) < 2:
-            return False
-        at = self._survey.rows.of_tables(self._parties[0])
-        ids, under = (
-            combine([self._codes(one, at) for one in self._own_id]),
-            self._codes(column, at),
-        )
-        return bool(4 * (first_of(ids, under, bound(ids))[ids] != under).sum() >= len(at))
-
-    def _go_with_ids(self, labels: Field) -> bool:
-        """Whether rows with one id always have one label."""
-        at = (~exact_key(self._survey.rows, labels.pick).empty).nonzero()[0]
-        if len(at) < _FEWEST_ALIKE or len(labels.values) < 2:
-            return False
-        items = combine([self._codes(one, at) for one in self._own_id])
-        count = len(distinct(items))
-        are_alike = len(distinct(combine([items, self._codes(labels, at)]))) == count
-        return are_alike and len(at) - count >= _FEWEST_ALIKE
 
     def _matches(self, scope: Scope) -> tuple[list[Answer], str]:
         """The ways to say which rows are one item, and any reason to ask."""
@@ -209,8 +228,29 @@ class Layout:
 
     def _descriptions(self, scope: Sequence[Field], ids: Collection[str]) -> dict[str, Any]:
         own = [one for one in self._survey.columns if one.name in ids]
-        found = groups.descriptions(self._survey, [*self._sides.columns, *scope, *own])
+        sides = self._sides
+        used, verdicts = [*sides.columns, *scope, *own], sides.judge[:1] or sides.verdicts
+        found = groups.descriptions(self._survey, used, verdicts)
         return {role: spelled(role, columns) for role, columns in found if columns}
+
+
+def _assigned(scope: Scope, roles: Mapping[Field, Sequence[str]], why: str) -> list[_Sorting]:
+    """Each column in one of its roles, and no two in the same."""
+    found = []
+    for chosen in product(*roles.values()):
+        own = {role: one for role, one in zip(chosen, roles, strict=True) if role}
+        if len(own) + chosen.count("") == len(roles):
+            said = (
+                f"{quote(one.name)} as {_IN_WORDS[r]}" for one, r in zip(roles, chosen, strict=True)
+            )
+            # Without its verdicts, the page asks.
+            guessed = ("judge", "criteria", *own)
+            found.append(_Sorting({**scope, **own}, ", ".join(said), why, guessed))
+    return found[: MOST_OFFERED - 1] + found[MOST_OFFERED - 1 :][-1:]
+
+
+def _in_turn(*labels: str) -> str:
+    return ", ".join(filter(None, labels))
 
 
 def _without(scope: Scope, role: str) -> dict[str, Field]:

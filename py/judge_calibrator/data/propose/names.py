@@ -7,10 +7,13 @@ import re
 from collections.abc import Collection, Iterable
 from typing import Literal
 
+from judge_calibrator.data import cues
 from judge_calibrator.data.headings import (
     holds_no_verdicts,
     leaf_words,
+    names_a_source,
     names_a_verdict,
+    names_an_item,
     plain_words,
     side_of,
     suggests,
@@ -70,6 +73,17 @@ _ROLES = {
 _REASON = re.compile(
     r"(.*)(?<!finish )(?<!stop )\b(reason|reasoning|rationale|explanation|critique|justification)"
 )
+_OUTRIGHT = re.compile(
+    r"\b(humans?|hand|judge[sd]?|judge?ments?|graders?|evaluators?|scorer|autorater|critic|verifier"
+    rf"|j \d|verdicts?|scores?|ratings?|grades?|winner|preference|annotations?|qrels?|{_PERSON}"
+    r"|(manual|experts?|sme|crowd|llm|ai|auto) labels?|adjudicated|majority|consensus)\b"
+)
+_STATUS = re.compile(
+    r"success(ful)?|ok|status|parsed|valid|called|ran|run|used|done|cached|enabled"
+)
+_ENDING = re.compile(r"(?<=[a-z]{3})(ness|ity|ion|ed|c[ey]|[esty]){1,3}(?=_|$)")
+COUNTER = 5
+"""The `key_rank` of a heading that numbers rows or repeats."""
 _INDEX = re.compile(r"\.\d+(?=\.|$)")
 _SECOND = {"0": "1", "1": "2", "first": "second"}
 
@@ -127,6 +141,45 @@ def subject(heading: str) -> str:
     return "_".join(_NO_SUBJECT.sub("", plain_words(_INDEX.sub("", heading))).split())
 
 
+def stem(about: str) -> str:
+    """The same for the subjects "faithful" and "faithfulness", or "relevant" and "relevance"."""
+    return _ENDING.sub("", about)
+
+
+def may_agree(about: str, other: str) -> bool:
+    """Whether two subjects may be the same thing."""
+    return not about or not other or bool({*stem(about).split("_")} & {*stem(other).split("_")})
+
+
+def is_outright(name: str) -> bool:
+    """Whether it speaks of people or of judging, as "gold", "pred" and "gpt4" do not."""
+    return bool(_OUTRIGHT.search(plain_words(name)))
+
+
+def may_be_a_benchmark(name: str, beside: str) -> bool:
+    """As "human_eval" may, unless it is beside a "judge_eval"."""
+    return "human eval " in f"{plain_words(name)} " and "eval" not in plain_words(beside).split()
+
+
+def is_a_status(about: str) -> bool:
+    return bool(_STATUS.fullmatch(about))
+
+
+def key_rank(heading: str) -> int:
+    """Ids come first, and last what may match by chance."""
+    tests = (
+        names_an_item(heading),
+        names_a_source(heading),
+        cues.is_key(heading)
+        or (cues.may_relate_items(heading) and not suggests(heading, "prompt")),
+        suggests(heading, "text"),
+        suggests(heading, "prompt"),
+        cues.orders_rows(heading),
+        True,
+    )
+    return tests.index(True)
+
+
 def speaks_of_grading(heading: str) -> bool:
     """As "ai_tone_score" does, and "ai_generated" or "human_written" does not."""
     return bool(_GRADING.search(plain_words(heading)))
@@ -156,10 +209,21 @@ def may_be(heading: str, role: str) -> bool:
     return suggests(heading, role)
 
 
+def is_a_reply(heading: str) -> bool:
+    """As "response" and "answer_2" are."""
+    return suggests(re.sub(r" (\d|[ab])$", "", leaf_words(heading)), "text")
+
+
 def is_under_a_judge(heading: str) -> bool:
     """As "judgment.response" is, which would show raters the verdict."""
     above = plain_words(heading.rpartition(".")[0])
     return bool(re.search(r"\b(judge|grader|evaluator|judge?ment|verdict|evaluation)s?\b", above))
+
+
+def explains(reason: str, judge: str) -> bool:
+    """Whether it may be about the same thing as the judge's column: "tone_reason" and "tone"."""
+    found = _REASON.fullmatch(plain_words(reason))
+    return found is not None and stem(subject(found[1])) in ("", stem(subject(judge)))
 
 
 def is_a_judges_reason(heading: str) -> bool:

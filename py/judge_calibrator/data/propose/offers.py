@@ -1,14 +1,15 @@
 """Complete sets of keywords: whose labels are where, and how the rows make up items."""
 
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from judge_calibrator.answers import Answer
 from judge_calibrator.data.propose import groups
-from judge_calibrator.data.propose.candidates import Sides
+from judge_calibrator.data.propose.candidates import MOST_OFFERED, Sides
 from judge_calibrator.data.propose.layout import Layout
 from judge_calibrator.data.propose.sides import Finder
-from judge_calibrator.data.propose.survey import Survey, spelled
+from judge_calibrator.data.propose.survey import Field, Survey, spelled
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.frozen import frozen
 from judge_calibrator.options import OPTIONS, RUN_COLUMNS
@@ -28,6 +29,10 @@ class Offer:
     blended_judges: str | None
     """A column that names several judges, whom these keywords would take for one."""
 
+    @property
+    def why(self) -> str:
+        return " ".join(doubt[0].upper() + doubt[1:] for doubt in self.doubts)
+
 
 def offers(tables: Sequence[Table], given: Roles, for_a_draw: bool = False) -> Iterator[Offer]:
     """The likeliest first. Its doubts are empty only if it is the one reading that is left."""
@@ -45,7 +50,7 @@ def offers(tables: Sequence[Table], given: Roles, for_a_draw: bool = False) -> I
             )
             keywords = _keywords(sides) | way.answer
             judges = way.judges if for_a_draw or "judge_name" not in keywords else None
-            yield Offer(
+            offer = Offer(
                 Answer(
                     label[0].upper() + label[1:],
                     **{name: own for name, own in keywords.items() if name in wanted},
@@ -54,6 +59,16 @@ def offers(tables: Sequence[Table], given: Roles, for_a_draw: bool = False) -> I
                 {*sides.guessed, *way.guessed},
                 judges.name if judges else None,
             )
+            is_open = not (offer.doubts or given.main_judge or given.judge_name or for_a_draw)
+            yield from _for_each(way.judges, offer) if is_open and way.judges else [offer]
+
+
+def _for_each(judges: Field, offer: Offer) -> Iterator[Offer]:
+    """Which judge is reported on, and gated, is as open in rows as it is in columns."""
+    why = f"{quote(judges.name)} names several judges, and one of them is reported on."
+    for name in judges.distinct[:MOST_OFFERED]:
+        label = f"{offer.answer.label}, reporting on {quote(name)}"
+        yield replace(offer, answer=Answer(label, **offer.answer, main_judge=name), doubts=[why])
 
 
 def _keywords(sides: Sides) -> dict[str, Any]:

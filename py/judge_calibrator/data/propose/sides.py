@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import combinations
 
 from judge_calibrator.data.headings import is_swap_of, is_swapped, leaf_words
-from judge_calibrator.data.propose import criteria, names
+from judge_calibrator.data.propose import criteria, doubts, names
 from judge_calibrator.data.propose.candidates import (
     MOST_COMPARED,
     MOST_OFFERED,
@@ -33,6 +33,7 @@ class Finder:
         given = self._survey.given
         judges = given.get("judge") or self._columns.of("judge")
         people = self._people() if self._wants_labels else []
+        judges = judges or self._columns.twins(people)
         is_open = self._wants_labels and not given.keys() & {"judge", "human", "rater"}
         if is_open and (found := self._by_criterion(judges, people)):
             return found
@@ -55,8 +56,12 @@ class Finder:
         if (column := self._named.get("criterion")) and len(column.distinct) > 1:
             return [*criteria.in_rows(self._columns, column, judges, people)]
         found = criteria.in_columns(self._columns, judges, people)
+        if not found:
+            return []
         overall = [one for one in people if not one.labels[0].subject]
-        return found + self._pairs(judges, overall) if found else []
+        if not found[0].doubt:
+            overall = [one for one in overall if one.labels[0] not in found[0].labels]
+        return found + self._pairs(judges, overall)
 
     def _people(self) -> list[Sides]:
         given = self._survey.given
@@ -70,7 +75,12 @@ class Finder:
         if "rater_name" in self._named and len(finals + raters) == 1:
             return [Sides(human=(finals + raters)[0])]
         found = [
-            Sides(human=one, rater=[r for r in raters if r.is_like(one) and _agree(r, one)])
+            Sides(
+                human=one,
+                rater=[
+                    r for r in raters if r.is_like(one) and names.may_agree(r.subject, one.subject)
+                ],
+            )
             for one in finals
         ]
         by_subject: dict[str, list[Field]] = {}
@@ -102,7 +112,7 @@ class Finder:
         def fitting(side: Sides) -> list[Field]:
             labels = side.labels[0]
             alike = [one for one in judges if side.reviewed or one.is_like(labels)]
-            same = [one for one in alike if one.subject == labels.subject]
+            same = [one for one in alike if names.stem(one.subject) == names.stem(labels.subject)]
             others = {one.labels[0].subject for one in people} - {labels.subject}
             return same if same and others else alike
 
@@ -144,21 +154,11 @@ class Finder:
         judge, labels = side.judge[0], side.labels[0]
         if judge not in self._columns.free and labels not in self._columns.free:
             return side
-        both = f"{quote(judge.name)} and {quote(labels.name)}"
         is_bare = names.is_bare_label(labels.heading) and not labels.source[1]
         if is_bare and labels in self._columns.free and not self._is_sparse(labels, judge):
             side = side.in_doubt(f"{quote(labels.name)} may hold human labels, or the data set's.")
-        if not side.rater and not _agree(judge, labels):
-            side = side.in_doubt(f"{both} may be about different things.")
-        for one, other in ((judge, labels), (labels, judge)):
-            is_odd = one.headed and one.subject and not other.subject and one in self._columns.free
-            if is_odd and not names.speaks_of_grading(one.heading):
-                side = side.in_doubt(
-                    f"{quote(one.name)} may describe the items, and not grade them."
-                )
-        if "names" in (judge.kind, labels.kind) and not judge.is_like(labels):
-            side = side.in_doubt(f"{both} have few values in common.")
-        return side
+        against = doubts.about_pair(self._columns, judge, labels, bool(side.rater))
+        return side.in_doubt(next(against, ""))
 
     def _is_sparse(self, labels: Field, judge: Field) -> bool:
         """A data set labels every item, and people only some."""
@@ -229,6 +229,8 @@ class Finder:
             both = [one for one in columns if len(one.where) == 2]
             apart = [(a, b) for a, b in map(self._survey.in_each_file, both) if a.cells != b.cells]
             pairs += apart
+        for judge, human in _scores_and_label(columns) if self._wants_labels else ():
+            yield Sides([judge], human).in_doubt(why, "judge", "human")
         for pair in pairs[: MOST_OFFERED // 2] if self._wants_labels else ():
             judge, human = sorted(pair, key=lambda one: -one.filled)
             if not names.is_second_of(human.heading, judge.heading):
@@ -264,10 +266,14 @@ class Finder:
         yield side
 
 
-def _agree(one: Field, other: Field) -> bool:
-    """Whether their headings allow that they are about the same thing."""
-    ours, theirs = (set(filter(None, field.subject.split("_"))) for field in (one, other))
-    return not ours or not theirs or not ours.isdisjoint(theirs)
+def _scores_and_label(columns: Sequence[Field]) -> list[tuple[Field, Field]]:
+    """Three or more scores are one party's criteria, and a lone two-way column then the other's."""
+    scores = [one for one in columns if one.kind == "numbers" and len(one.values) > 2]
+    labels = [one for one in columns if len(one.values) == 2]
+    if len(scores) < 3 or len(labels) != 1:
+        return []
+    # Their mean has the most values.
+    return [(one, labels[0]) for one in sorted(scores, key=lambda one: -len(one.values))]
 
 
 def _swaps(column: Field, judge: Field) -> bool:

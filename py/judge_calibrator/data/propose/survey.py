@@ -14,7 +14,7 @@ from judge_calibrator.data.columns import Rows
 from judge_calibrator.data.finding import Pick, file_names, find_column
 from judge_calibrator.data.forms import stated_values
 from judge_calibrator.data.headings import plain_words
-from judge_calibrator.data.keys import MAX_GROUPS
+from judge_calibrator.data.keys import MAX_GROUPS, Key, exact_key
 from judge_calibrator.data.pairwise import sides_of
 from judge_calibrator.data.propose import names
 from judge_calibrator.data.propose.names import Side
@@ -36,6 +36,7 @@ from judge_calibrator.spellings import (
 )
 
 _TWO_WAY = frozenset(value for pair in (*VERDICT_PAIRS, *ANSWER_PAIRS) for value in pair)
+_VERDICTS = frozenset(value for pair in VERDICT_PAIRS for value in pair)
 _NOTHING = NULLS | DASHES | NOT_YET | {""}
 _LONGEST_NAME = 30
 _FEW_WORDS = 6
@@ -62,6 +63,18 @@ class Field:
         return f"{self.source[0]}:{self.heading}" if self.is_namesake else self.heading
 
     @property
+    def full_name(self) -> str:
+        """With its file's, where only that says whose it is."""
+        return self.heading if self.headed else f"{self.source[0]} {self.heading}"
+
+    @property
+    def may_hold_answers(self) -> bool:
+        """Whether neither its name nor its values say that it grades anything."""
+        is_named = self.headed or self.source[1] or names.is_bare_label(self.heading)
+        in_words = 2 * sum(self.values[word] for word in _VERDICTS) > self.values.total()
+        return bool(is_named) and not (in_words or names.is_outright(self.full_name))
+
+    @property
     def pick(self) -> Pick:
         return Pick("id", self.heading, self.where)
 
@@ -82,8 +95,12 @@ class Field:
         index, name = next(iter(self.where.items()))
         if name in self.tables[index].nesting.parents:
             return True
+        return cues.counts_rows(name) and self.is_consecutive
+
+    @property
+    def is_consecutive(self) -> bool:
         heads = (self.tables[at].head[own] for at, own in self.where.items())
-        return cues.counts_rows(name) and all(map(_are_consecutive, heads))
+        return all(map(_are_consecutive, heads))
 
     @cached_property
     def headed(self) -> Side | None:
@@ -239,6 +256,7 @@ class Survey:
             for name in table.head:
                 found.setdefault(fold(name), {}).setdefault(index, name)
         self.columns = [Field(tables, where) for where in found.values()]
+        self._keys: dict[tuple[tuple[int, str], ...], Key] = {}
         self._taken = {at for own in self.given.values() for f in own for at in f.where.items()}
 
     def _given(self, role: str, name: str) -> Field:
@@ -249,6 +267,15 @@ class Survey:
     @cached_property
     def rows(self) -> Rows:
         return Rows(self.tables, Roles(judge=(self.columns[0].heading,)))
+
+    def key(self, column: Field) -> Key:
+        if (where := tuple(column.where.items())) not in self._keys:
+            self._keys[where] = exact_key(self.rows, column.pick)
+        return self._keys[where]
+
+    def besides(self, taken: Sequence[Field]) -> list[Field]:
+        places = {place for one in taken for place in one.where.items()}
+        return [one for one in self.columns if places.isdisjoint(one.where.items())]
 
     def is_free(self, field: Field) -> bool:
         return self._taken.isdisjoint(field.where.items())
