@@ -15,6 +15,7 @@ def frozen(cls: type[Class]) -> type[Class]:
     for method in (__setattr__, __eq__, __hash__, __repr__):
         if getattr(cls, method.__name__) is getattr(object, method.__name__):
             setattr(cls, method.__name__, method)
+    cls.__doc__ = cls.__doc__ or cls.__name__  # or `dataclass` would work out its signature
     return dataclass(cls, repr=False, eq=False)
 
 

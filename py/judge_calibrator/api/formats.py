@@ -10,8 +10,6 @@ from judge_calibrator.api import remedies
 from judge_calibrator.document.blocks import Document
 from judge_calibrator.errors import InputError, did_you_mean
 from judge_calibrator.figures import Estimate, Refusal, brief, parts_of, to_plain
-from judge_calibrator.render import html
-from judge_calibrator.render.markdown import markdown
 from judge_calibrator.render.text import text
 
 FORMAT_VERSION = 1
@@ -65,6 +63,8 @@ class Presentable(ABC, Generic[_Name]):
 
     def to_markdown(self) -> str:
         """The same, for a pull request or a job summary."""
+        from judge_calibrator.render.markdown import markdown
+
         return markdown(self._in_print())
 
     def _in_print(self) -> Document:
@@ -75,6 +75,8 @@ class Presentable(ABC, Generic[_Name]):
 
     def to_html(self) -> str:
         """A self-contained file."""
+        from judge_calibrator.render import html
+
         return str(html.standalone(self.document()))
 
     def __repr__(self) -> str:
@@ -84,6 +86,8 @@ class Presentable(ABC, Generic[_Name]):
         return self.to_text()
 
     def _repr_html_(self) -> str:
+        from judge_calibrator.render import html
+
         return str(html.notebook(self.document()))
 
 
