@@ -17,6 +17,7 @@ from viewing import View
 
 ROWS = items(11, 300)
 TO_SIDES = {"judge": "verdict", "human": "label"}
+WIDE = {f"{s}_{c}": f"{c}_{own}" for c in CRITERIA for s, own in TO_SIDES.items()}
 PLAIN = ("id", "model", "verdict", "label")
 
 
@@ -148,11 +149,10 @@ def test_a_filter_is_offered_again_when_the_header_is_stated(view):
 
 
 def test_one_pair_of_columns_is_offered_where_criteria_are_proposed(view):
-    renamed = {f"{s}_{c}": f"{c}_{own}" for c in CRITERIA for s, own in TO_SIDES.items()}
-    view.add("run.csv", as_csv(ROWS, "id", **renamed))
+    view.add("run.csv", as_csv(ROWS, "id", **WIDE))
     view.enter(**{"criteria.0": [""]}).enter(**{"criteria.0": [""]})
     view.enter(judge="judge_facts", human="human_facts", sampling="random").reload()
-    view.add("run.csv", as_csv(ROWS[9:], "id", **renamed)).press("Yes, use those")
+    view.add("run.csv", as_csv(ROWS[9:], "id", **WIDE)).press("Yes, use those")
     assert expected(ROWS[9:], judge="facts_verdict", human="facts_label") in rate(view)
 
 
@@ -212,3 +212,54 @@ def test_cells_are_taken_whole_until_the_switch_is_turned_off(view):
     assert view.shows("whole_cells") == ["on"]
     assert expected() not in view.enter(sampling="random").regions["report"]
     assert expected() in rate(view.enter(whole_cells=[]))
+
+
+def test_one_criterion_s_labels_are_never_proposed_for_all(view):
+    view.add("run.csv", as_csv(ROWS, "id", **WIDE))
+    view.enter(**{"criteria.0": ["judge_tone", ""]}).enter(**{"criteria.1": ["judge_facts", ""]})
+    assert view.shows("human") == []
+
+
+def test_labels_with_a_row_for_each_criterion_are_picked(view):
+    long = [
+        {"id": r["id"], "criterion": c, "human": r[f"{c}_label"]} for r in ROWS for c in CRITERIA
+    ]
+    view.add("a.csv", as_csv(ROWS, "id", a="tone_verdict", b="facts_verdict"))
+    view.add("b.csv", as_csv(long)).enter(
+        criteria=["tone=a,human", "facts=b,human"], sampling="random"
+    )
+    assert expected(judge="facts_verdict", human="facts_label") in view.regions["report"]
+
+
+def test_a_new_tab_does_not_mix_a_kept_draw_with_the_file_s_own_criteria(view, tmp_path):
+    text = as_csv(ROWS, "id", **WIDE)
+    view.add("run.csv", text).go("label").enter(size="10", show="id").send("draw").send("start")
+    label_as_judged(view, 10)
+    other = View("files", tmp_path)
+    other.stored = view.stored
+    other.add("run.csv", text)
+    assert other.shows("sampling") == []
+    report = other.enter(sampling="random").regions["report"]
+    assert expected(judge="facts_verdict", human="facts_label") in report
+    assert rate(other.press("Use them")) == rate(view.go("files"))
+
+
+def test_a_draw_s_record_says_which_sheets_to_read(view, tmp_path):
+    content = book("May", "June", "July")
+    view.add("a.xlsx", content).enter(sheet=["July", "May"])
+    view.go("label").enter(size="10", show="id").send("draw").send("start")
+    labelled = label_as_judged(view, 10)
+    other = View("files", tmp_path).add("a.xlsx", content)
+    for name in ("labels.csv", "draw.json"):
+        other.add(name, view.send("download", name).effects[-1]["text"])
+    assert expected(with_labels(ROWS[2::3] + ROWS[0::3], labelled)) in rate(other)
+
+
+def test_a_word_that_was_set_aside_can_be_made_a_class(view):
+    pairs = [("pass", "pass"), ("fail", "fail"), ("abstain", "abstain"), ("fail", "pass")] * 5
+    view.add("run.csv", as_csv([{"verdict": one, "label": other} for one, other in pairs]))
+    assert view.regions["meanings"].count('value="abstain">a class of its own') == 2
+    view.enter(**{"human:abstain": "abstain"}).enter(**{"judge:abstain": "abstain"})
+    report = json.loads(view.send("export", "json").effects[-1]["text"])
+    # Agreement is 3/4, and 5/16 by chance.
+    assert report["agreement"]["kappa"]["value"] == pytest.approx(7 / 11)

@@ -53,9 +53,12 @@ class Workspace:
         self.notice = self.files.notice
         """What went wrong beside the view's own work."""
         self._settled: list[str] = []
+        self._own: tuple[object, Loaded] | None = None
         before = self.state.form
         self._take_edits()
         self._open_settings()
+        if any(file.kind == DRAW for file in self.files.added):
+            self.state.put(layout.parts_of(self.own.drawn_layout or {}))
         self._act()
         if request.event.action == "remove" and not (self.files.awaited or self.own.problems):
             layout.forget_unused_parts(self.state, self.own)
@@ -66,7 +69,10 @@ class Workspace:
     def own(self) -> Loaded:
         """The files alone."""
         chosen = options.parse(self.state.form.keywords(LAYOUT))
-        return file_cache.load(self.files.of_kind(None, DRAW), chosen, self.request.progress)
+        if not self._own or self._own[0] != (chosen, self.files.open):
+            loaded = file_cache.load(self.files.of_kind(None, DRAW), chosen, self.request.progress)
+            self._own = (chosen, self.files.open), loaded
+        return self._own[1]
 
     @property
     def loaded(self) -> Loaded:

@@ -26,7 +26,7 @@ from judge_calibrator.labelling.migration import run_of
 from judge_calibrator.labelling.record import KIND as DRAW
 from judge_calibrator.labelling.record import DrawRecord
 from judge_calibrator.labelling.run import Run
-from judge_calibrator.options import COLUMNS, PARTS, among, declared
+from judge_calibrator.options import COLUMNS, OPTIONS, PARTS, among, declared
 from judge_calibrator.options.settings import decoded
 from judge_calibrator.read import Column, Table, no_table, read_columns, read_tables
 from judge_calibrator.read.source import unfenced
@@ -124,6 +124,7 @@ class Loaded:
     layout: Mapping[str, Any]
     """The keywords of that group, parsed."""
     _kept: dict[str, dict[str, Any]] = field(default_factory=dict)
+    _held: dict[str, dict[tuple[str, ...], Column]] = field(default_factory=dict)
 
     @cached_property
     def as_read(self) -> list[Table]:
@@ -227,10 +228,14 @@ class Loaded:
             raise problems[0]
         return found
 
-    @property
+    @cached_property
     def has_labels(self) -> bool:
+        """Going by the files as read, since a draw brings an arrangement of its own."""
         with suppress(InputError):
-            return any(self.proposal.get(role) for role in LABEL_COLUMNS)
+            is_plain = self.layout.keys() <= PARTS.keys()
+            found = self.proposal if is_plain else likeliest(Sources.of(self.as_read, Roles()))
+            criteria = OPTIONS["criteria"].parse(found.get("criteria")) or {}
+            return any(map(found.get, LABEL_COLUMNS)) or any(own[1:] for own in criteria.values())
         return True
 
     def run_of(self, record: DrawRecord) -> Run:
@@ -275,6 +280,11 @@ class Loaded:
 
     def holders(self, column: str) -> dict[tuple[str, ...], Column]:
         """This column in each of `sources` that has it."""
+        if column not in self._held:
+            self._held[column] = self._find(column) if column else {}
+        return self._held[column]
+
+    def _find(self, column: str) -> dict[tuple[str, ...], Column]:
         try:
             tables = self.arranged[0] if not self._records else self.as_read
         except InputError:

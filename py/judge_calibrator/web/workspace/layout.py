@@ -33,6 +33,9 @@ def follow(state: State, loaded: Loaded, answered: Collection[str]) -> None:
         if "judge" in roles:
             roles |= {*LABEL_COLUMNS, "swapped", "judge_name", "rater_name"}
         proposed = in_boxes(loaded.proposal)
+        if "criterion" in implied and not loaded.drawn[1]:
+            # One criterion's labels would stand for them all.
+            proposed = {role: own for role, own in proposed.items() if role not in LABEL_COLUMNS}
         for role in COLUMNS:
             is_freed = role in roles and not (role in answered and role not in implied)
             if is_freed or not all(map(loaded.holders, state.get(role))):
@@ -48,9 +51,13 @@ def forget_unused_parts(state: State, loaded: Loaded) -> None:
     state.put({n: None for n in ("sheet", "records") if not any(getattr(t, n) for t in tables)})
 
 
+def parts_of(recorded: Mapping[str, Any]) -> dict[str, list[str]]:
+    return in_boxes({name: recorded[name] for name in PARTS if name in recorded})
+
+
 def check_read_as_drawn(form: Form, recorded: Mapping[str, Any]) -> None:
     """Labels belong to the rows of the sheets or the list that they were drawn from."""
-    parts = in_boxes({name: recorded[name] for name in PARTS if name in recorded})
+    parts = parts_of(recorded)
     if any(form.every(name) != own for name, own in parts.items()):
         said = "; ".join(effect(*pair) for pair in parts.items())
         back = Answer("Read the file as the draw did", **{n: recorded.get(n) for n in PARTS})

@@ -216,6 +216,8 @@ def _side(
         meaning: str = value.meaning if pick else meaning_now.get(key, value.meaning)
         same = [(name, f"same as {shorten(name)}") for name in classes if name != value.value]
         options = [("", f"{_AS_READ.get(meaning, meaning)} (as read)"), *choices, *same]
+        if _could_be_a_class(value) and value.value not in dict(options):
+            options.append((value.value, "a class of its own"))
         if pick not in dict(options):
             options.append((pick, f"same as {shorten(pick)}"))
         label = tag("span", shorten(value.value), " ", tag("small", f"×{counts[key]:,}"))
@@ -227,6 +229,11 @@ def _side(
         bool(rest) and not side.score_range and tag("p.note", f"And {counted(rest, 'more value')}.")
     )
     return join(tag("p.side", heading), rows, more, _forms(now.forms))
+
+
+def _could_be_a_class(value: ValueMeaning) -> bool:
+    is_a_word = value.value != UNCLEAR and not is_prose(fold(value.value))
+    return is_a_word and value.meaning in ("unsure", "unscored")
 
 
 def _forms(forms: Sequence[WrittenForm]) -> Markup:
