@@ -45,6 +45,13 @@ def test_criteria_are_not_blended_behind_an_id_for_each_row_or_in_a_join():
         assert asked(data, jc.gate, min_kappa=0.1)
 
 
+def test_repeats_are_found_far_apart():
+    columns = {"id": [*range(4000)], "response": [f"reply {at % 2000}" for at in range(4000)]}
+    columns |= {"check": sorted(TWICE * 50), "judge": JUDGE * 100, "human": HUMAN * 100}
+    with pytest.raises(InputError, match='differ in "check"'):
+        jc.report(columns)
+
+
 def test_judges_and_criteria_in_rows_at_once(tmp_path):
     columns = {"id": IDS * 4, "model": [*"x" * 80, *"y" * 80], "mode": TWICE * 2}
     columns |= {"human": (HUMAN + OTHERS) * 2, "judge": JUDGE + OTHERS + HUMAN * 2}
@@ -66,6 +73,8 @@ def test_other_responses_to_a_prompt_are_other_items():
     [
         ({"gold": ONES, "pred": GUESSED}, "right answers"),
         ({"label": ONES[:10] + [""] * 20 + ONES[30:], "pred": GUESSED}, "right answers"),
+        ({"gold": ONES, "correct": GUESSED}, "right answers"),
+        ({"gold_spam": ONES, "pred_spam": ONES, "gold_ad": ONES, "pred_ad": ONES}, "right answers"),
         ({"gold": YES, "judge": GUESSED}, "right answers"),
         ({"gold": ONES, "answer": GUESSED, "judge": GUESSED}, "right answers"),
         ({"question": QUESTIONS, "human": ONES, "gpt4": GUESSED}, "what is tested"),

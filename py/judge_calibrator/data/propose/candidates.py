@@ -137,9 +137,9 @@ class Candidates:
         return any(one.cells == column.cells for one in twins)
 
 
-def go_together(one: Field, other: Field, by_words: bool = False) -> bool:
+def go_together(one: Field, other: Field) -> bool:
     """Whether their values alone suggest that they answer one question."""
-    are_two_way = one.kind == other.kind == "two-way" and not by_words
+    are_two_way = one.kind == other.kind == "two-way"
     return are_two_way or (one.shares_words(other) and other.shares_words(one))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from judge_calibrator.data.headings import plain_words
-from judge_calibrator.data.propose import names
+from judge_calibrator.data.propose import doubts, names
 from judge_calibrator.data.propose.candidates import MOST_OFFERED, Candidates, Sides
 from judge_calibrator.data.propose.survey import Field
 from judge_calibrator.spellings import listing
@@ -42,6 +42,10 @@ def in_columns(
         others = [*paired, *(own[0] for one in paired for own in labels[about[one]])]
         if left := [one.name for one in dict.fromkeys(others) if one not in used]:
             doubt = doubt or f"{listing(left)} may hold verdicts or labels too."
+    pairs = [own for own in found[0].values() if len(own) == 2] if found else []
+    doubt = doubt or next(
+        (why for own in pairs for why in doubts.about_the_task(columns, *own)), ""
+    )
     return [Sides(criteria=own, doubt=doubt, guessed=guessed) for own in found]
 
 

@@ -39,11 +39,17 @@ def about_the_task(columns: Candidates, judge: Field, labels: Field) -> Iterator
     others = [one for one in columns.free if one not in (judge, labels)]
     replies = [one for one in others if names.is_a_reply(one.heading)]
     is_answered = may_be_reply or any(go_together(one, labels) for one in replies)
-    if may_be_key and (is_answered or not go_together(judge, labels, by_words=True)):
+    is_named = judge.headed or judge.source[1] or judge not in columns.free
+    if may_be_key and (is_answered or not is_named or _are_apart(judge, labels)):
         yield f"{quote(labels.name)} may hold human labels, or the task's right answers."
     is_asked = not replies and any(cues.names_a_prompt(one.heading) for one in others)
     if may_be_reply and (is_asked or _are_opposite(judge, labels)):
         yield f"{quote(judge.name)} may hold a judge's verdicts, or the answers of what is tested."
+
+
+def _are_apart(judge: Field, labels: Field) -> bool:
+    """Whether every item has an answer, and in other words than the verdicts."""
+    return not (labels.shares_words(judge) or labels.is_sparser_than(judge))
 
 
 def _are_opposite(one: Field, other: Field) -> bool:

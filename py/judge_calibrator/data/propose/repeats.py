@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import combinations
+from math import isqrt
+from random import Random
 
 import numpy as np
 
 from judge_calibrator.data import cues
-from judge_calibrator.data.codes import Codes, bound, combine, distinct, first_of
+from judge_calibrator.data.codes import Codes, all_differ, bound, combine, distinct, first_of
 from judge_calibrator.data.headings import holds_no_verdicts
 from judge_calibrator.data.keys import MAX_GROUPS
 from judge_calibrator.data.propose import names
@@ -18,6 +20,7 @@ _MOST_KEYS = 3
 _MOST_CANDIDATES = 12
 _MOST_TOGETHER = 3
 _FEWEST_ALIKE = 10
+_READ_IN_FULL = 1000
 
 
 class Repeats:
@@ -30,9 +33,9 @@ class Repeats:
     def told_apart(self, scope: Sequence[Field]) -> tuple[Key, Sequence[Field]]:
         """A key that repeats within `scope`, and the fewest columns of few values that end that."""
         few = [one for one in self._few_valued if one.heading not in {s.heading for s in scope}]
-        # A second file's copy of an item is another matter.
-        files = np.searchsorted(self._survey.rows.starts, self._at, "right")
-        for key in self._keys if few else ():
+        for key in filter(self._may_repeat, self._keys) if few else ():
+            # A second file's copy of an item is another matter.
+            files = np.searchsorted(self._survey.rows.starts, self._at, "right")
             items = combine([files, *self._codes([*key, *scope])])
             # Without an id, other responses are other items, and some are equal by chance.
             allowed = slips(len(items)) if key is self._own_id else len(items) / 4
@@ -51,7 +54,11 @@ class Repeats:
 
     def recurring(self, column: Field) -> Key:
         """A key of which many values come up under several of this column's."""
-        for key in self._keys if self._held([column]) and len(column.distinct) > 1 else ():
+        for key in (
+            filter(self._may_repeat, self._keys)
+            if self._held([column]) and len(column.distinct) > 1
+            else ()
+        ):
             ids, under = combine(self._codes(key)), *self._codes([column])
             if 4 * (first_of(ids, under, bound(ids))[ids] != under).sum() >= len(ids):
                 return key
@@ -101,6 +108,14 @@ class Repeats:
             and not (names.is_a_judges_reason(one.heading) or names.is_a_reply(one.heading))
             and 0 < len(set(one.cells)) <= min(len(one.cells) / 2, MAX_GROUPS["criterion"])
         ]
+
+    def _may_repeat(self, key: Key) -> bool:
+        """Texts are slow to read in full. If a quarter repeat, this sample has some 100 pairs."""
+        if key is self._own_id or len(self._at) <= _READ_IN_FULL:
+            return not all_differ(combine(self._codes(key)))
+        some = Random(0).sample(range(len(self._at)), 20 * isqrt(len(self._at)))
+        cells = self._survey.rows.cells(key[0].pick, self._at[sorted(some)])
+        return len(set(cells)) < len(cells)
 
     def _is_about_rows(self, column: Field) -> bool:
         return self._survey.is_place(column) or column.is_a_position or column.is_structure

@@ -161,8 +161,7 @@ class Finder:
         return side.in_doubt(next(against, ""))
 
     def _is_sparse(self, labels: Field, judge: Field) -> bool:
-        """A data set labels every item, and people only some."""
-        return "rater_name" in self._named or labels.filled < 0.9 * judge.filled
+        return "rater_name" in self._named or labels.is_sparser_than(judge)
 
     def _reviews(self, column: Field) -> bool:
         values = column.values
@@ -235,7 +234,7 @@ class Finder:
             judge, human = sorted(pair, key=lambda one: -one.filled)
             if not names.is_second_of(human.heading, judge.heading):
                 yield Sides([judge], human).in_doubt(why, "judge", "human")
-            if human.filled >= 0.9 * judge.filled:
+            if not human.is_sparser_than(judge):
                 yield Sides([human], judge).in_doubt(why, "judge", "human")
         for one in columns[:MOST_OFFERED]:
             is_sole = self._columns.plain == [one] and not pairs

@@ -229,6 +229,10 @@ class Field:
             total += len(codes) - int(np.count_nonzero(np.isin(codes, blank)))
         return total
 
+    def is_sparser_than(self, other: "Field") -> bool:
+        """A data set labels every item, and people only some."""
+        return self.filled < 0.9 * other.filled
+
     def is_like(self, other: "Field") -> bool:
         """Whether two columns look like labels of the same kind."""
         if not self.values or not other.values:
