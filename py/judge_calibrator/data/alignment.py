@@ -1,6 +1,7 @@
 """The criteria side by side: one entry for each item, in the same order under every criterion."""
 
 from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import reduce
 
@@ -13,7 +14,7 @@ from judge_calibrator.data.cues import is_plain_id
 from judge_calibrator.data.model import MISSING, Classes, Groups, Items, Ratings, pass_first
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.figures import Question
-from judge_calibrator.spellings import quote
+from judge_calibrator.spellings import fold, listing, quote
 from judge_calibrator.stats.arrays import Codes, Flags, Indexes
 
 UNMATCHED_CRITERIA = "unmatched_criteria"
@@ -125,6 +126,25 @@ def unmatched_criteria(
             *(Answer(f"{quote(name)} names the item", id=name) for name in unnamed),
             roles.confirming(UNMATCHED_CRITERIA, own),
         ),
+    )
+
+
+def hidden_criteria(
+    rows: Rows, roles: Roles, criterion: str, criteria: Collection[str]
+) -> Question | None:
+    dropped: set[str] = set()
+    for index, name in rows.criterion.where.items():
+        if column := rows.tables[index].filtered_out:
+            with suppress(KeyError):  # The column was made since, as by `criteria`.
+                dropped.update(map(fold, column(name).values))
+    dropped -= {"", *map(fold, criteria)}
+    if not dropped or UNMATCHED_CRITERIA in roles.on(criterion, criteria).confirm:
+        return None
+    return Question(
+        UNMATCHED_CRITERIA,
+        f"Whose verdicts did the draw go by? The filter drops {listing(sorted(dropped))}, and "
+        "items drawn by one criterion's verdicts must be weighted by those. Keep every criterion.",
+        (roles.confirming(UNMATCHED_CRITERIA, "It went by the criteria that are kept"),),
     )
 
 

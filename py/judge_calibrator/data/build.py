@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from judge_calibrator.data import checks
 from judge_calibrator.data.account import Account
-from judge_calibrator.data.alignment import unmatched_criteria
+from judge_calibrator.data.alignment import hidden_criteria, unmatched_criteria
 from judge_calibrator.data.annotators import (
     Annotator,
     interpret_annotators,
@@ -97,6 +97,7 @@ def build_dataset(tables: Sequence[Table], roles: Roles) -> Dataset:
             question=question or found.question,
             pass_rule=None if found.sides else rule,
             unmatched=unmatched_criteria(rows, roles, name, parts),
+            hidden_criteria=hidden_criteria(rows, roles, name, parts),
         )
     readings = (*dict.fromkeys(account.readings), *value_readings(meanings, roles))
     sheets = {file: t.sheet for file, t in zip(rows.files, tables, strict=True) if t.sheet}

@@ -179,6 +179,8 @@ class Items:
     """Which way is good, while that is open. Only rates wait for it."""
     unmatched: Question | None = None
     """What to ask if a draw by verdict cannot be held against the other criteria's verdicts."""
+    hidden_criteria: Question | None = None
+    """What to ask of a draw by verdict, where the filter dropped other criteria."""
     disputes: Disputes | None = None
     reviewed: bool = False
     """Whether the labels follow from reviews of the verdicts, and so were not blind."""

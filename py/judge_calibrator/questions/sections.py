@@ -3,14 +3,17 @@
 Each key is a section's key in JSON and its property of `Analyses`. Its analysis is a module with
 `applies(study)` and `analyse(study)`, and `describe_KEY(finding, study)` puts the finding into
 words. A finding with a `listing` has items to read, which follow its blocks. An analysis with
-`check(study)` raises at once for options that do not fit the items.
+`check(study)` raises at once for options that do not fit the items. Where a section is seldom
+there, its entry has the `applies`, so that other reports need not import it.
 """
 
+from collections.abc import Callable
 from importlib import import_module
 from types import ModuleType
 from typing import NamedTuple
 
 from judge_calibrator.document.blocks import Section
+from judge_calibrator.options import group
 from judge_calibrator.study.study import Study
 
 
@@ -25,6 +28,19 @@ class Entry(NamedTuple):
     """Which columns would unlock it, if any."""
     wording: str = "wording"
     """A module in the folder of the analysis."""
+    applies: Callable[[Study], object] | None = None
+    """In place of the analysis's own."""
+    checks: tuple[str, ...] = ()
+    """The options that its `check` is for."""
+
+
+def _has_two_judges(study: Study) -> bool:
+    return len(study.items.judges) > 1 and study.items.labels > 0
+
+
+def _has_labelled_scores(study: Study) -> bool:
+    has_labels = study.items.labels or (study.splits and study.splits.tuning_labels.any())
+    return bool(has_labels and study.items.passing and study.items.judge.score is not None)
 
 
 CONTENTS = {
@@ -46,6 +62,7 @@ CONTENTS = {
         "Slices",
         "Slices",
         "A slice, such as a topic or a language: where the judge is weakest.",
+        applies=lambda study: study.items.slices and study.items.labels,
     ),
     "systems": Entry(
         "questions.systems.ranking",
@@ -59,16 +76,26 @@ CONTENTS = {
         "Which judge should I use?",
         "Judges",
         "A second judge: which is better, and which is the cheapest that will do.",
+        applies=_has_two_judges,
     ),
-    "judge_pairs": Entry("questions.judges.judge_pairs", "Judge against judge", "Judges"),
+    "judge_pairs": Entry(
+        "questions.judges.judge_pairs", "Judge against judge", "Judges", applies=_has_two_judges
+    ),
     "judge_costs": Entry(
-        "questions.judges.judge_costs", "The cheapest judge that will do", "Judges"
+        "questions.judges.judge_costs",
+        "The cheapest judge that will do",
+        "Judges",
+        applies=lambda study: (
+            study.items.judges and study.settings.options.keys() & group("judges")
+        ),
+        checks=("tokens", "prices"),
     ),
     "as_a_rater": Entry(
         "questions.raters.as_a_rater",
         "As good as a person?",
         "Judges",
         "Two or more raters and a judge: whether the judge is as good as one of them.",
+        applies=lambda study: len(study.items.raters) > 1 and study.items.judges,
     ),
     "out_of_sample": Entry(
         "questions.judges.out_of_sample", "Does the correction work here?", "Judges"
@@ -78,12 +105,15 @@ CONTENTS = {
         "Is it biased?",
         "Bias",
         "Lengths, swapped verdicts or matched probes: whether the judge is biased.",
+        checks=("judge_family",),
     ),
     "threshold": Entry(
         "questions.threshold.threshold",
         "Where should the threshold be?",
         "Threshold",
         "A judge that gives scores: the score from which an item should pass.",
+        applies=_has_labelled_scores,
+        checks=("max_false_acceptance",),
     ),
     "disagreements": Entry("questions.agreement.disagreements", "Disagreements", "Disagreements"),
     "readiness": Entry(
@@ -113,10 +143,11 @@ def section(key: str, finding: object, study: Study) -> Section:
 def applies(study: Study, key: str) -> bool:
     if study.items.question:
         return False
-    return analysis(key).applies(study) and not (study.audit.leak and key in _NEED_A_CLEAN_HOLDOUT)
+    is_there = bool((CONTENTS[key].applies or analysis(key).applies)(study))
+    return is_there and not (study.audit.leak and key in _NEED_A_CLEAN_HOLDOUT)
 
 
 def check_options(study: Study) -> None:
-    for key in CONTENTS:
-        if check := getattr(analysis(key), "check", None):
-            check(study)
+    for key, entry in CONTENTS.items():
+        if study.settings.options.keys() & entry.checks:
+            analysis(key).check(study)

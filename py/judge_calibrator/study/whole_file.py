@@ -39,7 +39,7 @@ def studies_of(criteria: Mapping[str, Items], settings: Settings) -> dict[str, S
             items = own.trusted(Draw(own.run, stated, settings.shares).method.is_weighted)
         draws[name] = Draw(items, stated, settings.shares)
     doubts: dict[str, Refusal | None] = {}
-    if stated.is_by_verdict and len(draws) > 1 and not settings.drawn_here:
+    if stated.is_by_verdict and not settings.drawn_here:
         for name, draw in (own_draws := dict(draws)).items():
             others = [one for other, one in own_draws.items() if other != name]
             draws[name], doubts[name] = _by_whose_verdicts(draw, others)
@@ -53,7 +53,8 @@ def _by_whose_verdicts(draw: Draw, others: Sequence[Draw]) -> tuple[Draw, Refusa
 
     The rule looks only at which items have a label, so it biases nothing.
     """
-    items, theirs, doubt = draw.items, [], None
+    items, theirs = draw.items, []
+    doubt = items.hidden_criteria if 0 < items.labels < items.size else None
     for other in others:
         if (places := places_like(other.items, items)) is not None:
             theirs.append(np.where(places < 0, MISSING, other.verdicts[places]))

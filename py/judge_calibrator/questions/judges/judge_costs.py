@@ -6,7 +6,6 @@ from dataclasses import field
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import PROSE_ONLY, Estimate, Figure, Refusal
 from judge_calibrator.frozen import frozen
-from judge_calibrator.options import group
 from judge_calibrator.options.compound import EVERY_JUDGE
 from judge_calibrator.questions.agreement.judge_agreement import Agreement
 from judge_calibrator.questions.judges import judges, lineup, refusals
@@ -39,11 +38,6 @@ class JudgeCosts:
     """The cheapest one's own figures."""
     cheaper: Sequence[str] = field(default=(), metadata=PROSE_ONLY, repr=False)
     """Those that cost less still, and might clear the bar with more labels."""
-
-
-def applies(study: Study) -> bool:
-    asked = study.settings.options.keys() & group("judges")
-    return bool(asked and study.items.judges)
 
 
 def check(study: Study) -> None:

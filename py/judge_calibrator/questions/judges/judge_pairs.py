@@ -38,10 +38,6 @@ class JudgePair:
 JudgePairs = list[JudgePair]
 
 
-def applies(study: Study) -> bool:
-    return len(study.items.judges) > 1 and study.items.labels > 0
-
-
 def _siding(study: Study) -> list[Floats]:
     """For each judge and item, the share of raters on its side."""
     human, *said = comparable(study.items.human, *study.items.judges.values())

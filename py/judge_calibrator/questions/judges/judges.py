@@ -7,7 +7,7 @@ from judge_calibrator.figures import PROSE_ONLY, Figure, Refusal
 from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.agreement import judge_agreement
 from judge_calibrator.questions.agreement.judge_agreement import Agreement
-from judge_calibrator.questions.judges import judge_pairs, lineup
+from judge_calibrator.questions.judges import lineup
 from judge_calibrator.questions.judges.judge_pairs import JudgePair
 from judge_calibrator.questions.rate.calibration import Calibration
 from judge_calibrator.study.counts import Counts
@@ -36,8 +36,6 @@ class Judge:
 
 Judges = dict[str, Judge]
 """By name. The last is the majority."""
-
-applies = judge_pairs.applies
 
 
 def analyse(study: Study, singles: dict[str, Study], pairs: Sequence[JudgePair]) -> Judges:

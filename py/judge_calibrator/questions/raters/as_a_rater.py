@@ -30,10 +30,6 @@ AsRaters = dict[str, AsRater]
 """By judge."""
 
 
-def applies(study: Study) -> bool:
-    return len(study.items.raters) > 1 and bool(study.items.judges)
-
-
 def analyse(study: Study) -> AsRaters:
     raters, judges = list(study.items.raters.values()), study.items.judges
     # A tie-breaker sees only disputes, and would make the raters look closer than they are.

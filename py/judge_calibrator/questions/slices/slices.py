@@ -52,10 +52,6 @@ Slices = dict[str, dict[str, Slice]]
 """By column, then by value."""
 
 
-def applies(study: Study) -> bool:
-    return bool(study.items.slices and study.items.labels)
-
-
 def analyse(study: Study) -> Slices:
     found = {column: _measure_all(study, groups) for column, groups in study.items.slices.items()}
     tested = [(column, key) for column in found for key in _LOWEST]

@@ -99,11 +99,6 @@ def check(study: Study) -> None:
         raise InputError("Give a share above 0, such as 5%.", "max_false_acceptance")
 
 
-def applies(study: Study) -> bool:
-    has_labels = study.items.labels or (study.splits and study.splits.tuning_labels.any())
-    return bool(has_labels and study.items.passing and study.items.judge.score is not None)
-
-
 def analyse(study: Study) -> Threshold:
     splits, unsplit = study.splits, refusals.ONE_KIND
     if splits and (splits.development.any() or splits.holdout.any()):
