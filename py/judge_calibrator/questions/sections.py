@@ -98,7 +98,10 @@ CONTENTS = {
         applies=lambda study: len(study.items.raters) > 1 and study.items.judges,
     ),
     "out_of_sample": Entry(
-        "questions.judges.out_of_sample", "Does the correction work here?", "Judges"
+        "questions.judges.out_of_sample",
+        "Does the correction work here?",
+        "Judges",
+        wording="out_of_sample_wording",
     ),
     "bias": Entry(
         "questions.bias.bias",

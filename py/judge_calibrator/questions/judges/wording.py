@@ -1,4 +1,4 @@
-"""Judges in words: which to use, their paired tests, their costs, and their corrections' misses."""
+"""Judges in words: which to use, their paired tests and their costs."""
 
 from collections.abc import Callable, Sequence
 
@@ -10,18 +10,15 @@ from judge_calibrator.document.blocks import (
     Sentence,
     Strong,
     Table,
-    differences,
 )
 from judge_calibrator.document.numbers import (
     COEFFICIENT,
     PERCENT,
-    POINTS,
     Unit,
     counted,
     decimal,
     out_of,
     percent,
-    points,
 )
 from judge_calibrator.figures import Estimate, Figure, Refusal
 from judge_calibrator.options import group
@@ -30,17 +27,8 @@ from judge_calibrator.questions.judges import lineup
 from judge_calibrator.questions.judges.judge_costs import JudgeCosts
 from judge_calibrator.questions.judges.judge_pairs import JudgePairs
 from judge_calibrator.questions.judges.judges import Judge, Judges
-from judge_calibrator.questions.judges.out_of_sample import MethodError, Validation, Validations
 from judge_calibrator.spellings import joined
-from judge_calibrator.stats.split_half import SPLITS
 from judge_calibrator.study.study import Study
-
-_CLEARLY_LESS = 0.8
-_METHODS = {
-    "judge_rate": "The judge, uncorrected",
-    "pass_rate": "Corrected by the labels",
-    "rogan_gladen": "Other method: Rogan–Gladen",
-}
 
 
 def _basis(judge: Judge) -> str:
@@ -215,61 +203,3 @@ def _money(amount: Figure) -> str:
     if isinstance(amount, Refusal):
         return ""
     return f"{amount.value:.2g}" if 0 < amount.value < 0.1 else decimal(amount.value, 2)
-
-
-def describe_out_of_sample(finding: Validations, study: Study) -> list[Block]:
-    name, validation = next(iter(finding.items()))
-    if not validation.splits and isinstance(why := validation.pass_rate.miss, Refusal):
-        return [Sentence(why.reason)]
-    rows = [
-        Row(
-            label,
-            (error := getattr(validation, key)).miss,
-            "" if isinstance(error.miss, Refusal) else f"typically off by {_typical_miss(error)}",
-            unit=POINTS,
-            emphasis="main" if key == "pass_rate" else "plain",
-        )
-        for key, label in _METHODS.items()
-    ]
-    whole = ", keeping clusters whole" * (study.design.cluster is not None)
-    method = (
-        f"The {counted(study.items.labels, 'label')} were split in two {SPLITS} times{whole}. One "
-        "half corrected the judge's rate on the other, whose true rate is known. The bars show "
-        "how the miss varies over splits. With all the labels and a large run, a correction "
-        "misses by about half as much; the judge's own bias stays."
-    )
-    blocks: list[Block] = [
-        Sentence(_gain(name if len(finding) > 1 else "the judge", validation)),
-        differences("Miss on the unseen half", rows, study.confidence, POINTS),
-        Sentence(method, "note"),
-    ]
-    if len(finding) > 1:
-        cells = [
-            (n, *(_typical_miss(getattr(t, key)) for key in _METHODS)) for n, t in finding.items()
-        ]
-        table = Table("Typical miss", ("Judge", *_METHODS.values()), cells)
-        blocks.append(Section("The same for every judge", [table], folded=True))
-    return blocks
-
-
-def _typical_miss(error: MethodError) -> str:
-    if isinstance(error.typical_error, Refusal):
-        return "refused"
-    refused = f"; refused in {out_of(error.refused_share * SPLITS, SPLITS)} splits"
-    return points(error.typical_error.value) + refused * (error.refused_share > 0)
-
-
-def _gain(name: str, validation: Validation) -> str:
-    raw, corrected = validation.judge_rate.typical_error, validation.pass_rate.typical_error
-    if isinstance(raw, Refusal) or isinstance(corrected, Refusal):
-        return "No labelled item has a verdict, so there is nothing to correct."
-    said = (
-        f"On labels that it has not seen, the corrected rate is typically off by "
-        f"{points(corrected.value)}, and {name} alone by {points(raw.value)}."
-    )
-    if corrected.value < _CLEARLY_LESS * raw.value:
-        return f"Yes. {said}"
-    return (
-        f"No clear gain shows. {said} Still quote the corrected rate: only its interval allows "
-        "for the judge's errors."
-    )

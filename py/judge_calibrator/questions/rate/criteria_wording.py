@@ -6,7 +6,6 @@ from judge_calibrator.document.blocks import Section, Table
 from judge_calibrator.document.numbers import COEFFICIENT, PERCENT, out_of
 from judge_calibrator.figures import Estimate
 from judge_calibrator.questions.rate.calibration import Calibration
-from judge_calibrator.questions.raters import raters
 from judge_calibrator.study.study import Study
 
 
@@ -31,6 +30,8 @@ def describe(criteria: Mapping[str, Calibration]) -> Section:
 
 
 def _disputes(study: Study) -> str:
+    from judge_calibrator.questions.raters import raters
+
     if not raters.applies(study):
         return "–"
     return out_of(*map(study.items.tally, raters.disputes(study)))
