@@ -20,6 +20,7 @@ from judge_calibrator.labelling.record import DrawRecord
 from judge_calibrator.options import ARRANGEMENT, OPTIONS, RUN_COLUMNS, RUN_VALUES, parse
 from judge_calibrator.read import Column, Table
 from judge_calibrator.read.derived import stacked
+from judge_calibrator.read.folders import in_order
 from judge_calibrator.read.tools import with_pages_joined
 from judge_calibrator.spellings import fold, quote
 from judge_calibrator.study.sampling import Sampling
@@ -130,7 +131,9 @@ def one_run(runs: Sequence[Table], layout: Mapping[str, Any]) -> tuple[Table, di
             f"A draw goes with one run, and {len(runs)} are given. A run may be a file, or several "
             "files or sheets with the same columns."
         )
-    (table,), implied = arranged([stacked(runs)], parse(layout))
+    (table,), implied = arranged(
+        [stacked(sorted(runs, key=lambda run: in_order(run.name)))], parse(layout)
+    )
     return table, implied
 
 

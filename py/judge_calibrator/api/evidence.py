@@ -53,7 +53,11 @@ def gather(data: object, keywords: Mapping[str, Any]) -> tuple[Evidence, Sequenc
         versions,
         settings.options.get("date"),
         {role: value for role, value in vars(roles).items() if value not in (None, (), {})},
-        {k: getattr(settings, k) for k in ("sampling", "confidence", "shares") if named.get(k)},
+        {
+            k: getattr(settings, k)
+            for k in ("sampling", "confidence", "shares", "where")
+            if named.get(k)
+        },
         roles.confirm,
     )
     if paths and not rest:

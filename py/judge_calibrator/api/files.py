@@ -38,7 +38,7 @@ from judge_calibrator.questions.outcomes.breakdown import Outcomes
 from judge_calibrator.questions.rate import criteria_wording
 from judge_calibrator.questions.rate.calibration import RATES
 from judge_calibrator.read import Table
-from judge_calibrator.read.folders import opened
+from judge_calibrator.read.folders import Member, opened
 from judge_calibrator.render.spreadsheet import spreadsheet
 from judge_calibrator.spellings import fold, listing
 from judge_calibrator.study import whole_file
@@ -271,16 +271,21 @@ def report(data: object, **keywords: Unpack[ReportKeywords]) -> Report:
 def _report(data: object, given: dict[str, Any], saved: dict[str, Any], read: _Read) -> Report:
     chosen = options.parse(saved | given)
     paths, rest = stored.among(data, DRAW)
-    if stored.among(rest, "record")[0]:
+    records, others = stored.among(rest, "record")
+    if records and not (others and all(isinstance(one, Member) for one in records)):
         raise InputError("A saved record holds no rows to report on. Give it to history or gate.")
     draws = [DrawRecord.read(path) for path in paths]
     if (parts := repr([chosen.get(name) for name in options.PARTS])) not in read:
-        read[parts] = load_tables(rest if draws else data, recorded_layout(draws) | chosen)
+        read[parts] = load_tables(
+            others if records else rest if draws else data, recorded_layout(draws) | chosen
+        )
     tables, drawn = bring_back(placed(read[parts]), draws)
     tables, implied = arranged_further(tables, draws, chosen)
     if drawn and saved.get("human") != drawn["human"]:
         saved = without_labels(saved)
     roles, settings = parse_keywords(drawn | with_implied(saved | given, implied))
+    where = dict.fromkeys([*recorded_layout(draws).get("where", ()), *settings.where])
+    settings = replace(settings, where=[*where])
     proposed = Settled() if drawn else settled(tables, roles)
     with proposed.explaining():
         tables, roles = proposed.applied(tables, roles)
@@ -295,6 +300,10 @@ def parse_keywords(keywords: Mapping[str, Any]) -> tuple[Roles, Settings]:
     roles = Roles.parse(**{name: given[name] for name in options.ROLES if name in given})
     return roles, Settings(
         Sampling(given.get("sampling", "")),
-        **{name: given[name] for name in ("confidence", "shares", "include_text") if name in given},
+        **{
+            name: given[name]
+            for name in ("confidence", "shares", "include_text", "where")
+            if name in given
+        },
         options={name: given[name] for name in options.SECTIONS if name in given},
     )

@@ -5,8 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from judge_calibrator.data.arrange.where import LEFT_OUT
 from judge_calibrator.data.codes import Codes
 from judge_calibrator.data.columns import Rows
+from judge_calibrator.data.counts import items_filtered_out
 from judge_calibrator.data.model import RowNote
 from judge_calibrator.read import Table
 from judge_calibrator.spellings import shorten
@@ -46,11 +48,14 @@ class Account:
             for file, table in zip(self._rows.files, self._rows.tables, strict=True)
         }
 
+    def _items(self, index: int, reason: str) -> int | None:
+        return items_filtered_out(self._rows, index) if reason == LEFT_OUT else None
+
     def notes(self) -> tuple[RowNote, ...]:
         """Rows left out come first."""
         notes = [
-            RowNote(file, reason, True, numbers, ())
-            for file, table in zip(self._rows.files, self._rows.tables, strict=True)
+            RowNote(self._rows.files[index], reason, True, numbers, (), self._items(index, reason))
+            for index, table in enumerate(self._rows.tables)
             for reason, numbers in table.unreadable.items()
         ]
         for (index, reason, left_out), (found, examples) in self._entries.items():

@@ -134,9 +134,7 @@ def _columns(cells: Cells) -> dict[str, list[str]]:
     ]
     columns: dict[str, list[str]] = {}
     for pick in filter(None, picks):
-        holders = [f"{rows.files[at]}:{name}" for at, name in pick.where.items()]
-        is_shared = sum(pick.name in table.columns for table in rows.tables) > len(holders)
-        columns.setdefault(pick.role, []).extend(holders if is_shared else [pick.name])
+        columns.setdefault(pick.role, []).extend(rows.references(pick))
     return columns
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain
+from posixpath import commonpath, dirname
 from typing import Any
 
 import numpy as np
@@ -93,6 +94,16 @@ class Rows:
             for index, name in pick.where.items()
         )
         return list(dict.fromkeys(saved))
+
+    def references(self, pick: Pick) -> list[str]:
+        """What names just this column: COL, or FILE:COL for its folder or else for each file."""
+        if sum(pick.name in table.columns for table in self.tables) <= len(pick.where):
+            return [pick.name]
+        folder = commonpath([dirname(self.files[at]).lstrip("/") for at in pick.where])
+        together = f"{folder}:{pick.where[min(pick.where)]}"
+        if folder and len(pick.where) > 1 and self.find(pick.role, together).where == pick.where:
+            return [together]
+        return [f"{self.files[at]}:{name}" for at, name in pick.where.items()]
 
     def columns_besides(self, picks: Sequence[Pick]) -> list[Pick]:
         """Every column, in those files where it is not one of these."""

@@ -25,9 +25,7 @@ from judge_calibrator.data.headings import names_a_source
 from judge_calibrator.data.keys import Key, exact_key, meant_codes
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.data.vocabulary import BLANK
-from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Question
-from judge_calibrator.read.cells import number
 from judge_calibrator.read.table import Table
 from judge_calibrator.spellings import fold, quote
 
@@ -38,10 +36,7 @@ _COINCIDENCE = 1e-3
 _STRAY_SHARE = 0.05
 _ODD_SHARE = 0.001
 _PROBED_IDS = 100
-_ROWS_COMPARED = 2_000
-_TELLING = 20
 _MOST_TRIED = 4
-_PAIRS_COMPARED = 1_000
 
 
 class Assumption(str):
@@ -68,9 +63,7 @@ def without_copies(cells: Cells, account: Account) -> Mask:
             reason = f"the file is a copy of {rows.files[original]}"
             account.note(firsts + rows.starts[index], reason, left_out=True)
         originals = [index for index in fullest_first if index not in copied]
-        if not _ids(cells, originals):
-            _check_differ(cells, originals)
-        if ids := _ids(cells, originals):
+        if ids := item_ids(cells, originals):
             copies = _copied_rows(cells, sorted(originals), *ids)
             kept[copies] = False
             account.note(copies, "row is a copy of another", ids[1].name_at, left_out=True)
@@ -144,7 +137,7 @@ def _look_alikes(rows: Rows, tables: Sequence[int], said: Sequence[Codes]) -> li
     """Sets of files whose columns hold the same values, so that no other pairs need comparing."""
     if len(tables) <= _MOST_TRIED:
         return [[*tables]]
-    shared = sorted(_compared(rows, tables), key=lambda pick: _width(rows, pick))
+    shared = sorted(compared(rows, tables), key=lambda pick: cell_width(rows, pick))
     sets = [[*tables]]
     alike: Codes = np.zeros(rows.size, np.int32)
     for codes in chain([alike], said, (meant_codes(rows, pick) for pick in shared)):
@@ -155,38 +148,6 @@ def _look_alikes(rows: Rows, tables: Sequence[int], said: Sequence[Codes]) -> li
         if not (sets := [own for own in found.values() if len(own) > 1]):
             break
     return sets
-
-
-def _check_differ(cells: Cells, tables: Sequence[int]) -> None:
-    """A sheet that was edited or extended, and then added again, would count its labels twice."""
-    rows = cells.rows
-    long = [index for index in tables if len(rows.tables[index].row_numbers) >= _TELLING]
-    # Among very many, a file's other version is next to it by name.
-    reach = max(1, _PAIRS_COMPARED // max(1, len(long)))
-    labels = {name for pick in rows.human_side for name in pick.where.values()}
-    for place, index in enumerate(long):
-        for other in long[max(0, place - reach) : place]:
-            picks = [pick for pick in _compared(rows, [other, index]) if pick.name not in labels]
-            if picks and _nearly_repeats(rows, other, index, picks):
-                raise InputError(
-                    f"{quote(rows.files[index])} repeats the rows of {quote(rows.files[other])}, "
-                    "with some changed or added. Keep the newer one, or its labels would count "
-                    "twice.",
-                    answers=[cells.roles.confirming(RELATED_ROWS, "They hold different items")],
-                )
-
-
-def _nearly_repeats(rows: Rows, one: int, other: int, picks: Sequence[Pick]) -> bool:
-    size = min(_ROWS_COMPARED, *(len(rows.tables[index].row_numbers) for index in (one, other)))
-
-    def codes(pick: Pick) -> Codes:
-        own = (rows.tables[index].cells(name, range(size)) for index, name in pick.where.items())
-        return number(chain.from_iterable(own))[0]
-
-    ours, theirs = np.split(combine([*map(codes, picks)]), 2)
-    by_chance = size * (1 - float(((np.bincount(ours) / size) ** 2).sum()))
-    is_telling = min(by_chance, int(np.count_nonzero(np.diff(ours)))) >= _TELLING
-    return is_telling and int(np.count_nonzero(ours != theirs)) <= min(by_chance / 10, 0.02 * size)
 
 
 def _same_rows(rows: Rows, one: int, other: int, said: Sequence[Codes], pairs: int = 1) -> bool:
@@ -201,22 +162,26 @@ def _same_rows(rows: Rows, one: int, other: int, said: Sequence[Codes], pairs: i
         alike[:] = combine([alike, codes[at]])
         return np.array_equal(np.bincount(alike[:size]), np.bincount(alike[size:]))
 
-    shared = sorted(_compared(rows, [one, other]), key=lambda pick: _width(rows, pick))
+    shared = sorted(compared(rows, [one, other]), key=lambda pick: cell_width(rows, pick))
     if not (all(map(still_match, said)) and all(still_match(meant_codes(rows, p)) for p in shared)):
         return False
-    if rows.count is not None and rows.count[at].max() > 1:
+    weights = None if rows.count is None else rows.count[at[:size]]
+    are_totals = weights is not None and weights.max() > 1
+    if are_totals and pairs == 1 and not rows.tables[one].places:
         return True  # Totals of different items hardly ever come out the same.
     if said and _around(rows.tables[one]) != _around(rows.tables[other]):
         alike[:] = combine(said)[at]  # Two tasks may well share the rest, such as their rubric.
-    counts = np.bincount(alike[:size]).astype(np.float64)
+    counts = np.bincount(alike[:size], weights).astype(np.float64)
     counts = counts[counts > 0]
-    if np.array_equal(alike[:size], alike[size:]):
-        if rows.tables[one].name == rows.tables[other].name:
-            return True
+    is_in_order = np.array_equal(alike[:size], alike[size:])
+    if is_in_order and rows.tables[one].name == rows.tables[other].name:
+        return True
+    if is_in_order and not are_totals:
         log_chance = float(counts @ np.log(counts / size))
     else:
         # Of two multinomial draws giving the same counts.
-        log_chance = (math.log(4 * math.pi * size) - float(np.log(4 * math.pi * counts).sum())) / 2
+        spreads = np.log(4 * math.pi * counts).sum()
+        log_chance = (math.log(4 * math.pi * counts.sum()) - float(spreads)) / 2
     return log_chance < math.log(_COINCIDENCE / pairs)
 
 
@@ -226,7 +191,7 @@ def _around(table: Table) -> list[str]:
     return [table.cells(name, [0])[0] for name in fields if table.nesting.wrapped]
 
 
-def _compared(rows: Rows, tables: Sequence[int]) -> list[Pick]:
+def compared(rows: Rows, tables: Sequence[int]) -> list[Pick]:
     """The columns that all these files have, less any that only count a file's rows."""
     ids = {fold(pick.where.get(index, "")) for pick in rows.ids for index in tables}
     return [
@@ -237,12 +202,12 @@ def _compared(rows: Rows, tables: Sequence[int]) -> list[Pick]:
     ]
 
 
-def _width(rows: Rows, pick: Pick) -> int:
+def cell_width(rows: Rows, pick: Pick) -> int:
     index, name = next(iter(pick.where.items()))
     return max(map(len, rows.tables[index].head[name]), default=0)
 
 
-def _ids(cells: Cells, tables: Sequence[int]) -> tuple[Pick, Key] | None:
+def item_ids(cells: Cells, tables: Sequence[int]) -> tuple[Pick, Key] | None:
     """What says that two equal rows are one item. A tool's export holds what the tool counted."""
     rows = cells.rows
     if any(rows.tables[index].origin for index in tables):
@@ -308,14 +273,14 @@ def _indistinguishable(
     read = [pick.where.items() for pick in (*rows.ids, *cells.people.picks, *cells.judges.picks)]
     others = [
         pick
-        for pick in _compared(rows, tables)
+        for pick in compared(rows, tables)
         if not any(pick.where.items() & where for where in read)
     ]
     probed = np.flatnonzero(np.isin(item, item[:_PROBED_IDS]))[: 10 * _PROBED_IDS]
 
     def cost(pick: Pick) -> tuple[int, int]:
         told_apart = set(zip(item[probed].tolist(), rows.cells(pick, at[probed]), strict=True))
-        return -len(told_apart), _width(rows, pick)
+        return -len(told_apart), cell_width(rows, pick)
 
     # Nearly always the first column tells them all apart, and no other is read.
     for pick in sorted(others, key=cost):

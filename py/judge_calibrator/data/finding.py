@@ -88,6 +88,8 @@ def _column_called(table: Table, name: str, role: str) -> str | None:
     if name in table.columns:
         return name
     folded = fold(name)
+    if table.records and (own := name.removeprefix(f"{table.records}.")) in table.columns:
+        return None if table.nesting.inherits(own) else own
     alike = [column for column in table.columns if fold(column) == folded]
     if len(alike) > 1:
         raise InputError(f"{quote(name)} could be any of {listing(alike)}.", role)

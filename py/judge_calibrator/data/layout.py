@@ -1,6 +1,6 @@
 """Which rows make up which item: files stacked or joined, in wide or long form."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -22,6 +22,7 @@ from judge_calibrator.data.columns import Pick, Rows
 from judge_calibrator.data.copies import same_kind, without_copies
 from judge_calibrator.data.keys import Key
 from judge_calibrator.data.overlap import find_twins
+from judge_calibrator.data.strays import check_strays, how_to_leave_out
 from judge_calibrator.errors import InputError
 from judge_calibrator.frozen import frozen
 from judge_calibrator.spellings import listing, quote
@@ -58,9 +59,12 @@ class Layout:
 def lay_out(cells: Cells, account: Account) -> Layout:
     rows = cells.rows
     kept = without_copies(cells, account)
+    check_strays(cells, kept)
     everyone = rows.holding(kept)
     founders = rows.judges[:1] or rows.human_side
     judged = [index for index in everyone if any(index in pick.where for pick in founders)]
+    if not judged:
+        raise InputError(f"{quote(founders[0].name)} is in no row that is kept.", founders[0].role)
     _check_filter(cells, judged)
     kinds = {tuple(index in pick.where for pick in rows.human_side) for index in judged}
     if rows.rater_name or rows.judge_name or len(judged) < len(everyone):
@@ -72,25 +76,31 @@ def lay_out(cells: Cells, account: Account) -> Layout:
 
 def _check_filter(cells: Cells, judged: Sequence[int]) -> None:
     """A filter that reaches only some of the items would leave labels of one part for the whole."""
-    rows = cells.rows
-    lacking = [index for index in judged if rows.tables[index].unfiltered]
-    if not lacking:
-        return
-    column = rows.tables[lacking[0]].unfiltered[0]
-    problem = f"there is no column {quote(column)} in {rows.named(lacking)}"
-    if len(lacking) < len(judged):
-        raise InputError(f"{problem}, so the filter would reach only some items.", "where")
-    if _FILTERED_LABELS not in cells.roles.confirm:
-        raise InputError(
-            f"{problem}, so the filter leaves out labels, but no items. To report on a part of the "
-            "run, put that column beside the verdicts too.",
-            "where",
-            [
-                cells.roles.confirming(
-                    _FILTERED_LABELS, "The labels that are kept still stand for the whole run"
-                )
-            ],
+    rows, problem = cells.rows, ""
+    if lacking := [index for index in judged if rows.tables[index].unfiltered]:
+        column = rows.tables[lacking[0]].unfiltered[0]
+        problem = f"there is no column {quote(column)} in {rows.named(lacking)}, so the filter "
+        if len(lacking) < len(judged):
+            raise InputError(f"{problem}would reach only some items.", "where")
+        problem += (
+            "leaves out labels, but no items. To report on a part of the run, put that column "
+            "beside the verdicts too."
         )
+    elif column := next(_filtered_labels(rows), ""):
+        problem = (
+            f"the filter goes by what people said under {quote(column)}, so the labels that it "
+            "keeps are no fair sample, and the pass rate would follow from the filter."
+        )
+    if problem and _FILTERED_LABELS not in cells.roles.confirm:
+        stand = "The labels that are kept still stand for the whole run"
+        raise InputError(problem, "where", [cells.roles.confirming(_FILTERED_LABELS, stand)])
+
+
+def _filtered_labels(rows: Rows) -> Iterator[str]:
+    for index, name in (place for pick in rows.human_side for place in pick.where.items()):
+        if (table := rows.tables[index]).filtered_by:
+            saved = [old for (new, _), old in table.headings.items() if new == name] or [name]
+            yield from (column for column in saved if column in table.filtered_by)
 
 
 def _stacked(cells: Cells, kept: Mask, account: Account) -> Layout:
@@ -174,7 +184,8 @@ def _required_ids(cells: Cells, judged: Sequence[int], everyone: Sequence[int]) 
         ) + f", so choose the id columns that match its rows with those of {rows.named(judged)}."
     else:
         problem = "choose the id columns that say which rows belong to the same item."
-    raise InputError(problem, "id")
+    stray = next((rows.tables[index] for index in lacking if index not in judged), None)
+    raise InputError(problem + (how_to_leave_out(stray) if stray else ""), "id")
 
 
 def _repeats_to_leave_out(

@@ -17,6 +17,7 @@ from judge_calibrator.data.roles import Roles
 from judge_calibrator.errors import InputError
 from judge_calibrator.labelling.record import Batch, DrawRecord
 from judge_calibrator.read import Table
+from judge_calibrator.read.derived import OWN_ROW
 from judge_calibrator.spellings import fold, listing, quote, spell
 from judge_calibrator.stats.arrays import Floats, Indexes
 from judge_calibrator.stats.clusters import renumber, totals
@@ -93,8 +94,14 @@ class Run:
 
     def to_read(self, rows: Sequence[int]) -> dict[str, list[str]]:
         """What a rater sees of these rows."""
-        cells = {name: self.table.cells(name, rows) for name in self.shown}
-        return cells or {"row": [str(number) for number in self.table.row_numbers[rows].tolist()]}
+        table = self.table
+        if self.shown:
+            return {name: table.cells(name, rows) for name in self.shown}
+        # With no text and no id, the rater has to find the item in its file, and in its list.
+        found = {name: table.cells(name, rows) for name in table.places if OWN_ROW in table.places}
+        found["row"] = found.pop(OWN_ROW, []) or [*map(str, table.row_numbers[rows].tolist())]
+        lists = (n for n in table.columns if n.endswith((".position", ".key")))
+        return found | {name: table.cells(name, rows) for name in lists if table.nesting.parents}
 
     @property
     def choices(self) -> list[str]:

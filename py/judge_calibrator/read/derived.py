@@ -14,6 +14,8 @@ from judge_calibrator.read.nesting import FLAT
 from judge_calibrator.read.table import Table
 from judge_calibrator.spellings import fold
 
+OWN_ROW = "row in its file"
+
 
 @frozen
 class Part:
@@ -56,6 +58,21 @@ class Constant:
 
     def texts(self, rows: NDArray[np.intp]) -> list[str]:
         return [self.text] * len(rows)
+
+
+@frozen
+class Numbers:
+    """Whole numbers, which are spelled only when they are asked for."""
+
+    values: NDArray[np.int32]
+    prefix: str = ""
+
+    def encode(self) -> Column:
+        codes, firsts = group_keys(self.values)
+        return Column(codes, self.texts(firsts))
+
+    def texts(self, rows: NDArray[np.intp]) -> list[str]:
+        return [f"{self.prefix}{value}" for value in self.values[rows].tolist()]
 
 
 @frozen
@@ -120,14 +137,16 @@ def stacked(tables: Sequence[Table]) -> Table:
 
     folded = {id(table): {fold(name): name for name in table.columns} for table in tables}
     names = {fold(name): name for table in tables[::-1] for name in table.columns}.values()
-    stored = {name: EndToEnd([part(table, name) for table in tables]) for name in names}
-    size = sum(len(table.row_numbers) for table in tables)
+    stored: dict[str, Stored] = {n: EndToEnd([part(table, n) for table in tables]) for n in names}
+    numbers = np.concatenate([table.row_numbers for table in tables])
+    stored[OWN_ROW] = Numbers(numbers)
     return replace(
-        rebuilt(tables[0], stored, np.arange(1, size + 1, dtype=np.int32)),
+        rebuilt(tables[0], stored, np.arange(1, len(numbers) + 1, dtype=np.int32)),
         name=f"{tables[0].name} and {len(tables) - 1:,} more",
         unreadable={f"{why} ({t.name})": at for t in tables for why, at in t.unreadable.items()},
         decimal_comma=any(table.decimal_comma for table in tables),
         sheet=None,
+        places=[*tables[0].places, OWN_ROW],
     )
 
 

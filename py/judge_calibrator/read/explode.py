@@ -12,6 +12,7 @@ from judge_calibrator.frozen import frozen
 from judge_calibrator.read import limits
 from judge_calibrator.read.assemble import Stored
 from judge_calibrator.read.cells import Column, group_keys, number
+from judge_calibrator.read.derived import Numbers
 from judge_calibrator.read.list_columns import ListColumn, decoded
 from judge_calibrator.read.paths import EVERY, element, index_of
 from judge_calibrator.read.records import RecordColumns
@@ -69,21 +70,6 @@ class Repeated:
     def texts(self, rows: NDArray[np.intp]) -> list[str]:
         parents, places = np.unique(self.parents[rows].astype(np.intp), return_inverse=True)
         return Column(places.astype(np.int32), self.stored.texts(parents)).texts(slice(None))
-
-
-@frozen
-class Numbers:
-    """Whole numbers, which are spelled only when they are asked for."""
-
-    values: Rows
-    prefix: str = ""
-
-    def encode(self) -> Column:
-        codes, firsts = group_keys(self.values)
-        return Column(codes, self.texts(firsts))
-
-    def texts(self, rows: NDArray[np.intp]) -> list[str]:
-        return [f"{self.prefix}{value}" for value in self.values[rows].tolist()]
 
 
 @frozen

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from os import PathLike
@@ -27,7 +27,7 @@ class Member(PathLike[str]):
     path: str
     name: str
     passed_over: Sequence[str] = ()
-    """On a folder's first file: the others there that hold no data."""
+    """On a folder's first file: the others there that hold no data, or are links to its files."""
 
     def __fspath__(self) -> str:
         return self.path
@@ -43,11 +43,14 @@ def opened(data: object) -> object:
     paths = [one for one in given if isinstance(one, str | Path)]
     names = dict(zip(paths, _short_names(paths), strict=True))
     found: list[object] = []
+    met: set[str] = set()
     for source in given:
         if not isinstance(source, str | Path):
             found.append(source)
         elif os.path.isdir(source):  # noqa: PTH112 (which takes "" for no folder)
-            found += _members(Path(source), names[source])
+            found += (
+                [] if os.path.realpath(source) in met else _members(str(source), names[source], met)
+            )
         else:
             found.append(Member(str(source), names[source]) if "/" in names[source] else source)
     if len(found) > limits.FILES:
@@ -62,20 +65,21 @@ def is_hidden(name: str) -> bool:
 
 def holds_data(name: str) -> bool:
     """Of a file that was found in a folder. One that is given by itself may be called anything."""
-    return bool(_DATA.fullmatch(PurePath(name).name))
+    return bool(_DATA.fullmatch(name.rpartition("/")[2]))
 
 
-def _members(folder: Path, name: str) -> list[Member]:
+def _members(folder: str, name: str, met: set[str]) -> list[Member]:
+    """`met` has the real paths of the files and folders so far, which no link brings in again."""
     found: list[Member] = []
     others: list[str] = []
     total = 0
     try:
-        for entries, (path, size) in enumerate(_walk(folder, PurePath()), 1):
-            if size and holds_data(path.name):
-                found.append(Member(str(folder / path), f"{name}/{path.as_posix()}"))
+        for entries, (path, within, size) in enumerate(_walk(folder, met), 1):
+            if size:
+                found.append(Member(path, f"{name}/{within}"))
                 total += size
             elif size is not None:
-                others.append(f"{name}/{path.as_posix()}")
+                others.append(f"{name}/{within}")
             limits.check_folder(len(found), entries, total)
     except limits.Unreadable as error:
         raise InputError(f"Cannot read {folder}: {error}") from None
@@ -92,26 +96,40 @@ def in_order(name: str) -> list[str]:
     return [re.sub(r"\d+", lambda n: n[0].zfill(20), part) for part in name.split("/")]
 
 
-def _walk(root: Path, within: PurePath) -> Iterator[tuple[PurePath, int | None]]:
-    """Each file with its size, and each folder with None."""
-    if len(within.parts) > limits.FOLDER_DEPTH:  # which also ends a loop of links
-        raise limits.Unreadable(
-            f"it has more than {limits.FOLDER_DEPTH} levels of folders, which is the limit."
-        )
-    with os.scandir(root / within) as entries:
-        for entry in entries:
-            if is_hidden(entry.name):
-                continue
-            if entry.name == "_delta_log":
-                raise limits.Unreadable(
-                    "it is a Delta table, whose files include rows that were since deleted. "
-                    "Export it as Parquet."
-                )
-            if entry.is_dir():
-                yield within / entry.name, None
-                yield from _walk(root, within / entry.name)
-            else:
-                yield within / entry.name, entry.stat().st_size
+def _walk(root: str, met: set[str]) -> Iterator[tuple[str, str, int | None]]:
+    """Each entry's path, the same within the root, and its size, or 0 if it is not to be read."""
+    folders, linked = deque([(root, "")]), []
+    while folders:
+        folder, within = folders.popleft()
+        if within.count("/") > limits.FOLDER_DEPTH:
+            raise limits.Unreadable(
+                f"it has more than {limits.FOLDER_DEPTH} levels of folders, which is the limit."
+            )
+        if (real := os.path.realpath(folder)) in met:
+            yield folder, within, 0
+            continue
+        met.add(real)
+        with os.scandir(folder) as entries:
+            for entry in (entry for entry in entries if not is_hidden(entry.name)):
+                if entry.name == "_delta_log":
+                    raise limits.Unreadable(
+                        "it is a Delta table, whose files include rows that were since deleted. "
+                        "Export it as Parquet."
+                    )
+                name = within + entry.name
+                if entry.is_dir():  # A link comes last, so that a folder goes by its own name.
+                    add = folders.append if entry.is_symlink() else folders.appendleft
+                    add((entry.path, f"{name}/"))
+                    yield entry.path, name, None
+                elif not holds_data(name):
+                    yield entry.path, name, 0
+                elif entry.is_symlink():
+                    linked.append((entry.path, name))
+                else:
+                    met.add(f"{real}{os.sep}{entry.name}")
+                    yield entry.path, name, entry.stat().st_size
+    for path, name in linked:
+        yield path, name, 0 if os.path.realpath(path) in met else Path(path).stat().st_size
 
 
 def _short_names(paths: Sequence[str | PathLike[str]]) -> list[str]:

@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from judge_calibrator.read import limits
-from judge_calibrator.read.explode import Field, Numbers, Repeated, fields_of, without_stars
+from judge_calibrator.read.derived import Numbers
+from judge_calibrator.read.explode import Field, Repeated, fields_of, without_stars
 from judge_calibrator.read.json_shapes import Found, chosen_rows, is_plain, plain_rows, tiers
 from judge_calibrator.read.json_text import parse_leniently, too_deep
 from judge_calibrator.read.nested import MOST_LISTS, as_read_from, assemble_nested

@@ -11,10 +11,10 @@ import numpy as np
 
 from judge_calibrator.read import limits
 from judge_calibrator.read.assemble import Stored, assemble
+from judge_calibrator.read.derived import Numbers
 from judge_calibrator.read.explode import (
     Field,
     Level,
-    Numbers,
     Repeated,
     Rows,
     fields_of,

@@ -52,7 +52,7 @@ def check_text(data: bytes) -> None:
     if _is_markup(opening, data):
         raise limits.Unreadable(f"it is HTML or XML, not a table. {_GIVE_A_TABLE}")
     if _OWN_REPORT.match(opening):
-        raise limits.Unreadable("it is a report, not a table. Give the files it was made from.")
+        raise limits.NoRows("it is a report, not a table. Give the files it was made from.")
     if _POINTER.match(opening):
         raise limits.Unreadable("it is a Git LFS pointer, not the file. Run git lfs pull.")
     if kind := kind_of_toml(data):

@@ -85,6 +85,8 @@ class Table:
     """The added columns that say where the rows came from: `file`, `folder` or `sheet`."""
     unfiltered: Sequence[str] = ()
     """The columns of `where` that it lacks."""
+    filtered_by: Sequence[str] = ()
+    """The columns of `where` by whose values, not only by whose blanks, rows were left out."""
     filtered_out: Callable[[str], Column] | None = None
     """A column of the rows that `where` dropped."""
     headings: Mapping[tuple[str, str], str] = field(default_factory=dict)

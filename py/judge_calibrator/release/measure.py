@@ -59,6 +59,7 @@ def of_report(
         },
         order_hash=order_hash(studies),
         shares=settings.shares,
+        where=list(settings.where) or None,
         lone_criterion=dataset.lone_criterion,
         caveats=list(dataset.caveats) or None,
         outcomes=_saved(across_criteria),

@@ -10,6 +10,7 @@ from judge_calibrator.release import codebooks, expiry, refusals, sameness
 from judge_calibrator.release.policy import Policy
 from judge_calibrator.release.record import A_DAY, Record
 from judge_calibrator.release.selection import Evidence
+from judge_calibrator.release.vouching import conditions
 from judge_calibrator.spellings import fold
 
 _CHANGE_NO_FIGURE = ("id", "text", "reason", "confirm")
@@ -18,7 +19,8 @@ _CHANGE_NO_FIGURE = ("id", "text", "reason", "confirm")
 def check_settings(judged: Record, given: Evidence) -> None:
     """Figures that were computed earlier cannot follow a new setting, which must not go unheard."""
     for name, wanted in given.settings.items():
-        if wanted != (was := getattr(judged, name)):
+        was = getattr(judged, name)
+        if conditions(wanted) - conditions(was or ()) if name == "where" else wanted != was:
             problem = f"These figures were measured with {name} {refusals.spelled(was)}."
             raise InputError(f"{problem} To change that, give the rows themselves.", name)
 

@@ -182,6 +182,8 @@ class Record:
     order_hash: str | None = None
     """Of the labels in their order, without ids. Empty if other labels could well have the same."""
     shares: Mapping[str, float] | None = None
+    where: Sequence[str] | None = None
+    """The conditions that its rows were kept by."""
     lone_criterion: str | None = None
     """What a tool's export called its only criterion."""
     caveats: Sequence[str] | None = None

@@ -26,6 +26,9 @@ ONLY_POOLED = Refusal(
 )
 
 
+OTHER_ROWS = "other_rows"
+
+
 def spelled(given: object) -> str:
     return ", ".join(listed(given)) or "not given"
 
@@ -175,6 +178,15 @@ def other_columns(baseline: Record, was: object, now: object, confirmed: Confirm
     )
     answer = _confirm("Both rates measure the same thing", OTHER_COLUMNS, confirmed)
     return Question(OTHER_COLUMNS, reason, (answer,))
+
+
+def other_rows(record: Record, run: Record, confirmed: Confirmed) -> Question:
+    was, now = (f"rows where {spelled(r.where)}" if r.where else "all rows" for r in (record, run))
+    answers = (
+        Answer("Keep the rows that the record did", where=record.where),
+        _confirm("Both are of the same kind of items", OTHER_ROWS, confirmed),
+    )
+    return Question(OTHER_ROWS, f"{record.name} is of {was}, and {run.name} of {now}.", answers)
 
 
 def other_confidence(record: Record, run: Record) -> Question:

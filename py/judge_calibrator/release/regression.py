@@ -83,6 +83,7 @@ def _objection(
         codebooks.difference(baseline, subject, (then, now_read), confirmed)
         or _other_columns(baseline, subject, criterion, confirmed)
         or vouching.other_confidence(baseline, subject)
+        or vouching.other_rows(baseline, subject, confirmed)
     )
 
 

@@ -25,6 +25,7 @@ def objections(
         refusals.expired(expiry.causes(record, run.versions, run, policy, today))
         or (refusals.version_not_given(record, unsaid) if unsaid else None)
         or other_confidence(record, run)
+        or other_rows(record, run, confirmed)
     )
     return {name: mismatch(record, run, name, confirmed) or in_general for name in run.criteria}
 
@@ -70,6 +71,18 @@ def unmeasured(record: Record, run: Record, criterion: str) -> Refusal | None:
         return refusals.no_criterion(record, criterion)
     question = record.criteria[criterion].question
     return question and refusals.unanswered(record, question)
+
+
+def other_rows(record: Record, run: Record, confirmed: Sequence[str]) -> Question | None:
+    """Two filters can differ by more than two releases do."""
+    was, now = (conditions(one.where or ()) for one in (record, run))
+    if was == now or refusals.OTHER_ROWS in confirmed:
+        return None
+    return refusals.other_rows(record, run, confirmed)
+
+
+def conditions(where: Sequence[str]) -> set[tuple[str, ...]]:
+    return {tuple(map(fold, one.split("="))) for one in where}
 
 
 def other_confidence(record: Record, run: Record) -> Question | None:

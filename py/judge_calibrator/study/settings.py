@@ -1,6 +1,6 @@
 """What a report needs to know besides its columns."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import field
 from typing import Any
 
@@ -14,6 +14,8 @@ class Settings:
     confidence: float = 0.95
     shares: Mapping[str, float] | None = None
     include_text: bool = False
+    where: Sequence[str] = ()
+    """The conditions that the rows were kept by, a draw's own included."""
     drawn_here: bool = False
     """Whether the labels come from a draw of our own, which needs no test."""
     overridden: bool = False

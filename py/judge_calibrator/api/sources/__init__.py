@@ -11,6 +11,7 @@ from judge_calibrator.errors import InputError
 from judge_calibrator.options import PARTS
 from judge_calibrator.read import Table, read_columns, read_tables
 from judge_calibrator.read.folders import Member
+from judge_calibrator.read.tools import DRAWN_ITEM
 from judge_calibrator.spellings import fold, listing, quote
 
 __all__ = ["Sources", "load_tables"]
@@ -25,8 +26,9 @@ def load_tables(data: object, chosen: Mapping[str, Any]) -> list[Table]:
     passed_over: list[str] = []
     for number, source in enumerate(sources, 1):
         if isinstance(source, Member):
-            tables += read_tables(source, source.name, **parts)
-            passed_over += source.passed_over
+            found = [t for t in read_tables(source, source.name, **parts) if not _is_own_output(t)]
+            tables += found
+            passed_over += [*source.passed_over, *[source.name] * (not found)]
         elif isinstance(source, str | PathLike):
             tables += read_tables(source, **parts)
         else:
@@ -34,7 +36,7 @@ def load_tables(data: object, chosen: Mapping[str, Any]) -> list[Table]:
             tables.append(read_columns(source, name, records=lists))
     check_parts(tables, parts)
     if tables and passed_over:
-        said = f"Not read, as they hold no data: {listing(passed_over)}."
+        said = f"Not read, as they hold no data of their own: {listing(passed_over)}."
         tables[0] = replace(tables[0], readings=(*tables[0].readings, said))
     return tables
 
@@ -45,12 +47,20 @@ def check_parts(tables: Sequence[Table], parts: Mapping[str, Any]) -> None:
     lists = [table.records for table in tables if table.records]
     # Saved settings may name a sheet, and the next run come as CSV.
     for name in _lacking(parts.get("sheet", ()), sheets) if sheets else ():
-        raise InputError(f"there is no sheet named {quote(name)}.", "sheet")
+        raise InputError(f"there is no sheet named {quote(name)}, or it has no rows.", "sheet")
     for name in _lacking(parts.get("records", ()), lists):
         known = list(dict.fromkeys(path for table in tables for path in table.lists))
         answers = [Answer(f"A row for each of {quote(path)}", records=path) for path in known[:20]]
         answers.append(Answer("Read the files as they are", records=None))
         raise InputError(f"no file has a list {quote(name)}.", "records", answers)
+
+
+def _is_own_output(table: Table) -> bool:
+    """A report's disagreements, or a draw's tasks before a labelling tool has added to them."""
+    if all(name in table.columns for name in ("row", "kind", "human", "judge")):
+        return table.cells("kind", [0])[0] in ("false pass", "false fail", "other class")
+    is_bare = "data.item" in table.columns and all(n.startswith("data.") for n in table.columns)
+    return is_bare and bool(DRAWN_ITEM.fullmatch(table.cells("data.item", [0])[0]))
 
 
 def _lacking(wanted: Sequence[str], read: Sequence[str]) -> list[str]:

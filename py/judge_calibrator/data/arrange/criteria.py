@@ -1,7 +1,9 @@
 """Criteria in columns: each row becomes a row for each criterion."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -9,12 +11,15 @@ import numpy as np
 from judge_calibrator.data.finding import find_column
 from judge_calibrator.data.headings import suggests
 from judge_calibrator.data.keys import MAX_GROUPS
+from judge_calibrator.data.subjects import marks_failed_calls
 from judge_calibrator.errors import InputError
 from judge_calibrator.read import Table, limits
 from judge_calibrator.read.assemble import Stored
 from judge_calibrator.read.derived import Constant, EndToEnd, Part, free_name, rebuilt
-from judge_calibrator.spellings import fold, listing, quote
+from judge_calibrator.spellings import fold, listing, name_words, quote
 
+_LONGEST_PATH = 5
+_REASONS = ("reason", "reasoning", "rationale", "explanation", "critique", "justification")
 _Side = dict[str, Mapping[int, str]]
 """The verdicts, or one person's labels: by criterion, the column in each table that has it."""
 
@@ -112,13 +117,20 @@ def _melted(
     present = [one for one in criteria if any(one in columns for columns in sides.values())]
     used = {column for columns in sides.values() for column in columns.values()}
     again = np.tile(np.arange(size), len(present))
-    stored: dict[str, Stored] = {criterion: EndToEnd([Constant(one, size) for one in present])}
-    for name, columns in (side for side in sides.items() if side[1]):
-        stored[name] = EndToEnd(
+
+    def in_turn(columns: Mapping[str, str]) -> Stored:
+        return EndToEnd(
             [Part(table, columns[one]) if one in columns else Constant("", size) for one in present]
         )
+
+    stored: dict[str, Stored] = {criterion: EndToEnd([Constant(one, size) for one in present])}
+    stored |= {name: in_turn(columns) for name, columns in sides.items() if columns}
     gone = used | {n for n in table.columns if fold(n) in map(fold, (criterion, *sides))}
     stored |= {name: Part(table, name, again) for name in table.columns if name not in gone}
+    for kind, columns in _companions(table, present, sides).items():
+        # Whichever of them a role names, each criterion gets its own.
+        stored |= dict.fromkeys(columns.values(), in_turn(columns))
+        stored.setdefault(kind, in_turn(columns))
     headings = {(name, fold(one)): old for name, own in sides.items() for one, old in own.items()}
     said = [
         f"Criterion {quote(one)} was read from "
@@ -133,3 +145,24 @@ def _melted(
         origin=None,
         drawn_from=table.origin,
     )
+
+
+def _companions(
+    table: Table, criteria: Sequence[str], sides: Mapping[str, Mapping[str, str]]
+) -> dict[str, dict[str, str]]:
+    """The errors and reasons of single criteria, such as "tone_error", by the rest of the name."""
+    used = {one: [own[one] for own in sides.values() if one in own] for one in criteria}
+    words = {one: {*name_words(" ".join([one, *used[one]]))} for one in criteria}
+    uses = Counter(chain(*words.values()))
+    owners = {word: one for one in criteria for word in words[one] if uses[word] == 1}
+    taken = {*chain(*used.values())}
+    found: dict[str, dict[str, str]] = {}
+    for column in (name for name in table.columns if name not in taken and len(criteria) > 1):
+        own = name_words(column)
+        named = {owners[word] for word in own if word in owners}
+        rest = [word for word in own if word not in owners]
+        kinds = ("_".join(rest[at:]) for at in range(min(len(rest), _LONGEST_PATH)))
+        kind = next((k for k in kinds if marks_failed_calls(k) or k in _REASONS), None)
+        if kind and len(named) == 1:
+            found.setdefault(kind, {}).setdefault(named.pop(), column)
+    return found

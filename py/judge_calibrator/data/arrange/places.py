@@ -41,6 +41,14 @@ def with_places(tables: Sequence[Table]) -> list[Table]:
     return found
 
 
+def file_meant(text: str, tables: Sequence[Table]) -> str:
+    """What the column `file` holds, for a file that is named with its extension or its folder."""
+    typed = fold(text).replace("\\", "/")
+    paths = (_path(table) for table in tables if "file" in table.places)
+    named = (path[-1] for path in paths if fold("/".join(["", *path])).endswith(f"/{typed}"))
+    return next((_EXTENSION.sub("", name) for name in named), text)
+
+
 def _is_one_of_several(table: Table) -> bool:
     return table.name.endswith(f"/{table.sheet}")
 

@@ -7,10 +7,11 @@ from functools import partial
 import numpy as np
 
 from judge_calibrator.answers import Answer
+from judge_calibrator.data.arrange.places import file_meant
 from judge_calibrator.data.codes import Mask, distinct
 from judge_calibrator.errors import InputError, did_you_mean
 from judge_calibrator.read import Table
-from judge_calibrator.read.derived import changed, taken
+from judge_calibrator.read.derived import Part, changed, taken
 from judge_calibrator.spellings import NULLS, Value, fold, joined, listing, quote, value_of
 
 LEFT_OUT = "the filter does not keep it"
@@ -28,7 +29,8 @@ class _Condition:
     met: set[Value] = field(default_factory=set)
     """Those of `wanted` that some file has."""
 
-    def keeps(self, table: Table, column: str) -> Mask:
+    def keeps(self, table: Table, column: str) -> tuple[Mask, bool]:
+        """With whether it turns down any value but a blank."""
         codes, spellings = table.columns[column]
         wanted, unwanted = (
             {_meant(text, True) for text in own} for own in (self.wanted, self.unwanted)
@@ -36,7 +38,8 @@ class _Condition:
         values = [_meant(text, table.decimal_comma) for text in spellings]
         self.met |= wanted.intersection(values)
         passes = [(v in wanted or not wanted) and v not in unwanted for v in values]
-        return np.array(passes, np.bool_)[codes]
+        is_choosy = any(v != "" and not kept for v, kept in zip(values, passes, strict=True))
+        return np.array(passes, np.bool_)[codes], is_choosy
 
     def __str__(self) -> str:
         said = [
@@ -52,6 +55,8 @@ def filtered(tables: Sequence[Table], where: Sequence[str]) -> list[Table]:
     conditions: dict[str, _Condition] = {}
     for text in where:
         column, is_wanted, value = _parse(text, tables, where)
+        if column == "file":
+            value = file_meant(value, tables)
         condition = conditions.setdefault(fold(column), _Condition(column))
         (condition.wanted if is_wanted else condition.unwanted).append(value)
     found = [changed(table, partial(_kept, [*conditions.values()])) for table in tables]
@@ -102,22 +107,27 @@ def _column(table: Table, name: str) -> str | None:
 
 def _kept(conditions: Iterable[_Condition], table: Table) -> Table:
     kept = np.ones(len(table.row_numbers), np.bool_)
-    said, unfiltered = [], []
+    said, unfiltered, filtered_by = [], [], []
     for condition in conditions:
         if column := _column(table, condition.column):
-            kept &= condition.keeps(table, column)
+            meets, is_choosy = condition.keeps(table, column)
+            kept &= meets
+            filtered_by += [column] * is_choosy
             said.append(str(condition))
         else:
             unfiltered.append(condition.column)
     numbers = table.row_numbers[~kept]
     if table.origin:  # An export's record may make several rows, and is counted once.
         numbers = distinct(numbers[~np.isin(numbers, table.row_numbers[kept])])
+    numbers = np.append(table.unreadable.get(LEFT_OUT, numbers[:0]), numbers)  # a draw's own
     readings = [f"Only rows where {joined(said)} were kept."] * bool(said)
     return replace(
         table if kept.all() else taken(table, np.flatnonzero(kept)),
         unreadable={**table.unreadable, **({LEFT_OUT: numbers} if len(numbers) else {})},
         readings=(*table.readings, *readings),
+        filtered_out=lambda name: Part(table, name, np.flatnonzero(~kept)).encode(),
         unfiltered=unfiltered,
+        filtered_by=filtered_by,
     )
 
 
