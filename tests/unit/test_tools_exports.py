@@ -36,9 +36,9 @@ def answers(name):
 def test_promptfoo_weight_0_is_read_from_the_score():
     name = "promptfoo_weightless.json.gz"
     with pytest.raises(InputError, match='on "unbarred"') as raised:
-        report(name)
+        report(name, human="metadata.human")
     assert raised.value.field == "judge_pass_from"
-    result = report(name, judge_pass_from=0.5)
+    result = report(name, human="metadata.human", judge_pass_from=0.5)
     for criterion in ("courteous", "barred", "unbarred"):
         assert said(result, criterion)[0] == "PPPFPPPF---F"
     assert said(result, "negated")[0] == "FFFPFFFP---P"
@@ -52,7 +52,7 @@ def test_promptfoo_one_provider_in_two_configurations(form):
 
 
 def test_promptfoo_reference_answers_and_rubrics_of_one_test_are_no_criteria():
-    result = report("promptfoo_references.json.gz")
+    result = report("promptfoo_references.json.gz", human="metadata.human")
     assert {name: said(result, name)[0] for name in result.criteria} == {
         "factuality": "PPPFPPPF",
         "llm-rubric": "PPPFPPPF",

@@ -306,6 +306,40 @@ def test_who_evaluated():
     assert said(report(lines(by_a_model))) == ("P", "-")
 
 
+def test_evaluations_under_one_span_are_items_of_their_own():
+    def batch(*events):
+        return lines(
+            *({"attributes": one["attributes"] | own, "span_id": "0xab"} for one, own in events)
+        )
+
+    verdicts = [event(None, score_label=word) for word in ("pass", "pass", "fail")]
+    assert said(report(batch(*((one, {}) for one in verdicts))))[0] == "PPF"
+    label = event(None, score_label="fail", actor_type="human")
+    named = [(one, {"case.id": n}) for one, n in zip([*verdicts, label], "abcb", strict=True)]
+    assert said(report(batch(*named))) == ("PPF", "-F-")
+    assert said(report(batch((verdicts[0], {}), (label, {})))) == ("P", "F")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "user_input,faithfulness,gpt4_verdict\nq,1,0\n",
+        "input,scores,metrics,created\nq,1,2,today\n",
+        '{"summary": {"project_name": "x"}, "results": [{"judge": "pass"}, {"judge": "fail"}]}',
+        '{"cases": [{"name": "a", "task_duration": 1, "assertions": {"polite": true}}]}',
+    ],
+)
+def test_a_file_that_only_looks_like_an_export_is_plain(text):
+    assert not read(text).origin
+
+
+def test_one_field_of_labels_beside_several_criteria_is_asked_about():
+    export = text_of("promptfoo_references.json.gz")
+    answers = asked(export).answers
+    assert [one.get("judge") for one in answers] == ["judge.factuality", "judge.llm-rubric", None]
+    assert [len(report(export, **one).criteria) for one in answers] == [1, 1, 2]
+
+
 def test_the_order_of_batches_changes_nothing():
     batches, shuffler = text_of("otel_logs.jsonl.gz").splitlines(), random.Random(1)
     for _ in range(5):

@@ -7,6 +7,7 @@ from judge_calibrator.answers import Answer
 from judge_calibrator.api.sources.codes import check_numeric_codes, with_codes
 from judge_calibrator.api.sources.columns import (
     beside_verdicts,
+    by_output,
     called_human,
     column_meant,
     columns_named,
@@ -127,6 +128,12 @@ class Sources:
             raise InputError(problem, "judge", answers)
         if not roles.judge and self.judged and self._labelling:
             raise InputError("choose the column that holds the judge's verdicts.", "judge")
+        if not _has_labels(roles) and (field := self._unplaced_labels):
+            wide = (by_output(table).origin for table in self._exports)
+            names = list({name: 0 for origin in wide if origin for name in origin.judges})
+            answers = [Answer(quote(one), judge=one, human=field) for one in names[:_MOST_CHOICES]]
+            problem = f"say which criterion the labels in {quote(field)} are on."
+            raise InputError(problem, "human", [*answers, Answer("Every one", human=field)])
         unpaired = any(o.unpaired and (o.people or o.for_labelling) for o in origins)
         if self.judged and (unpaired or self._labelling) and not _has_labels(roles):
             side = self._labelling or self.judged
@@ -224,6 +231,15 @@ class Sources:
     def _repeats(self) -> bool:
         return len(values_in(self._exports, "repeat")) > 1
 
+    @property
+    def _unplaced_labels(self) -> str | None:
+        """A field of people's labels that stands beside every one of several criteria."""
+        if self._labelling or any(t.origin.people for t in self.judged if t.origin):
+            return None
+        called = called_human(self._exports)
+        is_spread = len(called) == 1 and len(values_in(self._exports, "criterion")) > 1
+        return called[0] if is_spread else None
+
     def _judge_columns(self) -> list[str]:
         return list({name: 0 for t in self.judged if t.origin for name in t.origin.judges})
 
@@ -243,7 +259,8 @@ class Sources:
                 questions.setdefault(question, {}).update(dict.fromkeys(names))
         if not questions:
             called = called_human(side)
-            return {"human": [self._within(side, called[0])]} if len(called) == 1 else {}
+            is_plain = len(called) == 1 and not self._unplaced_labels
+            return {"human": [self._within(side, called[0])]} if is_plain else {}
         criteria = values_in(self.judged, "criterion") | {name.partition(".")[2] for name in judge}
         fitting = [name for name in questions if name.partition(".")[2] in criteria]
         if not fitting and (self._labelling or "human" in questions or not self._judge_columns()):

@@ -82,9 +82,16 @@ _COLUMNS = (
     ("ragas", (r"user_input(\..+)?|contexts", BY_JUDGE)),
 )
 _ONCE_PLAIN = ("braintrust", "opentelemetry", "pydantic_evals", "ragas")
-_USERS_OWN_JUDGE = re.compile(r"^(judge|verdict|criterion)$", re.MULTILINE | re.IGNORECASE)
+_USERS_OWN_JUDGE = re.compile(
+    r"^(criterion|(\w+_)?verdict|judge(_(score|label|rating))?)$", re.MULTILINE | re.IGNORECASE
+)
 DRAWN_ITEM = re.compile(r"d[0-9a-f]{8}-\d+")
+_SCORES = re.compile(r"judge|human|rater|scores\.|unjudged")
 _GLANCE = 1 << 16
+
+
+class _OtherShape(limits.Unreadable):
+    """The file has a tool's marks, but not its layout."""
 
 
 def read_document(source: Source) -> Table | None:
@@ -94,8 +101,8 @@ def read_document(source: Source) -> Table | None:
         if re.match(opening, glance) and all(re.search(mark, source.data) for mark in marks):
             if _names_a_list(source):
                 return None
-            found = _imported(source.name, module, "from_document", source)
-            return _with_plain(found, module, partial(_read_plainly, source))
+            export = partial(_imported, source.name, module, "from_document", source)
+            return _or_plain(export, module, partial(_read_plainly, source))
     return None
 
 
@@ -114,11 +121,18 @@ def _read_plainly(source: Source) -> Table:
         raise InputError(f"Cannot read {source.name}: {error}") from None
 
 
-def _with_plain(table: Table, module: str, plain: Callable[[], Table]) -> Table:
-    """Draws and settings may name the columns of a file that a release read as a plain table."""
-    if table.origin and module in _ONCE_PLAIN:
-        return replace(table, origin=replace(table.origin, earlier_reading=plain))
-    return table
+def _or_plain(export: Callable[[], Table], module: str, plain: Callable[[], Table]) -> Table | None:
+    """Ordinary files can look like some tools' exports. None for one that then yields no score."""
+    if module not in _ONCE_PLAIN:
+        return export()
+    try:
+        table = export()
+    except _OtherShape:
+        return None
+    if not table.origin or not any(map(_SCORES.match, table.columns)):
+        return None
+    # Draws and settings may name the columns of a file that a release read as a plain table.
+    return replace(table, origin=replace(table.origin, earlier_reading=plain))
 
 
 def with_pages_joined(tables: Sequence[Table]) -> list[Table]:
@@ -141,8 +155,9 @@ def interpret(table: Table) -> Table:
         if all(re.search(f"^(?:{pattern})$", names, re.M | re.I) for pattern in patterns):
             if module in _ONCE_PLAIN and _USERS_OWN_JUDGE.search(names):
                 break
-            found = _imported(table.name, module, "from_table", _as_written(table, patterns))
-            found = _with_plain(found, module, lambda: table)
+            written = _as_written(table, patterns)
+            export = partial(_imported, table.name, module, "from_table", written)
+            found = _or_plain(export, module, lambda: table) or table
             return replace(
                 found, decimal_comma=table.decimal_comma, sheet=table.sheet, records=table.records
             )
@@ -173,7 +188,7 @@ def _imported(name: str, module: str, function: str, content: Any) -> Table:
     try:
         return tabulate(getattr(importer, function)(content), name)
     except (ValueError, TypeError, LookupError, AttributeError):  # a field of another shape
-        raise limits.Unreadable(
+        raise _OtherShape(
             f"it looks like an export of {importer.TOOL}, but is cut short, damaged or laid out "
             "in another way. Export it again, or save its verdicts as a plain table."
         ) from None

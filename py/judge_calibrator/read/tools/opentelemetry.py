@@ -1,10 +1,18 @@
 """OpenTelemetry's `gen_ai.evaluation.result` events, in logs or on spans."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
 from judge_calibrator.read.source import Source
-from judge_calibrator.read.tools.export import OTHER_SCORES, Export, Label, Output, Verdict
+from judge_calibrator.read.tools.export import (
+    ITEM_KEY,
+    OTHER_SCORES,
+    Export,
+    Label,
+    Output,
+    Verdict,
+)
 from judge_calibrator.read.tools.people import is_by_people, pair_labels
 from judge_calibrator.read.tools.pydantic_evals import CODE_CHECK
 from judge_calibrator.read.tools.telemetry import Signal, signals
@@ -44,10 +52,12 @@ def from_document(source: Source) -> Export:
         else:
             others += 1
     outputs: dict[str, Output] = {}
+    batches = _batches(event for _, event in events)
     for row, event in events:
         of_span = responses.get(event.span, ())
         target = event.attributes.get(_RESPONSE) or (min(of_span) if len(of_span) == 1 else "")
-        target = target or event.span or f"event {row}"
+        target = target or (_item_id(event) if event.span in batches else event.span)
+        target = target or f"event {row}"
         _add(outputs.setdefault(target, Output([], target)), row, event)
     export.outputs += outputs.values()
     held = (key for key in _CONVERSATION if any(key in out.fields for out in export.outputs))
@@ -58,6 +68,26 @@ def from_document(source: Source) -> Export:
         export.caveats.append("Some batches cannot be read, so their evaluations are missing.")
     pair_labels(export)
     return export
+
+
+def _batches(events: Iterable[Signal]) -> set[str]:
+    """The spans that are no call of a model, and in which an evaluator speaks more than once."""
+    turns = Counter(
+        (
+            one.span,
+            one.attributes[_NAME],
+            *_values(one.attributes, _KIND),
+            *_values(one.attributes, _WHO),
+        )
+        for one in events
+        if _RESPONSE not in one.attributes and "gen_ai.request.model" not in one.context
+    )
+    return {span for (span, *_), count in turns.items() if count > 1}
+
+
+def _item_id(event: Signal) -> str:
+    own = (key for key in sorted(event.attributes) if ITEM_KEY.fullmatch(key.replace(".", "_")))
+    return next((event.attributes[key] for key in own), "")
 
 
 def _add(output: Output, row: int, event: Signal) -> None:

@@ -19,7 +19,10 @@ _SAMPLE_FIELD = re.compile(
     r"(user_input|(retrieved_|reference_)?context(s|_ids)|response|multi_responses|rubrics"
     r"|reference(_tool_calls|_topics)?|question|answer|ground_truths?)(\..+)?"
 )
-_USERS_OWN = re.compile(r"(.*_)?(label|gold|truth|target|expected|annotation|id|index)(_.*)?", re.I)
+_USERS_OWN = re.compile(
+    r"(.*_)?(label|gold|truth|target|expected|annotation|rater|reviewer|expert|id|index)(_.*)?",
+    re.I,
+)
 _RESULT = re.compile(r"MetricResult\(value=(.*?)(?:, reason=(['\"].*))?\)", re.DOTALL)
 _LOW_IS_GOOD = "noise_sensitivity"
 _NO_SCORE = "The score is NaN: the call failed, or its reply could not be used."
