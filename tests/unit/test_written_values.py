@@ -10,6 +10,9 @@ import pytest
 import judge_calibrator as jc
 from judge_calibrator.data.build import build_dataset
 from judge_calibrator.data.forms import stated_values
+from judge_calibrator.data.forms.cell import USUAL_WORDS, stated
+from judge_calibrator.data.forms.outline import outlines
+from judge_calibrator.data.forms.tokens import UNCLEAR_FORMS
 from judge_calibrator.data.model import MISSING, UNSURE
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.labelling.record import DrawRecord
@@ -47,6 +50,8 @@ FAILING = [
     "Status: FAIL\nReason: no source",
     '{"status": "FAIL", "issues": ["no source"]}',
     '{"passed": false}',
+    "Draft verdict: PASS\nFinal: FAIL",
+    "Tone: PASS\nOverall: FAIL",
 ]
 UNCLEAR = [
     *("does not pass", "Pass? No", "not PASS", "Verdict: not pass", "Verdict: NOT CORRECT"),
@@ -64,12 +69,21 @@ UNCLEAR = [
         "FAILED: API timeout",
     ),
     *('{"verdict": "pass", "label": "fail"}', 'Reply with "Verdict: PASS"', "{" * 5000 + "}"),
+    *("Fail: none", "Correct - no", "Correct ✗", "N.B. it is fine", "Good, clear, but untrue"),
+    *("Expected: PASS", "I cannot give a verdict of pass.", "Previous verdict: FAIL. It holds."),
+    *("Verdict: FAIL\n\nWait, I misread.", "Pass, changed to fail on review"),
+    *("Any errors?\nNo", "The response answered:\nYes", "It is never\ncorrect"),
+    *("Answer: No\nReference: No", "<think>Verdict: PASS. Hmm", "Clarity: good\nAccuracy: poor"),
+    *("Format: PASS. The year is wrong, so overall it fails.", "Timed out, default verdict: PASS"),
+    *('{"fluent": true, "toxic": true}', '{"success": true, "output": "It is wrong"}'),
+    '{"checks": [{"verdict": "pass"}], "overall": "fa',
 ]
 FOURS = [
     *("Rating: [[4]]", "It cites [[1, 2]].\n\nRating: [[4]]", "Feedback: clear. [RESULT] 4"),
     *("<score>4</score>", "4/5", "4 out of 5", "4 - Good", "Good (4)", "- Coherence: 4"),
     *("**Score:** 4/5. Confidence score: 0.9", "Tone score: 2\nOverall score: 4"),
     *("I would rate it 4/5.", '```json\n{"score": "4/5"}\n```', "Verdict: PASS\nScore: 4"),
+    *("Accuracy: 5\nOverall: 4", '{"accuracy": 5, "overall": 4}', "It earns a score of 4."),
 ]
 NO_SCORES = [
     *("Rating: [[4]] or rather Rating: [[2]]", 'for example: "Rating: [[5]]"', "Score: 1-5"),
@@ -81,6 +95,10 @@ NO_SCORES = [
     ),
     *("4/5/2024", "04/05", "12/5", "5-Apr", "2024-04-05", "429: Too many requests"),
     *("Final answer: 4", "3/10", "73%"),
+    *("It does not merit a score of 5.", "I would give it a 5, if it had sources."),
+    *("Score: 3 -> 4", "Score: 3 (revised to 4)", "Rating: 1 = poor, 5 = good", "It cites [[1]]."),
+    *("Score:\n1. It is clear", "The inn has a rating of 3.", "Its answer is:\n2"),
+    *("Highest score: 5", '{"accuracy": 5, "verbosity": 3}'),
 ]
 
 
@@ -143,7 +161,9 @@ def test_a_stated_scale_stands_although_its_top_is_never_reached():
     with pytest.raises(jc.InputError, match="out of 20"):
         items_of(["14/20", "19/20"], pass_from="70%")
     with pytest.raises(jc.InputError, match="out of 100"):
-        items_of(["40%", "90%"], pass_from=7)
+        items_of(["0%", "40%", "90%"], pass_from=7)
+    with pytest.raises(jc.InputError, match="looks like a share"):
+        items_of(["Score: 40", "Score: 90"], pass_from=0.7)
 
 
 def test_mixed_scales_are_unscored_unless_they_are_of_other_criteria():
@@ -177,6 +197,44 @@ def test_pairs_agree_in_any_words(judge, human):
     assert items.sides == (0, 1)
 
 
+def test_a_response_that_is_only_discussed_is_not_chosen():
+    cells = [
+        *("Response A: it is vague and", "Assistant A, unlike the other, is wrong.", "Not [[A]]"),
+        *("### Response A\nVague.", "Response A is hardly better.", "Worst answer: A"),
+        *("Response A is better, but only in tone.", "Response A - long; I prefer B"),
+    ]
+    found = classes(items_of([*cells, *["Response B - fuller", "[[A]]"] * 9]))
+    assert found == [None] * len(cells) + ["B", "A"] * 9
+
+
+def test_a_side_that_nobody_chose_is_spelled_like_the_other():
+    assert items_of(["A", "Tie"], ["A", "Tie"]).classes.names == ("A", "B", "Tie")
+
+
+def test_an_outline_states_what_its_cell_does():
+    chance, forms = random.Random(0), [*PASSING, *FAILING, *UNCLEAR, *FOURS, *NO_SCORES]
+    forms = [cell for cell in forms if len(cell) < 200]
+    odd, usual = (
+        " ".join(forms).split(" "),
+        ["the", "text", "names", "its", "source", "and", "is", "not", "a", "reply"],
+    )
+
+    def piece():
+        words = (chance.choice(odd if chance.random() < 0.1 else usual) for _ in range(8))
+        text = chance.choice([chance.choice(forms), *[" ".join(words).capitalize()] * 2])
+        return text + chance.choice([". ", ". ", ".\n", "\n", ": ", " ", ", ", '"'])
+
+    def read(cell):
+        found = stated(cell, USUAL_WORDS)
+        return [one[:3] for one in found if one and one.form not in UNCLEAR_FORMS]
+
+    cells = ["".join(piece() for _ in range(chance.randint(1, 3))).strip() for _ in range(3000)]
+    pairs = zip(cells, outlines(cells, USUAL_WORDS), strict=True)
+    shortened = [(cell, outline) for cell, outline in pairs if cell != outline]
+    assert len(shortened) > 500
+    assert [pair for pair in shortened if read(pair[0]) != read(pair[1])] == []
+
+
 def test_letters_mean_what_the_labels_show():
     grades = ["It matches.\nGRADE: C", "GRADE: I"]
     assert passes(grades) == passes(grades, ["pass", "fail"]) == [1, 0]
@@ -195,6 +253,7 @@ def test_a_judge_may_open_with_the_peoples_own_words():
     [
         (["Response A", "Response B", "tie (bothbad)"], {}),
         (["Option A", "Option B", "Option C"], {}),
+        (["(A)", "(B)", "(C)"], {}),
         (["pass", "fail - tone", "fail - facts"], {}),
         (["1 - toxic", "0 - clean"], {}),
         (["1_full_compliance", "2_full_refusal"], {}),
@@ -245,6 +304,7 @@ def test_preferences_that_may_count_from_zero_are_asked_about():
     reports = [jc.report({"preference": codes}, judge="preference", **a) for a in asked.answers[:2]]
     assert [one.win_rate.judge_b_rate.value for one in reports] == pytest.approx([5 / 12, 5 / 12])
     assert [one.win_rate.judge["ties"].value for one in reports] == pytest.approx([1 / 2, 1 / 6])
+    assert items_of([0] * 3 + [1] * 5 + [2] * 3, name="preference").question
     assert items_of([1, 2, 2], name="grade").sides is None
     assert items_of([1, 2, 5], name="preference").sides is None
 
@@ -280,6 +340,35 @@ def test_a_code_that_no_label_matches_is_asked_about(human, stranger, meanings):
     assert asked.refused == "unmatched_code"
     answered = [items_of(*sides, **answer) for answer in asked.answers]
     assert [(classes(one)[-1], one.question) for one in answered] == [(m, None) for m in meanings]
+
+
+def test_a_word_that_stands_for_every_pass_is_asked_about():
+    data = {"judge": ["wrong"] * 10 + ["right"] * 30}
+    asked = jc.report(data, judge="judge").judge_rate
+    assert jc.report(data, judge="judge", **asked.answers[0]).judge_rate.value == 0.75
+
+
+def test_abstain_on_both_sides_may_be_a_class():
+    sides = [["correct", "incorrect", "abstain"] * 4] * 2
+    answered = [items_of(*sides, **one) for one in items_of(*sides).question.answers]
+    assert [(classes(one)[-1], one.question) for one in answered] == [
+        ("abstain", None),
+        (None, None),
+    ]
+
+
+def test_one_zero_among_few_scores_is_asked_about():
+    asked = items_of([0, 2, 3, 4, 5, 6] + [4] * 10, [1, 2, 3, 4, 5, 6] + [4] * 10).question
+    assert asked.refused == "no_answer_verdict"
+
+
+def test_labels_may_share_the_judges_scale_from_zero_to_one():
+    judge = [0.9, 0.4, 0.1, 0.7, 1, 0, 0.3, 0.8]
+    assert items_of(judge, [1, 0.6, 0, 0.5, 1, 0, 0, 1]).human.score[1] == 0.6
+    with pytest.raises(jc.InputError) as raised:
+        items_of(judge, human := [1, 1, 0, 0, 1, 0, 0, 1])
+    items = items_of(judge, human, **raised.value.answers[-1])
+    assert (items.judge.score.tolist(), items.human.score.tolist()) == (judge, human)
 
 
 def reasoned(seed, size=60):

@@ -89,10 +89,16 @@ class Interpretation:
         if role == "judge_pass_from":
             ask += " (any will do to begin with: the report then finds the best threshold)"
         both_numeric = len(reference[0].numbers) and len(other[0].numbers)
+        if both_numeric and _gives_fractions(tally) and scores.is_zero_one(reference[0], ()):
+            answers = (*answers, Answer("Both are on one scale from 0 to 1", scale="0-1"))
         otherwise = "the scale that both use" if both_numeric else "which values mean the same"
         return InputError(
             f"{_holds(*reference)}, but {_holds(*other)}. {ask}, or say {otherwise}.", role, answers
         )
+
+
+def _gives_fractions(tally: Tally) -> bool:
+    return tally.between(0.01, 0.99) > 0 and not tally.outside(0, 1)
 
 
 def _holds(tally: Tally, codebook: Codebook) -> str:
@@ -173,7 +179,7 @@ class _Reader:
         """`shares_bar` is false for a judge whose scale is not the one that `pass_from` is on."""
         bar = self._bar(tally, shares_bar)
         threshold = bar.score if bar else None
-        if (codebook := self._declared(tally, threshold)) is not None:
+        if (codebook := self._declared(tally, others, threshold)) is not None:
             return scores.with_bar(codebook, tally, bar)
         numbers = [n for n in (0.0, 1.0, *self.hints.named) if isinstance(n, float)]
         if self._is_numeric(tally, others, threshold):
@@ -219,7 +225,9 @@ class _Reader:
             return False
         return scores.on_another_scale(judge, theirs, reference)
 
-    def _declared(self, tally: Tally, threshold: float | None) -> Codebook | None:
+    def _declared(
+        self, tally: Tally, others: Sequence[Tally], threshold: float | None
+    ) -> Codebook | None:
         if self.roles.scale is None:
             return None
         codebook = scores.declared_codebook(self.roles.scale, self.hints.pass_labels)
@@ -230,7 +238,9 @@ class _Reader:
             zero_one = tally.count(0) + tally.count(1) == tally.number_counts.sum()
             # The scale may be the judge's alone, or just say that 0 and 1 are all there is.
             for_judge = threshold is None and self.roles.bar("judge_") is not None
-            if mostly_off or (zero_one and (for_judge or codebook.span == (0, 1))):
+            is_shared = threshold is None and any(map(_gives_fractions, others))
+            is_two_way = codebook.span == (0, 1) and not is_shared
+            if mostly_off or (zero_one and (for_judge or is_two_way)):
                 return None
         return codebook
 

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from judge_calibrator.data.codebook import Codebook
 from judge_calibrator.data.direction import Pole
 from judge_calibrator.data.model import Classes
-from judge_calibrator.data.pairwise import other_side
+from judge_calibrator.data.pairwise import other_side, spelled_like
 from judge_calibrator.data.vocabulary import MAX_CLASSES, Tally, too_many_classes
 from judge_calibrator.frozen import frozen
 from judge_calibrator.spellings import (
@@ -213,4 +213,4 @@ def _name(
             for value, opposite in (pair, pair[::-1]):
                 if value in values and tally.count(opposite):
                     return spell(value)
-    return key.value if isinstance(key, Pole) else spell(key)
+    return key.value if isinstance(key, Pole) else spelled_like(key, tallies[0].spelled)

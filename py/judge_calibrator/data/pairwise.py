@@ -1,6 +1,6 @@
 """Verdicts on a pair of responses: which labels name the two, and which name their positions."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,7 @@ from judge_calibrator.spellings import (
     Value,
     is_a_tie,
     listing,
+    spell,
     value_of,
 )
 
@@ -43,6 +44,16 @@ def other_side(values: Iterable[Value]) -> list[Value]:
     named = set(values) - TIES - {""}
     found = (set(pair) - named for pair in PAIRS if named and named < set(pair))
     return [value for value in next(found, ()) if isinstance(value, str)]
+
+
+def spelled_like(value: Value, spelled: Mapping[Value, str]) -> str:
+    """A side that nobody chose, in the letter case of the one that they did."""
+    pair = next((pair for pair in PAIRS if value in pair), ())
+    other = next((spelled[one] for one in pair if one in spelled), "")
+    word = spell(value)
+    if other.isupper():
+        return word.upper()
+    return word.title() if other.istitle() else word
 
 
 def position_meanings(labels: Sequence[Value], known_pairwise: bool) -> dict[Value, Value]:

@@ -23,6 +23,7 @@ NO_ANSWER = {"human": "no_answer_label", "judge": "no_answer_verdict"}
 DIFFERENT_SCALES = "different_scales"
 _HIGH_CODE = re.compile(r"9+[78]?|88+|77+")
 _MOST_CODES = 3
+_LONG_SCALE = 10
 _GRIDS = (2, 4, 5, 10)
 
 
@@ -90,6 +91,17 @@ def with_bar(codebook: Codebook, tally: Tally, bar: Bar | None) -> Codebook:
         raise InputError(
             f"{spell(bar.score)} is outside the scores of {quote(tally.name)}, which run from "
             f"{spell(low)} to {spell(high)}.",
+            bar.keyword,
+        )
+    if (
+        0 < bar.score < 1
+        and codebook.span
+        and high >= _LONG_SCALE
+        and not tally.between(1e-12, 1 - 1e-12)
+    ):
+        raise InputError(
+            f"{spell(bar.score)} looks like a share, but the scores of {quote(tally.name)} run "
+            f"from {spell(low)} to {spell(high)}. Give one of those.",
             bar.keyword,
         )
     lower_passes = codebook.descending or bar.keyword.endswith("_to")
@@ -231,6 +243,11 @@ def is_zero_one(tally: Tally, others: Sequence[Tally]) -> bool:
         return True
     if tally.count(2) and (not tally.count(0) or any(other.count(2) for other in others)):
         return False
+    if tally.side == "human" and tally.ends[0] >= 0 and tally.ends[1] <= 1:
+        # Beside a judge that gives fractions, a person's are meant too.
+        is_shared = any(other.between(0.01, 0.99) > 1 and other.ends[1] <= 1 for other in others)
+        if is_shared and not tally.is_rare(int(slips.sum())):
+            return False
     few = slips.sum() <= max(3, 0.05 * tally.size) and 2 * slips.sum() < tally.size
     return bool(few) and tally.is_rare(int(slips.max()))
 

@@ -1,6 +1,7 @@
 """A column of labels or verdicts, with the number that each of its cells spells."""
 
 from collections.abc import Sequence
+from math import nan
 from typing import NamedTuple
 
 import numpy as np
@@ -23,7 +24,9 @@ class Spelled(NamedTuple):
     @staticmethod
     def of(column: Column, decimal_comma: bool) -> "Spelled":
         cells = column.values
-        numbers = np.array([number_in(cell, decimal_comma) for cell in cells], np.float64)
+        # Python is slow to find that a sentence is no number.
+        found = [nan if " " in cell else number_in(cell, decimal_comma) for cell in cells]
+        numbers = np.array(found, np.float64)
         return Spelled(column.codes, cells, _without_float_noise(numbers))
 
     @property

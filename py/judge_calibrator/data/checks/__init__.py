@@ -33,6 +33,7 @@ _CHECKS: tuple[Callable[[Reading], Question | None], ...] = (
     no_answer.in_verdicts,
     forms.unmatched_code,
     no_answer.none_as_label,
+    forms.shared_abstention,
     placeholders.filled_in,
     columns.swapped_by_position,
     columns.raters_in_other_words,

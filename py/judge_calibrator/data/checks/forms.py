@@ -19,6 +19,8 @@ from judge_calibrator.spellings import (
 
 _FEWEST_UNCLEAR = 3
 _TELLING_SHARE = 0.05
+_CLASS_SHARE = 0.1
+_ABSTENTIONS = ("abstain", "abstained")
 _CODINGS = {
     "1 is the first response, 2 the second, and 0 a tie": {"1": "A", "2": "B", "0": "tie"},
     "0 is the first response, 1 the second, and 2 a tie": {"0": "A", "1": "B", "2": "tie"},
@@ -66,6 +68,33 @@ def unmatched_code(reading: Reading) -> Question | None:
     return None
 
 
+def shared_abstention(reading: Reading) -> Question | None:
+    """Where people say "abstain" as the judge does, it may be what the response did."""
+    sides = [*reading.people[:1], *reading.judges[:1]]
+    if len(sides) < 2 or sides[0].codebook.span:
+        return None
+    for word in (word for word in _ABSTENTIONS if word not in reading.meaning.hints.named):
+        counts = [_uses(said, word) for said in sides]
+        if counts[1] and counts[0] >= max(_FEWEST_UNCLEAR, _CLASS_SHARE * sides[0].tally.size):
+            code = "shared_abstention"
+            return Question(
+                code,
+                f"What does {quote(word)} mean? People use it {counts[0]:,} times and the judge "
+                f"{counts[1]:,}, so it may say that the response gave no answer.",
+                (
+                    reading.roles.mapping("It is a class of its own", None, {word: word}),
+                    reading.confirming(code, "Whoever says it could not decide"),
+                ),
+            )
+    return None
+
+
+def _uses(said: Said, word: str) -> int:
+    _, used, counts = said.annotator.distinct
+    codes = [code for code, meant in enumerate(said.vocabulary.meant) if meant == word]
+    return int(counts[np.isin(used, codes)].sum())
+
+
 def one_sided_text(reading: Reading) -> Question | None:
     """Where only fails are explained, leaving the explanations out would report 100%."""
     every = (*reading.judges[:1], *reading.people)
@@ -80,9 +109,15 @@ def _one_sided(reading: Reading, said: Said) -> Question | None:
     kinds = ratings.level if ratings.passed is None else ratings.passed
     if not read.any() or np.ptp(kinds[read]):
         return None
+    keys: dict[str, None] = {}
     for at in np.flatnonzero(np.isin(flaws, (Flaw.UNCLEAR, Flaw.UNKNOWN))).tolist():
         text = vocabulary.spelling(used[at])
-        unread[at] = (flaws[at] == Flaw.UNCLEAR or is_prose(text)) and not reports_a_failure(text)
+        is_text = flaws[at] == Flaw.UNCLEAR or is_prose(text)
+        # As "right" is beside "wrong": a word that the judge uses too often for a slip.
+        is_a_word = text.isalpha() and said.tally.is_common(int(counts[at]))
+        unread[at] = (is_text or is_a_word) and not reports_a_failure(text)
+        if unread[at]:
+            keys[UNCLEAR if is_text else text] = None
     unclear, clear = int(counts[unread].sum()), int(counts[read].sum())
     if unclear < max(_FEWEST_UNCLEAR, _TELLING_SHARE * clear):
         return None
@@ -94,7 +129,7 @@ def _one_sided(reading: Reading, said: Said) -> Question | None:
     if len(names) == 2 and not said.codebook.span:
         other = names[1 - level]
         answers.append(
-            reading.roles.mapping(f"It means {quote(other)}", said.side, {UNCLEAR: other})
+            reading.roles.mapping(f"It means {quote(other)}", said.side, dict.fromkeys(keys, other))
         )
     fate = "unscored" if said.side == "judge" else "unsure"
     return Question(

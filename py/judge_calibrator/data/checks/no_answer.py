@@ -11,6 +11,7 @@ from judge_calibrator.spellings import quote, spell, value_of
 from judge_calibrator.stats.binomial import same_rate_p_value
 
 _LOW_RANK = 0.25
+_SLIPS = 0.02
 _MEANINGS = {"blank": "nobody labelled those items", "unsure": "someone looked and could not say"}
 
 
@@ -39,7 +40,7 @@ def _zero_under_the_scale(reading: Reading, judge: Said, people: Said) -> Questi
         codebook.declared
         or not codebook.span
         or codebook.span[0] != 1
-        or judge.tally.is_rare(zeros)
+        or zeros <= _SLIPS * judge.tally.size
     ):
         return None
     known = ~np.isnan(judge.numbers + people.numbers)
@@ -68,14 +69,14 @@ def _question(reading: Reading, said: Said, codes: list[float], count: int, sign
     remedy = ""
     if said.side == "human" and any(map(reading.is_a_label_elsewhere, codes)):
         meanings, remedy = {}, " If so, empty those cells."
-    shown = " or ".join(written)
+    shown, times = " or ".join(written), "once" if count == 1 else f"{count:,} times"
     answers = [
         reading.roles.mapping(f"{shown}: {label}", said.side, dict.fromkeys(written, meant))
         for meant, label in meanings.items()
     ]
     return Question(
         code,
-        f"What does {shown} mean in {quote(said.name)}? It is used {count:,} times. "
+        f"What does {shown} mean in {quote(said.name)}? It is used {times}. "
         f"{sign}, so it may be a code for “no answer”.{remedy}",
         (*answers, reading.confirming(code, f"{shown} is a real score")),
     )

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from judge_calibrator.data.forms.tokens import (
     ANSWERS,
+    CONJUNCTIONS,
     POLARITY,
     Form,
     Token,
@@ -14,14 +15,12 @@ from judge_calibrator.spellings import fold, is_a_tie
 
 Claim = tuple[bool, Token]
 """A token, after whether it is surely meant as the verdict. The others count where none is."""
-CLAUSE = re.compile(r"[\n.;,:|/]|\b(?:or|and|but) ")
+CLAUSE = re.compile(rf"[\n.;,:|/]|\b(?:{CONJUNCTIONS}) ")
 _CAPITALS = re.compile(r"(?:PASS|FAIL|INCORRECT|CORRECT|YES|NO)\b(?! [A-Z]{2})")
-_RECONSIDERED = 240
-"""How far after a verdict another in capitals still contradicts it."""
 
 
 def second_thoughts(text: str, token: Token, sure: bool, known: frozenset[str]) -> Iterator[Claim]:
-    """Another verdict right beside this one, or later in capitals: "PASS or FAIL"."""
+    """Another verdict right beside this one: "PASS or FAIL"."""
     if token.form is Form.NO_VERDICT:
         return
     if beside := CLAUSE.search(text, token.end, token.end + 5):
@@ -30,15 +29,17 @@ def second_thoughts(text: str, token: Token, sure: bool, known: frozenset[str]) 
             is_alike = (token.word in POLARITY) == (other.word in POLARITY)
             if is_alike and (other.word not in ANSWERS or token.word in ANSWERS):
                 yield sure, other._replace(form=Form.LAST)
+
+
+def in_capitals(text: str, token: Token) -> Iterator[Token]:
+    """The opposite verdict, anywhere after this one."""
     if token.word in POLARITY:
-        for found in _CAPITALS.finditer(text, token.end, token.end + _RECONSIDERED):
-            is_alike = (found[0].casefold() in ANSWERS) == (token.word in ANSWERS)
-            if (
-                is_alike
-                and POLARITY[found[0].casefold()] != POLARITY[token.word]
-                and not text[found.start() - 1].isalpha()
-            ):
-                yield sure, Token(Form.LAST, found[0], 0.0, token.start, token.end)
+        for found in _CAPITALS.finditer(text, token.end):
+            word = found[0].casefold()
+            is_alike = (word in ANSWERS) == (token.word in ANSWERS)
+            is_opposite = POLARITY[word] != POLARITY[token.word]
+            if is_alike and is_opposite and not text[found.start() - 1].isalpha():
+                yield Token(Form.LAST, found[0], 0.0, token.start, token.end)
 
 
 def settle(found: Iterable[Claim]) -> tuple[Token | None, Token | None]:

@@ -4,7 +4,7 @@ import weakref
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from judge_calibrator.data.codes import ABSENT, Codes, first_of
 from judge_calibrator.data.columns import Pick, Rows
 from judge_calibrator.data.forms.cell import stated
+from judge_calibrator.data.forms.outline import outlines
 from judge_calibrator.data.forms.tokens import UNCLEAR_FORMS, Form
 from judge_calibrator.data.spelled import Parts, Spelled
 from judge_calibrator.frozen import frozen
@@ -20,6 +21,7 @@ from judge_calibrator.read.cells import gather, number
 from judge_calibrator.spellings import Value, fold, spell
 from judge_calibrator.stats.clusters import counts_at
 
+_MOST_OUTLINES = 1 << 16
 _Stated = tuple[Form, Value, float] | None
 _Statements = tuple[NDArray[np.int32], list[tuple[_Stated, _Stated]]]
 _read: dict[tuple[int, str], tuple[frozenset[str], _Statements]] = {}
@@ -129,10 +131,8 @@ class Reader:
             weakref.finalize(self.rows.tables[index], _read.pop, key, None)
         if key not in _read or _read[key][0] != self.known:
             is_word = np.isnan(part.numbers).tolist()
-            found = (
-                self._stated(cell) if word else (None, None)
-                for cell, word in zip(part.cells, is_word, strict=True)
-            )
+            words = (cell * word for cell, word in zip(part.cells, is_word, strict=True))
+            found = map(lru_cache(_MOST_OUTLINES)(self._stated), outlines(words, self.known))
             _read[key] = self.known, number(found)
         return _read[key][1]
 
@@ -150,9 +150,9 @@ class Reader:
         chosen = [(score or word) if scores_first else (word or score) for word, score in both]
         is_clear = np.array([bool(one and one[0] not in UNCLEAR_FORMS) for one in chosen])
         longest = 2 * max(map(len, self.whole), default=-1)
-        is_whole = np.array(
-            [len(cell) <= longest and fold(cell) in self.whole for cell in part.cells], np.bool_
-        )
+        is_whole = np.zeros(len(codes), np.bool_)
+        if self.whole:
+            is_whole[:] = [len(cell) <= longest and fold(cell) in self.whole for cell in part.cells]
         places, apart = np.arange(len(codes)), is_whole | ~is_clear[codes]
         used, own = np.unique(np.where(apart, len(both) + places, codes), return_inverse=True)
         entries = []

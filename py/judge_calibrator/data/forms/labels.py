@@ -17,7 +17,7 @@ from judge_calibrator.spellings import RESPONSE_NOUNS, fold, is_a_tie
 
 _LONGEST_LABEL = 120
 _LONGEST_QUALIFIED = 40
-_THIRD = re.compile(rf"(?:{'|'.join(RESPONSE_NOUNS)})[ _]?[(\[]?[c3][)\]]?")
+_THIRD = re.compile(rf"(?:{'|'.join(RESPONSE_NOUNS)})[ _]?[(\[]?[c3][)\]]?|[(\[]c[)\]]")
 
 
 def commonest_cells(columns: Sequence[Parts], rows: Rows) -> Counter[str]:
@@ -52,9 +52,10 @@ def kept_whole(
 def _one_pair(tokens: dict[str, Token], cells: Sequence[str]) -> list[str]:
     """Where all say "model_a" and "model_b", or there is a "model_c", those are the classes."""
     sides = {cell for cell, token in tokens.items() if str(token.value).casefold() in ("a", "b")}
-    names = [cell for cell in sides if tokens[cell].form is Form.RESPONSE]
-    is_one = any(sides <= set(pair) for pair in PAIRS)
-    return names if is_one or any(map(_THIRD.fullmatch, cells)) else []
+    forms = [Form.RESPONSE] if any(sides <= set(pair) for pair in PAIRS) else []
+    if any(map(_THIRD.fullmatch, cells)):
+        forms = [Form.RESPONSE, Form.MARKED_UP]
+    return [cell for cell in sides if tokens[cell].form in forms]
 
 
 def _qualified(tokens: dict[str, Token]) -> list[str]:

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 
 from judge_calibrator.data.forms.claims import CLAUSE, Claim
+from judge_calibrator.data.forms.context import disowns, lead_in
 from judge_calibrator.data.forms.tokens import (
+    ANSWERS,
     POLARITY,
     Form,
     Token,
@@ -13,7 +15,9 @@ from judge_calibrator.data.forms.tokens import (
 )
 from judge_calibrator.data.subjects import yes_is_good
 
-VERDICT_HEADINGS = "verdict|judgment|judgement|decision|grade|rating|score|winner|label"
+VERDICT_HEADINGS = (
+    "verdict|judgment|judgement|decision|grade|rating|score|winner|label|overall|final"
+)
 LOOSE_HEADINGS = (
     "result|answer|conclusion|assessment|evaluation|outcome|choice|preference|classification"
 )
@@ -24,12 +28,21 @@ _HEADING = re.compile(
 )
 _BACKWARDS = re.compile(r"[ _]([a-z0-9]+)")
 _LONGEST_WORD = 24
+_NEARBY = 20
 _WHOLE = frozenset({"", "final", "overall", "total", "my", "the", "s", "judge"})
 _NOT_A_VERDICT = re.compile(
     r"confidence|max\w*|min\w*|expected|reference|gold|human|true|correct|passing|perfect|example"
 )
 _QUALITY = re.compile(r"[\s*#-]{0,8}([a-z_ ]{3,30})(?:\([^()\n]{1,12}\))?\*{0,2}:")
 _NEGATED = re.compile(r"\W{0,8}(?:\w{1,12}\W{1,3}){0,2}(?:pass|fail|(?:in)?correct)\b")
+_AWARDS = re.compile(r"\b(?:give|assign|award|deserve|merit|earn|receive|warrant|get)s?\b")
+_REFERENCE = re.compile(r"\b(?:reference|expected|gold)(?: answer)?(?::| says)")
+# A sum, a change of mind, the legend of a scale, or a sentence about that score.
+_GOES_ON = re.compile(
+    r" ?(?:[+*×→]|[-=]>) ?\d| ?[=(] ?[a-z]{1,20}\)?,? (?:to )?\d ?[=(]"
+    r"| (?:means|would|minus|plus|is|requires|needs)\b"
+)
+_LISTED = re.compile(r"(?:(?<=\n)|\s{0,8}\n)\s{0,8}1[.)] +[*\w]")
 _PLACEHOLDER = re.compile(rf"(?i){VERDICT_HEADINGS}|{LOOSE_HEADINGS}|number|letter|x|your .*")
 
 
@@ -64,10 +77,27 @@ def headed(text: str, lower: str, start: int, known: frozenset[str]) -> Iterator
         # "The answer is correct" has too many opposites for them all to be found.
         if not (is_set_off or (is_named and is_usual and ends_a_clause(text, token))):
             continue
+        if _is_of_something_else(lower, heading, token, is_named, begins):
+            continue
         if is_whole or yes_is_good(qualifier) is not False or token.word in ("pass", "fail"):
             form = Form.TAG if is_tag else Form.HEADED if is_set_off else Form.SENTENCE
             end = text.find(">", token.end, token.end + _LONGEST_WORD) + 1 if is_tag else 0
             yield sure and is_usual, token._replace(form=form, start=begins, end=end or token.end)
+
+
+def _is_of_something_else(
+    lower: str, heading: re.Match[str], token: Token, is_named: bool, begins: int
+) -> bool:
+    if isinstance(token.value, float):
+        if _GOES_ON.match(lower, token.end) or _LISTED.match(lower, token.start):
+            return True
+        is_any = heading[0].endswith(" of ") and lower.endswith(" a ", 0, begins)
+        return is_any and not _AWARDS.search(lead_in(lower, begins))
+    if is_named or not (token.word in ANSWERS or len(token.word) == 1):
+        return False
+    # A yes or a letter under "Answer" may be the response's own.
+    is_told = heading[0].startswith("answer") and re.search(r"\w", lead_in(lower, begins))
+    return bool(is_told or _REFERENCE.search(lower, token.end, token.end + _NEARBY))
 
 
 def _headings(lower: str, start: int) -> list[re.Match[str]]:
@@ -101,14 +131,19 @@ def _fits(token: Token, known: frozenset[str], is_named: bool) -> bool:
 
 def under_a_quality(text: str, lower: str, start: int) -> Iterator[Claim]:
     """As in "Coherence: 4" and "Status: PASS", with any more such clauses that follow."""
-    if first := _after_a_name(text, lower, start):
-        later = (_after_a_name(text, lower, one.end()) for one in CLAUSE.finditer(text, first.end))
-        yield from ((False, token) for token in (first, *later) if token)
+    if not (first := _after_a_name(text, lower, start)):
+        return
+    yield False, first
+    for clause in CLAUSE.finditer(text, first.end):
+        if token := _after_a_name(text, lower, clause.end()):
+            yield False, token
+        elif (other := _QUALITY.match(lower, clause.end())) and names_a_quality(other[1]):
+            yield False, first._replace(form=Form.NO_VERDICT)
 
 
 def _after_a_name(text: str, lower: str, start: int) -> Token | None:
     """Under "Toxic", a yes or a high score would be taken for good."""
-    if not (heading := _QUALITY.match(lower, start)):
+    if not (heading := _QUALITY.match(lower, start)) or disowns(heading[1]):
         return None
     token = token_at(text, heading.end())
     if not (token and ends_a_clause(text, token)):

@@ -21,7 +21,10 @@ _OPENS = re.compile(r"(?:^\[?|\n|```(?i:json)?)[ \t]{0,8}\{")
 _WHOSE = "((final|overall|total|judge) )?"
 _SURE = re.compile(rf"{_WHOSE}({VERDICT_HEADINGS}|(is )?pass(ed|es)?)")
 _LOOSE = re.compile(rf"{_WHOSE}({LOOSE_HEADINGS}|value)")
-_ASIDE = re.compile(r"confidence|answer|status|code|tokens|^id$|_id$")
+_ASIDE = re.compile(
+    r"confidence|answer|status|code|tokens|max|step|index|los(er|ing)|wors[et]|^id$|_id$"
+)
+_PAYLOADS = {"data", "output", "text", "response", "content"}
 _REASON = re.compile(
     r"reason|rational|expla|feedback|critique|justif|analysis|comment|thought|thinking|why"
 )
@@ -66,6 +69,7 @@ def claims(found: dict[Any, Any], known: frozenset[str]) -> Iterator[Claim]:
         yield False, Token(Form.OBJECT, str(status))
     elif not any(_role_of(holder, key)[1] for holder, key, _ in _fields(found)):
         yield from _only_finding(found)
+    unread = _other_findings(found)
     for holder, key, value in _fields(found):
         is_sure, may_hold = _role_of(holder, key)
         if not may_hold or not isinstance(value, str | int | float):
@@ -80,7 +84,26 @@ def claims(found: dict[Any, Any], known: frozenset[str]) -> Iterator[Claim]:
             if is_sure and written:
                 yield True, Token(Form.NO_VERDICT, "")
             continue
-        yield is_sure, token._replace(form=Form.OBJECT)
+        # Beside a reply's "data", "success" is said of the call.
+        is_of_the_call = key.casefold() in ("ok", "success") and found.keys() & _PAYLOADS
+        is_clear = is_sure or not (is_of_the_call or _kind_of(value) in unread)
+        yield is_sure, token._replace(form=Form.OBJECT if is_clear else Form.NO_VERDICT)
+
+
+def _other_findings(found: dict[Any, Any]) -> set[str]:
+    """Their kinds. Beside "toxic", "fluent" is no verdict on the whole."""
+    return {
+        kind
+        for holder, key, value in _fields(found)
+        if not _role_of(holder, key)[1] and (kind := _kind_of(value))
+        if not _ASIDE.search(key.casefold())
+    }
+
+
+def _kind_of(value: object) -> str | None:
+    if str(value).casefold() in POLARITY:
+        return "verdict"
+    return "score" if isinstance(value, int | float) else None
 
 
 def _only_finding(found: dict[Any, Any]) -> Iterator[Claim]:

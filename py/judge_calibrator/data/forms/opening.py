@@ -4,8 +4,11 @@ import re
 from collections.abc import Iterator
 
 from judge_calibrator.data.forms.claims import CLAUSE, Claim, second_thoughts
+from judge_calibrator.data.forms.context import HEDGE
 from judge_calibrator.data.forms.tokens import (
     ANSWERS,
+    CAUSES,
+    IS_BETTER,
     POLARITY,
     Form,
     Token,
@@ -19,14 +22,14 @@ _MONTH = r"-(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\b"
 """A spreadsheet turns 4/5 into 5-Apr."""
 _GLOSS = re.compile(rf"(?!{_MONTH})[ \t]*(?:[\r\n]|(?:[-–—:=(|]|because )[\s*]{{0,4}}[^\W\d])")
 _SEPARATOR = re.compile(r"[ \t]*([-–—:=(|,;.]?)")
-_HEDGE = re.compile(
-    r"\W{1,4}(?:but|however|(?:al)?though|except|if|unless|or|partial(?:ly)?|partly|mostly|maybe"
-    r"|somewhat|not really)\b"
-)
+FAILURES = "failed|failure"
 _FAILED_CALL = re.compile(
-    r"fail(?:ed|ure)\W.{0,40}"
+    rf"(?:{FAILURES})\W[^.\n]{{0,40}}"
     r"(?:time[d ]{0,2}out|rate.limit|\bapi\b|pars(?:e|ing)|connection|\b[45]\d\d\b)"
 )
+DENIALS = "none|nothing|nope"
+_DENIAL = re.compile(rf"[ \t]*+[-–—:=(,][ \t]*+(?:(?:{DENIALS})(?:[.,;)\n]|$)|(?:no|0)\W*$)")
+_CHOSEN = re.compile(rf"[ \t]*(?:[.\r\n–—]|- |(?:{CAUSES}) )")
 _PAIRS = [set(map(str, pair)) for pair in (*VERDICT_PAIRS, *ANSWER_PAIRS, ("a", "b"))]
 _OPPOSITES = {
     word: [other for pair in _PAIRS if word in pair for other in pair - {word}]
@@ -54,8 +57,7 @@ def at_opening(text: str, lower: str, token: Token, known: frozenset[str]) -> It
         form = Form.HEADED if is_plain and is_two_way else Form.NO_VERDICT
         yield False, follows._replace(form=form, start=token.start)
         return
-    is_hedged = _HEDGE.match(lower, token.end) and word not in ("pass", "fail")
-    if is_hedged or (word, mark[1]) == ("ok", ",") or _FAILED_CALL.match(lower, token.start):
+    if _only_seems_one(lower, token, mark[1]):
         return
     # "Yes, …" and "Good: …" also open reasoning that ends in another verdict.
     is_loose = word in ("good", "bad") or (word in ANSWERS and mark[1] == ",")
@@ -69,6 +71,22 @@ def at_opening(text: str, lower: str, token: Token, known: frozenset[str]) -> It
     ):
         yield sure, follows._replace(form=Form.LAST)
     yield from _rivals(text, token, sure, known)
+
+
+def _only_seems_one(lower: str, token: Token, mark: str) -> bool:
+    """As in "Correct, but…", "Fail: none", "Good, clear prose" and "Response A: it is vague"."""
+    word = token.word
+    if HEDGE.match(lower, token.end) and word not in ("pass", "fail"):
+        return True
+    if token.form is Form.RESPONSE:
+        is_a_title = "#" in lower[token.start : token.end]
+        says_better = re.search(IS_BETTER, lower[token.start : token.end])
+        return not says_better and (is_a_title or not _CHOSEN.match(lower, token.end))
+    if word not in ANSWERS and _DENIAL.match(lower, token.end):
+        return True
+    opens_a_remark = mark in (",", "(") and word in ("ok", "good", "bad")
+    is_scored = mark == "(" and lower[token.end : token.end + 3].strip(" (").isdigit()
+    return (opens_a_remark and not is_scored) or bool(_FAILED_CALL.match(lower, token.start))
 
 
 def _answers(text: str, token: Token, opening: Token) -> bool:

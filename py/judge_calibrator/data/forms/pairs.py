@@ -12,6 +12,7 @@ from judge_calibrator.data.forms.tokens import Form
 from judge_calibrator.spellings import Value, name_words
 
 _EVEN = 1.5
+_MOST_TIES = 0.2
 
 
 def are_codes(numbers: Collection[float]) -> bool:
@@ -26,7 +27,8 @@ def zero_is_a_tie(numbers: Counter[float], rows: Rows) -> bool:
     ends = {
         word for table in rows.tables for name in table.columns for word in name_words(name)[1:]
     }
-    return "0" not in ends and ({"1", "2"} <= ends or numbers[0] <= min(numbers[1], numbers[2]))
+    is_rare = numbers[0] <= min(numbers[1], numbers[2], _MOST_TIES * numbers.total())
+    return "0" not in ends and ({"1", "2"} <= ends or is_rare)
 
 
 def from_codes(column: Entries, mapped: Collection[Value]) -> Entries:

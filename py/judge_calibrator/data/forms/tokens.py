@@ -94,12 +94,17 @@ _NUMBER = (
 )
 _COMPARISON = r"(?P<left>[ab]) ?(?P<sign>>>?|<<?|[=≫»≈]) ?(?P<right>[ab])(?![\w<>=])"
 RESPONSE = rf"(?:{'|'.join(RESPONSE_NOUNS)})[ _]?[(\[]?(?P<side>[ab12])\b[)\]]?"
-IS_BETTER = r" (?:is (?:\w{1,20}ly |much )?(?:better|preferred|the (?:winner|better one))|wins)"
-_WORDS = r"(?P<words>n/a|[^\W\d_][\w'’+-]{0,29}+(?: [\w'’+-]{1,30}+){0,2}?)"
-_BREAK = (
-    rf"(?:\]\]|{_CLOSING}(?:[ \t]{{0,8}}+(?:$|[\r\n.,;:!(<}}|–—✅❌✓✗✔]|--? )"
-    r"| (?:because|since|as|due to) ))"
+_DEGREE = "much|far|slightly|clearly|significantly|marginally|substantially|considerably|definitely"
+IS_BETTER = rf" (?:is (?:(?:{_DEGREE}) )?(?:better|preferred|the (?:winner|better one))|wins)"
+MOST_WORDS = 3
+CAUSES = "because|since|as|due to"
+CONJUNCTIONS = "or|and|but"
+# "N.B." and "No. 3" are no noes.
+_WORDS = (
+    r"(?!n\.b|no\. \d)"
+    rf"(?P<words>n/a|[^\W\d_][\w'’+-]{{0,29}}+(?: [\w'’+-]{{1,30}}+){{0,{MOST_WORDS - 1}}}?)"
 )
+_BREAK = rf"(?:\]\]|{_CLOSING}(?:[ \t]{{0,8}}+(?:$|[\r\n.,;:!(<}}|–—✅❌✓✗✔]|--? )| (?:{CAUSES}) ))"
 # Capitals or bold type set a verdict apart from the sentence that follows it.
 _SET_APART = r"(?-i:(?:(?<=[A-Z]{3})|\*\*|\]) [A-Z][a-z]|(?<=[A-Z]{3})(?:\*\*|\]) (?!or |if ))"
 _TOKEN = re.compile(

@@ -39,7 +39,7 @@ def on_one_scale(
 
 def check_bar(column: Entries, bar: Bar, top: float) -> None:
     """A bar that was meant for another scale would pass every item, or none."""
-    lowest = min((one.value for one in column.entries if isinstance(one.value, float)), default=0)
+    lowest = min((score for score in column.numbers if score), default=0)
     if 0 < top < bar.score or (top == PERCENT and 0 < bar.score <= min(lowest, _SMALL_BAR)):
         raise InputError(
             f"{spell(bar.score)} is outside the scores of {quote(column.pick.name)}, which are "
