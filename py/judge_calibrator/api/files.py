@@ -33,13 +33,10 @@ from judge_calibrator.options.settings import split
 from judge_calibrator.questions import account, rows_wording
 from judge_calibrator.questions.agreement.judge_agreement import Agreement
 from judge_calibrator.questions.outcomes import breakdown
-from judge_calibrator.questions.outcomes import wording as outcomes_wording
 from judge_calibrator.questions.outcomes.breakdown import Outcomes
-from judge_calibrator.questions.rate import criteria_wording
 from judge_calibrator.questions.rate.calibration import RATES
 from judge_calibrator.read import Table
 from judge_calibrator.read.folders import Member, opened
-from judge_calibrator.render.spreadsheet import spreadsheet
 from judge_calibrator.spellings import fold, listing
 from judge_calibrator.study import whole_file
 from judge_calibrator.study.sampling import Sampling
@@ -165,6 +162,9 @@ class Report(Findings, Presentable[ReportTable]):
     def overview(self) -> list[Section]:
         if not self._several:
             return []
+        from judge_calibrator.questions.outcomes import wording as outcomes_wording
+        from judge_calibrator.questions.rate import criteria_wording
+
         spanning = outcomes_wording.across_criteria(self.outcomes, self._settings.confidence)
         return [criteria_wording.describe(self.criteria), *spanning]
 
@@ -226,6 +226,8 @@ class Report(Findings, Presentable[ReportTable]):
         self, key: str, criterion: str | None, human_class: str | None, in_slice: str | None
     ) -> str:
         """The list of any section that has one."""
+        from judge_calibrator.render.spreadsheet import spreadsheet
+
         chosen = [name for name in self.criteria if not criterion or fold(name) == fold(criterion)]
         if not chosen:
             raise InputError(f"The criteria are {listing(self.criteria)}.", "only_criterion")
