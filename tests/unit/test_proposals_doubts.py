@@ -156,3 +156,9 @@ def test_the_likeliest_answer_is_carried_through_to_a_report():
         with pytest.raises(InputError) as caught:
             jc.report(columns, **given)
         assert kappas(columns, **given | caught.value.answers[0]) == {"": KAPPA}
+
+
+def test_a_key_that_only_a_later_file_has_is_no_key():
+    first = {"verdict": JUDGE, "human": HUMAN}
+    with pytest.raises(InputError, match="several judges"):
+        jc.report([first, first | {"judge_model": TWICE[20:60], "question": QUESTIONS}])

@@ -84,8 +84,9 @@ class Joins:
     def within_one(self) -> Key:
         """In long form: what an item's rows share, and so more than a number for each row."""
         named = [one for one in self._free if self._rank(one) < _UNNAMED or one.is_derived]
-        named = sorted(filter(self._varies, named), key=self._rank)[:_MOST_CANDIDATES]
         (party,) = self._parties
+        named = [one for one in named if party[0] in one.where and self._varies(one)]
+        named = sorted(named, key=self._rank)[:_MOST_CANDIDATES]
         keys = [*islice(self._keys(named), _MOST_CANDIDATES)]
         shared = (key for key in keys if self._repeats(party, key, scope=False))
         return next(shared, keys[0] if keys else ())
