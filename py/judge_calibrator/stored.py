@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import re
 from collections.abc import Callable, Mapping
 from os import PathLike
@@ -28,9 +29,10 @@ def dump(kind: str, content: Mapping[str, Any]) -> str:
 
 def kind_of(path: str | PathLike[str]) -> str | None:
     """What a file holds, if this package wrote it."""
-    if not Path(path).is_file():
+    # Without pathlib or a buffer, which would double the time for a folder's many files.
+    if not os.path.isfile(path):  # noqa: PTH113
         return None
-    with Path(path).open("rb") as file:
+    with open(path, "rb", buffering=0) as file:  # noqa: PTH123
         mark = _MARK.match(file.read(200))
     return mark[1].decode() if mark else None
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import chain
+from itertools import chain, pairwise
 from posixpath import commonpath, dirname
 from typing import Any
 
@@ -39,6 +39,7 @@ class Rows:
         self.files = file_names(tables)
         self.starts = np.cumsum([0, *(len(table.row_numbers) for table in tables)])
         self.size = int(self.starts[-1])
+        self._spans = [slice(*ends) for ends in pairwise(self.starts.tolist())]
         self.overlap = roles.overlap
         self.keys: dict[tuple[tuple[int, str], ...], Any] = {}
         """Each `exact_key` made so far, as matching several files' ids is slow."""
@@ -136,10 +137,11 @@ class Rows:
 
     def holding(self, kept: Mask) -> list[int]:
         """The files that have any of these rows."""
-        return [index for index in range(len(self.tables)) if kept[self.of_table(index)].any()]
+        filled = np.flatnonzero(np.diff(self.starts))
+        return [*filled[np.logical_or.reduceat(kept, self.starts[filled])].tolist()]
 
     def of_table(self, index: int) -> slice:
-        return slice(int(self.starts[index]), int(self.starts[index + 1]))
+        return self._spans[index]
 
     def of_tables(self, indices: Sequence[int], among: Mask | None = None) -> NDArray[np.int32]:
         spans = [self.of_table(index) for index in indices]

@@ -40,9 +40,11 @@ def read_tables(
         tables = _read_as(formats.of_bytes(source.data), source)
         if not tables:
             no_table.check_bytes(source.data)
-            source = replace(source, data=unfenced(as_utf8(source.data)))
-            no_table.check_text(source.data)
-            tables = _read_as(formats.of_text(source.data), source)
+            no_table.check_text(text := unfenced(as_utf8(source.data)))
+            if text != source.data:
+                source = replace(source, data=text)
+                tables = _read_as(None, source)
+            tables = tables or _read(formats.of_text(text), source)
         return [table if table.origin else _interpreted(table) for table in tables]
     return []
 
@@ -78,9 +80,13 @@ def _interpreted(table: Table) -> Table:
 
 
 def _read_as(module: str | None, source: Source) -> list[Table]:
-    found = tools.read_document(source)
-    if module and not found:
-        found = import_module(f"{__name__}.{module}").read(source)
+    if export := tools.read_document(source):
+        return [export]
+    return _read(module, source) if module else []
+
+
+def _read(module: str, source: Source) -> list[Table]:
+    found = import_module(f"{__name__}.{module}").read(source)
     return [found] if isinstance(found, Table) else found or []
 
 

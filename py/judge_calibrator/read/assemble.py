@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache
 from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
@@ -31,6 +30,8 @@ class _Encoded(NamedTuple):
 
     @staticmethod
     def of(column: Column) -> "_Encoded":
+        if len(column.codes) <= HEAD_ROWS:
+            return _Encoded(column)
         kind = np.min_scalar_type(-max(1, len(column.values)))
         return _Encoded(Column(column.codes.astype(kind, copy=False), column.values))
 
@@ -115,7 +116,7 @@ def on_demand(
     Mapping[str, Column], Mapping[str, Sequence[str]], Callable[[str, NDArray[np.intp]], list[str]]
 ]:
     """A table's `columns`, `head` and `fetch`."""
-    stored, first_rows = _Columns(columns), np.arange(min(HEAD_ROWS, size))
+    stored = _Columns(columns)
 
     def encode(title: str) -> Column:
         column = stored[title].encode()
@@ -123,13 +124,25 @@ def on_demand(
             stored[title] = _Encoded.of(column)
         return column
 
-    head = _OnDemand(stored, cache(lambda title: stored[title].texts(first_rows)))
-    return _OnDemand(stored, encode), head, lambda title, rows: stored[title].texts(rows)
+    heads: dict[str, list[str]] = {}
+
+    def head(title: str) -> list[str]:
+        if title not in heads:
+            heads[title] = stored[title].texts(np.arange(min(HEAD_ROWS, size)))
+        return heads[title]
+
+    return (
+        _OnDemand(stored, encode),
+        _OnDemand(stored, head),
+        lambda title, rows: stored[title].texts(rows),
+    )
 
 
 def _distinct_names(titles: Sequence[str]) -> list[str]:
     """Number every holder of a repeated name, so that the bare name never picks one silently."""
     names = [" ".join(title.split()) or f"column {i}" for i, title in enumerate(titles, 1)]
+    if len(set(names)) == len(names):
+        return names
     holders = Counter(names)
     latest: Counter[str] = Counter()
     for place, name in enumerate(names):

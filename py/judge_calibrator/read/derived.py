@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -105,10 +106,14 @@ def by_span(
     return [(at, order[ends[at] : ends[at + 1]]) for at in np.flatnonzero(np.diff(ends)).tolist()]
 
 
-def rebuilt(table: Table, stored: Mapping[str, Stored], row_numbers: NDArray[np.int32]) -> Table:
+def rebuilt(
+    table: Table, stored: Mapping[str, Stored], row_numbers: NDArray[np.int32], **changes: Any
+) -> Table:
     """With other columns and rows."""
     columns, head, fetch = on_demand(stored, len(row_numbers))
-    return replace(table, columns=columns, head=head, fetch=fetch, row_numbers=row_numbers)
+    return replace(
+        table, columns=columns, head=head, fetch=fetch, row_numbers=row_numbers, **changes
+    )
 
 
 def whole(table: Table) -> dict[str, Stored]:
@@ -118,7 +123,7 @@ def whole(table: Table) -> dict[str, Stored]:
 def as_saved(table: Table) -> Table:
     """Without the columns that were derived from its lists."""
     own = {name: part for name, part in whole(table).items() if name not in table.nesting.derived}
-    return replace(rebuilt(table, own, table.row_numbers), nesting=FLAT)
+    return rebuilt(table, own, table.row_numbers, nesting=FLAT)
 
 
 def taken(table: Table, rows: NDArray[np.intp]) -> Table:
@@ -140,8 +145,10 @@ def stacked(tables: Sequence[Table]) -> Table:
     stored: dict[str, Stored] = {n: EndToEnd([part(table, n) for table in tables]) for n in names}
     numbers = np.concatenate([table.row_numbers for table in tables])
     stored[OWN_ROW] = Numbers(numbers)
-    return replace(
-        rebuilt(tables[0], stored, np.arange(1, len(numbers) + 1, dtype=np.int32)),
+    return rebuilt(
+        tables[0],
+        stored,
+        np.arange(1, len(numbers) + 1, dtype=np.int32),
         name=f"{tables[0].name} and {len(tables) - 1:,} more",
         unreadable={f"{why} ({t.name})": at for t in tables for why, at in t.unreadable.items()},
         decimal_comma=any(table.decimal_comma for table in tables),

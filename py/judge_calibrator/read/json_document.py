@@ -81,6 +81,8 @@ def _table(source: Source, document: Any, found: Found, records: Sequence[str]) 
     table = assemble_nested(
         source.name, columns.finish(), numbers[is_record], records, unreadable, around
     )
+    if not (found.parts or found.readings):
+        return table
     return replace(
         table,
         lists=list(islice(lists_in([document]), MOST_LISTS)) if found.parts else table.lists,

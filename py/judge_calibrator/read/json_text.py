@@ -8,6 +8,7 @@ import numpy as np
 
 from judge_calibrator.read import limits
 
+_SHORT = 1 << 17
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}"'))
 _STEPS = np.array([(byte in b"[{") - (byte in b"]}") for byte in range(256)], np.int8)
 # Only straight after a key, where it cannot be inside a string.
@@ -16,6 +17,8 @@ _PYTHON_NAN = re.compile(rb'NaN(?:(?<=\w": NaN)|(?<=\w":NaN))')
 
 def too_deep(text: bytes) -> bool:
     """Checked before parsing, because in the page a parser that runs out of stack ends Python."""
+    if len(text) < _SHORT and text.count(b"[") + text.count(b"{") <= limits.NESTING:
+        return False
     if b"\\" in text:
         text = text.replace(b"\\\\", b"").replace(b'\\"', b"")
     marks = np.frombuffer(text.translate(None, _NOT_STRUCTURE).replace(b'""', b""), np.uint8)

@@ -73,7 +73,7 @@ def _parse_each_line(block: bytes, first: int, broken: list[int]) -> tuple[list[
     for number, line in enumerate(block.split(b"\n"), first):
         if not line:
             continue
-        if line.count(b"{") + line.count(b"[") > limits.NESTING and too_deep(line):
+        if too_deep(line):
             raise limits.too_deep(f"line {number:,}")
         try:
             found = _parse_line(line)

@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from judge_calibrator.frozen import frozen
-from judge_calibrator.read import limits
 from judge_calibrator.read.assemble import Stored
 from judge_calibrator.read.cells import Column, merge_spellings, spell_value
 from judge_calibrator.read.json_text import too_deep
@@ -81,7 +80,7 @@ def decoded(cell: str) -> Any:
     if not cell.startswith(("[", "{")):
         return None
     text = cell.encode()
-    if text.count(b"[") + text.count(b"{") > limits.NESTING and too_deep(text):
+    if too_deep(text):
         return None
     try:
         return _DECODER.decode(text)

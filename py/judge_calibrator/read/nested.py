@@ -48,6 +48,8 @@ def assemble_nested(
     `around` are the fields of a document around these rows.
     """
     top = Level("", fields_of(columns), np.zeros(len(row_numbers), np.int32))
+    if not (around or any(field.lists or "." in field.title for field in top.fields)):
+        return assemble(name, columns, row_numbers, unreadable)
     lists = list(islice(lists_in([_outline(top.fields)]), MOST_LISTS))
     taken = {field.title.casefold() for field in top.fields}
     outer = [

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from judge_calibrator.answers import Answer
 from judge_calibrator.read import limits
 from judge_calibrator.read.assemble import Stored
-from judge_calibrator.read.cells import Cells, Column, spell_value
+from judge_calibrator.read.cells import Cells, Column, number, spell_value
 from judge_calibrator.read.json_text import parse_leniently
 from judge_calibrator.spellings import quote
 
@@ -26,6 +26,7 @@ _DECODER = msgspec.json.Decoder()
 _NULL = b"null"
 _FILLED_LIST = re.compile(rb"\n(\[[^\]].*|\{.+)")
 _KEYS_OF_A_LIST = 50
+_FEW_ROWS = 100
 
 
 class _PackedColumn:
@@ -37,6 +38,8 @@ class _PackedColumn:
         self.size = 0
 
     def encode(self) -> Column:
+        if self._is_short():
+            return Column(*number(map(_spell, b"".join(self.lines).split(b"\n")[:-1])))
         return self._unpack(len(self.lines)).encode()
 
     def texts(self, rows: NDArray[np.intp]) -> list[str]:
@@ -47,6 +50,10 @@ class _PackedColumn:
         for lines in self.lines:
             if b"[" in lines or b"{" in lines:
                 yield from (found[1].decode() for found in _FILLED_LIST.finditer(b"\n" + lines))
+
+    def _is_short(self) -> bool:
+        """As in a folder's many files, for which arrays cost more than they save."""
+        return self.size == sum(map(len, self.places)) < _FEW_ROWS
 
     def _unpack(self, batches: int) -> Cells:
         data = b"".join(self.lines[:batches])

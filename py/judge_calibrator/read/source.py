@@ -38,10 +38,10 @@ class Source:
 
 def load(path: Path) -> bytes:
     try:
-        limits.check_size(path.stat().st_size)
+        limits.check_size(size := path.stat().st_size)
         with path.open("rb") as file:
             # One read for a file, as each is costly in the page. A pipe has no size to go by.
-            data = file.read(path.stat().st_size or limits.LINE_FORMAT_BYTES + 1)
+            data = file.read(size or limits.LINE_FORMAT_BYTES + 1)
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or str(error)
         fix = "Check the path, or add it again."

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
 from itertools import chain
 from typing import Any
 
@@ -137,8 +136,10 @@ def _melted(
         f"{listing(columns[one] for columns in sides.values() if one in columns)}."
         for one in present
     ]
-    return replace(
-        rebuilt(table, stored, table.row_numbers[again]),
+    return rebuilt(
+        table,
+        stored,
+        table.row_numbers[again],
         headings=headings,
         rows_as_saved=size,
         readings=(*table.readings, *said),

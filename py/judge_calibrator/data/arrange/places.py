@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 from itertools import takewhile
 from urllib.parse import unquote
@@ -61,5 +60,5 @@ def _with(places: Mapping[str, str], stated: Mapping[str, str], table: Table) ->
     """`stated` are columns that a warehouse moved to its folders' names. The file's own win."""
     own, size = set(map(fold, table.columns)), len(table.row_numbers)
     added = {k: Constant(v, size) for k, v in {**places, **stated}.items() if fold(k) not in own}
-    found = rebuilt(table, whole(table) | added, table.row_numbers)
-    return replace(found, places=[name for name in places if name in added and name not in stated])
+    of_path = [name for name in places if name in added and name not in stated]
+    return rebuilt(table, whole(table) | added, table.row_numbers, places=of_path)
