@@ -14,8 +14,6 @@ from judge_calibrator.data.copies import without_copied_files
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.errors import InputError
 from judge_calibrator.labelling import sheets
-from judge_calibrator.labelling.migration import run_of
-from judge_calibrator.labelling.raters import Raters
 from judge_calibrator.labelling.record import DrawRecord
 from judge_calibrator.options import ARRANGEMENT, OPTIONS, RUN_COLUMNS, RUN_VALUES, parse
 from judge_calibrator.read import Column, Table
@@ -58,6 +56,8 @@ def bring_back(
         if len(tables) > 1 and (sheet := next(filter(sheets.item_column, tables), None)):
             raise InputError(f"{quote(sheet.name)} is a drawn sheet. Add its draw's record too.")
         return tables, {}
+    from judge_calibrator.labelling.migration import run_of
+
     record = newest(records)
     table, entries, copies = run_and_entries(tables, record)
     run = run_of(table, record, list(filter(sheets.item_column, tables)))
@@ -115,6 +115,8 @@ def run_and_entries(
     tables: Sequence[Table], record: DrawRecord
 ) -> tuple[Table, list[sheets.Entry], list[tuple[Table, list[int]]]]:
     """The run, the sheets' entries, and the places of the rows in each file that are copies."""
+    from judge_calibrator.labelling.raters import Raters
+
     runs, again = without_copied_files([t for t in tables if not sheets.item_column(t)])
     copies = [(table, list(range(len(table.row_numbers)))) for table in again]
     raters = Raters()
