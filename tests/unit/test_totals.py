@@ -219,6 +219,20 @@ def test_the_same_totals_count_once_but_equal_rows_add_up(save):
     assert jc.report(by_day, count="n", **ROLES).counts == EXPECTED.counts
 
 
+def test_days_whose_totals_are_equal_by_chance_add_up(save, tmp_path):
+    (tmp_path / "days").mkdir()
+    for day, fails in enumerate([2, 2, 2, 9, 2]):
+        save(f"verdict,n\npass,{50 - fails}\nfail,{fails}\n", f"days/{day}.csv")
+    found = jc.report([labelled(), tmp_path / "days"], count="n", overlap=False, **ROLES)
+    assert found.counts.run == (250, 233)
+
+
+def test_the_filter_says_how_many_items_it_drops():
+    rows = labelled(model=lambda at: "elm") + totals(model="elm") + totals(90, 7, model="fir")
+    (note,) = jc.report(rows, count="n", where="model=elm", **ROLES).rows.notes
+    assert (note.count, note.items) == (2, 97)
+
+
 def test_grouped_rows_with_an_id_are_asked_about():
     files = [labelled(), totals(id="g1") + totals(id="g1") + totals(id="g2")]
     keywords = {"count": "n", "overlap": False, **ROLES}
@@ -352,6 +366,19 @@ def test_a_draw_by_another_criterion_is_asked_about_unless_the_items_can_be_matc
     asked = jc.report(data, **keywords).criteria["facts"].pass_rate
     assert asked.refused == "unmatched_criteria"
     assert jc.report(data, **keywords, **asked.answers[-1]).criteria["tone"].pass_rate.low
+
+
+def test_a_draw_by_a_criterion_that_the_filter_drops_is_asked_about():
+    rows = [row | {"lang": "en" if at % 4 else "fr"} for at, row in enumerate(by_tone(2))]
+    data = in_long_form(rows, "tone") + in_long_form(rows, "facts")
+    keywords = ROLES | {"criterion": "criterion", "sampling": "by-verdict"}
+    asked = jc.report(data, where="criterion=tone", **keywords).pass_rate
+    assert asked.refused == "unmatched_criteria"
+    found = jc.report(data, where="criterion=tone", **keywords, **asked.answers[0]).pass_rate
+    assert found.low < 0.8 < found.high
+    criteria = {name: (f"judge_{name}", name) for name in ("tone", "facts")}
+    wide = jc.report(rows, criteria=criteria, where="lang=en", sampling="by-verdict")
+    assert wide.criteria["facts"].pass_rate.low < 0.74 < wide.criteria["facts"].pass_rate.high
 
 
 def test_a_draw_by_another_criterion_is_followed_where_some_items_lack_it():

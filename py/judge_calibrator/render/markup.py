@@ -1,16 +1,13 @@
 """HTML that escapes by construction: a string is text unless `tag` made it."""
 
-import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from html import escape
 from typing import Union
 
+from judge_calibrator.render.printable import printable
+
 _VOID = frozenset({"input", "meta", "br"})
-# Control characters and direction overrides can redraw a terminal or reorder a sentence.
-_UNPRINTABLE = re.compile(
-    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]",
-)
 
 
 class Markup(str):
@@ -20,12 +17,6 @@ class Markup(str):
 
 
 Child = Union[str, bool, None, Iterable["Child"]]  # noqa: UP007 (a recursive alias)
-
-
-def printable(text: str) -> str:
-    if text.isprintable():
-        return text
-    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def join(*children: Child) -> Markup:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 
 from judge_calibrator.document import blocks as b
-from judge_calibrator.render.markup import printable
+from judge_calibrator.render.printable import printable
 
 _WIDTH = 96
 _NARROWEST_WRAPPED_COLUMN = 24
