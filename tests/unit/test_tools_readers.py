@@ -333,11 +333,13 @@ def test_a_file_that_only_looks_like_an_export_is_plain(text):
     assert not read(text).origin
 
 
-def test_one_field_of_labels_beside_several_criteria_is_asked_about():
+def test_one_field_of_labels_beside_several_criteria_is_asked_about(tmp_path):
     export = text_of("promptfoo_references.json.gz")
     answers = asked(export).answers
     assert [one.get("judge") for one in answers] == ["judge.factuality", "judge.llm-rubric", None]
     assert [len(report(export, **one).criteria) for one in answers] == [1, 1, 2]
+    view = View("files", tmp_path).add("run.json", export).press("judge.factuality")
+    assert "Your judge reports" in view.html
 
 
 def test_the_order_of_batches_changes_nothing():

@@ -131,7 +131,8 @@ class Sources:
         if not _has_labels(roles) and (field := self._unplaced_labels):
             wide = (by_output(table).origin for table in self._exports)
             names = list({name: 0 for origin in wide if origin for name in origin.judges})
-            answers = [Answer(quote(one), judge=one, human=field) for one in names[:_MOST_CHOICES]]
+            own = {"human": field, "criterion": "", "reason": ""}  # the last two are then columns
+            answers = [Answer(quote(one), judge=one, **own) for one in names[:_MOST_CHOICES]]
             problem = f"say which criterion the labels in {quote(field)} are on."
             raise InputError(problem, "human", [*answers, Answer("Every one", human=field)])
         unpaired = any(o.unpaired and (o.people or o.for_labelling) for o in origins)

@@ -21,10 +21,11 @@ VERDICT_HEADINGS = (
 LOOSE_HEADINGS = (
     "result|answer|conclusion|assessment|evaluation|outcome|choice|preference|classification"
 )
+LINKS = "is|of"
 _HEADING_WORDS = f"{VERDICT_HEADINGS}|{LOOSE_HEADINGS}".split("|")
 _HEADING = re.compile(
     rf"(?:(?P<sure>{VERDICT_HEADINGS})|{LOOSE_HEADINGS})(?: ?\([^()\n]{{1,30}}\))?[*_\"']{{0,3}}"
-    r"(?:(?P<tag>>)|(?P<colon> ?[:=\uff1a\]]|[ \t\r]{0,3}\n| (?:is|of):)| [-–—] | is | of )"
+    rf"(?:(?P<tag>>)|(?P<colon> ?[:=\uff1a\]]|[ \t\r]{{0,3}}\n| (?:{LINKS}):)| (?:[-–—]|{LINKS}) )"
 )
 _BACKWARDS = re.compile(r"[ _]([a-z0-9]+)")
 _LONGEST_WORD = 24

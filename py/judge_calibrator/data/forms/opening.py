@@ -22,6 +22,7 @@ _MONTH = r"-(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\b"
 """A spreadsheet turns 4/5 into 5-Apr."""
 _GLOSS = re.compile(rf"(?!{_MONTH})[ \t]*(?:[\r\n]|(?:[-–—:=(|]|because )[\s*]{{0,4}}[^\W\d])")
 _SEPARATOR = re.compile(r"[ \t]*([-–—:=(|,;.]?)")
+FIRM = ("pass", "fail")
 FAILURES = "failed|failure"
 _FAILED_CALL = re.compile(
     rf"(?:{FAILURES})\W[^.\n]{{0,40}}"
@@ -76,7 +77,7 @@ def at_opening(text: str, lower: str, token: Token, known: frozenset[str]) -> It
 def _only_seems_one(lower: str, token: Token, mark: str) -> bool:
     """As in "Correct, but…", "Fail: none", "Good, clear prose" and "Response A: it is vague"."""
     word = token.word
-    if HEDGE.match(lower, token.end) and word not in ("pass", "fail"):
+    if HEDGE.match(lower, token.end) and word not in FIRM:
         return True
     if token.form is Form.RESPONSE:
         is_a_title = "#" in lower[token.start : token.end]

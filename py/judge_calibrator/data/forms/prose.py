@@ -24,6 +24,7 @@ VERBS = "rate|give|prefer|choose|better|preferred|wins"
 _GIVEN = re.compile(r" (?:rate|give) (?:it|this|th\w{1,2} (?:response|answer)) (?:an? |as )?")
 _PREFERRED = re.compile(r"\bi (?:prefer|choose) ")
 _SUPPOSED = re.compile(r"\W{1,3}(?:(?:only )?if|unless|however, is not)\b")
+SUMS_UP = "overall"
 NEGATIONS = "not|never|from"
 _NEGATION = re.compile(rf"(?:\b(?:{NEGATIONS})|n['’]t)\W{{0,3}}$")
 _BETTER = re.compile(
@@ -52,7 +53,7 @@ def claims(text: str, known: frozenset[str]) -> Iterator[Claim]:
     first = min(surest, key=lambda token: (not token.word, token.start))
     yield from ((any_sure, token) for token in in_capitals(text, first))
     last = max(token.end for token in surest)
-    is_of_a_part = not any_sure and first.form is Form.HEADED and "overall" in lower[last:]
+    is_of_a_part = not any_sure and first.form is Form.HEADED and SUMS_UP in lower[last:]
     is_crossed_out = any(context.is_crossed_out(text, token) for token in surest)
     if is_of_a_part or is_crossed_out or context.is_taken_back(lower, last):
         yield from ((any_sure, token._replace(form=Form.NO_VERDICT)) for token in surest)
