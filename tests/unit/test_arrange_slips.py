@@ -195,3 +195,15 @@ def test_equal_small_totals_in_a_folder_are_no_copies(tmp_path):
     labels = as_csv([row | {"n": 1} for row in ROWS if row["label"]], *PLAIN, "n")
     write(tmp_path, {"1.csv": day, "2.csv": day, "labels.csv": labels})
     assert jc.report(tmp_path, count="n", overlap=False, **SIDES).rows.unlabelled == 100
+
+
+@pytest.mark.parametrize(
+    "stray",
+    [as_csv(ROWS, "id", "verdict"), "model,rate\nelm,0.7\nfir,0.6\n"],
+    ids=["all", "summary"],
+)
+def test_a_draw_takes_no_items_from_a_stray_file(tmp_path, stray):
+    write(tmp_path, halves("id", "verdict") | {"d/more.csv": stray})
+    with pytest.raises(jc.InputError, match="file!="):
+        jc.sample(tmp_path / "d", judge="verdict")
+    assert len(jc.sample(tmp_path / "d", judge="verdict", where="file!=more").run.rows) == len(ROWS)

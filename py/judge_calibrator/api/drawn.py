@@ -10,7 +10,7 @@ from judge_calibrator.answers import listed
 from judge_calibrator.data.arrange import arranged
 from judge_calibrator.data.arrange.places import with_places
 from judge_calibrator.data.build import build_dataset
-from judge_calibrator.data.copies import without_copied_files
+from judge_calibrator.data.copies import COPIED_ROW, RELATED_ROWS, without_copied_files
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.errors import InputError
 from judge_calibrator.labelling import sheets
@@ -143,6 +143,21 @@ def one_run(runs: Sequence[Table], layout: Mapping[str, Any]) -> tuple[Table, di
     return table, implied
 
 
+def check_files(tables: Sequence[Table], record: DrawRecord) -> None:
+    """Before a first draw. Once they are one table, a stray or repeated file no longer shows."""
+    if len(tables) < 2:
+        return
+    roles = Roles.parse(**record.columns)
+    runs = arranged(without_copied_files(tables)[0], parse(record.layout))[0]
+    for note in build_dataset(runs, roles).notes:
+        if note.left_out and note.reason == COPIED_ROW:
+            raise InputError(
+                f"Rows of {quote(note.file)} are in the run twice, and could be drawn twice. Leave "
+                "out the file that repeats others, as with where file!=NAME.",
+                answers=[roles.confirming(RELATED_ROWS, "They are different items")],
+            )
+
+
 def _left_out(run: Table, copy: Table, places: Sequence[int]) -> Table:
     """A file with the run's columns and no rows, which brings its copies to the account."""
     nothing = np.empty(0, np.int32)
@@ -151,5 +166,5 @@ def _left_out(run: Table, copy: Table, places: Sequence[int]) -> Table:
         dict.fromkeys(run.columns, Column(nothing, ())),
         nothing,
         dict.fromkeys(run.columns, ()),
-        {"row is a copy of another": np.unique(copy.row_numbers[places])},
+        {COPIED_ROW: np.unique(copy.row_numbers[places])},
     )

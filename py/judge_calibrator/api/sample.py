@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Literal, Unpack
 
 from judge_calibrator import options, stored
 from judge_calibrator.api.drawn import (
+    check_files,
     for_verdicts,
     newest,
     one_run,
@@ -107,6 +108,7 @@ def sample(data: object, **keywords: Unpack[SampleKeywords]) -> Sample:
         if not records:
             chosen = options.parse(proposed.keywords) | chosen
             record = _first_record(tables, table, chosen, given if saved else None)
+            check_files(tables, record)
         run = run_of(table, record, list(filter(sheets.item_column, tables)))
         drawn = next_batch(run, record, entries, chosen)
     return Sample(drawn.run, drawn.record, proposed.notes)

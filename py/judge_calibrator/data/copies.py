@@ -31,6 +31,7 @@ from judge_calibrator.spellings import fold, quote
 
 RELATED_ROWS = "related_rows"
 """Confirming this says that rows which look like copies or clusters are independent."""
+COPIED_ROW = "row is a copy of another"
 _COPIED_RATER = "copied_rater"
 _COINCIDENCE = 1e-3
 _STRAY_SHARE = 0.05
@@ -66,7 +67,7 @@ def without_copies(cells: Cells, account: Account) -> Mask:
         if ids := item_ids(cells, originals):
             copies = _copied_rows(cells, sorted(originals), *ids)
             kept[copies] = False
-            account.note(copies, "row is a copy of another", ids[1].name_at, left_out=True)
+            account.note(copies, COPIED_ROW, ids[1].name_at, left_out=True)
     if not kept.all():
         account.readings.append(
             Assumption(
