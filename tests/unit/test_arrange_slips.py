@@ -207,3 +207,18 @@ def test_a_draw_takes_no_items_from_a_stray_file(tmp_path, stray):
     with pytest.raises(jc.InputError, match="file!="):
         jc.sample(tmp_path / "d", judge="verdict")
     assert len(jc.sample(tmp_path / "d", judge="verdict", where="file!=more").run.rows) == len(ROWS)
+
+
+def test_values_by_id_beside_a_few_others_are_the_rows(tmp_path, plain):
+    def by_id(name):
+        return {row["id"]: row[name] for row in ROWS}
+
+    documents = {
+        "j.json": {"version": 1, "verdict": by_id("verdict")},
+        "h.json": {"by": "a model", "label": by_id("label")},
+        "both.json": {"label": by_id("label"), "old": {f"x{n}": [] for n in range(12)}},
+    }
+    judge, human, both = write(tmp_path, {n: json.dumps(one) for n, one in documents.items()})
+    assert same(jc.report([judge, human], id="key", **SIDES), plain)
+    assert refusal([judge, both], id="key", **SIDES).field == "records"
+    assert same(jc.report([judge, both], id="key", records="label", **SIDES), plain)

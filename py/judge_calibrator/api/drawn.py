@@ -60,7 +60,6 @@ def bring_back(
 
     record = newest(records)
     table, entries, copies = run_and_entries(tables, record)
-    from judge_calibrator.labelling.migration import run_of
 
     run = run_of(table, record, list(filter(sheets.item_column, tables)))
     labelled, keywords = sheets.labelled_run(run, record, entries)
@@ -121,7 +120,6 @@ def run_and_entries(
 
     runs, again = without_copied_files([t for t in tables if not sheets.item_column(t)])
     copies = [(table, list(range(len(table.row_numbers)))) for table in again]
-    from judge_calibrator.labelling.raters import Raters
 
     raters = Raters()
     for sheet in filter(sheets.item_column, tables):

@@ -168,7 +168,7 @@ def _same_rows(rows: Rows, one: int, other: int, said: Sequence[Codes], pairs: i
         return False
     weights = None if rows.count is None else rows.count[at[:size]]
     are_totals = weights is not None and weights.max() > 1
-    if are_totals and pairs == 1 and not rows.tables[one].places:
+    if are_totals and pairs == 1 and "/" not in rows.files[one]:
         return True  # Totals of different items hardly ever come out the same.
     if said and _around(rows.tables[one]) != _around(rows.tables[other]):
         alike[:] = combine(said)[at]  # Two tasks may well share the rest, such as their rubric.

@@ -95,8 +95,8 @@ def plain_rows(document: Any, header: bool | None, top: Record | None = None) ->
     elif all(map(is_plain, values)) and _are_ids(document):
         return Found(_with_keys({key: {_VALUE: value} for key, value in document.items()}))
     top = top or document
-    found = _wrapped_records(top) or _wrapped_keys(document) or _wrapped_columns(top)
-    return found or Found([document])
+    found = _wrapped_records(top) or _wrapped_keys(document) or _wrapped_values(top)
+    return found or _wrapped_columns(top) or Found([document])
 
 
 def is_plain(value: Any) -> bool:
@@ -155,6 +155,23 @@ def _wrapped_keys(document: Record) -> Found | None:
     if is_keyed(objects) and any(map(_are_ids, (objects, *islice(objects.values(), 1)))):
         return Found(_keyed_entries(objects), list(objects.values()))
     return None
+
+
+def _wrapped_values(document: Record) -> Found | None:
+    """Plain values by id, beside a few others. Longer lists are rather the columns."""
+    by_id = [(key, one) for key, one in document.items() if _is_object(one) and _are_ids(one)]
+    size = max((len(one) for _, one in by_id), default=0)
+    lists = [(key, one) for key, one in document.items() if isinstance(one, list)]
+    if not by_id or any(len(one) > size for _, one in lists):
+        return None
+    (path, values), *others = by_id + [(key, one) for key, one in lists if 2 * len(one) > size]
+    if others or not all(map(is_plain, values.values())):
+        choices = [(path, values), *others]
+        named = listing((key for key, _ in choices), _MOST_ANSWERS)
+        problem = f"its rows could be those of {named}. Choose what to read."
+        raise limits.Unreadable(problem, "records", [*_choices(choices), _ONE_ROW])
+    said = [f"Each key of {quote(path)} was taken as a row."]
+    return Found(_with_keys({k: {path: v} for k, v in values.items()}), [values], readings=said)
 
 
 def _wrapped_columns(document: Record) -> Found | None:
