@@ -31,6 +31,7 @@ def lines(rows):
         "pass,pass\npass,pass\nfail,pass",
         "safe,safe\nsafe,safe\nunsafe,unsafe\nsafe,safe\nsafe,safe",
         "What is the capital of Peru?,yes\nHow far away is the moon?,no",
+        "Who won?,no\nHow far away is the moon?,no\nWhat is the capital of Peru?,yes",
         "9f3a77c1,4\nb02e19aa,5\n77d0c3fe,2",
         "pass\nfail\npass",
         "FAIL\nPASS\nPASS",
@@ -86,10 +87,23 @@ def test_a_first_row_that_could_be_either_is_asked_about(text):
         "0,1\npass,fail\nfail,fail",
         "item,1,2,3\na,1,2,2\nb,3,2,1",
         "fruit,colour\napple,red\npear,green",
+        "2024\npass\nfail",
+        "Nr,ok,error\n1,pass,pass\n2,fail,pass",
+        "Nr,relevant,Mensch\n1,relevant,yes\n2,irrelevant,no",
+        "Nr,Correct answer\n1,Wrong is the word for it\n2,The other word is right",
+        "unknown,评分" + "\n通过,通过\n不通过,通过" * 5,
+        "id,llama-3" + "".join(f"\n{n},llama-{n % 2 + 1}" for n in range(10)),
     ],
+    ids=lambda text: text[:20],
 )
 def test_unusual_names_stay_names(text):
     assert rows_of(read(text)) == cells(text)
+
+
+def test_joined_files_gain_no_item_from_names_in_another_language():
+    part = "Richter,Mensch\n" + "richtig,falsch\nfalsch,falsch\nrichtig,richtig\n" * 3
+    table = read(part * 4)
+    assert (list(table.columns), len(table.row_numbers)) == (["Richter", "Mensch"], 36)
 
 
 def test_saying_no_header_spares_a_file_whose_header_is_evident():

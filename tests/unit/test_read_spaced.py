@@ -123,6 +123,23 @@ def test_a_lone_column_of_several_words_is_not_split(header, form):
     assert rows_of(table) == [header or ["column 1"], *([value] for value in values)]
 
 
+def test_random_lone_columns_keep_their_name_and_every_row():
+    words = ["the", "cat", "wrong", "poem", "rain", "cite", "answer", "sum", "total", "capital"]
+    forms = [
+        lambda rng: f"{rng.randint(1, 5)} {rng.choice(['Good', 'Fair', 'Poor'])}",
+        lambda rng: f"{rng.randint(1, 5)} / 5",
+        lambda rng: " ".join(rng.choices(words, k=rng.randint(3, 14))),
+    ]
+    for seed in range(150):
+        rng = random.Random(seed)
+        form = forms[seed % 3]
+        name = rng.choice(["human label", "LLM judge score"])
+        values = [form(rng) for _ in range(rng.choice([12, 150]))]
+        for header in [name] + ["my rating"] * (form is forms[0]):
+            table = read("\n".join([header, *values]))
+            assert rows_of(table) == [[header], *([value] for value in values)], seed
+
+
 def test_a_short_row_is_left_out_and_many_are_refused():
     rows = "".join(f"q{n} pass fail\n" for n in range(300))
     table = read(f"id judge human\n{rows}q300 pass\n")

@@ -35,7 +35,7 @@ class Header:
     """All blank where the table has none."""
     rows: range
     main: int = 0
-    """The one of them that reaches the last column."""
+    """The one of them that reaches the last column, or else the first item."""
     units: int = 0
     """How many rows after them describe the columns."""
     is_plain: bool = True
@@ -77,8 +77,8 @@ class _Evidence(NamedTuple):
     @property
     def are_names(self) -> bool:
         if not self.values:
-            return bool(self.headings or not self.doubtful) or 2 * self.unlike > self.doubtful
-        return self.for_names >= self.values if self.headings else self.unlike > 2 * self.values
+            return bool(self.for_names or not self.doubtful)
+        return self.for_names + bool(self.headings) > self.values
 
     @property
     def is_item(self) -> bool:
@@ -100,7 +100,7 @@ def find(rows: Sequence[Row], numbers: Sequence[int], said: bool | None) -> Head
     top = next((above for above in range(top) if _is_sparse_item(rows[above], rows[top:])), top)
     widths = Counter(map(len, rows[top:]))
     usual = max(width for width, count in widths.items() if 10 * count >= max(widths.values()))
-    return Header([""] * usual, range(top, top))
+    return Header([""] * usual, range(top, top), top)
 
 
 def either_way(row: Row, number: int) -> limits.Unreadable:
@@ -151,7 +151,9 @@ def _tried(rows: Sequence[Row], top: int) -> tuple[int, Header, _Evidence]:
     above = [r for r in rows[: header.rows.start] if len(r) == len(rows[top]) and not _is_note(r)]
     found = _Evidence.of(rows[top], below + above)
     # Joined files repeat their header, but not often.
-    if not found.for_names and len(rows) - header.end - len(below) >= _OFTEN:
+    again = len(rows) - header.end - len(below)
+    is_common_word = len(cells) == 1 and not found.headings and 10 * again > len(below)
+    if again >= _OFTEN and (is_common_word or not found.for_names):
         found = _Evidence.of(rows[top], rows[header.end :])
     return top, header, found
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from enum import Enum, auto
 from itertools import islice
@@ -33,6 +34,8 @@ _VERDICTS = frozenset(word for pair in _PAIRS for word in pair)
 _OTHER_LABELS = MIDDLE_WORDS | NULLS | UNSURE_WORDS | {"none"}
 _DIGITS = re.compile(r"\d+")
 _NEGATION = re.compile(r"^(?:un|in|not|non)[ _-]?")
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_SELDOM = 5
 _GLANCE = 80
 _FEW = 18
 _SENTENCE_WORDS = 5
@@ -45,7 +48,7 @@ class Look(Enum):
     """It could be a rare value."""
     NEUTRAL = auto()
     UNLIKE = auto()
-    """It is a word above numbers, ids, verdicts or sentences."""
+    """It is a word above numbers, ids, verdicts, sentences or a few words that recur."""
     HEADING = auto()
     """It is a usual name for a column."""
 
@@ -98,19 +101,29 @@ def _look(cell: str, others: Sequence[str]) -> Look:
         return Look.VALUE
     if is_heading(cell):
         return Look.HEADING
+    is_closed = _has_few_values(others)
     cell, distinct = cell[:_GLANCE], _first_few(dict.fromkeys(others))
     others = _first_few(others)
     if is_number(cell):
         sizes = [abs(amount(other)) for other in distinct if is_number(other)]
-        return Look.VALUE if sizes and abs(amount(cell)) <= 10 * max(1, *sizes) else Look.DOUBTFUL
+        if sizes and abs(amount(cell)) <= 10 * max(1, *sizes):
+            return Look.VALUE
+        return Look.UNLIKE if _YEAR.fullmatch(cell) and others else Look.DOUBTFUL
     if _is_of_a_kind(cell, distinct):
-        return Look.VALUE
+        # "llama-3" may name a column that holds "llama-2".
+        return Look.DOUBTFUL if is_closed and has_digit(cell) else Look.VALUE
     if _may_be_a_value(cell, distinct):
         return Look.DOUBTFUL
     is_unlike = mostly(is_label, others) or any(
         mostly(trait, others) and not trait(cell) for trait in (has_digit, _is_sentence)
     )
-    return Look.UNLIKE if is_unlike else Look.NEUTRAL
+    return Look.UNLIKE if is_unlike or is_closed else Look.NEUTRAL
+
+
+def _has_few_values(cells: Sequence[str]) -> bool:
+    """Whether an item would seldom bring a new one, by Good and Turing's estimate."""
+    seen_once = list(Counter(cells).values()).count(1)
+    return _SELDOM * (seen_once + 1) <= len(cells)
 
 
 def _first_few(cells: Iterable[str]) -> list[str]:
@@ -154,8 +167,10 @@ def _may_be_a_value(cell: str, others: Collection[str]) -> bool:
 
 def _opens_with_verdict(cell: str) -> bool:
     first, *rest = name_words(cell) or [""]
-    return is_verdict(first) and bool(rest) and not is_verdict(rest[-1]) and " " in cell
+    is_name = _HEADINGS.issuperset(rest) or is_verdict(rest[-1])  # "correct answer", "pass or fail"
+    return is_verdict(first) and " " in cell and not is_name
 
 
 def _is_sentence(cell: str) -> bool:
-    return cell.count(" ") >= _SENTENCE_WORDS - 1
+    words = cell.count(" ") + 1
+    return words >= _SENTENCE_WORDS or (words > 1 and cell[0].isupper() and cell[-1] in ".?!")

@@ -35,16 +35,20 @@ def read_grid(data: bytes, progress: Progress) -> Grid | None:
             raise limits.Unreadable(
                 "pandas printed only its first and last rows. Save them all with to_csv."
             )
-    start = _end(_COMMENTS, data, 0)
+    start, skipped = _end(_COMMENTS, data, 0), ""
     for _ in range(_MOST_TITLES + 1):
         # Each line above the table is one cell, however many words it has.
         titles = data[:start].replace(b'"', b"'").splitlines()
         quoted = b"".join(b'"%b"\n' % title.replace(b"\t", b" ") for title in titles)
+        stop = _end(_LINE, data, start)
+        line = data[start:stop].decode()
         if grid := _read_table(quoted, data[start:], progress):
-            return grid
-        title, start = start, _end(_LINE, data, start)
-        if is_heading(data[title:start].decode()):  # of a lone column
+            # A title as long as the rows, with no names under it, is one of them.
+            is_row = len(skipped.split()) == grid.widths[-1] and not is_heading(line)
+            return None if is_row else grid
+        if is_heading(line):  # of a lone column
             break
+        start, skipped = stop, line
     return None
 
 
@@ -79,7 +83,8 @@ def _read_table(titles: bytes, data: bytes, progress: Progress) -> Grid | None:
             return lined_up
     if are_columns and is_even and is_headed:
         return split(titles + _squeezed(data), SPACE, progress)
-    if are_columns and min(map(len, [first, *rows])) > 1 and is_heading(" ".join(first)):
+    is_ragged = len(usual) < len(rows) <= 3 * len(usual) and min(map(len, [first, *rows])) > 1
+    if are_columns and is_ragged and is_heading(" ".join(first)):
         raise uneven_spaces()
     return None
 
@@ -95,6 +100,8 @@ def _are_columns(first: Row, rows: Sequence[Row]) -> bool:
     if not is_named and any(mostly(_PROSE.fullmatch, cells) for cells in columns):
         return False
     sets = [set(cells) for cells in columns]
+    if {"/"} in sets:  # as in "4 / 5"
+        return False
     labels = [mostly(is_plain_value, cells) for cells in columns]
     has_key = (
         any(2 * len(values) > len(rows) and mostly(has_digit, values) for values in sets)
