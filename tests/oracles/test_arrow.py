@@ -1,6 +1,7 @@
 """Tables of pyarrow, polars, DuckDB, pandas and Hugging Face, given in Python."""
 
 import json
+from unittest.mock import ANY
 
 import datasets
 import duckdb
@@ -86,7 +87,19 @@ def test_a_column_too_long_to_join_is_encoded_alike(monkeypatch):
 @pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame, dict])
 def test_dicts_in_cells_give_dotted_paths(frame):
     data = frame({"judge": [{"ok": True, "by": {"model": "elm"}}, None, {"ok": False}]})
-    assert read(data) == {"judge.ok": ["true", "", "false"], "judge.by.model": ["elm", "", ""]}
+    whole = {"judge": ['{"ok":true,"by":{"model":"elm"}}', "", '{"ok":false}']}
+    by_key = {"judge.ok": ["true", "", "false"], "judge.by.model": ["elm", "", ""]}
+    assert read(data) == (by_key if frame is pl.DataFrame else whole | by_key)
+
+
+@pytest.mark.parametrize("keys", [limits.COLUMNS - 1, limits.COLUMNS + 1])
+def test_keys_that_are_data_do_not_cost_the_table(tmp_path, keys):
+    cells = [{f"token{n}": n} for n in range(keys)]
+    maps = pa.array([[*cell.items()] for cell in cells], pa.map_(pa.string(), pa.int32()))
+    (path := tmp_path / "run").write_bytes(saved(pa.table({"a": maps, "b": maps})))
+    for table in (read_file(path), read_columns(pd.DataFrame({"a": cells, "b": cells}))):
+        assert table.cells("a", [7]) == ['{"token7":7}']
+        assert table.cells("b.token900", [0, 900]) == ["", "900"]
 
 
 def test_polars_types_that_arrow_lacks():
@@ -181,5 +194,6 @@ def test_lists_are_read_as_in_json(tmp_path, holder, records):
         data = {"dicts": GAMES, "pandas": pd.DataFrame(GAMES)}.get(holder)
         found = read_columns(HOLDERS[holder](table) if data is None else data, records=chosen)
     assert records or cells(found)["rounds.1.pick"][-1] == "B"
-    assert (cells(found), found.lists) == (cells(expected), expected.lists)
+    whole = {"votes": ANY} if holder == "pandas" and records != "votes" else {}
+    assert (cells(found), found.lists) == (cells(expected) | whole, expected.lists)
     assert left_out(found) == left_out(expected)

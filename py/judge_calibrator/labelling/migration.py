@@ -28,6 +28,7 @@ from judge_calibrator.labelling.run import Run
 from judge_calibrator.options import COLUMNS
 from judge_calibrator.read import Table
 from judge_calibrator.read.cells import merge_spellings
+from judge_calibrator.read.limits import Unreadable
 from judge_calibrator.spellings import number_in, quote
 from judge_calibrator.stats.randomness import permutation
 
@@ -61,12 +62,15 @@ def run_of(table: Table, record: DrawRecord, filled: Sequence[Table] = ()) -> Ru
 
 
 def _tables(table: Table, record: DrawRecord) -> Iterator[Table]:
-    """Units and totals were items. An export kept excluded samples, gave tests one name, and
-    blended a judge's reruns.
+    """Units and totals were items, a first item could be the header, and Python's values were
+    written as they print. An export kept excluded samples, gave tests one name, and blended a
+    judge's reruns.
     """
     yield table
-    if table.earlier_reading:
-        yield table.earlier_reading()
+    with suppress(Unreadable):
+        # Several files stacked as one run have another name than the first.
+        if table.earlier_reading and (then := table.earlier_reading()).name == table.name:
+            yield from _tables(then, record)
     if not (origin := table.origin):
         return
     if origin.earlier_reading:

@@ -66,7 +66,9 @@ def read_columns(data: object, name: str = "data", *, records: Sequence[str] = (
     from judge_calibrator.read import memory
 
     with reading(name):
-        return _interpreted(memory.read(data, name, tuple(records)))
+        table = memory.read(data, name, tuple(records))
+        found, earlier = _interpreted(table), table.earlier_reading
+    return replace(found, earlier_reading=earlier and (lambda: _interpreted(earlier())))
 
 
 def _interpreted(table: Table) -> Table:

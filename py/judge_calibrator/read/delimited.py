@@ -62,7 +62,7 @@ def tabulate(name: str, grid: Grid, has_header: bool | None, first_row: int = 0)
     limits.check_count(len(header.names), limits.COLUMNS, "columns")
     items_under = partial(_items, name, grid, rows, sample, has_header)
     table = replace(items_under(header), readings=_readings(name, header, rows, has_header))
-    if header.rows and (header.end > header.rows.start + 1 or SUMMARY_ROW in table.unreadable):
+    if header.end != header.rows.start + 1 or SUMMARY_ROW in table.unreadable:
         alone = Header(sample[header.main], range(header.main, header.main + 1))
         return replace(table, earlier_reading=partial(items_under, alone, only_named_totals=True))
     return table
@@ -169,6 +169,10 @@ def _repeated_headers(body: Grid, rows: Numbers, header: Sequence[str]) -> list[
     """Where in `rows` the header comes again, as it does in files joined end to end."""
     named = {place: name for place, name in enumerate(header) if name}
     names = list(named.values())
+    if len(rows) < separator.SAMPLE_ROWS and any(
+        body.data.count(n.encode()) == 1 for n in names[:2]
+    ):
+        return []  # as in nearly all of a folder's small files
     forms = ("{}", '"{}"', " {}", " {} ")
     spellings = [form.format(name).encode() for name in names for form in forms]
     beginnings = np.sort(np.array(spellings, "S8").view("<u8"))

@@ -1,6 +1,8 @@
 """Data already in Python: a dict of columns, a list of dicts, or another library's table."""
 
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from dataclasses import replace
+from functools import partial
 from importlib import import_module
 from typing import Any, cast
 
@@ -18,40 +20,45 @@ from judge_calibrator.read.cells import (
     number,
     spell_value,
 )
-from judge_calibrator.read.scalars import plain, spell
+from judge_calibrator.read.scalars import plain, printed, spell
 from judge_calibrator.read.table import Table
 
 _NESTED = (dict, list, np.ndarray)
+_MOST_KEYS = limits.COLUMNS // 4
 _PLAIN_TYPES = {"str", "NoneType", "NAType"}
 
 
 @frozen
 class _ArrayColumn:
     cells: NDArray[Any]
+    spell: Callable[[object], str]
 
     def encode(self) -> Column:
         if self.cells.dtype.kind in "biuf" and self.cells.itemsize <= 8:
             codes, firsts = group_keys(self.cells.view(f"u{self.cells.itemsize}"))
             if self.cells.dtype.kind in "iu":  # as ids often are, and each has its own spelling
                 return Column(codes, list(map(str, self.cells[firsts].tolist())))
-            return merge_spellings(codes, map(spell, self.cells[firsts]))
+            return merge_spellings(codes, map(self.spell, self.cells[firsts]))
         cells = self.cells.tolist() if self.cells.dtype == object else list(self.cells)
         kinds = {kind.__name__ for kind in set(map(type, cells))}
         # Otherwise True and 1 would share a code, and a list could have none.
         if not (kinds <= _PLAIN_TYPES | {"int", "float"} or kinds <= _PLAIN_TYPES | {"bool"}):
-            cells = list(map(spell, cells))
+            cells = list(map(self.spell, cells))
         codes, distinct = number(cells)
         if kinds == {"str"} and list(map(spell_value, distinct)) == distinct:
             return Column(codes, distinct)
-        return merge_spellings(codes, map(spell, distinct))
+        return merge_spellings(codes, map(self.spell, distinct))
 
     def texts(self, rows: NDArray[np.intp]) -> list[str]:
-        return list(map(spell, self.cells[rows]))
+        return list(map(self.spell, self.cells[rows]))
 
 
 def read(data: Any, name: str, records: tuple[str, ...] = ()) -> Table:
     if isinstance(data, list | tuple) and all(isinstance(row, Mapping) for row in data):
-        return _read_records(data, name, records)
+        return replace(
+            _read_records(data, name, records, _as_json),
+            earlier_reading=partial(_read_records, data, name, (), printed),
+        )
     if _is_from(data, "datasets"):
         return cast(Table, _arrow().read_dataset(_one_dataset(data), name, records))
     if hasattr(data, "collect_schema") and hasattr(data, "collect"):  # a polars LazyFrame
@@ -71,7 +78,13 @@ def read(data: Any, name: str, records: tuple[str, ...] = ()) -> Table:
             columns += _arrow().column(title, cells, name, records)
         else:
             columns += _columns_of(title, _as_array(cells), records)
-    return as_table(name, columns, max(sizes, default=0), records)
+    table = as_table(name, columns, max(sizes, default=0), records)
+    return replace(table, earlier_reading=partial(_as_printed, name, pairs, sizes[0]))
+
+
+def _as_printed(name: str, pairs: Sequence[tuple[str, Any]], size: int) -> Table:
+    columns = [(title, _ArrayColumn(_as_array(cells), printed)) for title, cells in pairs]
+    return as_table(name, columns, size, ())
 
 
 def as_table(
@@ -146,13 +159,41 @@ def _columns_of(
     if cells.dtype != object or not any(
         issubclass(kind, _NESTED) for kind in set(map(type, cells.tolist()))
     ):
-        return [(title, _ArrayColumn(cells))]
+        return [(title, _ArrayColumn(cells, spell))]
     from judge_calibrator.read.records import RecordColumns
 
-    columns = RecordColumns(_as_json, records)
-    for batch in batches(len(cells)):
-        columns.add_columns(len(cells[batch]), [(title, cells[batch].tolist())])
-    return columns.finish()
+    def unpacked(whole: Sequence[str]) -> list[tuple[str, Stored]]:
+        columns = RecordColumns(_as_json, whole)
+        for batch in batches(len(cells)):
+            columns.add_columns(len(cells[batch]), [(title, cells[batch].tolist())])
+        return columns.finish()
+
+    found = within_width(unpacked, title, records)
+    if by_key := [column for column in found if column[0] != title]:
+        return [(title, _ArrayColumn(cells, _as_json_text)), *by_key]
+    return found
+
+
+def within_width(
+    unpacked: Callable[[Sequence[str]], list[tuple[str, Stored]]],
+    title: str,
+    records: Sequence[str],
+) -> list[tuple[str, Stored]]:
+    """A column for each key. Where keys are data, as a tokenizer's are, each cell stays whole."""
+    try:
+        if len(found := unpacked(records)) <= _MOST_KEYS:
+            return found
+    except limits.Unreadable as error:
+        if error.field != "records":
+            raise
+    return unpacked([*records, title])
+
+
+def _as_json_text(value: object) -> str:
+    from msgspec import json
+
+    is_nested = isinstance(value, _NESTED)
+    return json.encode(value, enc_hook=_as_json).decode() if is_nested else spell(value)
 
 
 def _as_json(value: Any) -> Any:
@@ -163,10 +204,15 @@ def _as_json(value: Any) -> Any:
     return found if isinstance(found, str | int | float | None) else str(found)
 
 
-def _read_records(rows: Sequence[Mapping[Any, Any]], name: str, records: Sequence[str]) -> Table:
+def _read_records(
+    rows: Sequence[Mapping[Any, Any]],
+    name: str,
+    records: Sequence[str],
+    other: Callable[[Any], Any],
+) -> Table:
     from judge_calibrator.read.records import RecordColumns
 
-    columns = RecordColumns(_as_json, records)
+    columns = RecordColumns(other, records)
     columns.add_records([row if type(row) is dict else dict(row) for row in rows])
     return as_table(name, columns.finish(), len(rows), records)
 

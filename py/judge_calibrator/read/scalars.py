@@ -40,6 +40,16 @@ def plain(value: object) -> object:
     return value
 
 
+def printed(value: object) -> str:
+    """As earlier releases spelled it. Their draws are known by these spellings."""
+    if isinstance(value, np.datetime64):
+        value = value.astype("datetime64[us]").item()
+    if isinstance(value, bytes):
+        value = value.decode(errors="replace")
+    is_kept = isinstance(value, Decimal) or getattr(value, "tzinfo", None)
+    return spell_value(value if is_kept else plain(value))
+
+
 def widened(value: np.floating) -> float:
     """A 32-bit 0.7 stays 0.7, not 0.699999988."""
     return float(str(value))

@@ -94,7 +94,7 @@ class Table:
     rows_as_saved: int | None = None
     """Where each has become several."""
     earlier_reading: "Callable[[], Table] | None" = None
-    """Makes it again with the rows that an earlier release took for items, if there are any."""
+    """Makes it again as an earlier release read it, where rows or cells may differ."""
     drawn_from: Origin | None = None
     """In place of `origin`, once a draw's record says what the columns are."""
 

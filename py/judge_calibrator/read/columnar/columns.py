@@ -1,7 +1,8 @@
 """Fields as a table's columns, each unpacked only as far as it is asked for."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from functools import partial
 from itertools import groupby
 from typing import Any
 
@@ -13,6 +14,7 @@ from judge_calibrator.read.assemble import Stored
 from judge_calibrator.read.cells import Column, batches
 from judge_calibrator.read.columnar import annotations, vectors
 from judge_calibrator.read.columnar.vectors import Budget, Contents, Field, Lists, Values, Vector
+from judge_calibrator.read.memory import within_width
 from judge_calibrator.read.table import HEAD_ROWS
 
 Rows = NDArray[np.intp]
@@ -49,7 +51,8 @@ def columns_of(
                 kind = _Flat if field.shape == "value" else _Listed
                 columns.append((title, kind(groups, guarded)))
         if members:  # Their columns cannot be named before they are read.
-            columns += _as_records(title, members, np.arange(bounds[-1]), records)
+            unpacked = partial(_as_records, title, members, np.arange(bounds[-1]))
+            columns += within_width(unpacked, title, records)
     return columns
 
 
@@ -132,7 +135,7 @@ class _Listed(_Flat):
 
 
 def _as_records(
-    title: str, members: Mapping[Path, _Groups], rows: Rows, records: Path
+    title: str, members: Mapping[Path, _Groups], rows: Rows, records: Sequence[str]
 ) -> list[tuple[str, Stored]]:
     """`members` go by their paths in the column: an empty one, unless it is a struct."""
     from judge_calibrator.read.records import RecordColumns
