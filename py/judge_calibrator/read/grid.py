@@ -8,8 +8,8 @@ import re
 import sys
 from array import array
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import reduce
+from itertools import pairwise
 from operator import ior
 from typing import NamedTuple
 
@@ -52,12 +52,19 @@ class Grid:
         return len(self.firsts)
 
     def take(self, rows: Rows) -> "Grid":
-        return replace(self, firsts=self.firsts[rows], widths=self.widths[rows])
+        return Grid(
+            self.data,
+            self.separator,
+            self.bounds,
+            self.firsts[rows],
+            self.widths[rows],
+            self.has_returns,
+        )
 
     def row(self, index: int) -> list[str]:
-        first = self.firsts[index]
-        bounds = self.bounds[first : first + min(self.widths[index], limits.COLUMNS + 1) + 1]
-        return list(Cells(self.data, bounds[:-1] + 1, bounds[1:], _spell))
+        first = self.firsts.item(index)
+        bounds = self.bounds[first : first + min(self.widths.item(index), limits.COLUMNS + 1) + 1]
+        return [_spell(self.data[start + 1 : end]) for start, end in pairwise(bounds.tolist())]
 
     def column(self, place: int) -> Cells:
         """One cell of every row; an empty one where the row is too short."""
