@@ -18,6 +18,7 @@ from judge_calibrator.stats.arrays import Floats
 _ROWS_COMPARED = 2_000
 _PAIRS_COMPARED = 1_000
 _TELLING = 20
+_MOST_CHANGED = 0.02
 _FEWEST_EXTRACTED = 10
 _RARE = 0.25
 _LONGEST_SUMMARY = 12
@@ -35,7 +36,7 @@ def check_strays(cells: Cells, kept: Mask) -> None:
     for kind in same_kind(cells, kept):
         whole = [index for index in kind if index not in thinned]
         parts = [index for index in whole if "/" in rows.files[index]]
-        repeats = _edited(rows, parts if item_ids(cells, kind) else whole)
+        repeats = _edited(cells, parts if item_ids(cells, kind) else whole)
         if len(parts) > 1 and not any(rows.tables[index].origin for index in parts):
             repeats = chain(repeats, _extracted(cells, parts), _gathered(cells, parts))
         for index, original in repeats:
@@ -62,17 +63,27 @@ def how_to_leave_out(table: Table) -> str:
     return ""
 
 
-def _edited(rows: Rows, tables: Sequence[int]) -> Iterator[_Repeat]:
+def _edited(cells: Cells, tables: Sequence[int]) -> Iterator[_Repeat]:
     """A sheet that was changed or extended, and then added again."""
+    rows = cells.rows
     long = [index for index in tables if len(rows.tables[index].row_numbers) >= _TELLING]
     # Among very many, a file's other version is next to it by name.
     reach = max(1, _PAIRS_COMPARED // max(1, len(long)))
     labels = {name for pick in rows.human_side for name in pick.where.values()}
     for place, index in enumerate(long):
         for other in long[max(0, place - reach) : place]:
+            if any(_differ(rows, other, index, codes) for codes in cells.judges.codes[:1]):
+                continue
             picks = [pick for pick in compared(rows, [other, index]) if pick.name not in labels]
             if picks and _nearly_repeats(rows, other, index, picks):
                 yield index, f"{quote(rows.files[other])}, with some changed or added"
+
+
+def _differ(rows: Rows, one: int, other: int, verdicts: Codes) -> bool:
+    """The verdicts are encoded already, and tell nearly all files apart."""
+    ours, theirs = (verdicts[rows.of_table(index)][:_ROWS_COMPARED] for index in (one, other))
+    size = min(len(ours), len(theirs))
+    return int(np.count_nonzero(ours[:size] != theirs[:size])) > _MOST_CHANGED * size
 
 
 def _nearly_repeats(rows: Rows, one: int, other: int, picks: Sequence[Pick]) -> bool:
@@ -85,7 +96,9 @@ def _nearly_repeats(rows: Rows, one: int, other: int, picks: Sequence[Pick]) -> 
     ours, theirs = np.split(combine([*map(codes, picks)]), 2)
     by_chance = size * (1 - float(((np.bincount(ours) / size) ** 2).sum()))
     is_telling = min(by_chance, int(np.count_nonzero(np.diff(ours)))) >= _TELLING
-    return is_telling and int(np.count_nonzero(ours != theirs)) <= min(by_chance / 10, 0.02 * size)
+    return is_telling and int(np.count_nonzero(ours != theirs)) <= min(
+        by_chance / 10, _MOST_CHANGED * size
+    )
 
 
 def _extracted(cells: Cells, tables: Sequence[int]) -> Iterator[_Repeat]:
