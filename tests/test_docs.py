@@ -164,6 +164,7 @@ def test_codes_that_the_manual_lists_are_in_the_source():
 
 def test_buttons_and_tabs_that_the_manual_names_are_in_the_source():
     guide = "".join(prose(page) for page in MANUAL if page.name != "measured.md")
+    guide = re.sub(r"`[^`]*`", "", guide)
     # Bold text that ends in a full stop opens a paragraph.
     names = [name for name in re.findall(r"\*\*(.+?)\*\*", guide) if not name.endswith(".")]
     code = source("py/judge_calibrator/**/*.py", "index.html")
