@@ -176,7 +176,7 @@ class Vocabulary:
         """A code for each spelling; plain numbers get ABSENT for now, and are returned too."""
         cells, numbers, comma = part.cells, part.numbers, self._rows.tables[table].decimal_comma
         remapped = [value for value in self._targets if not isinstance(value, str)]
-        listed = np.isnan(numbers) | np.isin(numbers, remapped)
+        listed = np.isnan(numbers) | (np.isin(numbers, remapped) if remapped else False)
         values = {at: value_of(cells[at], comma) for at in np.flatnonzero(listed).tolist()}
         count = counts_at(self._rows.count, self._rows.of_table(table))
         blanks = NULLS | _GAPS if _marks_gaps(part, values, count) else NULLS

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from importlib import import_module
 from typing import Any, cast
 
@@ -150,18 +150,23 @@ def interpret(table: Table) -> Table:
     """The table in the plain columns of every export, if its own columns are a tool's."""
     if "item" in table.columns and DRAWN_ITEM.fullmatch(table.cells("item", [0])[0]):
         return table  # a sheet of our own, back from a labelling tool
-    names = "\n".join(_own_columns(table))
+    if not (known := _known_by("\n".join(_own_columns(table)))):
+        return table
+    module, patterns = known
+    export = partial(_imported, table.name, module, "from_table", _as_written(table, patterns))
+    found = _or_plain(export, module, lambda: table) or table
+    return replace(
+        found, decimal_comma=table.decimal_comma, sheet=table.sheet, records=table.records
+    )
+
+
+@lru_cache(16)  # A folder's files share their columns.
+def _known_by(names: str) -> tuple[str, tuple[str, ...]] | None:
     for module, patterns in _COLUMNS:
         if all(re.search(f"^(?:{pattern})$", names, re.M | re.I) for pattern in patterns):
-            if module in _ONCE_PLAIN and _USERS_OWN_JUDGE.search(names):
-                break
-            written = _as_written(table, patterns)
-            export = partial(_imported, table.name, module, "from_table", written)
-            found = _or_plain(export, module, lambda: table) or table
-            return replace(
-                found, decimal_comma=table.decimal_comma, sheet=table.sheet, records=table.records
-            )
-    return table
+            is_plain = module in _ONCE_PLAIN and _USERS_OWN_JUDGE.search(names)
+            return None if is_plain else (module, patterns)
+    return None
 
 
 def _own_columns(table: Table) -> list[str]:
