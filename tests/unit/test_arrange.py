@@ -286,3 +286,9 @@ def test_records_that_hold_nothing_but_a_list_are_no_dicts_of_columns():
     rows = items(12)
     records = [{"checks": rows[n::40]} for n in range(40)]
     assert jc.report(records, records="checks", **SIDES).rows.read == len(rows)
+
+
+def test_a_part_whose_verdicts_have_another_heading_is_no_file_of_labels(tmp_path):
+    first, second = as_csv(items(13), "id", "verdict", "label"), items(14)
+    write(tmp_path, {"a.csv": first, "b.csv": as_csv(second, "id", "label", said="verdict")})
+    assert '"said" in place of "verdict"' in refusal(tmp_path, id="id", **SIDES).problem

@@ -25,7 +25,7 @@ from judge_calibrator.data.overlap import find_twins
 from judge_calibrator.data.strays import check_strays, how_to_leave_out
 from judge_calibrator.errors import InputError
 from judge_calibrator.frozen import frozen
-from judge_calibrator.spellings import listing, quote
+from judge_calibrator.spellings import fold, listing, quote
 
 _FEW_REPEATS = 20
 _FILTERED_LABELS = "filtered_labels"
@@ -127,6 +127,8 @@ def _by_key(cells: Cells, judged: Sequence[int], distinct: Mask, account: Accoun
     """Rows with the same id, system and criterion are one item. `judged` files found items."""
     rows = cells.rows
     everyone = rows.holding(distinct)
+    joined = sorted({*everyone} - {*judged})
+    _check_not_renamed(rows, judged[0], joined)
     ids = _required_ids(cells, judged, everyone)
     key = combine([ids.codes, *cells.scope])
     key = set_apart(key, ids.empty)
@@ -141,7 +143,6 @@ def _by_key(cells: Cells, judged: Sequence[int], distinct: Mask, account: Accoun
     item_of_row = first_of(key[home], np.arange(len(home)), bound(key))[key]
     item_of_row[~kept] = ABSENT
 
-    joined = sorted({*everyone} - {*judged})
     # Of a folder's files, some may have no partner. A file that is given by itself must have.
     many = [index for index in joined if "/" in rows.files[index]]
     is_filtered = any(LEFT_OUT in rows.tables[index].unreadable for index in judged)
@@ -166,6 +167,25 @@ def _by_key(cells: Cells, judged: Sequence[int], distinct: Mask, account: Accoun
     across = f" in {rows.named(everyone)}" if len(everyone) > 1 else ""
     account.readings.append(f"Rows{across} with the same {listing(on)} were taken as one item.")
     return Layout(home, item_of_row)
+
+
+def _check_not_renamed(rows: Rows, judged: int, joined: Sequence[int]) -> None:
+    """A part of the run whose verdicts have another heading would pass for a file of labels."""
+    if not (rows.judges and any(judged in pick.where for pick in rows.human_side)):
+        return
+    table, verdicts = rows.tables[judged], rows.judges[0].where[judged]
+    rest = {*map(fold, table.columns)} - {fold(verdicts)}
+    for other in (rows.tables[index] for index in joined):
+        own = [name for name in other.columns if fold(name) not in rest]
+        if len(own) == 1 == len(other.columns) - len(rest):
+            ours, theirs = ({*map(fold, one)} for one in (table.head[verdicts], other.head[own[0]]))
+            if ours & theirs - {""}:
+                raise InputError(
+                    f"{quote(other.name)} is like {quote(table.name)}, but has {quote(own[0])} in "
+                    f"place of {quote(verdicts)}. If those are verdicts too, give them one heading. "
+                    f"If not, remove that column.{how_to_leave_out(other)}",
+                    "judge",
+                )
 
 
 def _required_ids(cells: Cells, judged: Sequence[int], everyone: Sequence[int]) -> Key:
