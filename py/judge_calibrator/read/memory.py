@@ -14,17 +14,15 @@ from judge_calibrator.read import limits
 from judge_calibrator.read.assemble import Stored, assemble
 from judge_calibrator.read.cells import (
     Column,
-    batches,
     group_keys,
     merge_spellings,
     number,
     spell_value,
 )
-from judge_calibrator.read.scalars import plain, printed, spell
+from judge_calibrator.read.scalars import as_json, printed, spell
 from judge_calibrator.read.table import Table
 
 _NESTED = (dict, list, np.ndarray)
-_MOST_KEYS = limits.COLUMNS // 4
 _PLAIN_TYPES = {"str", "NoneType", "NAType"}
 
 
@@ -56,7 +54,7 @@ class _ArrayColumn:
 def read(data: Any, name: str, records: tuple[str, ...] = ()) -> Table:
     if isinstance(data, list | tuple) and all(isinstance(row, Mapping) for row in data):
         return replace(
-            _read_records(data, name, records, _as_json),
+            _read_records(data, name, records, as_json),
             earlier_reading=partial(_read_records, data, name, (), printed),
         )
     if _is_from(data, "datasets"):
@@ -156,52 +154,12 @@ def _arrow() -> Any:
 def _columns_of(
     title: str, cells: NDArray[Any], records: Sequence[str]
 ) -> list[tuple[str, Stored]]:
-    if cells.dtype != object or not any(
-        issubclass(kind, _NESTED) for kind in set(map(type, cells.tolist()))
-    ):
+    kinds = set(map(type, cells.tolist())) if cells.dtype == object else ()
+    if not any(issubclass(kind, _NESTED) for kind in kinds):
         return [(title, _ArrayColumn(cells, spell))]
-    from judge_calibrator.read.records import RecordColumns
+    from judge_calibrator.read.object_columns import columns_of
 
-    def unpacked(whole: Sequence[str]) -> list[tuple[str, Stored]]:
-        columns = RecordColumns(_as_json, whole)
-        for batch in batches(len(cells)):
-            columns.add_columns(len(cells[batch]), [(title, cells[batch].tolist())])
-        return columns.finish()
-
-    found = within_width(unpacked, title, records)
-    if by_key := [column for column in found if column[0] != title]:
-        return [(title, _ArrayColumn(cells, _as_json_text)), *by_key]
-    return found
-
-
-def within_width(
-    unpacked: Callable[[Sequence[str]], list[tuple[str, Stored]]],
-    title: str,
-    records: Sequence[str],
-) -> list[tuple[str, Stored]]:
-    """A column for each key. Where keys are data, as a tokenizer's are, each cell stays whole."""
-    try:
-        if len(found := unpacked(records)) <= _MOST_KEYS:
-            return found
-    except limits.Unreadable as error:
-        if error.field != "records":
-            raise
-    return unpacked([*records, title])
-
-
-def _as_json_text(value: object) -> str:
-    from msgspec import json
-
-    is_nested = isinstance(value, _NESTED)
-    return json.encode(value, enc_hook=_as_json).decode() if is_nested else spell(value)
-
-
-def _as_json(value: Any) -> Any:
-    """pandas keeps a list from Parquet as an array."""
-    if isinstance(value, np.ndarray):
-        return list(value) if value.ndim else value[()]
-    found = plain(value)
-    return found if isinstance(found, str | int | float | None) else str(found)
+    return columns_of(title, cells, any(issubclass(kind, dict) for kind in kinds), records)
 
 
 def _read_records(

@@ -3,6 +3,7 @@
 import re
 from datetime import UTC, datetime
 from decimal import Decimal
+from typing import Any
 
 import numpy as np
 
@@ -38,6 +39,15 @@ def plain(value: object) -> object:
     if isinstance(value, datetime) and value.tzinfo:
         return str(value.astimezone(UTC))
     return value
+
+
+def as_json(value: object) -> Any:
+    """pandas keeps a list from Parquet as an array."""
+    if isinstance(value, np.ndarray):
+        is_plain = value.dtype.kind in "biu" or value.dtype == np.float64
+        return value.tolist() if is_plain else list(value) if value.ndim else value[()]
+    found = plain(value)
+    return found if isinstance(found, str | int | float | None) else str(found)
 
 
 def printed(value: object) -> str:

@@ -14,7 +14,7 @@ from judge_calibrator.read.assemble import Stored
 from judge_calibrator.read.cells import Column, batches
 from judge_calibrator.read.columnar import annotations, vectors
 from judge_calibrator.read.columnar.vectors import Budget, Contents, Field, Lists, Values, Vector
-from judge_calibrator.read.memory import within_width
+from judge_calibrator.read.object_columns import within_width
 from judge_calibrator.read.table import HEAD_ROWS
 
 Rows = NDArray[np.intp]
