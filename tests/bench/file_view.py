@@ -18,20 +18,21 @@ STOPWATCH = """() => {
 
 def report_in_page(path, *tabs):
     """Seconds of work to the corrected rate and then these tabs, and the bytes held by then."""
+    files = sorted(path.iterdir()) if path.is_dir() else [path]
     page = browser().new_page()
     page.goto(f"{PAGE.as_uri()}#view=files")
     wait_for_python(page)
     page.wait_for_timeout(1500)  # A person needs at least this long to pick a file.
     page.evaluate(STOPWATCH)
     view = page.locator("[data-view=files]")
-    view.locator("[type=file]").set_input_files(path)
+    view.locator("[type=file]").set_input_files(files)
     view.get_by_role("radio", name="At random from this run").click()
     page.wait_for_selector("#app[aria-busy=false]")
-    assert "interval" in view.locator("[data-figure=pass_rate]").inner_text()
+    assert "interval" in view.locator("[data-figure=pass_rate]").first.inner_text()
     for tab in tabs:
         view.get_by_role("button", name=tab, exact=True).click()
         page.wait_for_selector("#app[aria-busy=false]")
     seconds = page.evaluate("() => working") / 1000
     heap = page.workers[0].evaluate("() => pyodide._module.HEAPU8.length")
     page.close()
-    return seconds, heap + path.stat().st_size
+    return seconds, heap + sum(file.stat().st_size for file in files)

@@ -182,7 +182,7 @@ def _check_not_renamed(rows: Rows, judged: int, joined: Sequence[int]) -> None:
             if ours & theirs - {""}:
                 raise InputError(
                     f"{quote(other.name)} is like {quote(table.name)}, but has {quote(own[0])} in "
-                    f"place of {quote(verdicts)}. If those are verdicts too, give them one heading. "
+                    f"place of {quote(verdicts)}. If both are verdicts, give them one heading. "
                     f"If not, remove that column.{how_to_leave_out(other)}",
                     "judge",
                 )

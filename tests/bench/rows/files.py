@@ -10,13 +10,13 @@ from bench.file_view import report_in_page
 from bench.measure import cells, folder, megabytes, python, side_by_side
 
 OPTIONS = "--judge verdict --human label --id id --slice topic --text response --sampling random"
-SCRIPT = """
+ANALYSIS = """
 import sys
 import pandas as pd
 from ppi_py import ppi_mean_ci
 from sklearn.metrics import cohen_kappa_score, confusion_matrix
 path = sys.argv[1]
-rows = pd.read_csv(path) if path.endswith("csv") else pd.read_json(path, lines=True)
+READING
 codes = {"pass": 1.0, "fail": 0.0}
 rows["judge"], rows["human"] = rows.verdict.map(codes), rows.label.map(codes)
 for _, part in [("all", rows), *rows.groupby("topic")]:
@@ -24,6 +24,10 @@ for _, part in [("all", rows), *rows.groupby("topic")]:
     print(ppi_mean_ci(known.human.values, known.judge.values, run.judge.values, alpha=0.05))
     print(confusion_matrix(known.human, known.judge), cohen_kappa_score(known.human, known.judge))
 """
+SCRIPT = ANALYSIS.replace(
+    "READING",
+    'rows = pd.read_csv(path) if path.endswith("csv") else pd.read_json(path, lines=True)',
+)
 FLOOR = """
 import sys
 import duckdb
