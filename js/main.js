@@ -101,7 +101,8 @@ document.addEventListener("paste", (event) => {
     event.preventDefault();
     send(current, { action: "paste", name: target.getAttribute("name") ?? "", value });
   } else if (takesFiles(current) && !isTyping(target)) {
-    const files = isGrid ? [new File([value], "pasted")] : [...(event.clipboardData?.files ?? [])];
+    const isFile = isGrid || /^[a-z_]+ *=/.test(value.trim()); // A policy may be one line.
+    const files = isFile ? [new File([value], "pasted")] : [...(event.clipboardData?.files ?? [])];
     if (files.length) send(current, CHANGE, files);
   }
 });

@@ -31,7 +31,7 @@ def test_utf16_settings_and_a_policy_wait_for_a_table_with_no_header(shared_page
     expect(rate(page)).to_contain_text("50.0%")
     view(page).get_by_role("button", name="Release").click()
     expect(control(page, "policy")).to_have_value(STARTER)
-    page.evaluate(PASTE, "min_pass_rate = 0.2\nmin_decided = 0.5\n")
+    page.evaluate(PASTE, "min_pass_rate = 0.2")
     expect(view(page)).to_contain_text("is now the policy")
     expect(view(page).locator("[data-figure=gate]")).to_contain_text("Pass")
 

@@ -32,7 +32,7 @@ def expected(rows=ROWS, **keywords):
 
 
 def add_folder(view, name="run", *columns):
-    view.add(f"{name}/notes.md", "# Notes")
+    view.add(f"{name}/notes.md", "# Notes").add(f"{name}/old.toml", 'judge = "model"')
     for n in (10, 2, 1):
         view.add(f"{name}/{n}.csv", as_csv(ROWS[n % 10 :: 3], *columns or PLAIN))
     return view

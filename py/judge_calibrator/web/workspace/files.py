@@ -26,6 +26,9 @@ class Files:
         self._reply, self._state = reply, state
         self.are_too_many = False
         self.open = file_cache.open_only(request.files)
+        # Of a folder, only the files of data are read.
+        self.passed_over = [f for f in self.open if "/" in f.name and not _holds_data(f)]
+        self._let_go(*self.passed_over)
         self.settings = self.of_kind(SETTINGS)
         """Those that came with this event. They are read at once, and not asked for again."""
         for file in self.settings:
@@ -33,9 +36,6 @@ class Files:
         # Each event asks for a made-up file until the first copy arrives.
         for file in [file for file in self.open if file.name in sample.MADE_UP][1:]:
             self._let_go(file)
-        # Of a folder, only the files of data are read.
-        self.passed_over = [f for f in self.open if "/" in f.name and not _holds_data(f)]
-        self._let_go(*self.passed_over)
         added = set(request.added)
         self.added = [file for file in self.open if file.path in added]
         if len(self.open) > limits.FILES:

@@ -61,7 +61,8 @@ def check_judge(loaded: Loaded, form: Form) -> None:
         alone = {_WITHOUT_JUDGE: "yes"}
         answers.append(Answer("There is no judge: show the labels alone", **alone))
     unnamed = "no column is chosen as the judge's verdicts. Choose one, or add the file with them."
-    raise InputError(next(filter(None, reasons.values()), unnamed), "judge", answers)
+    doubt = proposed and proposal.doubt(loaded.tables, Roles.parse(**form.keywords(COLUMNS)))
+    raise InputError(next(filter(None, reasons.values()), doubt or unnamed), "judge", answers)
 
 
 def _check_matched(loaded: Loaded, form: Form) -> None:
