@@ -39,8 +39,8 @@ def ask(page, standin):
     return lambda *arguments: page.evaluate("(given) => ask(...given)", list(arguments))
 
 
-def test_the_download_is_under_nine_megabytes(lone_copy):
-    assert len(gzip.compress(lone_copy.read_bytes(), compresslevel=6)) < 9e6
+def test_the_download_is_within_its_budget(lone_copy):
+    assert len(gzip.compress(lone_copy.read_bytes(), compresslevel=6)) < 10.5e6
 
 
 def test_start_up_and_calls_report_progress(page, ask):

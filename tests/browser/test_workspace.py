@@ -91,7 +91,7 @@ def test_a_sheet_is_picked_from_a_list(shared_page):
     file = {"name": "book.xlsx", "mimeType": "text/plain", "buffer": content.getvalue()}
     shown(page).locator("[type=file]").set_input_files(file)
     for name, size in (("May", 3), ("June", 5)):
-        box(page, "sheet").select_option(name)
+        box(page, "sheet").first.select_option(name)
         expect(shown(page)).to_contain_text(f"{size} rows read")
 
 
@@ -108,7 +108,7 @@ def test_the_result_of_an_action_is_in_view(shared_page, width, height):
     visit(page, "From files")
     add(page, "run.csv", DECLINED.replace("verdict", "heron"))
     expect(shown(page).locator(".notice")).to_be_in_viewport()
-    press('The verdicts in "heron"', "[data-figure=pass_rate]")
+    press('The verdicts in "heron" against the labels in "label"', "[data-figure=pass_rate]")
     expect(box(page, "sampling").first).to_be_in_viewport()
     press("Release", ".tabs")
     press("Use the starter policy", "[data-figure=gate]")

@@ -263,3 +263,12 @@ def test_a_word_that_was_set_aside_can_be_made_a_class(view):
     report = json.loads(view.send("export", "json").effects[-1]["text"])
     # Agreement is 3/4, and 5/16 by chance.
     assert report["agreement"]["kappa"]["value"] == pytest.approx(7 / 11)
+
+
+def test_a_file_that_repeats_the_others_is_not_drawn_from_twice(view):
+    columns = "id", "model", "verdict"
+    add_folder(view, "run", *columns).add("run/all.csv", as_csv(ROWS, *columns))
+    view.go("label").enter(size="10", show="id").send("draw")
+    assert "drawn twice" in view.regions["stage"]
+    assert not view.stored
+    assert "10 items of 300" in view.enter(where="file!=all").send("draw").regions["stage"]

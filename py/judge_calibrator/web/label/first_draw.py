@@ -5,7 +5,7 @@ from typing import Any
 
 from judge_calibrator.answers import listed
 from judge_calibrator.api import sample as drawing
-from judge_calibrator.api.drawn import for_verdicts
+from judge_calibrator.api.drawn import check_files, for_verdicts
 from judge_calibrator.data.count_questions import NO_DRAW
 from judge_calibrator.data.finding import find_column
 from judge_calibrator.data.roles import Roles
@@ -33,7 +33,7 @@ def show(space: Workspace) -> None:
     first = ("judge", "text", "show")
     implied = space.state.choices.implied
     roles = [OPTIONS[n] for n in dict.fromkeys((*first, *RUN_COLUMNS)) if n not in implied]
-    files = [(run.name, run.name) for run in space.own.to_draw_from]
+    files = [(run.name, run.name) for run, _ in space.own.to_draw_from]
     source = select(_FROM, files, table.name, aria_label="Draw from")
     blind = "Choose the item's text, or raters will have nothing to read."
     reply.regions["roles"] = columns = join(
@@ -67,6 +67,7 @@ def record_and_run(space: Workspace) -> tuple[DrawRecord, Run]:
     own = {"show": _own(table, form.every("show")), "only_criterion": criterion}
     own |= space.own.layout_of_a_run | form.keywords(["rubric"])
     record = drawing.new_record(_reading(table, keywords) | own)
+    check_files(next(parts for run, parts in space.own.to_draw_from if run is table), record)
     return record, Run(table, record)
 
 
@@ -76,7 +77,7 @@ def _table(space: Workspace) -> Table:
         raise InputError(NO_DRAW)
     form = space.state.form
     return max(
-        space.own.to_draw_from,
+        (table for table, _ in space.own.to_draw_from),
         key=lambda table: (
             table.name == form.one(_FROM),
             bool(_own(table, form.every("judge")[:1])),

@@ -216,12 +216,12 @@ class Loaded:
         return found
 
     @cached_property
-    def to_draw_from(self) -> list[Table]:
-        """Each of `drawable` that the arrangement fits, as one table. Raises if there is none."""
+    def to_draw_from(self) -> list[tuple[Table, Sequence[Table]]]:
+        """Each of `drawable` that the arrangement fits, whole and in its parts. Raises if none."""
         found, problems = [], []
         for tables in self.drawable:
             try:
-                found.append(one_run(tables, self.layout_of_a_run)[0])
+                found.append((one_run(tables, self.layout_of_a_run)[0], tables))
             except InputError as problem:
                 problems.append(problem)
         if not found:
