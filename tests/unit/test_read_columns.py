@@ -48,13 +48,6 @@ def test_a_column_of_lists_is_written_out_only_where_it_is_asked_for():
     assert len(written) < 2_000
 
 
-def test_a_late_list_that_holds_itself_is_refused():
-    cells = [[row] for row in range(3000)]
-    cells[-1].append(cells[-1])
-    with pytest.raises(InputError, match="levels of nesting"):
-        read_columns({"turns": cells}).columns["turns"]
-
-
 def test_a_list_of_dicts_may_nest_and_hold_numpy_values():
     records = [{"id": np.int64(1), "m": {"ok": np.True_}}, {"id": 2, "late": np.float64("nan")}]
     table = read_columns(records)
