@@ -1,5 +1,7 @@
 """Files whose plausible reading is wrong are asked about, and their plain twins are not."""
 
+import random
+
 import pytest
 
 import judge_calibrator as jc
@@ -162,3 +164,21 @@ def test_a_key_that_only_a_later_file_has_is_no_key():
     first = {"verdict": JUDGE, "human": HUMAN}
     with pytest.raises(InputError, match="several judges"):
         jc.report([first, first | {"judge_model": TWICE[20:60], "question": QUESTIONS}])
+
+
+@pytest.mark.parametrize("is_by_design", [True, False])
+def test_a_long_file_is_asked_about_only_where_a_column_tells_its_repeats_apart(is_by_design):
+    rng, size = random.Random(4), 6000
+    replies = [n // 3 if is_by_design else rng.randrange(size // 3) for n in range(size)]
+    rows = {
+        "id": [f"r{n}" for n in range(size)],
+        "response": [f"Made-up reply {n}" for n in replies],
+        "mode": ["xyz"[n % 3] for n in range(size)],
+        "verdict": rng.choices(["pass", "fail"], k=size),
+        "human": rng.choices(["pass", "fail", ""], k=size),
+    }
+    if is_by_design:
+        with pytest.raises(jc.InputError, match='"mode"'):
+            jc.report(rows)
+    else:
+        assert jc.report(rows).rows.read == size

@@ -18,7 +18,8 @@ def about_pair(columns: Candidates, judge: Field, labels: Field, of_raters: bool
         is_odd = one.headed and one.subject and not other.subject and one in columns.free
         if is_odd and not names.speaks_of_grading(one.heading):
             yield f"{quote(one.name)} may describe the items, and not grade them."
-    if judge in columns.free and judge.subject and not labels.subject:
+    is_named = judge.headed or judge.source[1]
+    if is_named and judge in columns.free and judge.subject and not labels.subject:
         rivals = [one for one in columns.plain if one not in (judge, labels)]
         if names.is_a_status(judge.subject) or any(go_together(one, labels) for one in rivals):
             yield f"{quote(judge.name)} may say how the judge did, and not what it said."

@@ -9,18 +9,28 @@ from random import Random
 import numpy as np
 
 from judge_calibrator.data import cues
-from judge_calibrator.data.codes import Codes, all_differ, bound, combine, distinct, first_of
+from judge_calibrator.data.codes import (
+    Codes,
+    all_differ,
+    bound,
+    combine,
+    distinct,
+    first_of,
+    repeated,
+)
 from judge_calibrator.data.headings import holds_no_verdicts
 from judge_calibrator.data.keys import MAX_GROUPS
 from judge_calibrator.data.propose import names
 from judge_calibrator.data.propose.joins import Key, Party, slips
 from judge_calibrator.data.propose.survey import Field, Survey
+from judge_calibrator.read.cells import number
 
 _MOST_KEYS = 3
 _MOST_CANDIDATES = 12
 _MOST_TOGETHER = 3
 _FEWEST_ALIKE = 10
 _READ_IN_FULL = 1000
+_STRAY_SHARE = 0.1
 
 
 class Repeats:
@@ -33,7 +43,9 @@ class Repeats:
     def told_apart(self, scope: Sequence[Field]) -> tuple[Key, Sequence[Field]]:
         """A key that repeats within `scope`, and the fewest columns of few values that end that."""
         few = [one for one in self._few_valued if one.heading not in {s.heading for s in scope}]
-        for key in filter(self._may_repeat, self._keys) if few else ():
+        for key in self._keys if few else ():
+            if not self._may_repeat(key, apart_by=[*scope, *few, *self._replies]):
+                continue
             # A second file's copy of an item is another matter.
             files = np.searchsorted(self._survey.rows.starts, self._at, "right")
             items = combine([files, *self._codes([*key, *scope])])
@@ -109,13 +121,23 @@ class Repeats:
             and 0 < len(set(one.cells)) <= min(len(one.cells) / 2, MAX_GROUPS["criterion"])
         ]
 
-    def _may_repeat(self, key: Key) -> bool:
-        """Texts are slow to read in full. If a quarter repeat, this sample has some 100 pairs."""
+    def _may_repeat(self, key: Key, apart_by: Sequence[Field] = ()) -> bool:
+        """Texts are slow to read in full. If a quarter repeat, this sample has some 100 pairs.
+
+        With `apart_by`, the pairs must also nearly always differ in their file or in one of those.
+        """
         if key is self._own_id or len(self._at) <= _READ_IN_FULL:
             return not all_differ(combine(self._codes(key)))
-        some = Random(0).sample(range(len(self._at)), 20 * isqrt(len(self._at)))
-        cells = self._survey.rows.cells(key[0].pick, self._at[sorted(some)])
-        return len(set(cells)) < len(cells)
+        rows, size = self._survey.rows, len(self._at)
+        some = self._at[sorted(Random(0).sample(range(size), 20 * isqrt(size)))]
+        codes = number(rows.cells(key[0].pick, some))[0]
+        again = repeated(codes)
+        if not (apart_by and again.any()):
+            return bool(again.any())
+        some, codes = some[again], codes[again]
+        columns = (number(rows.cells(one.pick, some))[0] for one in apart_by)
+        alike = repeated(combine([codes, np.searchsorted(rows.starts, some, "right"), *columns]))
+        return len(distinct(codes[alike])) <= _STRAY_SHARE * len(distinct(codes)) + 1
 
     def _is_about_rows(self, column: Field) -> bool:
         return self._survey.is_place(column) or column.is_a_position or column.is_structure
