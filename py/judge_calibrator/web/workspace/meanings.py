@@ -71,7 +71,7 @@ def whole_cells_switch(form: Form, has_forms: bool = False) -> Markup:
     is_on = WHOLE_CELLS in form.every("confirm")
     box = tag("input", type="checkbox", name=WHOLE_CELLS, checked=is_on)
     words = tag(
-        "span", "Take each cell whole ", tag("small", "No value is picked out of its text.")
+        "span", "Take each cell whole", " ", tag("small", "No value is picked out of its text.")
     )
     return join((is_on or has_forms) and tag("label.choice", box, words))
 
