@@ -9,7 +9,7 @@ import numpy as np
 from judge_calibrator.data.account import Account
 from judge_calibrator.data.cells import Cells
 from judge_calibrator.data.codes import ABSENT, Codes, Mask, compact
-from judge_calibrator.data.columns import Pick
+from judge_calibrator.data.finding import Pick
 from judge_calibrator.data.interpret import Interpretation, Subject, interpret
 from judge_calibrator.data.layout import Layout
 from judge_calibrator.data.model import BLANK_NAME

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from judge_calibrator.data import cues
 from judge_calibrator.data.codes import ABSENT, Codes
-from judge_calibrator.data.columns import Pick, Rows
+from judge_calibrator.data.columns import Rows
+from judge_calibrator.data.finding import Pick
 from judge_calibrator.data.headings import names_an_item
 from judge_calibrator.data.keys import group_key
 from judge_calibrator.data.traits import Trait, trait_of

@@ -5,8 +5,9 @@ from functools import cached_property
 import numpy as np
 
 from judge_calibrator.data.codes import ABSENT, Codes, in_order_met, of_items, positions_by_code
-from judge_calibrator.data.columns import Pick, Rows
+from judge_calibrator.data.columns import Rows
 from judge_calibrator.data.failed_calls import failed_calls
+from judge_calibrator.data.finding import Pick
 from judge_calibrator.data.forms import read_forms
 from judge_calibrator.data.keys import Key, group_key, id_key
 from judge_calibrator.data.model import BLANK_NAME

@@ -24,8 +24,6 @@ from judge_calibrator.read.derived import by_span
 from judge_calibrator.read.table import Table
 from judge_calibrator.spellings import fold, listing, quote
 
-__all__ = ["Pick", "Rows", "file_names"]
-
 _FOUND_APART = ("judge", "human", "rater", "reviewed", "id", "error", "swapped")
 _ENCODED_FROM = 0.25
 """For more than this share of a column's cells, spelling each value once is quicker."""

@@ -20,7 +20,8 @@ from judge_calibrator.data.codes import (
     of_items,
     repeated,
 )
-from judge_calibrator.data.columns import Pick, Rows
+from judge_calibrator.data.columns import Rows
+from judge_calibrator.data.finding import Pick
 from judge_calibrator.data.headings import names_a_source
 from judge_calibrator.data.keys import Key, exact_key, meant_codes
 from judge_calibrator.data.roles import Roles

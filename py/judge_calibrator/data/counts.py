@@ -13,7 +13,8 @@ from judge_calibrator.spellings import NULLS, fold, number_in, quote
 from judge_calibrator.stats.arrays import Codes, Flags, Floats
 
 if TYPE_CHECKING:
-    from judge_calibrator.data.columns import Pick, Rows
+    from judge_calibrator.data.columns import Rows
+    from judge_calibrator.data.finding import Pick
 
 _THOUSANDS = r"[1-9]\d{0,2}(?:[,.\s'’_]\d{3})+"
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from judge_calibrator.data.codes import Mask
-from judge_calibrator.data.columns import Pick, Rows
+from judge_calibrator.data.columns import Rows
+from judge_calibrator.data.finding import Pick
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.data.subjects import marks_failed_calls
 from judge_calibrator.data.vocabulary import Vocabulary

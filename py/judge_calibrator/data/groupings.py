@@ -15,10 +15,10 @@ from judge_calibrator.data.codes import (
     of_items,
     set_apart,
 )
-from judge_calibrator.data.columns import Pick
 from judge_calibrator.data.copies import RELATED_ROWS, copied_rater
 from judge_calibrator.data.count_questions import unnamed_count
 from judge_calibrator.data.counts import are_grouped
+from judge_calibrator.data.finding import Pick
 from judge_calibrator.data.keys import Key, LazyNames, exact_key, text_key
 from judge_calibrator.data.layout import Layout
 from judge_calibrator.data.lengths import lengths

@@ -10,8 +10,9 @@ from typing import overload
 import numpy as np
 
 from judge_calibrator.data.codes import ABSENT, Codes, Mask, combine, compact, first_of
-from judge_calibrator.data.columns import Pick, Rows
+from judge_calibrator.data.columns import Rows
 from judge_calibrator.data.cues import is_key
+from judge_calibrator.data.finding import Pick
 from judge_calibrator.data.roles import MAX_JUDGES
 from judge_calibrator.errors import InputError
 from judge_calibrator.frozen import frozen

@@ -18,8 +18,9 @@ from judge_calibrator.data.codes import (
     repeated,
     set_apart,
 )
-from judge_calibrator.data.columns import Pick, Rows
+from judge_calibrator.data.columns import Rows
 from judge_calibrator.data.copies import same_kind, without_copies
+from judge_calibrator.data.finding import Pick
 from judge_calibrator.data.keys import Key
 from judge_calibrator.data.overlap import find_twins
 from judge_calibrator.data.strays import check_strays, how_to_leave_out

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from judge_calibrator.data.account import Account
 from judge_calibrator.data.codes import Codes
-from judge_calibrator.data.columns import Pick, Rows
+from judge_calibrator.data.columns import Rows
+from judge_calibrator.data.finding import Pick
 from judge_calibrator.data.headings import suggests
 from judge_calibrator.data.layout import Layout
 from judge_calibrator.data.model import Length

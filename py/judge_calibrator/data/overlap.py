@@ -7,8 +7,8 @@ import numpy as np
 from judge_calibrator.data.account import Account
 from judge_calibrator.data.cells import Cells
 from judge_calibrator.data.codes import Codes, Mask, combine, occurrence, repeated
-from judge_calibrator.data.columns import Pick
 from judge_calibrator.data.counts import are_grouped
+from judge_calibrator.data.finding import Pick
 from judge_calibrator.data.headings import names_an_item
 from judge_calibrator.data.keys import exact_key
 from judge_calibrator.data.vocabulary import BLANK

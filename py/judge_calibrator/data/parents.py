@@ -9,8 +9,9 @@ from judge_calibrator.answers import Answer
 from judge_calibrator.data.account import Account
 from judge_calibrator.data.cells import Cells
 from judge_calibrator.data.codes import Codes, combine, compact, connect, distinct, set_apart
-from judge_calibrator.data.columns import Pick, Rows
+from judge_calibrator.data.columns import Rows
 from judge_calibrator.data.copies import RELATED_ROWS, Assumption
+from judge_calibrator.data.finding import Pick
 from judge_calibrator.data.keys import exact_key
 from judge_calibrator.data.layout import Layout
 from judge_calibrator.data.related import MANY, Related

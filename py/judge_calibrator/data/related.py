@@ -19,8 +19,8 @@ from judge_calibrator.data.codes import (
     repeated,
     set_apart,
 )
-from judge_calibrator.data.columns import Pick
 from judge_calibrator.data.copies import RELATED_ROWS, Assumption
+from judge_calibrator.data.finding import Pick
 from judge_calibrator.data.keys import exact_key
 from judge_calibrator.data.layout import Layout
 from judge_calibrator.data.roles import Roles

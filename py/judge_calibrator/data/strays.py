@@ -7,8 +7,9 @@ import numpy as np
 
 from judge_calibrator.data.cells import Cells
 from judge_calibrator.data.codes import Codes, Mask, combine, repeated
-from judge_calibrator.data.columns import Pick, Rows
+from judge_calibrator.data.columns import Rows
 from judge_calibrator.data.copies import RELATED_ROWS, cell_width, compared, item_ids, same_kind
+from judge_calibrator.data.finding import Pick
 from judge_calibrator.errors import InputError
 from judge_calibrator.read import Table
 from judge_calibrator.read.cells import number

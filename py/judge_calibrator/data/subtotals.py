@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from judge_calibrator.data import cues
 from judge_calibrator.data.cells import Cells
 from judge_calibrator.data.codes import Codes, Mask, bound, combine, compact
-from judge_calibrator.data.columns import Pick
 from judge_calibrator.data.counts import counts_in, first_place
+from judge_calibrator.data.finding import Pick
 from judge_calibrator.data.keys import exact_key, meant_codes
 from judge_calibrator.spellings import number_in, quote
 from judge_calibrator.stats.arrays import Indexes

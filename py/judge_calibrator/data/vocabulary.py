@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from judge_calibrator.data.codes import ABSENT, Codes, Mask
-from judge_calibrator.data.columns import Pick, Rows
+from judge_calibrator.data.columns import Rows
+from judge_calibrator.data.finding import Pick
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.data.spelled import Parts, Spelled
 from judge_calibrator.errors import InputError

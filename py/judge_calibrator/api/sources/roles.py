@@ -25,7 +25,8 @@ from judge_calibrator.api.sources.passing import (
     with_passing,
 )
 from judge_calibrator.data.build import build_dataset
-from judge_calibrator.data.columns import Rows, file_names
+from judge_calibrator.data.columns import Rows
+from judge_calibrator.data.finding import file_names
 from judge_calibrator.data.headings import names_an_item
 from judge_calibrator.data.model import Dataset
 from judge_calibrator.data.roles import Roles

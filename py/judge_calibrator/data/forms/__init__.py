@@ -9,7 +9,8 @@ from dataclasses import field
 import numpy as np
 from numpy.typing import NDArray
 
-from judge_calibrator.data.columns import Pick, Rows
+from judge_calibrator.data.columns import Rows
+from judge_calibrator.data.finding import Pick
 from judge_calibrator.data.headings import leaf_words
 from judge_calibrator.data.model import WrittenForm
 from judge_calibrator.data.pairwise import PAIRS

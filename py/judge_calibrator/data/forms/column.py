@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from judge_calibrator.data.codes import ABSENT, Codes, first_of
-from judge_calibrator.data.columns import Pick, Rows
+from judge_calibrator.data.columns import Rows
+from judge_calibrator.data.finding import Pick
 from judge_calibrator.data.forms.cell import stated
 from judge_calibrator.data.forms.outline import outlines
 from judge_calibrator.data.forms.tokens import UNCLEAR_FORMS, Form

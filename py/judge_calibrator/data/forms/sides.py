@@ -8,7 +8,8 @@ from typing import get_args
 import numpy as np
 
 from judge_calibrator.data.codes import Codes, combine
-from judge_calibrator.data.columns import Pick, Rows
+from judge_calibrator.data.columns import Rows
+from judge_calibrator.data.finding import Pick
 from judge_calibrator.data.forms import (
     Written,
     holds_preferences,
