@@ -31,7 +31,10 @@ PACKAGE = ROOT / "py" / "judge_calibrator"
 PRODUCT = Sources(
     markup=ROOT / "index.html",
     script=ROOT / "js" / "main.js",
-    styles=(PACKAGE / "render" / "report.css", *sorted((ROOT / "js").glob("*.css"))),
+    styles=(
+        *(PACKAGE / "render" / name for name in ("report.css", "item.css")),
+        *sorted((ROOT / "js").glob("*.css")),
+    ),
     package=PACKAGE,
 )
 

@@ -16,7 +16,7 @@ def fragment(blocks: Iterable[b.Block], depth: int = 2) -> Markup:
 
 
 def notebook(document: b.Document) -> Markup:
-    return join(tag("style", _stylesheet()), tag("div.jc.sheet", _body(document)))
+    return join(tag("style", stylesheet()), tag("div.jc.sheet", _body(document)))
 
 
 def standalone(document: b.Document) -> Markup:
@@ -24,7 +24,7 @@ def standalone(document: b.Document) -> Markup:
     import base64
     import hashlib
 
-    style = _stylesheet()
+    style = stylesheet()
     digest = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
     policy = f"default-src 'none'; style-src 'sha256-{digest}'"
     head = tag(
@@ -43,8 +43,9 @@ def _body(document: b.Document) -> Markup:
     return fragment([*document.sections, *document.appendix])
 
 
-def _stylesheet() -> Markup:
-    return Markup(Path(__file__).with_name("report.css").read_text(encoding="utf-8"))
+def stylesheet() -> Markup:
+    sheets = (Path(__file__).with_name(name) for name in ("report.css", "item.css"))
+    return Markup("".join(sheet.read_text(encoding="utf-8") for sheet in sheets))
 
 
 def _block(block: b.Block, depth: int) -> Markup:
