@@ -73,6 +73,7 @@ RESPONSE_NOUNS = ("model", "response", "answer", "output", "assistant", "system"
 """What the A and the B of a pair are called."""
 
 _FAILURE = re.compile(r"error|pars(e|ing|able)|garb|invalid|malformed|time.?out|unscored|exception")
+_TAG = r"(?<![\w#/&])#(?=[\w-]{0,39}?[^\W\d_])(\w(?:[\w-]{0,38}\w)?)(?!\w)"
 _LABEL = re.compile(r"\w[\w /+'-]{0,39}")
 
 
@@ -137,6 +138,11 @@ def name_words(name: str) -> list[str]:
 def is_a_tie(value: Value) -> bool:
     """Between two responses: "tie (bothbad)" and "both good" are ties too."""
     return isinstance(value, str) and len(words := name_words(value)) < 5 and bool(TIES & {*words})
+
+
+def tags_in(note: str) -> list[str]:
+    """The words after a #, in lower case. "#3", "C#" and an address's "/#part" are none."""
+    return list(dict.fromkeys(re.findall(_TAG, normalised(note).casefold())))
 
 
 def shorten(text: str) -> str:

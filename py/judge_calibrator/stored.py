@@ -11,7 +11,8 @@ from typing import Any, TypedDict, TypeVar
 
 from judge_calibrator.errors import InputError
 
-VERSION = 1
+VERSIONS = {"draw": 2, "labels": 2}
+"""Of the kinds that are past their first. Earlier versions still open."""
 _MARK = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"judge_calibrator"\s*:\s*"(\w+)"')
 _LARGEST = 20_000_000
 _T = TypeVar("_T")
@@ -23,7 +24,7 @@ class _Stamp(TypedDict):
 
 
 def dump(kind: str, content: Mapping[str, Any]) -> str:
-    stamped = {"judge_calibrator": kind, "format_version": VERSION, **content}
+    stamped = {"judge_calibrator": kind, "format_version": VERSIONS.get(kind, 1), **content}
     return json.dumps(stamped, allow_nan=False) + "\n"
 
 
@@ -56,9 +57,17 @@ def read(path: str | PathLike[str]) -> bytes:
 
 
 def load(
-    kind: str, text: str | bytes, shape: type[_T], hook: Callable[[Any, Any], Any] | None = None
+    kind: str,
+    text: str | bytes,
+    shape: type[_T],
+    hook: Callable[[Any, Any], Any] | None = None,
+    earlier: Mapping[int, type[Any]] | None = None,
 ) -> _T:
-    """The content as a `shape`, whose types say what is valid. So does its `__post_init__`."""
+    """The content as a `shape`, whose types say what is valid. So does its `__post_init__`.
+
+    `earlier` has the shape of each version that differs in more than added fields. Its method
+    `migrated` gives today's.
+    """
     import msgspec
 
     try:
@@ -67,7 +76,10 @@ def load(
         stamp = msgspec.convert(content, _Stamp)
         if stamp["judge_calibrator"] != kind:
             raise damaged(kind)
-        if stamp["format_version"] == VERSION:
+        if earlier and (then := earlier.get(stamp["format_version"])):
+            migrated: _T = msgspec.convert(content, then).migrated()
+            return migrated
+        if 0 < stamp["format_version"] <= VERSIONS.get(kind, 1):
             return msgspec.convert(content, shape, dec_hook=hook)
     except (ValueError, RecursionError):
         raise damaged(kind) from None

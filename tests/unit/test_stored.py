@@ -27,7 +27,9 @@ def test_labelling_progress(tmp_path):
     view.stored = (SAVED / "progress.json").read_text()
     view.add("made-up-run.csv", (SAVED / "made-up-run.csv").read_text())
     assert "Item 3 of 30" in view.send("start").html
-    assert view.send("undo").typed["note"] == "close call"
+    progress = Progress.load(view.stored)
+    assert progress.undo().lines == [("d4915cf33-2", "", "label", "fail")]
+    assert progress.said["d4915cf33-2", ""].notes == {"": "close call"}
 
 
 def test_a_record_opens_whole():

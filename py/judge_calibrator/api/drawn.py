@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -15,14 +15,18 @@ from judge_calibrator.data.roles import Roles
 from judge_calibrator.errors import InputError
 from judge_calibrator.labelling import sheets
 from judge_calibrator.labelling.record import DrawRecord
+from judge_calibrator.labelling.run import Run
 from judge_calibrator.options import ARRANGEMENT, OPTIONS, RUN_COLUMNS, RUN_VALUES, parse
 from judge_calibrator.read import Column, Table
 from judge_calibrator.read.derived import stacked
 from judge_calibrator.read.folders import in_order
 from judge_calibrator.read.tools import with_pages_joined
-from judge_calibrator.spellings import fold, quote
+from judge_calibrator.spellings import fold, quote, value_of
 from judge_calibrator.study.sampling import Sampling
 from judge_calibrator.study.settings import Settings
+
+if TYPE_CHECKING:
+    from judge_calibrator.labelling.raters import Merged
 
 OF_LABELS = ("human", "rater", "reviewed", "rater_name", "stratum", "sampling")
 _OF_BOTH_SIDES = ("pass_label", "pass_from", "pass_to", "scale")
@@ -49,20 +53,27 @@ def recorded_layout(records: Sequence[DrawRecord]) -> dict[str, Any]:
 
 
 def bring_back(
-    tables: Sequence[Table], records: Sequence[DrawRecord]
+    tables: Sequence[Table], records: Sequence[DrawRecord], chosen: Mapping[str, Any]
 ) -> tuple[Sequence[Table], dict[str, Any]]:
     """The labelled run and the keywords that its record implies. Other tables pass unchanged."""
     if not records:
         if len(tables) > 1 and (sheet := next(filter(sheets.item_column, tables), None)):
             raise InputError(f"{quote(sheet.name)} is a drawn sheet. Add its draw's record too.")
+        if chosen.get("labelled_by"):
+            raise InputError("this goes with a draw's record and its sheets.", "labelled_by")
         return tables, {}
+    from judge_calibrator.labelling.labelled_run import labelled_run
     from judge_calibrator.labelling.migration import run_of
 
-    record = newest(records)
-    table, entries, copies = run_and_entries(tables, record)
-
-    run = run_of(table, record, list(filter(sheets.item_column, tables)))
-    labelled, keywords = sheets.labelled_run(run, record, entries)
+    record, filled = newest(records), list(filter(sheets.item_column, tables))
+    runs, again = without_copied_files([t for t in tables if not sheets.item_column(t)])
+    run = run_of(one_run(runs, record.layout)[0], record, filled)
+    merged = log_of(filled, run, record, chosen)
+    labelled, keywords = labelled_run(run, record, merged.steps)
+    if len(merged.steps) > 1:
+        labelled = replace(labelled, readings=(*labelled.readings, *merged.readings))
+    copies = [(table, list(range(len(table.row_numbers)))) for table in again]
+    copies += [(t, own) for t in filled if (own := merged.copies.pop(t.name, None))]
     return [labelled, *(_left_out(labelled, *copy) for copy in copies)], keywords
 
 
@@ -112,20 +123,15 @@ def newest(records: Sequence[DrawRecord]) -> DrawRecord:
     return latest
 
 
-def run_and_entries(
-    tables: Sequence[Table], record: DrawRecord
-) -> tuple[Table, list[sheets.Entry], list[tuple[Table, list[int]]]]:
-    """The run, the sheets' entries, and the places of the rows in each file that are copies."""
-    from judge_calibrator.labelling.raters import Raters
+def log_of(
+    filled: Sequence[Table], run: Run, record: DrawRecord, chosen: Mapping[str, Any]
+) -> "Merged":
+    """Of the filled sheets. Words to which `chosen` gives a meaning stay as they were written."""
+    from judge_calibrator.labelling.raters import merged
 
-    runs, again = without_copied_files([t for t in tables if not sheets.item_column(t)])
-    copies = [(table, list(range(len(table.row_numbers)))) for table in again]
-
-    raters = Raters()
-    for sheet in filter(sheets.item_column, tables):
-        if repeats := raters.add(sheets.entries(sheet, record)):
-            copies.append((sheet, repeats))
-    return one_run(runs, record.layout)[0], raters.entries, copies
+    mapped = {value_of(fold(key).removeprefix("human:")) for key in chosen.get("value_map", ())}
+    parts = [part for sheet in filled for part in sheets.parts(sheet, record, run, mapped)]
+    return merged(parts, chosen.get("labelled_by", {}))
 
 
 def one_run(runs: Sequence[Table], layout: Mapping[str, Any]) -> tuple[Table, dict[str, Any]]:

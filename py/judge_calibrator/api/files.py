@@ -281,7 +281,7 @@ def _report(data: object, given: dict[str, Any], saved: dict[str, Any], read: _R
         read[parts] = load_tables(
             others if records else rest if draws else data, recorded_layout(draws) | chosen
         )
-    tables, drawn = bring_back(placed(read[parts]), draws)
+    tables, drawn = bring_back(placed(read[parts]), draws, chosen)
     tables, implied = arranged_further(tables, draws, chosen)
     if drawn and saved.get("human") != drawn["human"]:
         saved = without_labels(saved)

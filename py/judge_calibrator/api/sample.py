@@ -1,7 +1,7 @@
 """Drawing the items to label."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import field, replace
 from typing import Any, ClassVar, Literal, Unpack
 
@@ -9,11 +9,11 @@ from judge_calibrator import options, stored
 from judge_calibrator.api.drawn import (
     check_files,
     for_verdicts,
+    log_of,
     newest,
     one_run,
     placed,
     recorded_layout,
-    run_and_entries,
     without_labels,
 )
 from judge_calibrator.api.formats import Presentable
@@ -21,21 +21,32 @@ from judge_calibrator.api.sources import Sources, load_tables
 from judge_calibrator.api.sources.proposal import Settled, settled
 from judge_calibrator.data.arrange import with_implied
 from judge_calibrator.data.build import build_dataset
-from judge_calibrator.data.copies import RELATED_ROWS
+from judge_calibrator.data.copies import RELATED_ROWS, without_copied_files
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.document.blocks import Document, Sentence
 from judge_calibrator.figures import PROSE_ONLY, to_plain
 from judge_calibrator.frozen import frozen
 from judge_calibrator.labelling import sheets, wording
 from judge_calibrator.labelling.batch import Draw, draw_batch
+from judge_calibrator.labelling.labelled_run import labelled_run
+from judge_calibrator.labelling.log import Step
 from judge_calibrator.labelling.migration import run_of
 from judge_calibrator.labelling.record import KIND, DrawRecord
 from judge_calibrator.labelling.run import Run
-from judge_calibrator.options import LAYOUT, RUN_COLUMNS, RUN_VALUES, documented, settings
+from judge_calibrator.options import (
+    ARRANGEMENT,
+    PARTS,
+    RUN_COLUMNS,
+    RUN_VALUES,
+    documented,
+    settings,
+)
 from judge_calibrator.options.declared import SampleKeywords
 from judge_calibrator.read import Table as Rows
 from judge_calibrator.read.folders import opened
 from judge_calibrator.render.spreadsheet import spreadsheet
+from judge_calibrator.spellings import fold
+from judge_calibrator.stats.arrays import Codes
 
 
 @frozen
@@ -48,10 +59,14 @@ class Sample(Presentable[Literal["strata"]], Draw):
     TABLES: ClassVar = {"strata": "strata.{stratum}"}
     _IN_BRIEF = ("batch", "size", "allocation", "seed")
 
-    def sheet_csv(self) -> str:
-        """The batch to label: shuffled, blind, and safe to open in a spreadsheet."""
-        blank = [""] * len(self.record.batches[-1].rows)
-        return spreadsheet({**self._blind(), "label": blank, "note": blank})
+    def sheet_csv(self, batches: Collection[int] | None = None) -> str:
+        """The newest batch, or these: shuffled, blind, and safe to open in a spreadsheet."""
+        return self.sheet_of(self.record.names_in(batches or [self.batch]))
+
+    def sheet_of(self, names: Sequence[str]) -> str:
+        """For these items alone."""
+        about = self.run, self.record, names
+        return spreadsheet(sheets.blind(*about) | sheets.blank(*about))
 
     def record_json(self) -> str:
         """The design of all batches so far. A report needs it beside the filled sheets."""
@@ -59,7 +74,7 @@ class Sample(Presentable[Literal["strata"]], Draw):
 
     def label_studio_json(self) -> str:
         """The sheet as tasks to import into Label Studio."""
-        cells = self._blind()
+        cells = sheets.blind(self.run, self.record, self.record.batches[-1].names)
         rows = zip(*cells.values(), strict=True)
         return json.dumps([{"data": dict(zip(cells, row, strict=True))} for row in rows], indent=1)
 
@@ -67,12 +82,6 @@ class Sample(Presentable[Literal["strata"]], Draw):
         """The sheet, the record and the tasks, by the names under which the command saves them."""
         contents = self.sheet_csv(), self.record_json(), self.label_studio_json()
         return dict(zip(self.file_names, contents, strict=True))
-
-    def _blind(self) -> dict[str, list[str]]:
-        batch, taken = self.record.batches[-1], ("item", *sheets.FIELDS)
-        shown = self.run.to_read(batch.rows).items()
-        renamed = {f"{n} (run)" if n.casefold() in taken else n: cells for n, cells in shown}
-        return {"item": batch.names, **renamed}
 
     def to_dict(self) -> dict[str, Any]:
         keys = ("batch", "size", "seed", "allocation", "strata")
@@ -100,7 +109,9 @@ def sample(data: object, **keywords: Unpack[SampleKeywords]) -> Sample:
     records = [DrawRecord.read(path) for path in paths]
     record = newest(records) if records else new_record(chosen)
     tables = placed(load_tables(others if records else data, recorded_layout(records) | chosen))
-    table, entries, _ = run_and_entries(tables, record)
+    filled = list(filter(sheets.item_column, tables))
+    runs = without_copied_files([one for one in tables if not sheets.item_column(one)])[0]
+    table = one_run(runs, record.layout)[0]
     proposed = Settled()
     if not (records or chosen.get("criteria")):
         proposed = settled([table], Roles.parse(**record.columns), for_a_draw=True)
@@ -109,8 +120,8 @@ def sample(data: object, **keywords: Unpack[SampleKeywords]) -> Sample:
             chosen = options.parse(proposed.keywords) | chosen
             record = _first_record(tables, table, chosen, given if saved else None)
             check_files(tables, record)
-        run = run_of(table, record, list(filter(sheets.item_column, tables)))
-        drawn = next_batch(run, record, entries, chosen)
+        run = run_of(table, record, filled)
+        drawn = next_batch(run, record, log_of(filled, run, record, chosen).steps, chosen)
     return Sample(drawn.run, drawn.record, proposed.notes)
 
 
@@ -145,22 +156,27 @@ def new_record(keywords: Mapping[str, Any]) -> DrawRecord:
     shown, criterion = [*given.get("show", ())], given.get("only_criterion")
     rubric = given.get("rubric", "")
     pass_fail = bool(roles.bar("judge_") and not (roles.bar() or roles.pass_label))
-    layout = json.loads(json.dumps({name: given[name] for name in LAYOUT if name in given}))
-    return DrawRecord(columns, shown, criterion, rubric, "uniform", [], [], None, pass_fail, layout)
+    kept = {name: given[name] for name in (*PARTS, *ARRANGEMENT) if name in given}
+    record = DrawRecord(columns, shown, criterion, rubric, "uniform", [], [], None, pass_fail)
+    return replace(record, layout=json.loads(json.dumps(kept)), pair=[*given.get("pair", ())])
 
 
 def next_batch(
-    run: Run, record: DrawRecord, entries: Sequence[sheets.Entry], chosen: Mapping[str, Any]
+    run: Run, record: DrawRecord, steps: Sequence[Step], chosen: Mapping[str, Any]
 ) -> Sample:
     """`chosen` holds keywords of `sample`."""
     given = options.defaults(options.group("draw")) | options.parse(chosen)
-    labels = None
-    if entries:
-        table, keywords = sheets.labelled_run(run, record, entries)
-        del keywords["sampling"]
-        keywords["confirm"] = [RELATED_ROWS]
-        labels = (
-            build_dataset([table], Roles.parse(**keywords)).criteria[run.criterion].human.passed
-        )
+    if not record.batches:
+        run.check_blind(record.show)
+    labels = _labels(run, record, steps) if steps else None
     how = given["size"], given["seed"], given["allocate"] or record.allocation, given["floor"]
     return Sample(run, draw_batch(run, record, labels, *how))
+
+
+def _labels(run: Run, record: DrawRecord, steps: Sequence[Step]) -> Codes:
+    """Whether people passed each item on every criterion, or of a pair, chose A."""
+    table, keywords = labelled_run(run, record, steps)
+    keywords = {name: keywords[name] for name in keywords if name in options.ROLES}
+    judged = build_dataset([table], Roles.parse(**keywords | {"confirm": [RELATED_ROWS]})).criteria
+    by_name = {fold(name): items for name, items in judged.items()}
+    return run.all_passed([one.passes(by_name[fold(one.name)]) for one in run.criteria.values()])

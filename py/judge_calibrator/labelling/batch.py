@@ -1,6 +1,6 @@
 """Drawing the next batch."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import field, replace
 from functools import cached_property, partial
 
@@ -10,8 +10,10 @@ from judge_calibrator.data.model import Groups
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import PROSE_ONLY
 from judge_calibrator.frozen import frozen
+from judge_calibrator.labelling.criteria import one_at_a_time
 from judge_calibrator.labelling.record import Batch, DrawRecord
 from judge_calibrator.labelling.run import Run
+from judge_calibrator.spellings import quote
 from judge_calibrator.stats.allocation import allocate
 from judge_calibrator.stats.arrays import Codes, Flags
 from judge_calibrator.stats.randomness import permutation
@@ -119,5 +121,31 @@ def draw_batch(
         chosen.append(waiting[: max(min(quota, 1), round(quota / typical))])
     rows = run.rows[np.isin(run.unit, np.concatenate(chosen))]
     shuffled = rows[permutation(len(rows), seed + 1)].tolist()
-    batches = [*record.batches, Batch(run.code(shuffled), seed, shuffled)]
-    return replace(record, batches=batches, largest_whole=run.largest_whole)
+    return replace(
+        record,
+        batches=[*record.batches, _batch(run, shuffled, seed)],
+        largest_whole=run.largest_whole,
+        criteria=[*filter(None, run.criteria)],
+        pair=run.pair,
+    )
+
+
+def _batch(run: Run, rows: list[int], seed: int) -> Batch:
+    turns = permutation(len(rows), seed + 2).tolist()
+    flipped = [row for row, turn in zip(rows, turns, strict=True) if run.pair and turn % 2]
+    lacking = {}
+    for name in filter(None, run.criteria):
+        pairs = list(zip(rows, run.rows_under(name, rows), strict=True))
+        _check_one_reading(run, [pair for pair in pairs if pair[1] >= 0])
+        if absent := [row for row, own in pairs if own < 0]:
+            lacking[name] = absent
+    return Batch(run.code(rows), seed, rows, flipped, lacking)
+
+
+def _check_one_reading(run: Run, pairs: Sequence[tuple[int, int]]) -> None:
+    """Each pair is the row that a rater reads, and a row that is labelled by it."""
+    for column in (*run.shown, *run.pair):
+        read, labelled = (run.table.cells(column, [pair[at] for pair in pairs]) for at in (0, 1))
+        if any(own and own.split() != one.split() for one, own in zip(read, labelled, strict=True)):
+            why = f"An item's {quote(column)} is not the same under every criterion."
+            raise one_at_a_time([*run.criteria], why)

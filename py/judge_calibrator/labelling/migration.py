@@ -42,7 +42,7 @@ def run_of(table: Table, record: DrawRecord, filled: Sequence[Table] = ()) -> Ru
         run = Run(table, record)
         run.check(record)
     except InputError as error:
-        if not record.batches:
+        if not record.batches or record.criteria or record.pair:
             raise
         runs = [run for then in _tables(table, record) for run in _as_released(then, record)]
         readings = (then for run in runs for then in (_imported(run) if table.origin else [run]))
@@ -142,7 +142,25 @@ def _sheets_prove(run: Run, record: DrawRecord, filled: Sequence[Table]) -> bool
     units = np.unique(run.unit[np.isin(run.rows, first.rows)])
     leading = permutation(len(run.unit_sizes), first.seed)[: len(units)]
     has_strata = record.allocation == "uniform" or run.drew(record.batches[-1])
-    return has_strata and set(units) == set(leading) and sheets.show_run(filled, run, record)
+    return has_strata and set(units) == set(leading) and _show_run(filled, run, record)
+
+
+def _show_run(filled: Sequence[Table], run: Run, record: DrawRecord) -> bool:
+    """Whether the sheets hold most of the drawn items, each with the text that the run has."""
+    seen = set()
+    for sheet in filled:
+        every, names = range(len(sheet.row_numbers)), sheets.checked_names(sheet, record)
+        for name, cells in run.to_read(record, names).items():
+            column = next((n for n in (name, f"data.{name}") if n in sheet.columns), None)
+            if not column or _words(sheet.cells(column, every)) != _words(cells):
+                return False
+        seen.update(names)
+    return 2 * len(seen) > len(record.rows)
+
+
+def _words(cells: Sequence[str]) -> list[list[str]]:
+    """Without the apostrophe that keeps a spreadsheet from running a cell."""
+    return [cell.lstrip("' ").split() for cell in cells]
 
 
 def _stranded(table: Table, record: DrawRecord) -> InputError:

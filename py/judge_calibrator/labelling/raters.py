@@ -1,67 +1,147 @@
-"""Which sheets are one rater's work, so that a sheet given again is no second rater."""
+"""Whose each sheet is, so that one given again, or corrected, is no second rater."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import count
+from pathlib import PurePath
 
-from judge_calibrator.labelling.sheets import Entry
-from judge_calibrator.spellings import value_of
+from judge_calibrator.answers import Answer
+from judge_calibrator.document.numbers import counted
+from judge_calibrator.errors import InputError
+from judge_calibrator.labelling import log
+from judge_calibrator.labelling.log import Cell, Line, Said, Step
+from judge_calibrator.labelling.sheets import SECOND_RATER, Filled
+from judge_calibrator.spellings import fold, listing, quote, value_of
 
-
-def is_same_work(work: Mapping[str, Entry], sheet: Iterable[Entry]) -> bool:
-    """Whether no label or note of the sheet differs from the one already there."""
-    return all(
-        value_of(known.get(name, said)) == value_of(said)
-        for entry in sheet
-        if (known := work.get(entry["item"]))
-        for name, said in entry.items()
-    )
+KEYWORD = "labelled_by"
 
 
 @dataclass
-class Raters:
-    _work: list[dict[str, Entry]] = field(default_factory=list)
-    """Each rater's entries, by item."""
+class Merged:
+    """Several sheets as one log."""
 
-    @property
-    def entries(self) -> list[Entry]:
-        return [entry for work in self._work for entry in work.values()]
+    steps: list[Step] = field(default_factory=list)
+    copies: dict[str, list[int]] = field(default_factory=dict)
+    """By sheet, the places of the rows that say nothing new."""
+    readings: list[str] = field(default_factory=list)
+    """A sentence for each rater's part of each sheet."""
+    _said: dict[Cell, Said] = field(default_factory=dict)
 
-    def add(self, sheet: Sequence[Entry]) -> list[int]:
-        """Takes in a sheet, and returns the places of its rows that were there already."""
-        copies = []
-        for turn in _turns(sheet):
-            entries = [_without(sheet[at], "second_label") for at in turn]
-            first, known = self._take(entries, None)
-            copies += [at for at, is_known in zip(turn, known, strict=True) if is_known]
-            # A column of second labels says outright that they are another person's.
-            if second := [
-                {"item": sheet[at]["item"], "label": sheet[at]["second_label"]}
-                for at in turn
-                if "second_label" in sheet[at]
-            ]:
-                self._take(second, first)
-        return sorted(copies)
+    def differences(self, step: Step, rater: str) -> list[Line]:
+        """Its lines that contradict what this rater has said."""
+        nothing = Said()
+        return [
+            line
+            for line in step.lines
+            if (was := self._said.get(line[:2], nothing).by(rater, line.kind))
+            and value_of(was) != value_of(line.text)
+        ]
 
-    def _take(self, entries: Sequence[Entry], besides: object) -> tuple[object, list[bool]]:
-        fitting = (one for one in self._work if one is not besides and is_same_work(one, entries))
-        if (work := next(fitting, None)) is None:
-            self._work.append(work := {})
-        known = ["label" in entry and "label" in work.get(entry["item"], ()) for entry in entries]
-        work.update({entry["item"]: {**entry, **work.get(entry["item"], {})} for entry in entries})
-        return work, known
+    def shares_items(self, step: Step, rater: str) -> bool:
+        return any(rater in self._said.get(line[:2], Said()).labels for line in step.lines)
+
+    def sheet_of(self, line: Line, rater: str) -> str:
+        """The one that said otherwise."""
+        own = (one for one in self.steps if one.rater == rater or line.kind == "final_label")
+        return next(one.sheet for one in own if any(was[:3] == line[:3] for was in one.lines))
+
+    def add(self, part: Filled, rater: str) -> None:
+        step, nothing = part.step._replace(rater=rater), Said()
+        changed = sum(line.kind.endswith("label") for line in self.differences(step, rater))
+        was = [self._said.get(line[:2], nothing).by(rater, line.kind) for line in step.lines]
+        pairs = list(zip(step.lines, was, strict=True))
+        news = {line.item for line, old in pairs if value_of(old) != value_of(line.text)}
+        known = {line.item for line in step.lines} - news
+        if part.step.rater != SECOND_RATER:  # Its rows are the first rater's.
+            self.copies.setdefault(step.sheet, []).extend(part.places[item] for item in known)
+        new = sum(line.kind.endswith("label") and not old for line, old in pairs)
+        self.readings.append(
+            f"{quote(step.sheet)} was taken as the work of {quote(rater)}: "
+            f"{counted(new, 'new label')}{f', and {changed:,} changed' * bool(changed)}."
+        )
+        self.steps.append(step)
+        log.said([step], self._said)
 
 
-def _turns(sheet: Sequence[Entry]) -> list[list[int]]:
-    """The places of each item's first row, then of its second, and so on."""
-    turns: list[list[int]] = []
-    seen: dict[str, int] = {}
-    for at, entry in enumerate(sheet):
-        turn = seen[entry["item"]] = seen.get(entry["item"], -1) + 1
-        if turn == len(turns):
-            turns.append([])
-        turns[turn].append(at)
-    return turns
+def merged(parts: Sequence[Filled], labelled_by: Mapping[str, str]) -> Merged:
+    """`labelled_by` names the rater of some sheets. Of one rater's, corrections come last."""
+    told = _by_sheet(labelled_by, [part.step.sheet for part in parts])
+    order = {sheet: place for place, sheet in enumerate(told)}
+    spelled: dict[str, str] = {}
+    found = Merged()
+
+    def name_of(part: Filled) -> str:
+        is_alone = all(
+            other.step.rater in (part.step.rater, SECOND_RATER)
+            for other in parts
+            if other.step.sheet == part.step.sheet
+        )
+        is_told = part.step.rater != SECOND_RATER and (is_alone or not part.step.rater)
+        name = (is_told and told.get(part.step.sheet)) or part.step.rater
+        return spelled.setdefault(fold(name), name)
+
+    named = [(part, name_of(part)) for part in parts]
+    for part, name in sorted(named, key=lambda one: order.get(one[0].step.sheet, -1)):
+        step = part.step
+        rater = name or _unnamed(found, part, told, spelled.values())
+        for line in found.differences(step, rater)[:1]:
+            if (other := found.sheet_of(line, rater)) == step.sheet or step.sheet not in told:
+                raise _which_stands(other, step.sheet, rater, line, told)
+        found.add(part, rater)
+    return found
 
 
-def _without(entry: Entry, name: str) -> Entry:
-    return {key: said for key, said in entry.items() if key != name}
+def _by_sheet(labelled_by: Mapping[str, str], sheets: Sequence[str]) -> dict[str, str]:
+    found = {}
+    for given, rater in labelled_by.items():
+        fitting = {sheet for sheet in sheets if fold(sheet) == fold(given)} or {
+            sheet for sheet in sheets if fold(PurePath(sheet).name) == fold(PurePath(given).name)
+        }
+        if len(fitting) != 1:
+            known = f" Those are {listing(dict.fromkeys(sheets))}." * bool(sheets)
+            raise InputError(f"{quote(given)} does not name one filled sheet.{known}", KEYWORD)
+        found[fitting.pop()] = rater
+    return found
+
+
+def _unnamed(found: Merged, part: Filled, told: Mapping[str, str], names: Iterable[str]) -> str:
+    """A sheet that contradicts nothing of a rater's is more of their work."""
+    step, taken = part.step, {*names}
+    raters = [one for one in log.raters(found.steps) if one != SECOND_RATER]
+    fitting = [rater for rater in raters if not found.differences(step, rater)]
+    sharing = [rater for rater in fitting if found.shares_items(step, rater)]
+    if same := sharing or [rater for rater in fitting if rater not in taken]:
+        return same[0]
+    # Sheets without a place for a name were filled in on the word that any two are two raters'.
+    if part.asked_who and (others := [rater for rater in raters if rater not in fitting]):
+        line = found.differences(step, others[0])[0]
+        raise _which_stands(found.sheet_of(line, others[0]), step.sheet, others[0], line, told)
+    return next(n for k in count(1) if (n := f"sheet rater {k}") not in (*raters, *taken))
+
+
+def _which_stands(
+    first: str, second: str, rater: str, line: Line, told: Mapping[str, str]
+) -> InputError:
+    if first == second:
+        return InputError(
+            f"{quote(first)} says two things of item {line.item}. Keep one of its rows, or put "
+            "each rater's name in the column “rater”."
+        )
+
+    def answer(label: str, *sheets: tuple[str, str]) -> Answer:
+        kept = {sheet: name for sheet, name in told.items() if sheet not in (first, second)}
+        return Answer(label, labelled_by=[f"{s}={n}" for s, n in (*kept.items(), *sheets)])
+
+    another = PurePath(second).stem
+    answers = [
+        answer(
+            "They are two people's", (first, rater), (second, another + "'s" * (another == rater))
+        ),
+        answer(f"{quote(second)} corrects {quote(first)}", (first, rater), (second, rater)),
+        answer(f"{quote(first)} corrects {quote(second)}", (second, rater), (first, rater)),
+    ]
+    problem = (
+        f"{quote(first)} and {quote(second)} differ on item {line.item}. Are they two people's "
+        "work, or does one correct the other? Two names in their columns “rater” say the first."
+    )
+    return InputError(problem, KEYWORD, answers)

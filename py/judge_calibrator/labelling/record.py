@@ -1,7 +1,8 @@
 """The record of a draw: enough to rebuild its sheet and its design, and no item's text."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import asdict, field
+from functools import cached_property
 from os import PathLike
 from typing import Any
 
@@ -10,6 +11,7 @@ from judge_calibrator.data.roles import Roles
 from judge_calibrator.errors import InputError
 from judge_calibrator.frozen import frozen
 from judge_calibrator.options.declared import ALLOCATIONS
+from judge_calibrator.spellings import fold
 
 KIND = "draw"
 
@@ -21,6 +23,10 @@ class Batch:
     seed: int
     rows: list[int]
     """Places among the run's data rows, from 0, in the order of the sheet."""
+    flipped: list[int] = field(default_factory=list)
+    """Those of `rows` whose pair shows B on the left."""
+    lacking: Mapping[str, list[int]] = field(default_factory=dict)
+    """By criterion, those of `rows` that were not judged on it."""
 
     @property
     def names(self) -> list[str]:
@@ -32,6 +38,7 @@ class DrawRecord:
     columns: Mapping[str, Any]
     """The keywords of a report that say how to read the run."""
     show: list[str]
+    """Frozen, since the batches' codes cover these columns."""
     only_criterion: str | None
     rubric: str | None
     allocation: str
@@ -44,12 +51,25 @@ class DrawRecord:
     """Whether raters say pass or fail though the judge gives scores, as only it has a bar."""
     layout: Mapping[str, Any] = field(default_factory=dict)
     """The keywords that say which rows make up the run."""
+    criteria: list[str] = field(default_factory=list)
+    """Those that are labelled in one reading, if there are several."""
+    reads: list[str] = field(default_factory=list)
+    """The columns that raters read, if not the text and `show`. They may change at any time."""
+    pair: list[str] = field(default_factory=list)
+    """The columns of the responses A and B, where raters choose between two."""
+    tuning: Mapping[str, Any] = field(default_factory=dict)
+    """Keywords that hold for every later report, on which labels the judge has been tuned."""
 
     def __post_init__(self) -> None:
         if self.allocation not in ALLOCATIONS:
             raise ValueError(self.allocation)
 
     @property
+    def key(self) -> str:
+        """It names the draw, whatever batches follow."""
+        return self.batches[0].code
+
+    @cached_property
     def rows(self) -> dict[str, int]:
         """Each drawn item's place in the run, by its name on the sheet."""
         return {
@@ -57,6 +77,38 @@ class DrawRecord:
             for batch in self.batches
             for name, row in zip(batch.names, batch.rows, strict=True)
         }
+
+    @cached_property
+    def asked(self) -> dict[str, tuple[str, ...]]:
+        """The criteria on which each drawn item is to be labelled, as the log names them."""
+        every = tuple(self.criteria or [""])
+        found = dict.fromkeys(self.rows, every)
+        for batch in self.batches:
+            names = dict(zip(batch.rows, batch.names, strict=True)) if batch.lacking else {}
+            for criterion, rows in batch.lacking.items():
+                for name in filter(None, map(names.get, rows)):
+                    found[name] = tuple(one for one in found[name] if one != criterion)
+        return found
+
+    @cached_property
+    def flipped(self) -> set[str]:
+        rows = {row for batch in self.batches for row in batch.flipped}
+        return {name for name, row in self.rows.items() if row in rows}
+
+    def names_in(self, batches: Collection[int]) -> list[str]:
+        """The items of these batches, which count from 1."""
+        return [n for at, one in enumerate(self.batches, 1) if at in batches for n in one.names]
+
+    def rubric_of(self, criterion: str) -> str:
+        """A line that opens with "NAME:" starts that criterion's part. The rest is for all."""
+        names = {fold(name): name for name in self.criteria}
+        lines, about = [], criterion
+        for line in (self.rubric or "").splitlines():
+            colons = (at for at, letter in enumerate(line[:200]) if letter == ":")
+            if at := next((at for at in colons if fold(line[:at]) in names), 0):
+                about, line = names[fold(line[:at])], line[at + 1 :].strip()
+            lines += [line] * (about == criterion)
+        return "\n".join(lines).strip()
 
     def to_json(self) -> str:
         return stored.dump(KIND, asdict(self))
@@ -77,6 +129,7 @@ def _can_be_read(record: DrawRecord) -> bool:
     """Whether its keywords are sound, and name a judge."""
     try:
         options.parse(record.layout, options.LAYOUT)
+        options.parse(record.tuning, options.KEYWORDS["report"])
         return bool(Roles.parse(**record.columns).judge)
     except InputError:
         return False

@@ -1,60 +1,65 @@
 """A judged run as something to draw from: its units, their strata, and its fingerprint."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from judge_calibrator.data.build import build_dataset
 from judge_calibrator.data.codes import compact, set_apart
 from judge_calibrator.data.columns import Rows
 from judge_calibrator.data.copies import RELATED_ROWS
 from judge_calibrator.data.count_questions import COUNT_COLUMN, NO_DRAW
-from judge_calibrator.data.model import Groups
+from judge_calibrator.data.headings import names_a_verdict, side_of
+from judge_calibrator.data.model import MISSING, Groups, Items
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.errors import InputError
+from judge_calibrator.labelling import criteria
+from judge_calibrator.labelling.criteria import Criterion
+from judge_calibrator.labelling.pairs import pair_in
 from judge_calibrator.labelling.record import Batch, DrawRecord
 from judge_calibrator.read import Table
 from judge_calibrator.read.derived import OWN_ROW
-from judge_calibrator.spellings import fold, listing, quote, spell
-from judge_calibrator.stats.arrays import Floats, Indexes
+from judge_calibrator.spellings import fold, quote, spell
+from judge_calibrator.stats.arrays import Codes, Floats, Indexes
 from judge_calibrator.stats.clusters import renumber, totals
 from judge_calibrator.stats.sizes import size_limits
 
+SIDES = ("Left", "Right")
 _SCORE_BANDS = 5
-_LONGEST_SCALE = 10
 _VERDICTS = ("judge failed", "mixed verdicts", "judge passed", "unscored")
+_CHOICES = ("judge chose B", "mixed verdicts", "judge chose A", "tied or unscored")
 
 
 class Run:
-    """One file with a row per item. A unit is a named cluster, unless that is large, or an item."""
+    """One file with a row for each item and criterion.
+
+    A unit is a named cluster, unless that is large, or an item.
+    """
 
     def __init__(self, table: Table, record: DrawRecord) -> None:
-        self.table, self._pass_fail = table, record.pass_fail
-        roles = Roles.parse(**record.columns)
-        if not roles.judge:
+        self.table, self._roles = table, Roles.parse(**record.columns)
+        if not self._roles.judge:
             raise InputError("Choose the column that holds the judge's verdicts.", "judge")
-        # A record's rows and strata must follow from its own columns, whatever else the file shows.
-        criteria = build_dataset(
-            [table], replace(roles, confirm=(*roles.confirm, RELATED_ROWS))
-        ).criteria
-        wanted = [n for n in criteria if fold(record.only_criterion or n) == fold(n)]
-        if len(wanted) != 1:
-            raise InputError(f"Draw for one of {listing(criteria)} at a time.", "only_criterion")
-        self.criterion, self.items = wanted[0], criteria[wanted[0]]
+        self._found = Rows([table], self._roles)
+        judged = self._judged(record)
+        self.criterion, self.items = next(iter(judged.items()))
         if (asked := self.items.question) and asked.refused == COUNT_COLUMN and not record.batches:
             raise InputError(f"{asked.reason} {NO_DRAW}", answers=asked.answers[1:])
-        self.rows = self._places(roles)
-        self.judge = next(iter(self.items.judges.values()))
-        if self.judge.passed is None:
-            problem = "Say which verdicts pass, or give the score from which they do."
-            field = "pass_from" if self.items.classes.points else "pass_label"
-            answers = self.items.pass_rule.answers if self.items.pass_rule else ()
-            raise InputError(problem, field, answers)
-        self.passed = self.judge.passed
-        cluster = self.items.cluster
+        self.pair = self._pair(record, judged)
+        self.criteria = self._criteria(record, judged)
+        """By their names in the log."""
+        every = list(self.criteria.values())
+        self.rows = criteria.first_rows(every)
+        self.passed = every[0].passed
+        cluster: Codes | None = self.items.cluster
+        if len(every) > 1:
+            self.passed = self.all_passed([one.passed for one in every])
+            cluster = criteria.clusters(every, len(self.rows))
+        self.has_clusters = cluster is not None
         self.unit: Indexes = np.arange(len(self.rows))
         self.largest_whole = record.largest_whole
         if cluster is not None:
@@ -65,61 +70,137 @@ class Run:
             is_large = sizes[cluster] > (self.largest_whole or np.inf)
             self.unit = compact(set_apart(cluster, is_large))[0].astype(np.intp)
         self.unit_sizes = totals(self.unit).astype(np.intp)
-        self._choose_columns(roles, record.show)
+        self._choose_columns(record.show)
 
-    def _places(self, roles: Roles) -> Indexes:
+    def _judged(self, record: DrawRecord) -> dict[str, Items]:
+        # A record's rows and strata must follow from its own columns, whatever else the file shows.
+        roles = replace(self._roles, confirm=(*self._roles.confirm, RELATED_ROWS))
+        judged = build_dataset([self.table], roles).criteria
+        by_fold = {fold(name): name for name in judged}
+        names = record.criteria or ([record.only_criterion] if record.only_criterion else [*judged])
+        if not all(fold(name) in by_fold for name in names):
+            raise criteria.one_at_a_time([*judged], "")
+        if len(names) > 1:
+            return {name: judged[by_fold[fold(name)]] for name in names}
+        return {(name := by_fold[fold(names[0])]): judged[name]}
+
+    def _pair(self, record: DrawRecord, judged: Mapping[str, Items]) -> list[str]:
+        has_sides = any(items.sides for items in judged.values())
+        if record.pair and not (has_sides and len(record.pair) == 2):
+            problem = "give two columns, A's and then B's, for a judge that chooses between them."
+            raise InputError(problem, "pair")
+        if not (record.pair or record.batches) and has_sides:
+            return pair_in(self.table)
+        return [self._found.find("pair", name).name for name in record.pair]
+
+    def _criteria(self, record: DrawRecord, judged: Mapping[str, Items]) -> dict[str, Criterion]:
+        rows = {name: self._places(name, items) for name, items in judged.items()}
+        found = {}
+        for name, item in criteria.item_numbers(judged).items():
+            headings = self._found.headings(self._found.judges[0], name)
+            is_a_pair = bool(self.pair and judged[name].sides)
+            if self.pair and not is_a_pair:
+                raise criteria.one_at_a_time([*judged], "Only some criteria compare a pair.")
+            own = Criterion(
+                name, judged[name], rows[name], item, headings, is_a_pair, record.pass_fail
+            )
+            found[name * (len(judged) > 1)] = own
+        return found
+
+    def _places(self, criterion: str, items: Items) -> Indexes:
         places = np.arange(len(self.table.row_numbers))
-        if criterion := Rows([self.table], roles).criterion:
-            column = self.table.columns[criterion.name]
-            is_ours = np.array([fold(name) == fold(self.criterion) for name in column.values])
+        if pick := self._found.criterion:
+            column = self.table.columns[pick.name]
+            is_ours = np.array([fold(name) == fold(criterion) for name in column.values])
             places = places[is_ours[column.codes]]
-        if len(places) != len(self.items.row_numbers):
+        if len(places) != len(items.row_numbers):
             raise InputError("To draw from it, the run needs one row for each item.")
         return places
 
-    def _choose_columns(self, roles: Roles, show: Sequence[str]) -> None:
-        found = Rows([self.table], roles)
+    def _choose_columns(self, show: Sequence[str]) -> None:
+        found = self._found
         self._ids = [pick.name for pick in found.ids]
         if self.table.origin and not show and "input" in self.table.columns:
             show = ["input"]
-        asked = [found.find("show", name).name for name in show]
-        telling = [pick.name for pick in (*found.judges, found.system) if pick]
-        if revealed := [name for name in asked if name in telling]:
+        text = [found.text.name] if found.text else []
+        # An id may name the system, so it is shown only where nothing else points to the item.
+        self.shown = list(dict.fromkeys([*self.named(show), *text])) or self._ids
+
+    def named(self, columns: Sequence[str]) -> list[str]:
+        """As the table spells them."""
+        return [self._found.find("show", name).name for name in columns]
+
+    @cached_property
+    def telling(self) -> set[str]:
+        """The columns that would give away the verdict or the system."""
+        found = self._found
+        roles = found.system, found.one("reason"), found.find("error", self._roles.error)
+        return {pick.name for pick in (*found.judges, *roles) if pick}
+
+    @property
+    def readable(self) -> list[str]:
+        """The columns to offer for reading."""
+        hidden = {*self.telling, *self.pair, self._found.criterion.name}
+        return [
+            name
+            for name in self.table.columns
+            if name not in hidden
+            and (name in self.shown or not (side_of(name) or names_a_verdict(name)))
+        ]
+
+    def check_blind(self, columns: Sequence[str]) -> None:
+        if revealed := [name for name in self.named(columns) if name in self.telling]:
             raise InputError(
                 f"Labelling is blind, so {quote(revealed[0])} cannot be shown.", "show"
             )
-        text = [found.text.name] if found.text else []
-        # An id may name the system, so it is shown only where nothing else points to the item.
-        self.shown = list(dict.fromkeys([*asked, *text])) or self._ids
 
-    def to_read(self, rows: Sequence[int]) -> dict[str, list[str]]:
-        """What a rater sees of these rows."""
-        table = self.table
-        if self.shown:
-            return {name: table.cells(name, rows) for name in self.shown}
+    def reads(self, record: DrawRecord) -> list[str]:
+        """The columns that raters read, besides a pair."""
+        names = [name for name in record.reads if name in self.table.columns] or self.shown
+        return [name for name in names if name not in (*self.pair, *self.telling)]
+
+    def to_read(self, record: DrawRecord, names: Sequence[str]) -> dict[str, list[str]]:
+        """What a rater sees of these items, by heading."""
+        table, rows = self.table, [record.rows[name] for name in names]
+        found = {name: table.cells(name, rows) for name in self.reads(record)}
+        if self.pair:
+            both = zip(names, *(table.cells(name, rows) for name in self.pair), strict=True)
+            sides = [(b, a) if name in record.flipped else (a, b) for name, a, b in both]
+            found |= {side: [own[at] for own in sides] for at, side in enumerate(SIDES)}
+        if found:
+            return found
         # With no text and no id, the rater has to find the item in its file, and in its list.
         found = {name: table.cells(name, rows) for name in table.places if OWN_ROW in table.places}
         found["row"] = found.pop(OWN_ROW, []) or [*map(str, table.row_numbers[rows].tolist())]
         lists = (n for n in table.columns if n.endswith((".position", ".key")))
         return found | {name: table.cells(name, rows) for name in lists if table.nesting.parents}
 
-    @property
-    def choices(self) -> list[str]:
-        """The labels that a rater can give: the judge's scale, or pass and fail."""
-        points = self.items.classes.points or ()
-        is_graded = 2 < len(points) <= _LONGEST_SCALE and not self._pass_fail
-        return list(self.items.classes.names) if is_graded else ["pass", "fail"]
+    def choices(self, criterion: str) -> list[str]:
+        return self.criteria[criterion].choices
+
+    def all_passed(self, passed: Sequence[Codes]) -> NDArray[np.int8]:
+        """For each item, from an array for each criterion."""
+        return criteria.all_passed([*self.criteria.values()], passed, len(self.rows))
+
+    def rows_under(self, criterion: str, rows: Sequence[int]) -> list[int]:
+        """Where the items that stand in these rows have this criterion, or MISSING."""
+        own, found = self.criteria[criterion], np.full(len(self.table.row_numbers), MISSING)
+        found[self.rows[own.item]] = own.rows
+        places: list[int] = found[np.asarray(rows, np.intp)].tolist()
+        return places
 
     def code(self, rows: Sequence[int]) -> str:
         """It covers every verdict and the drawn items' words, which survive a re-save."""
         words = [
             " ".join(c.split())
-            for n in (*self._ids, *self.shown)
+            for n in (*self._ids, *self.shown, *self.pair)
             for c in self.table.cells(n, rows)
         ]
+        each = [one.passed for one in self.criteria.values() if len(self.criteria) > 1]
+        verdicts = b"".join(passed.tobytes() for passed in (self.passed, *each))
         import hashlib  # slow to load, and every report imports this module
 
-        digest = hashlib.sha256(self.passed.tobytes() + json.dumps([rows, words]).encode())
+        digest = hashlib.sha256(verdicts + json.dumps([rows, words]).encode())
         return f"d{digest.hexdigest()[:8]}"  # A letter first, or a spreadsheet may see a number.
 
     def drew(self, batch: Batch) -> bool:
@@ -153,19 +234,26 @@ class Run:
             within = np.searchsorted(cuts, np.nan_to_num(self._scores, nan=-np.inf), "right")
             names = ["lowest scores, ", *(f"scores from {spell(round(c, 3))}, " for c in cuts)]
         if allocation == "slice":
-            if not (groups := next(iter(self.items.slices.values()), None)):
+            if not self.items.slices:
                 raise InputError("To draw by slice, choose a slice column.", "slice")
-            np.maximum.at(within, self.unit, groups.codes)
-            names = [f"{name}, " for name in groups.names]
+            known: dict[str, int] = {}
+            for one in self.criteria.values():
+                groups = next(iter(one.items.slices.values()))
+                places = np.array([known.setdefault(name, len(known)) for name in groups.names])
+                np.maximum.at(within, self.unit[one.item], places[groups.codes])
+            names = [f"{name}, " for name in known]
         codes, kept = renumber(4 * within + verdict, 4 * len(names))
-        named = [names[key // 4] + _VERDICTS[key % 4] for key in kept.tolist()]
+        verdicts = _CHOICES if self.pair else _VERDICTS
+        named = [names[key // 4] + verdicts[key % 4] for key in kept.tolist()]
         return Groups(codes.astype(np.int32), named)
 
     @cached_property
     def _scores(self) -> Floats:
-        if self.judge.score is None:
+        if len(self.criteria) > 1:
+            raise criteria.one_at_a_time([*self.criteria], "Each criterion has its own scores.")
+        if self.items.judge.score is None:
             raise InputError("To draw by score, the judge must give scores.", "allocate")
-        return self._unit_means(self.judge.score)
+        return self._unit_means(self.items.judge.score)
 
     def _unit_means(self, values: Floats) -> Floats:
         scored = self.passed >= 0

@@ -1,24 +1,84 @@
-"""Filled sheets, and the run with their labels put back into it."""
+"""Sheets: a row for each item, which a rater fills in, and which comes back as steps of the log."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
-from typing import Any
-
-import numpy as np
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 from judge_calibrator.errors import InputError
+from judge_calibrator.labelling import log
+from judge_calibrator.labelling.log import Kind, Line, Step
 from judge_calibrator.labelling.record import DrawRecord
 from judge_calibrator.labelling.run import Run
-from judge_calibrator.read import Column, Table
-from judge_calibrator.read.cells import merge_spellings
+from judge_calibrator.read import Table
 from judge_calibrator.read.tools import DRAWN_ITEM
-from judge_calibrator.spellings import fold, quote
+from judge_calibrator.spellings import Value, fold, quote
 
-FIELDS = ("label", "note", "second_label", "final_label", "reason")
-UNSURE = "unsure"
+RATER = "rater"
+SECOND_RATER = "second rater"
+"""Whose labels a column `second_label` holds."""
+_UNNAMED = "(unnamed)"
+_KINDS: tuple[Kind, ...] = ("label", "note", "final_label", "reason")
+_OURS = re.compile(r"(item|rater|allowed|rubric|note|reason|(second_|final_)?label)( ?:.*)?")
+_GUARDED = re.compile(r"^'(?=\s*[=+\-@])")
 
-Entry = Mapping[str, str]
-"""One row of a sheet: `item`, and any of FIELDS that is filled."""
+Fields = Mapping[tuple[str, Kind], str]
+"""One rater's columns, by criterion and kind."""
+
+
+class Filled(NamedTuple):
+    """One rater's part of a sheet."""
+
+    step: Step
+    places: Mapping[str, int]
+    """Each item's place among the sheet's rows."""
+    asked_who: bool
+    """Whether the sheet has a place for the rater's name."""
+
+
+def heading(name: str, criterion: str) -> str:
+    return f"{name}: {criterion}" if criterion else name
+
+
+def blind(run: Run, record: DrawRecord, names: Sequence[str]) -> dict[str, list[str]]:
+    """The items' names, and what a rater reads of them, under headings that are not ours."""
+    read = run.to_read(record, names).items()
+    return {"item": [*names]} | {
+        f"(run) {n}" if _OURS.fullmatch(fold(n)) else n: c for n, c in read
+    }
+
+
+def blank(run: Run, record: DrawRecord, names: Sequence[str]) -> dict[str, list[str]]:
+    """The columns that follow what is read: for labels, notes and a name, and how to fill them."""
+    to_fill: dict[str, list[str]] = {}
+    guide: dict[str, list[str]] = {}
+    for criterion in record.criteria or [""]:
+        is_asked = [criterion in record.asked[name] for name in names]
+        allowed = f"{', '.join(run.choices(criterion))} or {log.UNSURE}"
+        to_fill[heading("label", criterion)] = ["" if one else "n/a" for one in is_asked]
+        to_fill[heading("note", criterion)] = [""] * len(names)
+        guide[heading("allowed", criterion)] = [allowed * one for one in is_asked]
+        if rubric := record.rubric_of(criterion):
+            guide[heading("rubric", criterion)] = [rubric * one for one in is_asked]
+    return to_fill | {RATER: [""] * len(names)} | guide
+
+
+def of_log(record: DrawRecord, steps: Sequence[Step]) -> dict[str, list[str]]:
+    """The whole log as one sheet, with a row for each item and rater."""
+    said, nothing, raters = log.said(steps), log.Said(), log.raters(steps) or [""]
+    criteria = record.criteria or [""]
+    is_settled = any(one.final or one.reason for one in said.values())
+    fields = [(name, kind) for name in criteria for kind in _KINDS[: 4 if is_settled else 2]]
+    rows = []
+    for item in record.asked:
+        for place, rater in enumerate(raters):
+            cells = [
+                said.get((item, name), nothing).by(rater, kind) * (kind in _KINDS[:2] or not place)
+                for name, kind in fields
+            ]
+            if any(cells) or not place:
+                rows.append((item, *cells, rater or _UNNAMED * (len(raters) > 1)))
+    headings = ["item", *(heading(kind, name) for name, kind in fields), RATER]
+    return dict(zip(headings, map(list, zip(*rows, strict=True)), strict=True))
 
 
 def item_column(table: Table) -> str | None:
@@ -29,109 +89,121 @@ def item_column(table: Table) -> str | None:
     )
 
 
-def _item_names(sheet: Table) -> list[str]:
+def item_names(sheet: Table) -> list[str]:
     return list(map(fold, sheet.cells(item_column(sheet) or "", range(len(sheet.row_numbers)))))
 
 
-def entries(sheet: Table, record: DrawRecord) -> list[Entry]:
+def read_sheet(sheet: Table, record: DrawRecord, run: Run | None = None) -> list[Step]:
+    """With the run, labels come in the draw's own words."""
+    return [one.step for one in parts(sheet, record, run)]
+
+
+def parts(
+    sheet: Table, record: DrawRecord, run: Run | None, as_they_are: Collection[Value] = ()
+) -> list[Filled]:
+    """An item's second row by one rater starts another part, as where two sheets were pasted."""
+    names, every = checked_names(sheet, record), range(len(sheet.row_numbers))
+    who = next((n for n in sheet.columns if fold(n) == RATER and n not in record.show), None)
+    named = _filled_down(sheet.cells(who, every)) if who else [""] * len(every)
+    found = []
+    for given, fields in _fields(sheet, record).items():
+        cells = {field: sheet.cells(column, every) for field, column in fields.items()}
+        turns: dict[tuple[str, int], dict[str, int]] = {}
+        seen: dict[tuple[str, str], int] = {}
+        for at, name in enumerate(names):
+            rater = given or named[at]
+            turn = seen[rater, name] = seen.get((rater, name), -1) + 1
+            turns.setdefault((rater, turn), {})[name] = at
+        for (rater, _), places in turns.items():
+            lines = [
+                Line(name, criterion, kind, _GUARDED.sub("", column[at].strip()))
+                for name, at in places.items()
+                for (criterion, kind), column in cells.items()
+                if column[at] and criterion in record.asked[name]
+            ]
+            if lines := _in_own_words(lines, run, as_they_are) if run else lines:
+                found.append(Filled(Step(rater, lines, sheet.name), places, bool(who)))
+    return found
+
+
+def unknown_words(steps: Iterable[Step], run: Run) -> dict[str, list[str]]:
+    """By criterion, the labels that are none of the allowed words."""
+    allowed = {name: {*run.choices(name), log.UNSURE, ""} for name in run.criteria}
+    found: dict[str, dict[str, None]] = {}
+    for line in (line for step in steps for line in step.lines if line.kind.endswith("label")):
+        if line.text not in allowed[line.criterion]:
+            found.setdefault(line.criterion, {})[line.text] = None
+    return {criterion: [*words] for criterion, words in found.items()}
+
+
+def checked_names(sheet: Table, record: DrawRecord) -> list[str]:
     if sheet.unreadable:
         reason, rows = next(iter(sheet.unreadable.items()))
         raise InputError(f"Row {rows[0]} of {quote(sheet.name)} cannot be read: {reason}.")
-    every = range(len(sheet.row_numbers))
-    cells = {field: sheet.cells(column, every) for field, column in _fields(sheet).items()}
-    cells["item"] = _item_names(sheet)
-    drawn = record.rows
-    for name, row in zip(cells["item"], sheet.row_numbers.tolist(), strict=True):
-        if name not in drawn:
+    names = item_names(sheet)
+    for name, row in zip(names, sheet.row_numbers.tolist(), strict=True):
+        if name not in record.asked:
             raise InputError(
                 f"{quote(sheet.name)} belongs to another draw: its item {quote(name)}, in row "
                 f"{row}, is not in this draw's record. Use the newest record of the same run."
             )
-    return [{f: column[at] for f, column in cells.items() if column[at]} for at in every]
+    return names
 
 
-def show_run(filled: Sequence[Table], run: Run, record: DrawRecord) -> bool:
-    """Whether the sheets hold most of the drawn items, each with the text that the run has."""
-    drawn, seen = record.rows, set()
-    for sheet in filled:
-        every = range(len(sheet.row_numbers))
-        names = _item_names(sheet)
-        for name, cells in run.to_read([drawn[name] for name in names]).items():
-            column = next((n for n in (name, f"data.{name}") if n in sheet.columns), None)
-            if not column or _words(sheet.cells(column, every)) != _words(cells):
-                return False
-        seen.update(names)
-    return 2 * len(seen) > len(drawn)
+def _filled_down(raters: Sequence[str]) -> list[str]:
+    """People write their name once, and each name holds until the next."""
+    spelled: dict[str, str] = {fold(_UNNAMED): ""}
+    found, last = [], next(filter(None, raters), _UNNAMED)
+    for name in raters:
+        last = name or last
+        found.append(spelled.setdefault(fold(last), _GUARDED.sub("", " ".join(last.split()))))
+    return found
 
 
-def _words(cells: Iterable[str]) -> list[list[str]]:
-    """Without the apostrophe that keeps a spreadsheet from running a cell."""
-    return [cell.lstrip("' ").split() for cell in cells]
+def _in_own_words(lines: Sequence[Line], run: Run, as_they_are: Collection[Value]) -> list[Line]:
+    from judge_calibrator.labelling.words import in_own_words
+
+    written: dict[str, set[str]] = {}
+    for line in lines:
+        if line.kind.endswith("label"):
+            written.setdefault(line.criterion, set()).add(line.text)
+    meant = {n: in_own_words(own, run.criteria[n], as_they_are) for n, own in written.items()}
+    found = (
+        line._replace(text=meant[line.criterion][line.text])
+        if line.kind.endswith("label")
+        else line
+        for line in lines
+    )
+    return [line for line in found if line.text]
 
 
-def _fields(sheet: Table) -> dict[str, str]:
-    """The column of each field, in our own sheet or in a labelling tool's export of it."""
+def _fields(sheet: Table, record: DrawRecord) -> dict[str, Fields]:
+    """By rater, in our own sheet or a labelling tool's export. For "", the rows say who."""
     if sheet.origin and len(sheet.origin.people) == 1:
         (people,) = sheet.origin.people.values()
         raters = [name for name in people if name.startswith("rater")]
-        if len(raters) > 2:
-            raise InputError(f"{quote(sheet.name)} has more than two raters. Export each alone.")
-        final = {"final_label" if raters else "label": n for n in people if n not in raters}
-        return dict(zip(("label", "second_label"), raters, strict=False)) | final
-    columns = {fold(name): name for name in sheet.columns if fold(name) in FIELDS}
-    if "label" not in columns:
-        raise InputError(f"{quote(sheet.name)} has no column called “label”.")
-    return columns
+        kind: Kind = "final_label" if raters else "label"
+        found: dict[str, Fields] = {name: {("", "label"): name} for name in raters}
+        final = [name for name in people if name not in raters]
+        return found | ({"": {("", kind): final[0]}} if final else {})
+    columns = {_plain(name): name for name in sheet.columns}
+    criteria = record.criteria or [""]
 
+    def fields(headed: Mapping[str, Kind]) -> Fields:
+        return {
+            (criterion, kind): column
+            for criterion in criteria
+            for name, kind in headed.items()
+            if (column := columns.get(_plain(heading(name, criterion))))
+        }
 
-def labelled_run(
-    run: Run, record: DrawRecord, filled: Iterable[Entry]
-) -> tuple[Table, dict[str, Any]]:
-    """The run with columns for the labels and the strata, and the keywords to report on it."""
-    votes: dict[str, list[str]] = {}
-    finals: dict[str, str] = {}
-    for entry in filled:
-        name = entry["item"]
-        votes.setdefault(name, []).append(entry.get("label", ""))
-        if "second_label" in entry:
-            votes[name].append(entry["second_label"])
-        if (final := entry.get("final_label")) and fold(finals.setdefault(name, final)) != fold(
-            final
-        ):
-            raise InputError(f"The sheets give item {name} two different final labels.")
-    for number, batch in enumerate(record.batches, 1):
-        if not any(any(votes.get(name, ())) or name in finals for name in batch.names):
-            raise InputError(f"No sheet holds labels for batch {number} of this draw. Add it too.")
-    drawn = record.rows
-    # Whoever skips an item, or deletes its row, does so for a reason. It must still count.
-    skipped = {name: UNSURE for name in drawn if not any(votes.get(name, ()))}
-    raters = [
-        given
-        for turn in range(max(map(len, votes.values())))
-        if (given := {n: said[turn] for n, said in votes.items() if said[turn:] and said[turn]})
-    ]
-    columns = {"sheet label": skipped | (raters[0] if len(raters) == 1 else {}) | finals}
-    if len(raters) > 1:
-        columns |= {f"sheet rater {number}": given for number, given in enumerate(raters, 1)}
-    human, *rater_names = columns
-    added = {
-        title: _column(
-            run.table, [drawn[name] for name in said], np.arange(len(said)), [*said.values()]
+    own = fields({kind: kind for kind in _KINDS})
+    if not any(kind == "label" for _, kind in own):
+        raise InputError(
+            f"{quote(sheet.name)} has no column called “{heading('label', criteria[0])}”."
         )
-        for title, said in columns.items()
-    }
-    keywords = {**record.columns, "human": human, "rater": rater_names, "sampling": "random"}
-    if record.allocation != "uniform":
-        strata = run.strata(record.allocation, record.cuts)
-        added["drawn from"] = _column(run.table, run.rows, strata.codes[run.unit], strata.names)
-        keywords |= {"stratum": "drawn from", "sampling": "stratified"}
-    return replace(
-        run.table.with_columns(added), origin=None, drawn_from=run.table.origin
-    ), keywords
+    return {"": own, SECOND_RATER: fields({"second_label": "label"})}
 
 
-def _column(table: Table, rows: Any, codes: Any, values: Sequence[str]) -> Column:
-    """Blank but for these rows."""
-    every = np.zeros(len(table.row_numbers), np.int32)
-    every[np.asarray(rows, np.intp)] = codes + 1
-    return merge_spellings(every, ["", *values])
+def _plain(name: str) -> str:
+    return re.sub(" ?: ?", ":", fold(name), count=1)

@@ -3,12 +3,13 @@
 from judge_calibrator.document.blocks import Block, Section, Sentence, Table
 from judge_calibrator.document.numbers import counted
 from judge_calibrator.labelling.batch import Draw
+from judge_calibrator.spellings import listing
 
 
 def describe(draw: Draw) -> Section:
     run, (sheet, record, _) = draw.run, draw.file_names
     how = "uniformly" if draw.allocation == "uniform" else f"by {draw.allocation}"
-    how += ", in whole clusters" * (run.items.cluster is not None)
+    how += ", in whole clusters" * run.has_clusters
     if most := draw.record.largest_whole:
         how += f" of up to {counted(most, 'item')} and singly from larger ones,"
     drawn = f"{counted(draw.size, 'item')} of {len(run.rows):,}, drawn {how} with seed {draw.seed}"
@@ -17,9 +18,15 @@ def describe(draw: Draw) -> Section:
         head = ("Stratum", "Items", "This batch", "So far")
         rows = [(n, f"{s.items:,}", f"{s.batch:,}", f"{s.drawn:,}") for n, s in draw.strata.items()]
         blocks.append(Table("Where they come from", head, rows))
+    words = {name: f"{', '.join(run.choices(name))} or unsure" for name in run.criteria}
+    task = next(iter(words.values()))
+    if len(words) > 1:
+        each = f"on {listing(words, most=20)}: {task}"
+        task = each if len({*words.values()}) == 1 else f"on {listing(words, most=20)}"
     advice = (
-        f"Label each item {', '.join(run.choices)} or unsure, and finish the batch before you look "
-        f"at a result. The run, the filled sheet ({sheet}) and the record ({record}) together give "
-        "the report."
+        f"Label each item {task}, and finish the batch before you look at a result. The run, the "
+        f"filled sheet ({sheet}) and the record ({record}) together give the report."
     )
+    if run.pair:
+        advice += " Which response is on the left was drawn at random, and only the record says."
     return Section("The draw", [*blocks, Sentence(advice)], "answer")

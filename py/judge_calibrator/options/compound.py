@@ -146,6 +146,33 @@ def _comma_separated(text: str) -> list[str]:
     return texts(next(csv.reader([" ".join(text.split())], skipinitialspace=True)))
 
 
+class Rubric(Unit):
+    accepts = "text, or a mapping by criterion"
+    control = "lines"
+
+    def parse(self, given: object) -> Any:
+        if isinstance(given, Mapping):
+            given = "\n".join(f"{criterion}: {text}" for criterion, text in given.items())
+        return super().parse(given)
+
+
+class RaterOfSheet(Unit):
+    metavar = "FILE=NAME"
+    accepts = "FILE=NAME, or a mapping"
+    repeats = True
+
+    def parse(self, given: object) -> dict[str, str]:
+        if isinstance(given, Mapping):
+            given = [f"{file}={name}" for file, name in given.items()]
+        pairs = [text.rpartition("=")[::2] for text in texts(given)]
+        if not all(file.strip() and name.strip() for file, name in pairs):
+            raise InputError("Give each sheet its rater, as in to-label-1.csv=reviewer.")
+        return {file.strip(): " ".join(name.split()) for file, name in pairs}
+
+    def to_box(self, value: Any) -> str:
+        return "=".join(value)
+
+
 class Shares(Unit):
     """Their sum says whether they are fractions or percentages."""
 

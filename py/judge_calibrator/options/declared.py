@@ -267,17 +267,20 @@ class Draw(TypedDict, total=False):
         Option("Fewest per stratum", "the fewest labels per stratum, as far as size allows", 10),
     ]
     show: Annotated[Columns, Option("Also show", "another column for raters to read")]
+    pair: Annotated[
+        Columns, Option("Responses A and B", "for a pairwise judge, A's column and then B's")
+    ]
     only_criterion: Annotated[
         str | None,
         units.Name(control="criterion"),
-        Option("Criterion to label", "of several criteria, the one to take", example="if several"),
+        Option("Criterion to label", "of several criteria, the one to take", example="all of them"),
     ]
     rubric: Annotated[
-        str | None,
-        units.Unit(control="lines"),
+        str | Mapping[str, str] | None,
+        compound.Rubric(),
         Option(
             "Rubric: what makes an item pass",
-            "what makes an item pass; it is kept in the record, and shown while labelling",
+            "what makes an item pass; a line that opens with NAME: starts a criterion's own part",
         ),
     ]
 
@@ -314,6 +317,9 @@ class ItemColumns(TypedDict, total=False):
     text: Annotated[
         Column, Option("Item text", "the item's text, to read beside disagreements", common=True)
     ]
+    reason: Annotated[
+        Column, Option("Judge's reason", "the judge's reasoning, to read beside disagreements")
+    ]
     error: Annotated[
         Column, Option("Judge's error", "marks a failed call of the judge; its verdict is unscored")
     ]
@@ -323,9 +329,6 @@ class ItemColumns(TypedDict, total=False):
 
 @declares("columns")
 class ReportColumns(TypedDict, total=False):
-    reason: Annotated[
-        Column, Option("Judge's reason", "the judge's reasoning, to read beside disagreements")
-    ]
     count: Annotated[Column, Option("Count of items", "how many items the row stands for")]
     stratum: Annotated[Column, Option("Stratum", "the group within which labels were drawn")]
     split: Annotated[
@@ -473,6 +476,19 @@ class Arrangement(TypedDict, total=False):
         Option(
             "Criteria in columns",
             "a criterion, its column of verdicts and its column of labels, or one for each rater",
+        ),
+    ]
+
+
+@declares("layout")
+class FilledSheets(TypedDict, total=False):
+    labelled_by: Annotated[
+        str | Sequence[str] | Mapping[Path, str] | None,
+        compound.RaterOfSheet(),
+        Option(
+            "Whose sheet it is",
+            "who filled in a drawn sheet; of one rater's sheets, the later corrects the earlier",
+            saved=False,
         ),
     ]
 
@@ -682,11 +698,13 @@ class Sections(Prices, JudgeChoice, Bias, FalseAcceptance, Threshold, Versions, 
     """What the sections of a report take."""
 
 
-class SampleKeywords(General, Run, Parts, Arrangement, Draw):
+class SampleKeywords(General, Run, Parts, Arrangement, FilledSheets, Draw):
     """What `sample` takes."""
 
 
-class ReportKeywords(General, Inference, Rows, Weights, Parts, Arrangement, Sections, ItemText):
+class ReportKeywords(
+    General, Inference, Rows, Weights, Parts, Arrangement, FilledSheets, Sections, ItemText
+):
     """What `report` takes."""
 
 

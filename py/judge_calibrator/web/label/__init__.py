@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from judge_calibrator.api import sample as drawing
 from judge_calibrator.errors import InputError
+from judge_calibrator.labelling.log import Line
 from judge_calibrator.options import KEYWORDS, group
 from judge_calibrator.render.markup import Markup, join, tag
 from judge_calibrator.render.spreadsheet import spreadsheet
@@ -80,11 +81,11 @@ def _act(space: Workspace) -> None:
     elif action in ("label", "final_label"):
         name, label = value.split(" ", 1)
         if name in progress.record.rows:
-            progress.enter(name, action, label, state.form.one("note").strip())
+            progress.enter([Line(name, "", "label" if action == "label" else "final_label", label)])
         state.put({"note": None})
         state.uses_labels = True
     elif action == "undo":
-        state.put({"note": progress.undo()})
+        progress.undo()
         state.labelling = True
     elif action == "skip-rest":
         progress.skip_the_rest()
@@ -101,8 +102,8 @@ def _draw(space: Workspace, progress: Progress | None) -> None:
     chosen = form.keywords(group("draw")) | space.request.entries("draw")
     if record.allocation != "uniform":
         chosen.pop("allocate", None)
-    drawn = drawing.next_batch(run, record, progress.entries if progress else [], chosen)
-    space.labels.progress = progress or Progress(drawn.record, {}, [])
+    drawn = drawing.next_batch(run, record, progress.steps if progress else [], chosen)
+    space.labels.progress = progress or Progress(drawn.record, [])
     space.labels.progress.record = drawn.record
     space.state.labelling, space.state.uses_labels = False, True
 

@@ -3,7 +3,7 @@
 from judge_calibrator.api.sample import Sample
 from judge_calibrator.document.blocks import Sentence
 from judge_calibrator.document.numbers import counted, out_of
-from judge_calibrator.labelling import sheets
+from judge_calibrator.labelling import log
 from judge_calibrator.labelling.run import Run
 from judge_calibrator.render import html
 from judge_calibrator.render.markup import Child, Markup, join, tag
@@ -111,11 +111,10 @@ def _labelling(run: Run, progress: Progress) -> Markup:
 
 def _adjudicating(run: Run, progress: Progress) -> Markup:
     name = progress.disputed[0]
-    said = progress.labels[name]
-    note = f" (“{said['note']}”)" if "note" in said else ""
+    said = progress.said[name, ""]
     heading = (
         tag("b", f"{counted(len(progress.disputed), 'dispute')} to settle."),
-        tag("span", f"First rater: {said['label']}{note}. Second rater: {said['second_label']}."),
+        tag("span", ", ".join(said.labels.values())),
     )
     return _item(run, progress, name, "final_label", heading)
 
@@ -135,10 +134,10 @@ def _item(run: Run, progress: Progress, name: str, action: str, heading: Child) 
     choices = [
         key(choice, shortcut, action, f"{name} {choice}")
         for choice, shortcut in zip(
-            [*run.choices, sheets.UNSURE], [*_shortcuts(run.choices), "u"], strict=True
+            [*run.choices(""), log.UNSURE], [*_shortcuts(run.choices("")), "u"], strict=True
         )
     ]
-    cells = run.to_read([progress.record.rows[name]])
+    cells = run.to_read(progress.record, [name])
     rubric = progress.record.rubric
     return tag(
         "div.labelling",
@@ -153,7 +152,7 @@ def _item(run: Run, progress: Progress, name: str, action: str, heading: Child) 
         tag(
             "div.actions",
             tag("div.choices", choices),
-            bool(progress.history) and key("Undo", "z", "undo"),
+            bool(progress.steps) and key("Undo", "z", "undo"),
             button("Download labels", "download", "labels.csv"),
             action == "label" and button("Pause", "pause"),
         ),
@@ -187,7 +186,7 @@ def _finished(space: Workspace, run: Run, progress: Progress) -> Markup:
                 "download",
                 Sample(run, progress.record).file_names[0],
             ),
-            bool(progress.history) and button("Undo the last label", "undo"),
+            bool(progress.steps) and button("Undo the last label", "undo"),
         ),
     )
 

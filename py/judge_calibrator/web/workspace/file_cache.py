@@ -142,7 +142,7 @@ class Loaded:
     @cached_property
     def drawn(self) -> tuple[Sequence[Table], dict[str, Any]]:
         """The tables, and the keywords that a draw's record implies."""
-        return bring_back(self.as_read, self._records)
+        return bring_back(self.as_read, self._records, self.layout)
 
     @cached_property
     def arranged(self) -> tuple[Sequence[Table], dict[str, Any]]:

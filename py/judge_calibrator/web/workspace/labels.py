@@ -65,7 +65,7 @@ class Labels:
         for sheet in (t for one in found if not isinstance(one, DrawRecord) for t in one):
             if not self.progress:
                 raise InputError("Add the draw's record together with its sheet.")
-            self.progress.merge(sheets.entries(sheet, self.progress.record))
+            self.progress.add_sheet(sheets.read_sheet(sheet, self.progress.record))
         self._state.uses_labels = True
 
     def erase(self) -> None:
@@ -79,7 +79,7 @@ class Labels:
         return self.progress.dump() if self.progress else ""
 
     def _adopt(self, record: DrawRecord) -> None:
-        if self.progress and self.progress.labels:
+        if self.progress and self.progress.steps:
             try:
                 self.progress.record = newest([self.progress.record, record])
             except InputError:
@@ -87,4 +87,4 @@ class Labels:
                     "Labels of another draw are kept here. Download and erase them first."
                 ) from None
         else:
-            self.progress = Progress(record, {}, [])
+            self.progress = Progress(record, [])

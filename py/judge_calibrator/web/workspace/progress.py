@@ -1,97 +1,140 @@
-"""What the browser keeps while someone labels: the record, labels and notes. No item text."""
+"""What the browser keeps of a draw: its record and the log of labels. No item text."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Literal
 
 from judge_calibrator import stored
-from judge_calibrator.errors import InputError
-from judge_calibrator.labelling.raters import is_same_work
+from judge_calibrator.labelling import log, sheets
+from judge_calibrator.labelling.log import Cell, Changes, Kind, Line, Said, Step
 from judge_calibrator.labelling.record import DrawRecord
-from judge_calibrator.labelling.sheets import FIELDS, UNSURE, Entry
-from judge_calibrator.spellings import value_of
+from judge_calibrator.spellings import fold
 
 _KIND = "labels"
-_REMARKS = {"label": "note", "final_label": "reason"}
+_REMARKS: dict[Kind, Kind] = {"label": "note", "final_label": "reason"}
 
 
 @dataclass
 class Progress:
     record: DrawRecord
-    labels: dict[str, dict[str, str]]
-    history: list[tuple[str, str]]
-    """The item and the field of each entry made in the page, for undoing."""
+    steps: list[Step]
+    rater: str = ""
+    """Who labels here."""
 
     def __post_init__(self) -> None:
-        can_undo = (k in _REMARKS and k in self.labels.get(name, ()) for name, k in self.history)
-        if not (self.record.batches and all(can_undo)):
-            raise ValueError("Progress is of a drawn batch, and its history is of its labels.")
+        asked = self.record.asked
+        lines = (line for step in self.steps for line in step.lines)
+        if not (asked and all(line.criterion in asked.get(line.item, ()) for line in lines)):
+            raise ValueError("Progress is of a drawn batch, and its log is of the drawn items.")
 
     @staticmethod
     def load(text: str) -> "Progress":
-        return stored.load(_KIND, text, Progress)
+        return stored.load(_KIND, text, Progress, earlier={1: _Version1})
 
     def dump(self) -> str:
-        return stored.dump(_KIND, {**vars(self), "record": asdict(self.record)})
+        content = {"record": asdict(self.record), "steps": self.steps, "rater": self.rater}
+        return stored.dump(_KIND, content)
+
+    @cached_property
+    def said(self) -> dict[Cell, Said]:
+        """Only of the cells of which anything was said."""
+        return log.said(self.steps)
+
+    @property
+    def raters(self) -> list[str]:
+        return log.raters(self.steps)
 
     @property
     def unlabelled(self) -> list[str]:
-        return [name for name in self.record.rows if "label" not in self.labels.get(name, ())]
+        """The items on which some criterion has no label from anyone."""
+        done = {cell for cell, one in self.said.items() if one.is_labelled}
+        asked = self.record.asked.items()
+        return [item for item, names in asked if any((item, n) not in done for n in names)]
 
     @property
     def disputed(self) -> list[str]:
-        """Items whose two votes differ and that have no final label yet."""
-        return [
-            name
-            for name, said in self.labels.items()
-            if "label" in said
-            and value_of(said.get("second_label", said["label"])) != value_of(said["label"])
-            and "final_label" not in said
-        ]
+        found = {item for (item, _), one in self.said.items() if one.is_disputed}
+        return [item for item in self.record.asked if item in found]
 
     @property
-    def entries(self) -> list[Entry]:
-        return [{"item": name, **self.labels.get(name, {})} for name in self.record.rows]
+    def unsure(self) -> list[str]:
+        found = {item for (item, _), one in self.said.items() if one.is_unsure}
+        return [item for item in self.record.asked if item in found]
 
-    def enter(self, name: str, kind: str, label: str, remark: str) -> None:
-        """A key pressed twice, or in a second tab, cannot overwrite a label."""
-        said = self.labels.setdefault(name, {})
-        if kind not in said:
-            said |= {kind: label} | ({_REMARKS[kind]: remark} if remark else {})
-            self.history.append((name, kind))
-
-    def undo(self) -> str:
-        """Takes back the last entry, and returns its remark."""
-        if not self.history:
-            return ""
-        name, kind = self.history.pop()
-        del self.labels[name][kind]
-        return self.labels[name].pop(_REMARKS[kind], "")
+    def enter(self, lines: Sequence[Line], rater: str | None = None) -> None:
+        """One step. A note that is typed on takes the place of its start."""
+        step = Step(self.rater if rater is None else rater, lines)
+        if self.steps and _is_same_note(self.steps[-1], step):
+            self.steps.pop()
+        self.steps.append(step)
+        log.said([step], self.said)
 
     def skip_the_rest(self) -> None:
-        for name in self.unlabelled:
-            self.enter(name, "label", UNSURE, "skipped")
+        cells = [(item, name) for item in self.unlabelled for name in self.record.asked[item]]
+        open_cells = [cell for cell in cells if not self.said.get(cell, Said()).is_labelled]
+        self.enter([Line(*cell, "skipped", "yes") for cell in open_cells])
 
-    def merge(self, sheet: list[Entry]) -> None:
-        """A sheet is the first rater's unless it differs from their work, and else the second's."""
-        filled = [entry for entry in sheet if "label" in entry]
-        if len({entry["item"] for entry in filled}) < len(filled):
-            raise InputError("That sheet labels an item twice. Give each rater's sheet alone.")
-        if is_same_work(self.labels, filled):
-            for entry in filled:
-                given = {name: entry[name] for name in FIELDS if name in entry}
-                self.labels[entry["item"]] = given | self.labels.get(entry["item"], {})
-            return
-        second = {
-            name: {"label": said["second_label"]}
-            for name, said in self.labels.items()
-            if "second_label" in said
-        }
-        if not is_same_work(second, filled):
-            raise InputError("Two raters' labels are in already. For more, use “From files”.")
-        for entry in filled:
-            self.labels.setdefault(entry["item"], {})["second_label"] = entry["label"]
+    def undo(self) -> Step | None:
+        """Takes back the last step that this rater made here, other than a note."""
+        for at in reversed(range(len(self.steps))):
+            rater, lines, sheet = step = self.steps[at]
+            is_a_note = all(line.kind in _REMARKS.values() for line in lines)
+            if rater == self.rater and not (sheet or is_a_note):
+                self.set_steps([*self.steps[:at], *self.steps[at + 1 :]])
+                return step
+        return None
+
+    def changes(self, steps: Sequence[Step]) -> Changes:
+        return log.changes(self.steps, self._by_known_names(steps))
+
+    def add_sheet(self, steps: Sequence[Step]) -> None:
+        self.set_steps([*self.steps, *self._by_known_names(steps)])
+
+    def remove_sheet(self, name: str, rater: str) -> None:
+        self.set_steps([step for step in self.steps if (step.sheet, step.rater) != (name, rater)])
+
+    def set_steps(self, steps: list[Step]) -> None:
+        self.steps = steps
+        vars(self).pop("said", None)
 
     def columns(self) -> dict[str, list[str]]:
         """As a filled sheet."""
-        entries = self.entries
-        used = [f for f in FIELDS if f in ("label", "note") or any(f in e for e in entries)]
-        return {f: [entry.get(f, "") for entry in entries] for f in ("item", *used)}
+        return sheets.of_log(self.record, self.steps)
+
+    def _by_known_names(self, steps: Sequence[Step]) -> list[Step]:
+        known = {fold(name): name for name in (*self.raters, self.rater)}
+        return [step._replace(rater=known.get(fold(step.rater), step.rater)) for step in steps]
+
+
+def _is_same_note(earlier: Step, step: Step) -> bool:
+    about = [(one.rater, one.sheet, [line[:3] for line in one.lines]) for one in (earlier, step)]
+    return about[0] == about[1] and all(line.kind in _REMARKS.values() for line in step.lines)
+
+
+@dataclass
+class _Version1:
+    """A first and a second label for each item, and the order of those that were given here."""
+
+    record: DrawRecord
+    labels: dict[str, dict[Literal["label", "note", "second_label", "final_label", "reason"], str]]
+    history: list[tuple[str, Literal["label", "final_label"]]]
+
+    def migrated(self) -> Progress:
+        left = {
+            (item, str(k)): text for item, own in self.labels.items() for k, text in own.items()
+        }
+        if not left.keys() >= {*self.history}:
+            raise ValueError("The history is of the labels.")
+        here = []
+        for item, kind in self.history:
+            line = Line(item, "", kind, left.pop((item, kind)))
+            remark = Line(item, "", _REMARKS[kind], left.pop((item, _REMARKS[kind]), ""))
+            if (line.text, remark.text) == (log.UNSURE, "skipped"):
+                line, remark = Line(item, "", "skipped", "yes"), remark._replace(text="")
+            here += [Step("", [one]) for one in (remark, line) if one.text]
+        kinds = {str(kind): kind for pair in _REMARKS.items() for kind in pair}
+        first = [Line(i, "", kinds[k], text) for (i, k), text in left.items() if k in kinds]
+        second = [Line(i, "", "label", text) for (i, k), text in left.items() if k not in kinds]
+        added = Step("", first, "a sheet"), Step(sheets.SECOND_RATER, second, "a second sheet")
+        return Progress(self.record, [*(step for step in added if step.lines), *here])

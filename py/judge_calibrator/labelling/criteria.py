@@ -1,0 +1,128 @@
+"""The criteria of a draw, and which of their rows are one item."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from judge_calibrator.answers import Answer
+from judge_calibrator.data.alignment import places_like
+from judge_calibrator.data.codes import compact, connect, first_of
+from judge_calibrator.data.model import MISSING, Items, Ratings
+from judge_calibrator.errors import InputError
+from judge_calibrator.frozen import frozen
+from judge_calibrator.spellings import is_a_tie, listing, quote, value_of
+from judge_calibrator.stats.arrays import Codes, Indexes
+
+LEFT, RIGHT, TIE = "left", "right", "tie"
+PASS_FAIL = ("pass", "fail")
+_LONGEST_SCALE = 10
+
+
+@frozen
+class Criterion:
+    name: str
+    items: Items
+    rows: Indexes
+    """Where each of `items` stands in the run's table."""
+    item: Indexes
+    """Which of the run's items each is."""
+    headings: Sequence[str]
+    """What the file calls its verdicts."""
+    is_a_pair: bool
+    pass_fail: bool
+    """Whether raters say pass or fail though the judge gives scores."""
+
+    @cached_property
+    def passed(self) -> NDArray[np.int8]:
+        """Of a pair, 1 where the judge chose A and 0 where it chose B."""
+        judge, sides = self.items.judge, self.items.sides
+        if self.is_a_pair and sides:
+            return _chose_a(judge, sides)
+        if judge.passed is None:
+            problem = "Say which verdicts pass, or give the score from which they do."
+            field = "pass_from" if self.items.classes.points else "pass_label"
+            if sides:
+                problem, field = "Name the columns of the two responses, A's and then B's.", "pair"
+            raise InputError(problem, field, r.answers if (r := self.items.pass_rule) else ())
+        return judge.passed
+
+    def passes(self, labelled: Items) -> Codes:
+        """The same of the people, in these items with their labels."""
+        if self.is_a_pair and labelled.sides:
+            return _chose_a(labelled.human, labelled.sides)
+        passed = labelled.human.passed
+        return np.full(len(self.rows), MISSING) if passed is None else passed
+
+    @property
+    def choices(self) -> list[str]:
+        """The labels that a rater can give, besides "unsure"."""
+        if self.is_a_pair:
+            return [LEFT, RIGHT, TIE]
+        is_graded = 2 < len(self.items.classes.points or ()) <= _LONGEST_SCALE
+        return list(self.items.classes.names if is_graded and not self.pass_fail else PASS_FAIL)
+
+    def as_judged(self, label: str, is_flipped: bool) -> str:
+        """In the judge's words, which name a response where the rater's name a side."""
+        if not (self.is_a_pair and self.items.sides):
+            return label
+        names = self.items.classes.names
+        if label in (LEFT, RIGHT):
+            return names[self.items.sides[(label == RIGHT) != is_flipped]]
+        return next((n for n in names if is_a_tie(value_of(n))), TIE) if label == TIE else label
+
+
+def _chose_a(ratings: Ratings, sides: tuple[int, int]) -> NDArray[np.int8]:
+    return np.select([ratings.level == side for side in sides], [1, 0], MISSING).astype(np.int8)
+
+
+def one_at_a_time(names: Sequence[str], why: str) -> InputError:
+    answers = [Answer(f"Label {quote(name)}", only_criterion=name) for name in names[:8]]
+    problem = f"{why} Draw for one of {listing(names)} at a time."
+    return InputError(problem.strip(), "only_criterion", answers)
+
+
+def item_numbers(criteria: Mapping[str, Items]) -> dict[str, Indexes]:
+    """Which item each entry is of. One that the commonest criterion lacks stands alone."""
+    lead = max(criteria.values(), key=lambda items: len(items.row_numbers))
+    found, size = {}, len(lead.row_numbers)
+    for name, items in criteria.items():
+        places = np.arange(len(lead.row_numbers)) if items is lead else places_like(lead, items)
+        if places is None:
+            places = np.full(len(items.row_numbers), MISSING, np.intp)
+        alone = np.flatnonzero(places < 0)
+        places[alone] = size + np.arange(len(alone))
+        found[name], size = places, size + len(alone)
+    if len(criteria) > 1 and size == sum(map(len, found.values())):
+        raise one_at_a_time([*criteria], "No id shows which rows are the same item.")
+    return found
+
+
+def first_rows(criteria: Sequence[Criterion]) -> Indexes:
+    """A row of the table for each item."""
+    item = np.concatenate([one.item for one in criteria])
+    rows = np.concatenate([one.rows for one in criteria])
+    return first_of(item, rows, int(item.max()) + 1).astype(np.intp)
+
+
+def all_passed(
+    criteria: Sequence[Criterion], passed: Sequence[Codes], size: int
+) -> NDArray[np.int8]:
+    """For each item, 0 if it fails any criterion, else 1 if it passes all, else MISSING."""
+    found = np.ones(size, np.int8)
+    for value in (MISSING, 0):
+        for one, own in zip(criteria, passed, strict=True):
+            found[one.item[np.maximum(own, MISSING) == value]] = value
+    return found
+
+
+def clusters(criteria: Sequence[Criterion], size: int) -> Codes | None:
+    """Each item's. Whatever one criterion keeps together stays together."""
+    found: Codes | None = None
+    for one in criteria:
+        if (cluster := one.items.cluster) is not None:
+            own = np.arange(size, dtype=np.int32) + int(cluster.max()) + 1
+            own[one.item] = cluster
+            found = own if found is None else compact(connect(found, own))[0]
+    return found

@@ -1,0 +1,78 @@
+"""The run with the labels of a draw put back into it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from judge_calibrator.errors import InputError
+from judge_calibrator.labelling import log
+from judge_calibrator.labelling.log import Said, Step
+from judge_calibrator.labelling.record import DrawRecord
+from judge_calibrator.labelling.run import Run
+from judge_calibrator.read import Column, Table
+from judge_calibrator.read.cells import merge_spellings
+from judge_calibrator.read.derived import free_name
+
+_LABEL, _NOTE, _STRATUM = "sheet label", "sheet note", "drawn from"
+
+
+def labelled_run(
+    run: Run, record: DrawRecord, steps: Sequence[Step]
+) -> tuple[Table, dict[str, Any]]:
+    """With columns for the labels, the notes and the strata, and the keywords to report on it."""
+    said = log.said(steps)
+    labelled = {item for (item, _), one in said.items() if one.labels or one.final}
+    for number, batch in enumerate(record.batches, 1):
+        if labelled.isdisjoint(batch.names):
+            raise InputError(f"No sheet holds labels for batch {number} of this draw. Add it too.")
+    # Raters who shared out the items, and never met on one, are as one.
+    have_met = any(len(one.labels) > 1 for one in said.values())
+    raters = [
+        r for r in log.raters(steps) if have_met and any(r in s.labels for s in said.values())
+    ]
+    titles = {rater: free_name(rater or "sheet rater", run.table) for rater in raters}
+    cells: dict[str, dict[int, str]] = {name: {} for name in (_LABEL, *titles.values(), _NOTE)}
+    nothing, flipped = Said(), record.flipped
+    for key, criterion in run.criteria.items():
+        items = [item for item, asked in record.asked.items() if key in asked]
+        rows = run.rows_under(key, [record.rows[item] for item in items])
+        for item, row in zip(items, rows, strict=True):
+            one = said.get((item, key), nothing)
+            votes = {r: criterion.as_judged(v, item in flipped) for r, v in one.labels.items()}
+            final = criterion.as_judged(one.final, item in flipped)
+            # Whoever skips an item, or deletes its row, does so for a reason. It must still count.
+            if label := final or (
+                "" if votes and raters else next(iter(votes.values()), log.UNSURE)
+            ):
+                cells[_LABEL][row] = label
+            for rater in raters and votes:
+                cells[titles[rater]][row] = votes[rater]
+            if note := _note(one, len(raters) > 1):
+                cells[_NOTE][row] = note
+    added = {title: _column(run.table, own) for title, own in cells.items()}
+    keywords = {**record.columns, **record.tuning, "human": _LABEL, "rater": [*titles.values()]}
+    keywords["sampling"] = "random"
+    del added[_NOTE]
+    if record.allocation != "uniform":
+        strata = run.strata(record.allocation, record.cuts)
+        codes = np.zeros(len(run.table.row_numbers), np.int32)
+        for criterion in run.criteria.values():
+            codes[criterion.rows] = strata.codes[run.unit[criterion.item]] + 1
+        added[_STRATUM] = merge_spellings(codes, ["", *strata.names])
+        keywords |= {"stratum": _STRATUM, "sampling": "stratified"}
+    table = replace(run.table.with_columns(added), origin=None, drawn_from=run.table.origin)
+    return table, keywords
+
+
+def _note(said: Said, says_whose: bool) -> str:
+    notes = [f"{r}: {note}" if says_whose and r else note for r, note in said.notes.items()]
+    return "\n".join([*notes, *[f"Final label: {said.reason}"] * bool(said.reason)])
+
+
+def _column(table: Table, cells: Mapping[int, str]) -> Column:
+    """Blank but for these rows."""
+    codes = np.zeros(len(table.row_numbers), np.int32)
+    codes[np.fromiter(cells, np.intp, len(cells))] = np.arange(1, len(cells) + 1)
+    return merge_spellings(codes, ["", *cells.values()])

@@ -1,0 +1,19 @@
+"""The columns of the two responses that a pairwise judge chose between."""
+
+from judge_calibrator.read import Table
+from judge_calibrator.spellings import name_words
+
+_RESPONSES = {"response", "answer", "output", "completion", "conversation", "text", "summary"}
+
+
+def pair_in(table: Table) -> list[str]:
+    """A's and B's, where the headings leave one reading, as "response_a" and "response_b" do."""
+    columns = {tuple(name_words(name)): name for name in table.columns}
+    found = [
+        [name, other]
+        for words, name in columns.items()
+        for first, second in ("ab", "12")
+        if len(words) > 1 and {*words[-2:]} - _RESPONSES == {first} and words[-1] != words[-2]
+        if (other := columns.get(tuple(second if word == first else word for word in words)))
+    ]
+    return found[0] if len(found) == 1 else []
