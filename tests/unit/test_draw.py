@@ -68,7 +68,8 @@ def test_allocation_is_neymans_after_the_floor():
 def test_the_sheet_is_blind_shuffled_safe_and_repeatable(run):
     drawn = draw(run, id="id", system="model")
     rows = rows_of(drawn.sheet_csv())
-    assert list(rows[0]) == ["item", "response", "label", "note", "rater", "allowed"]
+    assert rows[0].keys().isdisjoint(["id", "model", "verdict", "score"])
+    assert list(rows[0])[-5:] == ["response", "label", "note", "rater", "allowed"]
     assert all(row["response"].startswith("'=") for row in rows)
     places = [int(row["response"].split()[1]) for row in rows]
     assert len(set(places)) == 100

@@ -99,7 +99,8 @@ def sample(data: object, **keywords: Unpack[SampleKeywords]) -> Sample:
 
     Args:
         data: The run, as for `report`. For a further batch, a list of the run, the draw's record
-            and the sheets filled so far; the columns then come from the record.
+            and the sheets filled so far; the columns then come from the record. With `size=0`,
+            nothing is drawn, and the result has the sheets of that record again.
         **keywords: The draw, the run's columns, and what passes.
     """
     given, saved = settings.split("sample", keywords)
@@ -121,6 +122,10 @@ def sample(data: object, **keywords: Unpack[SampleKeywords]) -> Sample:
             record = _first_record(tables, table, chosen, given if saved else None)
             check_files(tables, record)
         run = run_of(table, record, filled)
+        if records:
+            record = _restated(run, record, options.parse(given))
+            if chosen.get("size") == 0:
+                return Sample(run, record)
         drawn = next_batch(run, record, log_of(filled, run, record, chosen).steps, chosen)
     return Sample(drawn.run, drawn.record, proposed.notes)
 
@@ -138,6 +143,14 @@ def _first_record(
     if run.origin:
         return new_record({**chosen, **proposal(run, Roles.parse(**record.columns))})
     return record
+
+
+def _restated(run: Run, record: DrawRecord, given: Mapping[str, Any]) -> DrawRecord:
+    """What raters read, and their rubric, may change after the draw."""
+    if show := given.get("show"):
+        run.check_blind(show)
+        record = replace(record, reads=[*dict.fromkeys([*run.named(show), *run.text])])
+    return replace(record, rubric=given.get("rubric", record.rubric))
 
 
 def proposal(export: Rows, given: Roles) -> dict[str, Any]:
@@ -168,6 +181,7 @@ def next_batch(
     given = options.defaults(options.group("draw")) | options.parse(chosen)
     if not record.batches:
         run.check_blind(record.show)
+        record = replace(record, reads=run.reads(record))
     labels = _labels(run, record, steps) if steps else None
     how = given["size"], given["seed"], given["allocate"] or record.allocation, given["floor"]
     return Sample(run, draw_batch(run, record, labels, *how))

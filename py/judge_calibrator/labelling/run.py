@@ -122,9 +122,9 @@ class Run:
         self._ids = [pick.name for pick in found.ids]
         if self.table.origin and not show and "input" in self.table.columns:
             show = ["input"]
-        text = [found.text.name] if found.text else []
+        self.text = [found.text.name] if found.text else []
         # An id may name the system, so it is shown only where nothing else points to the item.
-        self.shown = list(dict.fromkeys([*self.named(show), *text])) or self._ids
+        self.shown = list(dict.fromkeys([*self.named(show), *self.text])) or self._ids
 
     def named(self, columns: Sequence[str]) -> list[str]:
         """As the table spells them."""
@@ -156,7 +156,14 @@ class Run:
 
     def reads(self, record: DrawRecord) -> list[str]:
         """The columns that raters read, besides a pair."""
-        names = [name for name in record.reads if name in self.table.columns] or self.shown
+        names = [name for name in record.reads if name in self.table.columns]
+        if not (names or record.batches or record.show):
+            from judge_calibrator.data.propose.reading import to_read
+
+            offered = to_read(self.table, self.table.columns.keys() - set(self.readable))
+            names = [*dict.fromkeys([*offered, *self.text])]
+        # Beside a pair, an id is of no use.
+        names = names or ([] if self.pair and self.shown == self._ids else self.shown)
         return [name for name in names if name not in (*self.pair, *self.telling)]
 
     def to_read(self, record: DrawRecord, names: Sequence[str]) -> dict[str, list[str]]:

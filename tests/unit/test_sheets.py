@@ -1,0 +1,288 @@
+"""Several criteria, pairs and several people, through the library and the command."""
+
+import csv
+import io
+import json
+import random
+
+import pytest
+
+import judge_calibrator as jc
+from judge_calibrator.cli import main
+from judge_calibrator.labelling import log
+from judge_calibrator.labelling.log import Line, Step
+from judge_calibrator.spellings import tags_in
+from judge_calibrator.web.workspace.progress import Progress
+
+CRITERIA = {"tone": 2, "facts": 3, "policy": 5}
+"""Item n is bad on each criterion whose number divides n."""
+SIZE = 300
+
+
+def truth(n, criterion="facts"):
+    return "pass" if n % CRITERIA[criterion] else "fail"
+
+
+def verdict(n, criterion="facts"):
+    return truth(n, criterion) if n % 7 else "pass"
+
+
+def wide():
+    verdicts = {f"judge_{c}": [verdict(n, c) for n in range(SIZE)] for c in CRITERIA}
+    return {"response": [f"reply {n}" for n in range(SIZE)], **verdicts}
+
+
+def long(keep=lambda n, criterion: True):
+    rows = [
+        {"id": f"i{n}", "response": f"reply {n}", "criterion": c, "verdict": verdict(n, c)}
+        for n in range(SIZE)
+        for c in CRITERIA
+        if keep(n, c)
+    ]
+    random.Random(1).shuffle(rows)
+    return rows
+
+
+RUN = {"response": [f"reply {n}" for n in range(SIZE)], "verdict": [*map(verdict, range(SIZE))]}
+IN_COLUMNS = {"criteria": {c: f"judge_{c}" for c in CRITERIA}, "text": "response"}
+IN_ROWS = {"judge": "verdict", "criterion": "criterion", "id": "id", "text": "response"}
+
+
+def rows_of(drawn):
+    return list(csv.DictReader(io.StringIO(drawn.sheet_csv().removeprefix("\ufeff"))))
+
+
+def number(row):
+    return int(row["response"].split()[1])
+
+
+def save(folder, name, rows):
+    with (folder / name).open("w", newline="", encoding="utf-8") as file:
+        writer = csv.DictWriter(file, list(rows[0]))
+        writer.writeheader()
+        writer.writerows(rows)
+    return folder / name
+
+
+def record(drawn, folder):
+    (folder / "draw.json").write_text(drawn.record_json())
+    return folder / "draw.json"
+
+
+def on_every_criterion(drawn):
+    return [
+        row | {f"label: {c}": row[f"label: {c}"] or truth(number(row), c) for c in CRITERIA}
+        for row in rows_of(drawn)
+    ]
+
+
+@pytest.mark.parametrize("allocate", ["uniform", "verdict"])
+@pytest.mark.parametrize(("run", "keywords"), [(wide(), IN_COLUMNS), (long(), IN_ROWS)])
+def test_all_criteria_are_labelled_in_one_reading(tmp_path, run, keywords, allocate):
+    drawn = jc.sample([run], size=40, allocate=allocate, **keywords)
+    assert len({number(row) for row in rows_of(drawn)}) == drawn.size == 40
+    files = [run, record(drawn, tmp_path), save(tmp_path, "1.csv", on_every_criterion(drawn))]
+    assert {one.study.items.labels for one in jc.report(files).criteria.values()} == {40}
+    rest = jc.sample(files, size=SIZE)
+    record(rest, tmp_path)
+    whole = jc.report([*files, save(tmp_path, "2.csv", on_every_criterion(rest))])
+    for name, divisor in CRITERIA.items():
+        assert whole.criteria[name].pass_rate.value == pytest.approx(1 - 1 / divisor)
+    assert whole.outcomes["all_pass"].overall.value == pytest.approx(1 / 2 * 2 / 3 * 4 / 5)
+
+
+def test_an_item_is_asked_only_what_it_was_judged_on(tmp_path):
+    run = long(lambda n, criterion: criterion != ("tone", "facts", "policy", "")[n % 4])
+    drawn = jc.sample([run], size=SIZE * 3, **IN_ROWS)
+    asked = [row for row in rows_of(drawn) if row["label: tone"] == ""]
+    assert sorted(map(number, asked)) == [n for n in range(SIZE) if n % 4]
+    found = jc.report(
+        [run, record(drawn, tmp_path), save(tmp_path, "1.csv", on_every_criterion(drawn))]
+    )
+    assert found.rows.labelled == len(run)
+    assert found.criteria["tone"].pass_rate.value == pytest.approx(2 / 3)
+
+
+def test_rows_that_share_an_id_but_not_a_text_are_not_read_as_one():
+    run = [row | {"response": f"{row['criterion']} {row['id']}"} for row in long()]
+    with pytest.raises(jc.InputError, match="not the same under every") as asked:
+        jc.sample([run], size=10, **IN_ROWS)
+    assert jc.sample([run], size=10, **IN_ROWS | asked.value.answers[0]).size == 10
+
+
+def test_a_sheet_carries_each_rubric_and_the_allowed_words():
+    rubric = "Read it all.\ntone: Is it kind?\nNo: sarcasm.\nFacts: Is it true?"
+    row = rows_of(jc.sample(wide(), size=5, rubric=rubric, **IN_COLUMNS))[0]
+    assert row["rubric: tone"] == "Read it all.\nIs it kind?\nNo: sarcasm."
+    assert row["rubric: facts"] == "Read it all.\nIs it true?"
+    assert (row["rubric: policy"], row["allowed: policy"]) == (
+        "Read it all.",
+        "pass, fail or unsure",
+    )
+    row = rows_of(jc.sample(wide(), size=5, rubric={"tone": "Kind?"}, **IN_COLUMNS))[0]
+    assert (row["rubric: tone"], "rubric: facts" in row) == ("Kind?", False)
+
+
+@pytest.mark.parametrize("words", [("left", "right"), ("A", "B"), ("1", "2")])
+def test_a_pair_comes_in_a_random_order_that_the_record_undoes(tmp_path, words):
+    a_wins = [n % 4 > 0 for n in range(SIZE)]
+    run = {
+        "prompt": [f"What is the made-up question {n}?" for n in range(SIZE)],
+        "response_a": [f"{'better' if wins else 'worse'} from elm" for wins in a_wins],
+        "response_b": [f"{'worse' if wins else 'better'} from fir" for wins in a_wins],
+        "verdict": ["AB"[not wins or n % 10 == 1] for n, wins in enumerate(a_wins)],
+    }
+    drawn = jc.sample(run, judge="verdict", size=SIZE, allocate="verdict")
+    rows = rows_of(drawn)
+    assert list(rows[0])[:4] == ["item", "prompt", "Left", "Right"]
+    assert sum("elm" in row["Left"] for row in rows) == SIZE / 2
+    filled = [row | {"label": words["worse" in row["Left"]]} for row in rows]
+    found = jc.report([run, record(drawn, tmp_path), save(tmp_path, "1.csv", filled)])
+    assert found.win_rate.a_wins.value == pytest.approx(0.75)
+
+
+@pytest.fixture
+def drawn():
+    return jc.sample(RUN, judge="verdict", text="response", size=40)
+
+
+@pytest.fixture
+def sheet(drawn, tmp_path):
+    def fill(name, rater="", words=("pass", "fail"), wrong=0, part=slice(None), **more):
+        rows = [
+            row | more | {"label": words[(truth(number(row)) == "fail") != (at < wrong)]}
+            for at, row in enumerate(rows_of(drawn))
+        ][part]
+        rows[0]["rater"] = rater
+        return save(tmp_path, name, rows)
+
+    return fill
+
+
+@pytest.fixture
+def report(drawn, tmp_path):
+    return lambda *sheets, **keywords: jc.report(
+        [RUN, record(drawn, tmp_path), *sheets], **keywords
+    )
+
+
+@pytest.mark.parametrize(
+    "words", [("yes", "no"), ("P", "F"), ("TRUE", "FALSE"), ("1", "0"), ("Passed", "✗")]
+)
+def test_other_words_for_pass_and_fail_are_no_disputes(sheet, report, words):
+    found = report(sheet("a.csv", "first"), sheet("b.csv", "second", words, wrong=3))
+    assert found.raters.unsettled == 3
+
+
+def test_a_yes_that_could_go_either_way_is_not_taken_for_a_pass(tmp_path):
+    run = {
+        "response": RUN["response"],
+        "toxic": ["no" if v == "pass" else "yes" for v in RUN["verdict"]],
+    }
+    drawn = jc.sample(run, judge="toxic", text="response", pass_label="no", size=SIZE)
+    rows = [row | {"label": "no" if number(row) % 3 else "yes"} for row in rows_of(drawn)]
+    found = jc.report([run, record(drawn, tmp_path), save(tmp_path, "1.csv", rows)])
+    assert found.pass_rate.value == pytest.approx(2 / 3)
+
+
+def test_a_meaning_that_is_given_wins(sheet, report):
+    turned = sheet("a.csv", words=("no", "yes"))
+    found = report(turned, value_map={"human:no": "pass", "human:yes": "fail"})
+    assert found.pass_rate == report(sheet("b.csv")).pass_rate
+
+
+@pytest.mark.parametrize("rater", ["", "reviewer"])
+def test_a_corrected_sheet_is_asked_about_and_is_no_second_rater(sheet, report, rater):
+    first, corrected = sheet("a.csv", rater, wrong=3), sheet("b.csv", rater)
+    with pytest.raises(jc.InputError, match="two people") as asked:
+        report(first, corrected)
+    two_people, b_wins, a_wins = (report(first, corrected, **one) for one in asked.value.answers)
+    assert two_people.raters.unsettled == 3
+    assert (b_wins.raters, b_wins.pass_rate) == (None, report(corrected).pass_rate)
+    assert a_wins.pass_rate == report(first).pass_rate != b_wins.pass_rate
+    assert "0 new labels, and 3 changed" in " ".join(b_wins.to_text().split())
+
+
+def test_a_colleague_completes_a_batch(sheet, report):
+    halves = sheet("a.csv", "first", part=slice(25)), sheet("b.csv", "second", part=slice(25, None))
+    found = report(*halves)
+    assert (found.rows.unsure, found.pass_rate) == (0, report(sheet("all.csv")).pass_rate)
+
+
+def test_three_raters_and_a_final_label(sheet, report):
+    sheets = [sheet(f"{n}.csv", f"rater {n}", wrong=n) for n in range(3)]
+    assert report(*sheets).raters.unsettled == 2
+    settled = sheet("settled.csv", "rater 0", part=slice(1), final_label="pass")
+    assert report(*sheets, settled).raters.unsettled == 1
+
+
+def test_the_command_asks_whose_sheet_it_is_and_gives_a_sheet_again(drawn, sheet, tmp_path, capsys):
+    run = save(
+        tmp_path,
+        "run.csv",
+        [dict(zip(RUN, row, strict=True)) for row in zip(*RUN.values(), strict=True)],
+    )
+    files = [*map(str, (run, record(drawn, tmp_path), sheet("a.csv"), sheet("b.csv", wrong=2)))]
+    assert main(["report", *files]) == 2
+    assert "--labelled-by" in capsys.readouterr().err
+    whose = ["--labelled-by=a.csv=first", "--labelled-by=b.csv=second", "--format=json"]
+    assert main(["report", *files, *whose]) == 0
+    assert json.loads(capsys.readouterr().out)["raters"]["unsettled"] == 2
+    assert main(["sample", *files[:2], "--size=0", f"--folder={tmp_path / 'again'}"]) == 0
+    assert (tmp_path / "again" / "to-label-1.csv").read_bytes() == drawn.sheet_csv().encode()
+
+
+def test_what_is_shown_can_change_after_the_draw(tmp_path):
+    run = RUN | {"question": [f"What is the made-up question {n}?" for n in range(SIZE)]}
+    run["topic"] = ["sums"] * SIZE
+    drawn = jc.sample(run, judge="verdict", text="response", size=5)
+    assert list(rows_of(drawn)[0])[:3] == ["item", "question", "response"]
+    again = jc.sample([run, record(drawn, tmp_path)], size=0, show="topic")
+    assert list(rows_of(again)[0])[:3] == ["item", "topic", "response"]
+    assert again.record.batches == drawn.record.batches
+    with pytest.raises(jc.InputError, match="blind"):
+        jc.sample([run, record(drawn, tmp_path)], size=0, show="verdict")
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_any_log_survives_storage_and_its_own_sheet(seed):
+    from judge_calibrator.labelling.sheets import read_sheet
+    from judge_calibrator.read import read_columns
+
+    rng, drawn = random.Random(seed), jc.sample(wide(), size=6, **IN_COLUMNS)
+    progress = Progress(drawn.record, [])
+    for _ in range(60):
+        kind = rng.choice(["label", "label", "note", "final_label", "reason"])
+        words = ["pass", "fail", "unsure"] if "label" in kind else ["=1", "#a, b", "é"]
+        cell = rng.choice([*drawn.record.rows]), rng.choice([*CRITERIA])
+        rater = rng.choice(["", "first", "second"][: 1 + seed % 3])
+        progress.enter([Line(*cell, kind, rng.choice([*words, ""]))], rater)
+        if rng.random() < 0.1:
+            progress.undo()
+
+    def standing(said):
+        return {cell: one for cell, one in said.items() if one != log.Said()}
+
+    assert standing(Progress.load(progress.dump()).said) == standing(progress.said)
+    steps = read_sheet(read_columns(progress.columns(), "labels.csv"), drawn.record, drawn.run)
+    assert standing(log.said(steps)) == standing(progress.said)
+    assert progress.changes(steps)[:2] == (0, 0)
+
+
+def test_a_label_settles_what_was_skipped_and_skipping_can_be_undone(drawn):
+    progress, first = Progress(drawn.record, []), next(iter(drawn.record.rows))
+    progress.skip_the_rest()
+    assert (progress.unlabelled, len(progress.unsure)) == ([], 40)
+    sheet = [Step("second", [Line(first, "", "label", "pass")], "theirs.csv")]
+    assert progress.changes(sheet) == (1, 0, 0, 0, 0)
+    progress.add_sheet(sheet)
+    assert (progress.disputed, len(progress.unsure)) == ([], 39)
+    progress.undo()
+    assert len(progress.unlabelled) == 39
+    progress.remove_sheet("theirs.csv", "second")
+    assert len(progress.unlabelled) == 40
+
+
+def test_tags():
+    note = "#Made-up, #tone; see #3 in C# at a.b/#part. #tone #日本語 #late-"
+    assert tags_in(note) == ["made-up", "tone", "日本語", "late"]
