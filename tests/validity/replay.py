@@ -154,20 +154,27 @@ class Source:
 
 
 def loop(rng, columns, batches, **keywords):
-    """Draw, label, draw again by those labels, and report. A batch is an allocation and a size."""
-    human, labelled = columns["human"], np.zeros(len(columns["human"]), bool)
-    run = {name: x for name, x in columns.items() if name != "human"}
-    given, seed = [run | {"place": np.arange(len(human))}], int(rng.integers(2**31))
-    keywords = roles(run) | keywords | {"show": "place"}
+    """Draw, label, draw again by those labels, and report. A batch is an allocation and a size.
+
+    With `criteria`, the labels of each are in the column of its name.
+    """
+    truth = {f"label: {name}": name for name in keywords.get("criteria", ())} or {"label": "human"}
+    run = {name: x for name, x in columns.items() if name not in truth.values()}
+    labelled = np.zeros(len(run["judge"]), bool)
+    given, seed = [run | {"place": np.arange(len(labelled))}], int(rng.integers(2**31))
+    keywords = ({} if "criteria" in keywords else roles(run)) | keywords | {"show": "place"}
     with TemporaryDirectory() as folder:
         for at, (allocation, size) in enumerate(batches):
             drawn = jc.sample(given, size=size, seed=seed, allocate=allocation, **keywords)
             rows = csv.DictReader(io.StringIO(drawn.sheet_csv().removeprefix("\ufeff")))
             places = {row["item"]: int(row["place"]) for row in rows}
             labelled[list(places.values())] = True
-            lines = [f"{item},{('fail', 'pass')[int(human[at])]}" for item, at in places.items()]
+            lines = [
+                [item, *(("fail", "pass")[int(columns[name][at])] for name in truth.values())]
+                for item, at in places.items()
+            ]
             sheet, record = Path(folder, f"sheet-{at}.csv"), Path(folder, f"draw-{at}.json")
-            sheet.write_text("\n".join(["item,label", *lines]), "utf-8")
+            sheet.write_text("\n".join(map(",".join, [["item", *truth], *lines])), "utf-8")
             record.write_text(drawn.record_json(), "utf-8")
             given, keywords = [*given, sheet, record], {}
         return jc.report(given), labelled

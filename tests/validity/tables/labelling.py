@@ -3,7 +3,9 @@
 from validity import observations
 from validity.harness import simulation, spread
 from validity.made_up import JUDGES, SINGLE, World
-from validity.replay import Source
+from validity.replay import Source, loop, read
+from validity.standard import Interval, Labels
+from validity.tables import outcomes
 
 ALLOCATIONS, RATES = ["uniform", "verdict", "score", "slice"], [*JUDGES, (0.98, 0.7)]
 SHAPES = {"items": (SINGLE, 1), "4 systems": (SINGLE, 4), "clusters": ((0.5, -6), 1)}
@@ -30,3 +32,27 @@ def the_loop(rng, draws, shape, judge, allocation, sizes):
     # A pilot of 60 is drawn uniformly, and the strata come after it.
     batches = [("uniform" if size == 60 else allocation, size) for size in sizes]
     return observations.whole_loop(f"Pass rate, {shape}", rng, draws, file, batches)
+
+
+@simulation(
+    spread(6, JUDGES, ALLOCATIONS[:2], [(60,), (40, 110)]), 150, [(JUDGES[1], "verdict", (60,))], 50
+)
+def all_criteria_in_one_reading(rng, draws, judge, allocation, sizes):
+    file = outcomes.on_two_criteria(judge, SINGLE)
+    both = file["human"] & file["human_2"]
+    for _ in range(draws):
+        run = file.run(rng, observations.RUN)
+        result, labelled = loop(
+            rng,
+            {name: run[name] for name in ("human", "human_2", "judge", "judge_2")},
+            [(allocation, size) for size in sizes],
+            criteria={"human": "judge", "human_2": "judge_2"},
+            pass_label=1,
+        )
+        figures = {
+            "one's rate": (result.criteria["human_2"].pass_rate, file["human_2"]),
+            "`all_pass`": (read(result, "outcomes", "all_pass", "overall"), both),
+        }
+        for name, (figure, own) in figures.items():
+            labels = Labels.at(labelled.sum(), own.mean())
+            yield Interval(f"Two criteria in one reading: {name}", figure, own.mean(), labels)
