@@ -2,7 +2,7 @@
 import { all, download, one, patch, reveal } from "./dom.js";
 import { crash, startPython } from "./runtime.js";
 import { hideStatus, showStatus } from "./status.js";
-import { keep, recall } from "./storage.js";
+import { keep, withKept } from "./storage.js";
 import { current, files, refresh, save, workspace } from "./workspace.js";
 
 /**
@@ -133,9 +133,8 @@ async function run(running, { view, event, added }) {
   });
   const [typed, edits] = [{ ...workspace.typed }, { ...workspace.edits[view.name] }];
   const { stores, drop } = view.root.dataset;
-  const kept = stores ? recall(stores) : undefined;
   if (drop !== undefined) running.sendReaders();
-  const request = JSON.stringify({
+  const request = {
     view: view.name,
     event,
     typed,
@@ -143,15 +142,16 @@ async function run(running, { view, event, added }) {
     files: Object.fromEntries([...files].map(([key, file]) => [`/files/${key}`, file.name])),
     added: paths,
     state: workspace.state,
-    ...kept,
-  });
+  };
   showStatus("working", "Working");
   const progress = (/** @type {number} */ done) => showStatus("working", "Working", done);
-  const response = await running.call(request, files, progress);
-  // Once its heap has passed 2 GiB, Pyodide may read a string from the wrong place.
-  if (!response.startsWith('{"regions":')) throw crash("MemoryError");
   /** @type {Reply} */
-  const reply = JSON.parse(response);
+  const reply = await withKept(stores, running, async (kept) => {
+    const response = await running.call(JSON.stringify({ ...request, ...kept }), files, progress);
+    // Once its heap has passed 2 GiB, Pyodide may read a string from the wrong place.
+    if (!response.startsWith('{"regions":')) throw crash("MemoryError");
+    return JSON.parse(response);
+  });
   hideStatus();
   // An answer to an outdated form would undo what was entered since.
   const outdated = event.action === "change" && !added.length && queue[0]?.view === view;
@@ -227,9 +227,9 @@ const EFFECTS = {
   download: (_, { text, name }) => download(new Blob([text]), name),
   "add-file": (view, { text, name }) => send(view, CHANGE, [new File([text], name)]),
   "drop-file": (_, { path }) => files.delete(path.replace("/files/", "")),
-  store: (view, { text }) => {
+  store: (view, { name, text }) => {
     // Python warns when it next hears that nothing can be kept.
-    if (!keep(view.root.dataset.stores ?? "", text)) send(view, CHANGE);
+    if (!keep(name, text)) send(view, CHANGE);
   },
 };
 

@@ -51,13 +51,24 @@ class View:
 
     def __init__(self, name, folder):
         self.name, self.folder = name, folder
-        self.linked, self.state, self.stored, self.can_store = {}, {}, "", True
+        self.linked, self.state, self.kept, self.can_store = {}, {}, {}, True
         self.files, self.regions, self.fields = {}, {}, {}
         self.effects, self.invalid, self.shown, self.reveal = [], [], [], ""
 
     @property
     def html(self):
         return "".join(self.regions.values())
+
+    @property
+    def stored(self):
+        """The text of the only draw that is kept. Tabs of one browser share `kept`."""
+        (text,) = self.kept.values() or [""]
+        return text
+
+    @stored.setter
+    def stored(self, text):
+        (name,) = self.kept or ["label"]
+        self.kept[name] = text
 
     @property
     def typed(self):
@@ -115,7 +126,7 @@ class View:
             "typed": self.linked,
             "files": self.files,
             "state": self.state,
-            "stored": self.stored,
+            "stored": self.kept,
             "can_store": self.can_store,
         }
         reply = json.loads(respond(json.dumps(request | more), lambda share: None))
@@ -126,7 +137,9 @@ class View:
             if effect["kind"] == "drop-file":
                 del self.files[effect["path"]]
             elif effect["kind"] == "store":
-                self.stored = effect["text"]
+                self.kept[effect["name"]] = effect["text"]
+                if not effect["text"]:
+                    del self.kept[effect["name"]]
             elif effect["kind"] == "add-file":
                 self.add(effect["name"], effect["text"])
         return self

@@ -8,10 +8,16 @@ from judge_calibrator.web.protocol import Event, Request
 
 # Imported when first used, so that the calculator starts without the others.
 VIEWS = ("counts", "files", "plan", "label", "learn")
+_stored: dict[str, str] = {}
+"""The page sends each kept text to a worker once, and null for it until it changes."""
 
 
 def respond(request: str, progress: Callable[[float], None]) -> str:
+    global _stored
     asked = json.loads(request)
+    if "stored" in asked:
+        sent = asked["stored"].items()
+        _stored = asked["stored"] = {n: _stored[n] if text is None else text for n, text in sent}
     taken = Request(**asked | {"event": Event(**asked["event"])}, progress=progress)
     reply = import_module(f"{__name__}.{taken.view}").update(taken)
     return json.dumps(vars(reply) | {"typed": taken.typed, "state": taken.state})

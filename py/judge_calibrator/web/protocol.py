@@ -32,8 +32,8 @@ class Request:
     """The name of each open file, by its path."""
     added: Sequence[str] = ()
     """The paths of those that came with this event."""
-    stored: str = ""
-    """What the browser was last asked to keep for good."""
+    stored: Mapping[str, str] = field(default_factory=dict)
+    """What the browser was asked to keep for good, by name."""
     can_store: bool = True
     progress: Callable[[float], None] = lambda share: None
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from judge_calibrator.api import sample as drawing
 from judge_calibrator.errors import InputError
 from judge_calibrator.labelling.log import Line
+from judge_calibrator.labelling.record import DrawRecord
 from judge_calibrator.options import KEYWORDS, group
 from judge_calibrator.render.markup import Markup, join, tag
 from judge_calibrator.render.spreadsheet import spreadsheet
@@ -58,7 +59,9 @@ def _take_in(space: Workspace) -> None:
     found = {f: one for f, one in space.own.of_a_draw.items() if is_asked or f in space.files.added}
     try:
         if found:
-            space.labels.take_in(list(found.values()))
+            for one in found.values():
+                if isinstance(one, DrawRecord):
+                    space.labels.adopt(one)
             is_asked = False
     finally:
         # Files that the report reads stay, should they not fit.
@@ -72,7 +75,7 @@ def _act(space: Workspace) -> None:
     if action in ("start", "pause"):
         state.labelling = action == "start"
     elif action == "erase-now":
-        space.labels.erase()
+        space.labels.erase(state.draw or "")
         state.labelling = False
     elif action == "draw" and not space.labels.damage and space.settle() and space.own.runs:
         _draw(space, progress)
@@ -103,8 +106,7 @@ def _draw(space: Workspace, progress: Progress | None) -> None:
     if record.allocation != "uniform":
         chosen.pop("allocate", None)
     drawn = drawing.next_batch(run, record, progress.steps if progress else [], chosen)
-    space.labels.progress = progress or Progress(drawn.record, [])
-    space.labels.progress.record = drawn.record
+    (progress or space.labels.add(drawn.record)).extend(drawn.record)
     space.state.labelling, space.state.uses_labels = False, True
 
 

@@ -27,7 +27,7 @@ _MOST_WIDENING = 1.05
 
 def start(request: Request) -> Start:
     # Without a file, the page has not unpacked what decodes the stored labels.
-    space = Workspace(request if request.files else replace(request, stored=""), Reply())
+    space = Workspace(request if request.files else replace(request, stored={}), Reply())
     try:
         if not space.settle() or not space.own.outcomes:
             awaited = [name for name, _ in space.files.awaited]

@@ -59,6 +59,8 @@ class Workspace:
         self._open_settings()
         if any(file.kind == DRAW for file in self.files.added):
             self.state.put(layout.parts_of(self.own.drawn_layout or {}))
+        if not (self.files.awaited or self.own.problems):
+            self.labels.follow(self.own)
         self._act()
         if request.event.action == "remove" and not (self.files.awaited or self.own.problems):
             layout.forget_unused_parts(self.state, self.own)

@@ -1,39 +1,138 @@
-"""The labels that were made in the page, which the browser keeps and every view reads."""
+"""The draws that the browser keeps, and the open one, whose labels every view reads."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import count
 
 from judge_calibrator.api.drawn import newest
 from judge_calibrator.document.numbers import counted
 from judge_calibrator.errors import InputError
-from judge_calibrator.labelling import sheets
 from judge_calibrator.labelling.record import DrawRecord
 from judge_calibrator.read import Table
 from judge_calibrator.render.markup import Markup, join, tag
 from judge_calibrator.web.controls import button
 from judge_calibrator.web.protocol import Reply, Request, effect
 from judge_calibrator.web.workspace.file_cache import Loaded
-from judge_calibrator.web.workspace.progress import Progress
+from judge_calibrator.web.workspace.progress import Progress, Summary
 from judge_calibrator.web.workspace.state import State
+
+NEW = ""
+"""In place of a draw's name, while someone sets up another on a run that has one."""
+_parsed: dict[str, Progress] = {}
+"""The open draw by its text, between events. An event that fails does not put it back."""
 
 
 class Labels:
     def __init__(self, request: Request, reply: Reply, state: State) -> None:
         self._reply, self._state = reply, state
+        self.texts = {name: text for name, text in request.stored.items() if text}
+        """Each kept draw, by its name in the browser."""
         self.progress: Progress | None = None
         self.damage: InputError | None = None
-        """Why what is stored cannot be read. It is then left alone until it is erased."""
-        try:
-            self.progress = Progress.load(request.stored) if request.stored else None
-        except InputError as problem:
-            self.damage = problem
-        self._before = self._text()
+        """Why the open draw cannot be read. It is then left alone until it is erased."""
+        self._before = ""
+        if state.draw in self.texts:
+            self.open(state.draw)
+        elif state.draw:  # It was erased in another tab.
+            self.open(None)
+            state.runs_seen = []
+
+    @property
+    def kept(self) -> dict[str, Summary | None]:
+        """The newest first. None for one that is damaged."""
+        found = {name: Summary.read(text) for name, text in self.texts.items()}
+        if self._state.draw:
+            found[self._state.draw] = self.progress and self.progress.summary
+        return dict(sorted(found.items(), key=lambda one: -one[1].number if one[1] else 1))
+
+    def read(self, name: str) -> Progress:
+        if name == self._state.draw and self.progress:
+            return self.progress
+        return Progress.load(self.texts[name])
+
+    def open(self, name: str | None) -> None:
+        self.keep()
+        self._state.turn_to_draw(name)
+        self.progress = self.damage = None
+        if name:
+            self._before = text = self.texts[name]
+            try:
+                self.progress = _parsed.pop(text, None) or Progress.load(text)
+            except InputError as problem:
+                self.damage = problem
+
+    def add(self, record: DrawRecord) -> Progress:
+        """Keeps and opens a new draw."""
+        names = (f"label/{record.key}{f'-{n}' * (n > 1)}" for n in count(1))
+        name = next(name for name in names if name not in self.texts)
+        number = 1 + max((one.number for one in self.kept.values() if one), default=0)
+        self.open(None)
+        self._state.turn_to_draw(name)
+        self.progress, self._before = Progress(record, [], number=number), ""
+        return self.progress
+
+    def adopt(self, record: DrawRecord) -> None:
+        """Opens the draw that a record is of, with any batches that are new to it."""
+        for name in self.holding(record.key):
+            with suppress(InputError):
+                latest = newest([self.read(name).record, record])
+                self.open(name)
+                if progress := self.progress:
+                    progress.extend(latest)
+                    tuning = {**record.tuning, **progress.record.tuning}
+                    progress.record = replace(progress.record, tuning=tuning)
+                    return
+        self.add(record)
+
+    def holding(self, code: str) -> list[str]:
+        """The draws that have this batch, the open one first."""
+        names = [name for name, one in self.kept.items() if one and code in one.codes]
+        return sorted(names, key=lambda name: name != self._state.draw)
+
+    def erase(self, name: str) -> None:
+        if name == self._state.draw:
+            self.progress = None
+            self.open(NEW)
+        if self.texts.pop(name, None):
+            self._store(name, "")
+
+    def follow(self, own: Loaded) -> None:
+        """When the runs change, they pick their own draw."""
+        state, keys = self._state, [file.key for file in own.runs]
+        if keys and sorted(keys) != sorted(state.runs_seen):
+            has_stayed = any(key in state.runs_seen for key in keys)
+            found = next(self._fitting(own, has_stayed), None)
+            if found != state.draw and (found or state.draw):
+                self.open(found)
+        if not keys and state.draw == NEW:
+            state.draw = None
+        state.runs_seen = keys
+
+    def _fitting(self, own: Loaded, has_stayed: bool) -> Iterator[str]:
+        state, keys = self._state, [(file.key[0], file.key[1]) for file in own.runs]
+        kept = {name: one for name, one in self.kept.items() if one}
+        names = sorted(kept, key=lambda name: name != state.draw)
+        known = [n for n in names if kept[n].files and all(key in keys for key in kept[n].files)]
+        yield from (n for n in known if any([*key] not in state.runs_seen for key in kept[n].files))
+        if has_stayed and state.draw == NEW:
+            return
+        yield from known
+        # A file that was saved again has another digest, so only the draw's codes can tell.
+        sizes, files = {0, *map(rows_in, own.drawable)}, {name for name, _ in keys}
+        for name in names:
+            one = kept[name]
+            if name == state.draw or one.rows in sizes or any(n in files for n, _ in one.files):
+                with suppress(InputError):
+                    own.run_of(self.read(name).record)
+                    yield name
 
     def joined(self, own: Loaded) -> Loaded | None:
-        """Their run with them in it, if that is open. Nobody sees an estimate in mid-batch."""
-        progress = self.progress
-        if not progress or progress.unlabelled or own.problems or own.of_a_draw:
+        """Their run with the finished batches in it. No estimate rests on a half-done one."""
+        if not self.progress or own.problems or own.of_a_draw:
             return None
-        return own.with_labels(progress)
+        finished = self.progress.finished()
+        return finished and own.with_labels(finished)
 
     def in_use(self, own: Loaded) -> Loaded | None:
         """They replace a file's own labels only for someone who drew them, or says so."""
@@ -45,7 +144,8 @@ class Labels:
     def listed(self, own: Loaded) -> Markup:
         if not (self.progress and self.joined(own)):
             return join()
-        made = f"{counted(len(self.progress.record.rows), 'label')} made here"
+        done = self.progress.record.names_in(range(1, self.progress.finished_batches + 1))
+        made = f"Labels of {counted(len(done), 'item')}, made here"
         if self.in_use(own):
             instead = (own.has_labels or len(own.runs) > 1) and tag(
                 "small", " in place of any others"
@@ -56,35 +156,19 @@ class Labels:
         unused = tag("span", made, tag("small", " not in use"))
         return tag("li", unused, button("Use them", "use-labels", "yes", "quiet"))
 
-    def take_in(self, found: Sequence[Sequence[Table] | DrawRecord]) -> None:
-        """Records, and then filled sheets."""
-        if self.damage:
-            raise self.damage
-        for record in (one for one in found if isinstance(one, DrawRecord)):
-            self._adopt(record)
-        for sheet in (t for one in found if not isinstance(one, DrawRecord) for t in one):
-            if not self.progress:
-                raise InputError("Add the draw's record together with its sheet.")
-            self.progress.add_sheet(sheets.read_sheet(sheet, self.progress.record))
-        self._state.uses_labels = True
-
-    def erase(self) -> None:
-        self.progress = self.damage = self._state.uses_labels = self._before = None
-
     def keep(self) -> None:
-        if (text := self._text()) != self._before:
-            self._reply.effects.insert(0, effect("store", text=text or ""))
+        if not (self.progress and (name := self._state.draw)):
+            return
+        if (text := self.progress.dump()) != self._before:
+            self.texts[name] = self._before = text
+            self._store(name, text)
+        _parsed.clear()
+        _parsed[text] = self.progress
 
-    def _text(self) -> str | None:
-        return self.progress.dump() if self.progress else ""
+    def _store(self, name: str, text: str) -> None:
+        others = [e for e in self._reply.effects if (e["kind"], e.get("name")) != ("store", name)]
+        self._reply.effects[:] = [effect("store", name=name, text=text), *others]
 
-    def _adopt(self, record: DrawRecord) -> None:
-        if self.progress and self.progress.steps:
-            try:
-                self.progress.record = newest([self.progress.record, record])
-            except InputError:
-                raise InputError(
-                    "Labels of another draw are kept here. Download and erase them first."
-                ) from None
-        else:
-            self.progress = Progress(record, [])
+
+def rows_in(tables: Sequence[Table]) -> int:
+    return sum(len(table.row_numbers) for table in tables)

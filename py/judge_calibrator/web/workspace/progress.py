@@ -1,11 +1,15 @@
 """What the browser keeps of a draw: its record and the log of labels. No item text."""
 
+import json
+import re
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
-from functools import cached_property
-from typing import Literal
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field, fields, replace
+from functools import cached_property, lru_cache
+from typing import Literal, NamedTuple
 
 from judge_calibrator import stored
+from judge_calibrator.errors import InputError
 from judge_calibrator.labelling import log, sheets
 from judge_calibrator.labelling.log import Cell, Changes, Kind, Line, Said, Step
 from judge_calibrator.labelling.record import DrawRecord
@@ -13,6 +17,47 @@ from judge_calibrator.spellings import fold
 
 _KIND = "labels"
 _REMARKS: dict[Kind, Kind] = {"label": "note", "final_label": "reason"}
+_SUMMARY = re.compile(r'\{"judge_calibrator": "labels", "format_version": \d+, "summary": ')
+
+
+@dataclass
+class Summary:
+    """It opens the stored text, so that draws are listed and told apart without reading them."""
+
+    number: int
+    files: list[tuple[str, str]]
+    rows: int
+    codes: list[str]
+    items: int
+    labelled: int
+    criteria: list[str]
+
+    @staticmethod
+    @lru_cache(maxsize=4)
+    def _of_whole(text: str) -> "Summary | None":
+        with suppress(InputError):
+            return Progress.load(text).summary
+        return None
+
+    @staticmethod
+    def read(text: str) -> "Summary | None":
+        """None if the text is damaged."""
+        import msgspec
+
+        if opening := _SUMMARY.match(text):
+            with suppress(ValueError, RecursionError):
+                content = json.JSONDecoder().raw_decode(text, opening.end())[0]
+                return msgspec.convert(content, Summary)
+        return Summary._of_whole(text)
+
+
+class Waiting(NamedTuple):
+    """One rater's part of a sheet, which counts for nothing until a question on it is answered."""
+
+    step: Step
+    is_named: bool
+    replaces: tuple[str, str] | None
+    """The name and rater of an earlier sheet."""
 
 
 @dataclass
@@ -21,10 +66,23 @@ class Progress:
     steps: list[Step]
     rater: str = ""
     """Who labels here."""
+    number: int = 0
+    """Its place among the draws that this browser has kept."""
+    files: list[tuple[str, str]] = field(default_factory=list)
+    """The name and digest of each of the run's files, once they have been seen."""
+    rows: int = 0
+    """How many those files have."""
+    uniform_batches: int = 0
+    """How many were drawn before the draw had strata, where that is known."""
+    is_unseen: bool = False
+    """Whether nobody can have read the newest batch's items yet."""
+    taken_back: DrawRecord | None = None
+    """The record with a batch that was seen and then taken back. No other may take its place."""
+    waiting: list[Waiting] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         asked = self.record.asked
-        lines = (line for step in self.steps for line in step.lines)
+        lines = (line for step in self._every_step for line in step.lines)
         if not (asked and all(line.criterion in asked.get(line.item, ()) for line in lines)):
             raise ValueError("Progress is of a drawn batch, and its log is of the drawn items.")
 
@@ -33,8 +91,65 @@ class Progress:
         return stored.load(_KIND, text, Progress, earlier={1: _Version1})
 
     def dump(self) -> str:
-        content = {"record": asdict(self.record), "steps": self.steps, "rater": self.rater}
-        return stored.dump(_KIND, content)
+        content = {one.name: getattr(self, one.name) for one in fields(self)}
+        records = {name: asdict(v) for name, v in content.items() if isinstance(v, DrawRecord)}
+        return stored.dump(_KIND, {"summary": vars(self.summary), **content, **records})
+
+    @property
+    def summary(self) -> Summary:
+        record, items = self.record, len(self.record.rows)
+        codes = [batch.code for batch in (self.taken_back or record).batches]
+        criteria = record.criteria or [*filter(None, [record.only_criterion])]
+        labelled = items - len(self.unlabelled)
+        return Summary(self.number, self.files, self.rows, codes, items, labelled, criteria)
+
+    @property
+    def _every_step(self) -> list[Step]:
+        return [*self.steps, *(one.step for one in self.waiting)]
+
+    @property
+    def finished_batches(self) -> int:
+        """How many come before the first that has an unlabelled item."""
+        left, batches = set(self.unlabelled), self.record.batches
+        return next((at for at, one in enumerate(batches) if left & {*one.names}), len(batches))
+
+    def finished(self) -> "Progress | None":
+        """Those batches and their log alone."""
+        return self._up_to(done) if (done := self.finished_batches) else None
+
+    def _up_to(self, batches: int) -> "Progress":
+        record = replace(self.record, batches=self.record.batches[:batches])
+        if batches <= self.uniform_batches:
+            record = replace(record, allocation="uniform", cuts=[])
+        steps = (
+            step._replace(lines=[line for line in step.lines if line.item in record.rows])
+            for step in self.steps
+        )
+        return Progress(record, [step for step in steps if step.lines])
+
+    def extend(self, record: DrawRecord) -> None:
+        """Takes on the further batches of this record of the same draw."""
+        if len(record.batches) > len(self.record.batches):
+            if self.record.allocation == "uniform":
+                self.uniform_batches = len(self.record.batches)
+            design = {name: getattr(record, name) for name in ("batches", "allocation", "cuts")}
+            self.record = replace(self.record, **design)
+            self.taken_back, self.is_unseen = None, False
+
+    @property
+    def can_take_back(self) -> bool:
+        """Whether nothing stands of the newest batch. A first one that was seen has to stay."""
+        names = {*self.record.batches[-1].names}
+        said = (one for (item, _), one in log.said(self._every_step).items() if item in names)
+        is_blank = not any(one.labels or one.final or one.notes for one in said)
+        return is_blank and (self.is_unseen or len(self.record.batches) > 1)
+
+    def take_back(self) -> None:
+        """The newest of several batches."""
+        earlier = self._up_to(len(self.record.batches) - 1)
+        self.taken_back = self.taken_back or (None if self.is_unseen else self.record)
+        self.record, self.is_unseen = earlier.record, False
+        self.set_steps(earlier.steps)
 
     @cached_property
     def said(self) -> dict[Cell, Said]:

@@ -79,6 +79,14 @@ class State:
     """The name and digest of each file that was added and not removed."""
     settings: dict[str, Any] = field(default_factory=dict)
     """The `file` of settings that was opened, and its `values` for the data."""
+    draw: str | None = None
+    """The name under which the browser keeps the open draw."""
+    runs_seen: list[list[str]] = field(default_factory=list)
+    """The files for which it was picked."""
+    replacing: list[str] = field(default_factory=list)
+    """The name and rater of the sheet whose place the next one takes."""
+    told: list[str] = field(default_factory=list)
+    """What the last action on the draw did."""
     uses_labels: bool | None = None
     """Whether the report is to read the labels that were made in the page, if that was said."""
     labelling: bool = False
@@ -110,6 +118,11 @@ class State:
             self._holder(name)[name] = listed(given)
             if not self.get(name):  # The name of a value's control holds the value.
                 del self._holder(name)[name]
+
+    def turn_to_draw(self, name: str | None) -> None:
+        if name != self.draw:
+            self.draw, self.replacing, self.uses_labels = name, [], None
+            self.labelling = False
 
     def start_afresh(self) -> None:
         self.choices = Choices(self.choices.sources, tab=self.choices.tab)
