@@ -24,6 +24,7 @@ from judge_calibrator.data.build import build_dataset
 from judge_calibrator.data.copies import RELATED_ROWS, without_copied_files
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.document.blocks import Document, Sentence
+from judge_calibrator.errors import InputError
 from judge_calibrator.figures import PROSE_ONLY, to_plain
 from judge_calibrator.frozen import frozen
 from judge_calibrator.labelling import sheets, wording
@@ -61,7 +62,7 @@ class Sample(Presentable[Literal["strata"]], Draw):
 
     def sheet_csv(self, batches: Collection[int] | None = None) -> str:
         """The newest batch, or these: shuffled, blind, and safe to open in a spreadsheet."""
-        return self.sheet_of(self.record.names_in(batches or [self.batch]))
+        return self.sheet_of(self._names(batches))
 
     def sheet_of(self, names: Sequence[str]) -> str:
         """For these items alone."""
@@ -72,16 +73,47 @@ class Sample(Presentable[Literal["strata"]], Draw):
         """The design of all batches so far. A report needs it beside the filled sheets."""
         return self.record.to_json()
 
-    def label_studio_json(self) -> str:
-        """The sheet as tasks to import into Label Studio."""
-        cells = sheets.blind(self.run, self.record, self.record.batches[-1].names)
-        rows = zip(*cells.values(), strict=True)
-        return json.dumps([{"data": dict(zip(cells, row, strict=True))} for row in rows], indent=1)
+    def page_html(self, batches: Collection[int] | None = None) -> str:
+        """An offline page that holds these items' text, and gives back a rater's filled sheet."""
+        return self.page_of(self._names(batches))
 
-    def files(self) -> dict[str, str]:
-        """The sheet, the record and the tasks, by the names under which the command saves them."""
-        contents = self.sheet_csv(), self.record_json(), self.label_studio_json()
-        return dict(zip(self.file_names, contents, strict=True))
+    def page_of(self, names: Sequence[str]) -> str:
+        """For these items alone."""
+        from judge_calibrator.api.rater_page import rater_page
+
+        return rater_page(self.run, self.record, names)
+
+    def label_studio_json(self, batches: Collection[int] | None = None) -> str:
+        """The sheet as tasks to import into Label Studio."""
+        return self.tasks_of(self._names(batches))
+
+    def tasks_of(self, names: Sequence[str]) -> str:
+        """For these items alone."""
+        from judge_calibrator.labelling.label_studio.project import tasks
+
+        return tasks(self.run, self.record, names)
+
+    def label_studio_xml(self) -> str:
+        """The labelling config for those tasks, with each criterion's rubric and choices."""
+        from judge_calibrator.labelling.label_studio.project import config
+
+        return config(self.run, self.record)
+
+    def files(self, *, label_studio: bool = True, page: bool = False) -> dict[str, str]:
+        """The sheet, the record and more, by the names under which the command saves them."""
+        sheet, record, tasks = self.file_names
+        found = {sheet: self.sheet_csv(), record: self.record_json()}
+        if label_studio:
+            found[tasks] = self.label_studio_json()
+            found[tasks.replace(".json", ".xml")] = self.label_studio_xml()
+        if page:
+            found[sheet.replace(".csv", ".html")] = self.page_html()
+        return found
+
+    def _names(self, batches: Collection[int] | None) -> list[str]:
+        if unknown := {*(batches or ())} - {*range(1, self.batch + 1)}:
+            raise InputError(f"This draw has no batch {unknown.pop()!r}. Its last is {self.batch}.")
+        return self.record.names_in(batches or [self.batch])
 
     def to_dict(self) -> dict[str, Any]:
         keys = ("batch", "size", "seed", "allocation", "strata")

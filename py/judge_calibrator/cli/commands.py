@@ -43,11 +43,12 @@ def _write_report(result: "jc.Report", writing: Given) -> None:
 
 def _write_sample(drawn: "jc.Sample", writing: Given) -> None:
     folder, output = Path(writing["folder"]), writing["output"]
-    written = {
-        folder / name: text
-        for name, text in drawn.files().items()
-        if writing["label_studio"] or "label-studio" not in name
-    }
+    files = drawn.files(label_studio=writing["label_studio"], page=writing["page"])
+    written = {folder / name: text for name, text in files.items()}
+    sheet, record, _ = (folder / name for name in drawn.file_names)
+    if len(written) > 2 and _is_record_of(drawn, record):
+        # More files for a draw that is there already, whose sheet may be filled in by now.
+        written = {p: t for p, t in written.items() if not (p in (sheet, record) and p.exists())}
     if taken := [path for path in written if path.exists()]:
         raise InputError(f"{taken[0]} exists and may hold labels. Choose another folder.", "folder")
     if output and any(is_same_file(Path(output), path) for path in written):
@@ -55,6 +56,16 @@ def _write_sample(drawn: "jc.Sample", writing: Given) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for path, text in written.items():
         path.write_bytes(text.encode())
+        if path.suffix == ".html":
+            notice = f"{path} holds the items' text. Share it only with people who may read them."
+            print(f"judge-calibrator: {notice}", file=sys.stderr)
+
+
+def _is_record_of(drawn: "jc.Sample", path: Path) -> bool:
+    try:
+        return drawn.record.read(path).batches == drawn.record.batches
+    except InputError:
+        return False
 
 
 def _write_gate(verdict: "jc.Gate", writing: Given) -> None:
@@ -130,8 +141,11 @@ example:
   judge-calibrator report run.csv to-label-1.csv draw-1.json
 
 a further batch, which builds on the labels so far:
-  judge-calibrator sample run.csv to-label-1.csv draw-1.json --size 100""",
-        ("folder", "label_studio"),
+  judge-calibrator sample run.csv to-label-1.csv draw-1.json --size 100
+
+a page for a colleague to label in, with no further batch:
+  judge-calibrator sample run.csv draw-1.json --size 0 --page""",
+        ("folder", "page", "label_studio"),
         _write_sample,
     ),
     "gate": Command(

@@ -1,6 +1,6 @@
 """The log of who said what about which item and criterion. All else about labels follows."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -29,6 +29,15 @@ class Step(NamedTuple):
     """Empty for someone who has given no name."""
     lines: Sequence[Line]
     sheet: str = ""
+
+
+class Entry(NamedTuple):
+    """What one rater wrote in one row of a sheet."""
+
+    place: int
+    rater: str
+    cells: Mapping[tuple[str, Kind], str]
+    """The filled ones, by criterion and kind."""
 
 
 @dataclass

@@ -1,12 +1,12 @@
 """Sheets: a row for each item, which a rater fills in, and which comes back as steps of the log."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from judge_calibrator.errors import InputError
 from judge_calibrator.labelling import log
-from judge_calibrator.labelling.log import Kind, Line, Step
+from judge_calibrator.labelling.log import Entry, Kind, Line, Step
 from judge_calibrator.labelling.record import DrawRecord
 from judge_calibrator.labelling.run import Run
 from judge_calibrator.read import Table
@@ -19,7 +19,9 @@ SECOND_RATER = "second rater"
 _UNNAMED = "(unnamed)"
 _KINDS: tuple[Kind, ...] = ("label", "note", "final_label", "reason")
 _OURS = re.compile(r"(item|rater|allowed|rubric|note|reason|(second_|final_)?label)( ?:.*)?")
-_GUARDED = re.compile(r"^'(?=\s*[=+\-@])")
+_GUARDED = re.compile(r"^'(?=\s*[=+\-@\uff1d\uff0b\uff0d\uff20])")
+_LABEL_STUDIO = {"data.item", "annotations"}, {"item", "annotator", "annotation_id"}
+"""Columns of its full and its flat exports."""
 
 Fields = Mapping[tuple[str, Kind], str]
 """One rater's columns, by criterion and kind."""
@@ -102,28 +104,42 @@ def parts(
     sheet: Table, record: DrawRecord, run: Run | None, as_they_are: Collection[Value] = ()
 ) -> list[Filled]:
     """An item's second row by one rater starts another part, as where two sheets were pasted."""
-    names, every = checked_names(sheet, record), range(len(sheet.row_numbers))
+    names = checked_names(sheet, record)
     who = next((n for n in sheet.columns if fold(n) == RATER and n not in record.show), None)
-    named = _filled_down(sheet.cells(who, every)) if who else [""] * len(every)
+    if is_export := any(own <= sheet.columns.keys() for own in _LABEL_STUDIO):
+        from judge_calibrator.labelling.label_studio import exports
+
+        entries: Iterable[Entry] = exports.entries(sheet, record)
+    else:
+        entries = _entries(sheet, record, who)
+    turns: dict[tuple[str, int], dict[str, Entry]] = {}
+    seen: dict[tuple[str, str], int] = {}
+    for entry in entries:
+        rater, name = entry.rater, names[entry.place]
+        turn = seen[rater, name] = seen.get((rater, name), -1) + 1
+        turns.setdefault((rater, turn), {})[name] = entry
     found = []
+    for (rater, _), own in turns.items():
+        lines = [
+            Line(name, criterion, kind, text)
+            for name, entry in own.items()
+            for (criterion, kind), text in entry.cells.items()
+            if criterion in record.asked[name]
+        ]
+        if lines := _in_own_words(lines, run, as_they_are) if run else lines:
+            places = {name: entry.place for name, entry in own.items()}
+            found.append(Filled(Step(rater, lines, sheet.name), places, bool(who) or is_export))
+    return found
+
+
+def _entries(sheet: Table, record: DrawRecord, who: str | None) -> Iterator[Entry]:
+    every = range(len(sheet.row_numbers))
+    named = _filled_down(sheet.cells(who, every)) if who else [""] * len(every)
     for given, fields in _fields(sheet, record).items():
         cells = {field: sheet.cells(column, every) for field, column in fields.items()}
-        turns: dict[tuple[str, int], dict[str, int]] = {}
-        seen: dict[tuple[str, str], int] = {}
-        for at, name in enumerate(names):
-            rater = given or named[at]
-            turn = seen[rater, name] = seen.get((rater, name), -1) + 1
-            turns.setdefault((rater, turn), {})[name] = at
-        for (rater, _), places in turns.items():
-            lines = [
-                Line(name, criterion, kind, _GUARDED.sub("", column[at].strip()))
-                for name, at in places.items()
-                for (criterion, kind), column in cells.items()
-                if column[at] and criterion in record.asked[name]
-            ]
-            if lines := _in_own_words(lines, run, as_they_are) if run else lines:
-                found.append(Filled(Step(rater, lines, sheet.name), places, bool(who)))
-    return found
+        for at in every:
+            filled = {f: _GUARDED.sub("", own[at].strip()) for f, own in cells.items() if own[at]}
+            yield Entry(at, given or named[at], filled)
 
 
 def unknown_words(steps: Iterable[Step], run: Run) -> dict[str, list[str]]:
@@ -178,14 +194,7 @@ def _in_own_words(lines: Sequence[Line], run: Run, as_they_are: Collection[Value
 
 
 def _fields(sheet: Table, record: DrawRecord) -> dict[str, Fields]:
-    """By rater, in our own sheet or a labelling tool's export. For "", the rows say who."""
-    if sheet.origin and len(sheet.origin.people) == 1:
-        (people,) = sheet.origin.people.values()
-        raters = [name for name in people if name.startswith("rater")]
-        kind: Kind = "final_label" if raters else "label"
-        found: dict[str, Fields] = {name: {("", "label"): name} for name in raters}
-        final = [name for name in people if name not in raters]
-        return found | ({"": {("", kind): final[0]}} if final else {})
+    """By rater. For "", the rows say who."""
     columns = {_plain(name): name for name in sheet.columns}
     criteria = record.criteria or [""]
 

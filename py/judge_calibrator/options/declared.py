@@ -671,7 +671,10 @@ class Writing(TypedDict, total=False):
         Name, units.Name("COL=VALUE"), Option("Slice", "in the CSV files, only this slice")
     ]
     folder: Annotated[Output, Option("Folder", "where to write the sheet and its record", ".")]
-    label_studio: Annotated[Switch, Option("Label Studio", "write Label Studio tasks too")]
+    label_studio: Annotated[Switch, Option("Label Studio", "write tasks and a config for it too")]
+    page: Annotated[
+        Switch, Option("Page", "write an offline page to label in too; it holds the items' text")
+    ]
 
 
 class EstimateKeywords(General, Inference, SecondSystem, Change):

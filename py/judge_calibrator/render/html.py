@@ -21,22 +21,33 @@ def notebook(document: b.Document) -> Markup:
 
 def standalone(document: b.Document) -> Markup:
     """One file that runs no script and loads nothing."""
-    import base64
-    import hashlib
+    body = tag("main.sheet", tag("h1", document.title), _body(document))
+    return sealed_page(document.title, body, stylesheet())
 
-    style = stylesheet()
-    digest = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
-    policy = f"default-src 'none'; style-src 'sha256-{digest}'"
+
+def sealed_page(title: str, body: Markup, style: str, script: str = "") -> Markup:
+    """A whole file, whose policy allows this style and script of ours and nothing else."""
+    policy = f"default-src 'none'; style-src {_hash(style)}"
+    if script:
+        policy += f"; script-src {_hash(script)}; base-uri 'none'; form-action 'none'"
+        body = join(body, tag("script", Markup(script), type="module"))
     head = tag(
         "head",
         tag("meta", charset="utf-8"),
         tag("meta", http_equiv="Content-Security-Policy", content=policy),
         tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
-        tag("title", document.title),
-        tag("style", style),
+        tag("title", title),
+        tag("style", Markup(style)),
     )
-    body = tag("body.jc", tag("main.sheet", tag("h1", document.title), _body(document)))
-    return join(Markup("<!doctype html>\n"), tag("html", head, body, lang="en"), "\n")
+    page = tag("html", head, tag("body.jc", body), lang="en")
+    return join(Markup("<!doctype html>\n"), page, "\n")
+
+
+def _hash(source: str) -> str:
+    import base64
+    import hashlib
+
+    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
 
 
 def _body(document: b.Document) -> Markup:

@@ -31,15 +31,14 @@ def from_table(table: Table) -> Export:
                 skips += 1
                 continue
             controls |= {one.get("from_name"): None for one in annotation.get("result") or []}
-            who, final = annotation.get("completed_by"), bool(annotation.get("ground_truth"))
-            rater = spell_value(who.get("email") or who.get("id") if isinstance(who, dict) else who)
-            output.labels += [Label(n, v, rater, final=final) for n, v in _answers(annotation)]
+            rater, final = annotator(annotation), bool(annotation.get("ground_truth"))
+            output.labels += [Label(n, v, rater, final=final) for n, v in answers(annotation)]
         # The usual export lists predictions by id, and has a copy in annotations made from one.
         copies = [annotation.get("prediction") for annotation in annotations]
         for prediction in [*(nested(task.get("predictions")) or []), *copies]:
             if isinstance(prediction, dict):
                 judge = prediction.get("model_version") or "prediction"
-                output.verdicts += [Verdict(n, v, judge) for n, v in _answers(prediction)]
+                output.verdicts += [Verdict(n, v, judge) for n, v in answers(prediction)]
         export.outputs.append(output)
     labelled = {label.criterion for output in export.outputs for label in output.labels}
     export.notes += [
@@ -54,7 +53,12 @@ def from_table(table: Table) -> Export:
     return finish(export)
 
 
-def _answers(annotation: Record) -> Iterator[tuple[str, Any]]:
+def annotator(annotation: Record) -> str:
+    who = annotation.get("completed_by")
+    return spell_value(who.get("email") or who.get("id") if isinstance(who, dict) else who)
+
+
+def answers(annotation: Record) -> Iterator[tuple[str, Any]]:
     for result in annotation.get("result") or []:
         if (value := answer(result.get("value") or {})) is not None:
             yield result["from_name"], value

@@ -37,7 +37,7 @@ def from_table(table: Table) -> Export:
         fields = {f"data.{name.removeprefix('_data_')}": first[name] for name in kept}
         output = Output([row for row, _ in rows], first.get("id", ""), fields=fields)
         output.labels = [
-            Label(name, _label(cells[name]), cells.get("annotator", ""))
+            Label(name, label_in(cells[name]), cells.get("annotator", ""))
             for _, cells in rows
             for name in controls
             if name in cells
@@ -67,7 +67,7 @@ def _controls(names: Sequence[str], tasks: Sequence[Sequence[_Row]]) -> list[str
     return proven or (possible if len(possible) == 1 else [])
 
 
-def _label(cell: str) -> Any:
+def label_in(cell: str) -> Any:
     if not cell.startswith(_ANSWER_OPENINGS):
         return cell
     value = nested(cell)
