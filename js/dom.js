@@ -2,6 +2,8 @@
 
 /** @type {WeakMap<Element, string>} */
 const shown = new WeakMap();
+/** Attributes that the user or the shim sets, and Python does not know of. */
+const OWN = ["open", "data-fresh"];
 
 /**
  * @template {Element} [T=HTMLElement]
@@ -23,19 +25,29 @@ export function one(root, selector) {
 
 /**
  * Replaces a region's content, keeping the focus and which folds are open.
+ * Around and within a `data-steady`, elements stay, and with them the caret and the scroll.
  * @param {HTMLElement} region @param {string} html
+ * @param {object} [unanswered] By name, the controls that have been changed since `html` was made.
  */
-export function patch(region, html) {
+export function patch(region, html, unanswered = {}) {
   if (shown.get(region) === html) return;
   shown.set(region, html);
   const folds = () => /** @type {HTMLDetailsElement[]} */ (all(region, "details"));
   const wasOpen = new Map(folds().map((fold) => [fold.dataset.key, fold.open]));
   const focused = region.contains(document.activeElement) ? document.activeElement : null;
-  region.innerHTML = html;
+  const isSteady = region.querySelector("[data-steady]") && html.includes(" data-steady=");
+  if (isSteady) {
+    const wanted = Object.assign(document.createElement("template"), { innerHTML: html });
+    morph(region, wanted.content, unanswered);
+  } else region.innerHTML = html;
   // For the stylesheet: WebKit does not notice when :empty changes inside :has().
   region.toggleAttribute("data-filled", html !== "");
-  for (const fold of folds()) fold.open = wasOpen.get(fold.dataset.key) ?? fold.open;
-  if (!focused) return;
+  for (const fold of folds()) {
+    if (!fold.closest("[data-steady]")) fold.open = wasOpen.get(fold.dataset.key) ?? fold.open;
+  }
+  if (!focused || focused.isConnected) return;
+  // Another box of the same kind would take the rest of what is being typed.
+  if (focused.closest("[data-subject]") && isSteady) return;
   const twins = all(region, focused.tagName).filter((other) => kind(other) === kind(focused));
   const same = twins.find((twin) => chosen(twin) === chosen(focused));
   // A control that is gone hands the focus to what it brought about.
@@ -43,6 +55,59 @@ export function patch(region, html) {
   // One answer never hands it to another, which a second press of the key would then give.
   const next = focused.closest(".answers") ? undefined : twins.at(-1);
   (same ?? next ?? results).focus({ preventScroll: true });
+}
+
+/** What tells an element from another that takes its place. @param {Node} node */
+function identity(node) {
+  if (!(node instanceof Element)) return node.nodeName;
+  const marks = ["name", "data-key", "data-action", "data-fixed", "data-subject"];
+  return `${node.nodeName} ${marks.map((mark) => node.getAttribute(mark))}`;
+}
+
+/**
+ * Gives `parent` the children of `wanted`. A `data-fixed` stays as it is while its value does.
+ * @param {Node} parent @param {Node} wanted @param {object} unanswered
+ */
+function morph(parent, wanted, unanswered) {
+  const [olds, news] = [[...parent.childNodes], [...wanted.childNodes]];
+  for (const extra of olds.slice(news.length)) extra.remove();
+  for (const [at, node] of news.entries()) {
+    const old = olds[at];
+    if (!old) parent.appendChild(node);
+    else if (identity(old) !== identity(node)) old.replaceWith(node);
+    else if (old instanceof Element && node instanceof Element) {
+      if (!old.hasAttribute("data-fixed")) update(old, node, unanswered);
+    } else if (old.nodeValue !== node.nodeValue) old.nodeValue = node.nodeValue;
+  }
+}
+
+/** @param {Element} old @param {Element} wanted @param {object} unanswered */
+function update(old, wanted, unanswered) {
+  for (const name of old.getAttributeNames()) {
+    if (!(wanted.hasAttribute(name) || OWN.includes(name))) old.removeAttribute(name);
+  }
+  for (const { name, value } of wanted.attributes) {
+    if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+  }
+  const [control, { value, checked }] = /** @type {HTMLInputElement[]} */ ([old, wanted]);
+  morph(old, wanted, unanswered);
+  if (!old.matches("input, select, textarea") || control.name in unanswered) return;
+  if (old.matches("input")) control.checked = checked;
+  // A space just typed is not yet part of what Python keeps.
+  if (control.value.trim() !== value.trim()) control.value = value;
+}
+
+/** @param {EventTarget | null} target */
+export const isTyping = (target) =>
+  target instanceof Element && target.matches("input:not([type]), textarea");
+
+/**
+ * As if `text` were typed at the caret, over some characters before it.
+ * @param {HTMLTextAreaElement} box @param {string} text
+ */
+export function type(box, text, over = 0) {
+  box.setRangeText(text, Math.max(box.selectionStart - over, 0), box.selectionEnd, "end");
+  box.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
 /** Its region no longer shows what was drawn, so the next reply redraws it. @param {Element} control */

@@ -1,14 +1,15 @@
 // Wires the markup's data- attributes to the workspace and to Python.
-import { all, displayed, download, one, reveal, touch } from "./dom.js";
+import { all, displayed, download, isTyping, one, reveal, touch } from "./dom.js";
 import { chooseFolder, dropped } from "./folders.js";
+import { takesClick } from "./keys.js";
 import { offlineCopy } from "./offline.js";
-import { CHANGE, cancel, copy, LABELS, send, showReadyMade, start } from "./session.js";
+import { CHANGE, cancel, copy, send, showReadyMade, start } from "./session.js";
 import { arrive, current, flush, keyOf, save, show, views, workspace, write } from "./workspace.js";
 
 /** @typedef {import("./workspace.js").View} View @typedef {import("./dom.js").Control} Control */
 
 /** After each of these, the same spot may hold the same button for something else. */
-const ONCE = ["answer", "take-back", "remove", "erase-now", ...LABELS];
+const ONCE = ["answer", "take-back", "remove", "erase-now"];
 const app = one(document, "#app");
 // Starting from the template also resets a page that the browser saved while it was in use.
 app.replaceChildren(
@@ -58,12 +59,13 @@ const COMMANDS = {
 
 app.addEventListener("submit", (event) => event.preventDefault());
 
-app.addEventListener("click", ({ target, detail: clicks }) => {
+app.addEventListener("click", (event) => {
+  const { target, detail: clicks } = event;
   flush();
   const pressed = /** @type {Element} */ (target).closest("button");
-  if (!pressed) return;
+  if (!pressed || takesClick(event, pressed)) return;
   const { action, command, show: name } = pressed.dataset;
-  if (clicks > 1 && ONCE.includes(action ?? "")) return;
+  if (clicks > 1 && (ONCE.includes(action ?? "") || "once" in pressed.dataset)) return;
   if (action) send(current, { action, name: pressed.textContent ?? "", value: pressed.value });
   if (command) COMMANDS[command]();
   if (name) open(name);
@@ -89,9 +91,6 @@ for (const view of views) {
 
 /** @param {View} view */
 const takesFiles = (view) => "drop" in view.root.dataset;
-/** @param {EventTarget | null} target */
-const isTyping = (target) =>
-  target instanceof Element && target.matches("input:not([type]), textarea");
 
 document.addEventListener("paste", (event) => {
   const target = /** @type {HTMLElement} */ (event.target);
@@ -116,24 +115,6 @@ document.addEventListener("drop", async (event) => {
   event.preventDefault();
   const files = await dropped(event.dataTransfer);
   if (files.length) open([current, ...views].find(takesFiles)?.name ?? "", files);
-});
-
-document.addEventListener("keydown", (event) => {
-  const target = /** @type {HTMLElement} */ (event.target);
-  // A held Enter would press each button that the focus is handed to.
-  if (event.repeat && event.key === "Enter" && target.matches("button")) event.preventDefault();
-  if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
-  if (isTyping(target) || target.matches("select")) {
-    if (target.ariaKeyShortcuts && ["Enter", "Escape"].includes(event.key)) target.blur();
-    return;
-  }
-  const control = all(current.root, "[aria-keyshortcuts]").find(
-    (one) => one.ariaKeyShortcuts === event.key.toLowerCase() && one.offsetParent,
-  );
-  if (!control) return;
-  event.preventDefault();
-  if (isTyping(control)) control.focus();
-  else control.click();
 });
 
 addEventListener("popstate", () => {

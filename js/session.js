@@ -16,11 +16,13 @@ import { current, files, refresh, save, workspace } from "./workspace.js";
  */
 
 export const CHANGE = { action: "change" };
-/** Actions that carry someone's judgement, and are safe to repeat. */
-export const LABELS = ["label", "final_label"];
+/** It carries someone's judgement, and is safe to repeat. */
+const LABEL = "label";
 const CHOICES = "[data-action=answer], [data-action=take-back]";
 /** As long as most systems allow between the clicks of a double click. */
-const PAUSE_MS = 500;
+export const PAUSE_MS = 500;
+/** Says "drawn" after each reply, and then "idle" or "failed" when no more will come. */
+export const replies = new EventTarget();
 
 /** @type {Job[]} */
 let queue = [];
@@ -47,6 +49,8 @@ export function start() {
   );
   return started;
 }
+
+export const isIdle = () => !busy && !queue.length;
 
 export function cancel() {
   python?.stop();
@@ -93,15 +97,18 @@ async function work() {
       queue.shift();
       await run(running, job);
       delete view.root.dataset.stale;
+      replies.dispatchEvent(new Event("drawn"));
     } catch (error) {
       files.clear();
       for (const [key, file] of filesBefore) files.set(key, file);
       recover(/** @type {Error} */ (error), job);
+      replies.dispatchEvent(new Event("failed"));
       break;
     }
   }
   app.setAttribute("aria-busy", "false");
   busy = false;
+  if (isIdle()) replies.dispatchEvent(new Event("idle"));
 }
 
 /** What is left in the queue waits for the user's next step. @param {Error} error @param {Job} job */
@@ -118,7 +125,7 @@ function recover(error, job) {
   python?.stop();
   python = undefined;
   const cancelled = error.name === "AbortError";
-  const isLabel = (/** @type {Job} */ { event }) => LABELS.includes(event.action);
+  const isLabel = (/** @type {Job} */ { event }) => event.action === LABEL;
   if (isLabel(job) && queue[0] !== job) queue.unshift(job);
   if (cancelled) queue = queue.filter(isLabel);
   const unsaved = queue.some(isLabel) ? " Your last label is not saved until you try again." : "";
@@ -199,7 +206,7 @@ function pause(buttons) {
 /** @param {View} view @param {Reply["regions"]} regions */
 function draw(view, regions) {
   for (const [name, html] of Object.entries(regions))
-    patch(one(view.root, `[data-region="${name}"]`), html);
+    patch(one(view.root, `[data-region="${name}"]`), html, workspace.edits[view.name]);
 }
 
 /** @param {View} view @param {Reply} reply */

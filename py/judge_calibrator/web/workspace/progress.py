@@ -16,7 +16,7 @@ from judge_calibrator.labelling.record import DrawRecord
 from judge_calibrator.spellings import fold
 
 _KIND = "labels"
-_REMARKS: dict[Kind, Kind] = {"label": "note", "final_label": "reason"}
+REMARKS: dict[Kind, Kind] = {"label": "note", "final_label": "reason"}
 _SUMMARY = re.compile(r'\{"judge_calibrator": "labels", "format_version": \d+, "summary": ')
 
 
@@ -190,15 +190,17 @@ class Progress:
         open_cells = [cell for cell in cells if not self.said.get(cell, Said()).is_labelled]
         self.enter([Line(*cell, "skipped", "yes") for cell in open_cells])
 
+    @property
+    def last_step(self) -> Step | None:
+        """The last that this rater made here, other than a note."""
+        own = (one for one in reversed(self.steps) if one.rater == self.rater and not one.sheet)
+        remarks = REMARKS.values()
+        return next((one for one in own if any(n.kind not in remarks for n in one.lines)), None)
+
     def undo(self) -> Step | None:
-        """Takes back the last step that this rater made here, other than a note."""
-        for at in reversed(range(len(self.steps))):
-            rater, lines, sheet = step = self.steps[at]
-            is_a_note = all(line.kind in _REMARKS.values() for line in lines)
-            if rater == self.rater and not (sheet or is_a_note):
-                self.set_steps([*self.steps[:at], *self.steps[at + 1 :]])
-                return step
-        return None
+        if step := self.last_step:
+            self.set_steps([one for one in self.steps if one is not step])
+        return step
 
     def changes(self, steps: Sequence[Step]) -> Changes:
         return log.changes(self.steps, self._by_known_names(steps))
@@ -224,7 +226,7 @@ class Progress:
 
 def _is_same_note(earlier: Step, step: Step) -> bool:
     about = [(one.rater, one.sheet, [line[:3] for line in one.lines]) for one in (earlier, step)]
-    return about[0] == about[1] and all(line.kind in _REMARKS.values() for line in step.lines)
+    return about[0] == about[1] and all(line.kind in REMARKS.values() for line in step.lines)
 
 
 @dataclass
@@ -244,11 +246,11 @@ class _Version1:
         here = []
         for item, kind in self.history:
             line = Line(item, "", kind, left.pop((item, kind)))
-            remark = Line(item, "", _REMARKS[kind], left.pop((item, _REMARKS[kind]), ""))
+            remark = Line(item, "", REMARKS[kind], left.pop((item, REMARKS[kind]), ""))
             if (line.text, remark.text) == (log.UNSURE, "skipped"):
                 line, remark = Line(item, "", "skipped", "yes"), remark._replace(text="")
             here += [Step("", [one]) for one in (remark, line) if one.text]
-        kinds = {str(kind): kind for pair in _REMARKS.items() for kind in pair}
+        kinds = {str(kind): kind for pair in REMARKS.items() for kind in pair}
         first = [Line(i, "", kinds[k], text) for (i, k), text in left.items() if k in kinds]
         second = [Line(i, "", "label", text) for (i, k), text in left.items() if k not in kinds]
         added = Step("", first, "a sheet"), Step(sheets.SECOND_RATER, second, "a second sheet")

@@ -1,0 +1,123 @@
+"""The workbench: one item on screen, with its criteria. js/keys.js holds back a slip of the hand.
+
+Every action names its item and criterion, so a late or repeated one cannot land elsewhere.
+"""
+
+import json
+from dataclasses import replace
+
+from judge_calibrator.labelling.log import Line
+from judge_calibrator.labelling.run import Run
+from judge_calibrator.render.markup import Markup
+from judge_calibrator.web.label.workbench import parts
+from judge_calibrator.web.label.workbench.sitting import Place, Queue, Sitting, open_cells
+from judge_calibrator.web.workspace import Workspace
+from judge_calibrator.web.workspace.progress import REMARKS, Progress
+
+_STATE = "bench"
+_TOO_EARLY = "That came before you could read this item, so it was not counted."
+_TYPING = "That looked like typing, so it labelled nothing. Press N first to write a note."
+_CHANGED = "This was changed in another tab. Here it is as it stands."
+
+
+def waiting(progress: Progress, queue: Queue) -> int:
+    """How many items of this queue are open."""
+    return len({item for item, _ in open_cells(progress, queue)})
+
+
+def begin(space: Workspace, progress: Progress, queue: Queue) -> None:
+    """An empty queue leaves the workbench closed."""
+    sitting = Sitting.begin(progress, queue)
+    space.request.state[_STATE] = sitting and vars(sitting.place)
+
+
+def is_open(space: Workspace) -> bool:
+    place = _place(space)
+    return bool(place and place.is_open)
+
+
+def screen(space: Workspace, run: Run, progress: Progress) -> Markup:
+    place = _place(space)
+    return parts.workbench(Sitting(progress, place), run) if place else Markup()
+
+
+def act(space: Workspace, progress: Progress) -> None:
+    noted = _take_edits(space, progress)
+    if not (place := _place(space)):
+        return
+    sitting = Sitting(progress, place)
+    if noted and noted.item == sitting.item and sitting.has(noted[:2]):
+        place.criterion = noted.criterion
+    event = space.request.event
+    if event.action != "change" or noted:
+        place.message = ""
+    if event.action == "label" and place.is_open:
+        _label(sitting, *json.loads(event.value))
+        space.state.uses_labels = True
+    elif event.action == "bench-go" and (target := json.loads(event.value))[0] in sitting.items:
+        sitting.go(*target)
+    elif event.action == "bench-undo":
+        place.message = "" if _undo(sitting, json.loads(event.value)) else _CHANGED
+    elif event.action == "bench-close":
+        place.is_open = False
+    elif event.action == "too-early":
+        place.message = _TOO_EARLY
+    elif event.action == "stray-typing":
+        # The word's first letters were taken for labels.
+        for value in reversed(json.loads(event.value)):
+            _take_back(sitting, *json.loads(value))
+        place.message = _TYPING
+    space.request.state[_STATE] = vars(place)
+
+
+def _place(space: Workspace) -> Place | None:
+    """None once the draw or the rater is another, as a second tab may bring about."""
+    saved, progress = space.request.state.get(_STATE), space.labels.progress
+    if not (saved and progress):
+        return None
+    place = Place(**saved)
+    is_same = (place.draw, place.rater) == (progress.record.key, progress.rater)
+    return place if is_same and place.items[-1] < len(progress.record.asked) else None
+
+
+def _take_edits(space: Workspace, progress: Progress) -> Line | None:
+    """A note's box is named for what it is about. It is kept even after a reload or a move."""
+    line = None
+    for name, values in space.request.edits.items():
+        if name == parts.READS and values:
+            progress.record = replace(progress.record, reads=values)
+        elif name.startswith(parts.NOTE):
+            rater, item, criterion, kind = json.loads(name.removeprefix(parts.NOTE))
+            if criterion in progress.record.asked.get(item, ()):
+                line = Line(item, criterion, REMARKS[kind], "".join(values).strip())
+                progress.enter([line], rater)
+        if name.startswith((parts.READS, parts.NOTE)):
+            space.state.put({name: None})
+    return line
+
+
+def _label(sitting: Sitting, item: str, criterion: str, label: str, shown: str) -> None:
+    """`shown` is the label that stood on the screen."""
+    cell = item, criterion
+    if item != sitting.item or not sitting.has(cell):
+        return
+    if sitting.label(cell) in (shown, label):
+        sitting.enter(cell, label)
+    else:
+        sitting.go(*cell)
+        sitting.place.message = _CHANGED
+
+
+def _take_back(sitting: Sitting, item: str, criterion: str, label: str, shown: str) -> None:
+    if label != shown:
+        _undo(sitting, [item, criterion, label])
+
+
+def _undo(sitting: Sitting, named: list[str]) -> bool:
+    line = sitting.last_label()
+    if not line or named != [line.item, line.criterion, line.text]:
+        return False
+    sitting.progress.undo()
+    sitting.go(line.item, line.criterion)
+    sitting.place.is_open = True
+    return True
