@@ -286,3 +286,29 @@ def test_a_label_settles_what_was_skipped_and_skipping_can_be_undone(drawn):
 def test_tags():
     note = "#Made-up, #tone; see #3 in C# at a.b/#part. #tone #日本語 #late-"
     assert tags_in(note) == ["made-up", "tone", "日本語", "late"]
+
+
+def test_columns_named_for_qualities_are_offered_as_criteria():
+    run = {f"judge_{name}": RUN["verdict"] for name in ("resolved", "policy")}
+    with pytest.raises(jc.InputError) as asked:
+        jc.sample(run, size=5)
+    assert jc.sample(run, size=5, **asked.value.answers[0]).record.criteria == [
+        "resolved",
+        "policy",
+    ]
+
+
+def test_a_choice_whose_responses_are_kept_elsewhere(tmp_path):
+    run = {"id": range(SIZE), "verdict": ["A", "B", "A", "tie (bothbad)"] * (SIZE // 4)}
+    drawn = jc.sample(run, judge="verdict", id="id", size=SIZE)
+    assert rows_of(drawn)[0]["allowed"] == "A, B, tie or unsure"
+    rows = [row | {"label": ["a", "b", "Tie"][int(row["id"]) % 3]} for row in rows_of(drawn)]
+    found = jc.report([run, record(drawn, tmp_path), save(tmp_path, "1.csv", rows)]).win_rate
+    assert [found.a_wins.value, found.ties.value] == pytest.approx([1 / 3, 1 / 3])
+
+
+def test_a_cell_too_long_for_a_spreadsheet_says_that_it_is_cut():
+    run = {"response": ["start " + "x" * 50_000 + " end"] * 30, "verdict": RUN["verdict"][:30]}
+    cell = rows_of(jc.sample(run, judge="verdict", text="response", size=1))[0]["response"]
+    assert (cell[:5], cell[-3:], len(cell) <= 32_767) == ("start", "end", True)
+    assert "18,010 characters do not fit" in cell

@@ -5,6 +5,8 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import field, replace
 from typing import Any, ClassVar, Literal, Unpack
 
+import numpy as np
+
 from judge_calibrator import options, stored
 from judge_calibrator.api.drawn import (
     check_files,
@@ -22,6 +24,7 @@ from judge_calibrator.api.sources.proposal import Settled, settled
 from judge_calibrator.data.arrange import with_implied
 from judge_calibrator.data.build import build_dataset
 from judge_calibrator.data.copies import RELATED_ROWS, without_copied_files
+from judge_calibrator.data.model import MISSING
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.document.blocks import Document, Sentence
 from judge_calibrator.errors import InputError
@@ -67,7 +70,8 @@ class Sample(Presentable[Literal["strata"]], Draw):
     def sheet_of(self, names: Sequence[str]) -> str:
         """For these items alone."""
         about = self.run, self.record, names
-        return spreadsheet(sheets.blind(*about) | sheets.blank(*about))
+        read = {name: [*map(sheets.in_a_cell, own)] for name, own in sheets.blind(*about).items()}
+        return spreadsheet(read | sheets.blank(*about))
 
     def record_json(self) -> str:
         """The design of all batches so far. A report needs it beside the filled sheets."""
@@ -225,4 +229,8 @@ def _labels(run: Run, record: DrawRecord, steps: Sequence[Step]) -> Codes:
     keywords = {name: keywords[name] for name in keywords if name in options.ROLES}
     judged = build_dataset([table], Roles.parse(**keywords | {"confirm": [RELATED_ROWS]})).criteria
     by_name = {fold(name): items for name, items in judged.items()}
-    return run.all_passed([one.passes(by_name[fold(one.name)]) for one in run.criteria.values()])
+    found = []
+    for one in run.criteria.values():
+        passed = one.passes(items := by_name[fold(one.name)], items.human)
+        found.append(np.full(len(one.rows), MISSING) if passed is None else passed)
+    return run.all_passed(found)

@@ -12,7 +12,7 @@ from judge_calibrator.data.codes import compact, connect, first_of
 from judge_calibrator.data.model import MISSING, Items, Ratings
 from judge_calibrator.errors import InputError
 from judge_calibrator.frozen import frozen
-from judge_calibrator.spellings import is_a_tie, listing, quote, value_of
+from judge_calibrator.spellings import listing, quote
 from judge_calibrator.stats.arrays import Codes, Indexes
 
 LEFT, RIGHT, TIE = "left", "right", "tie"
@@ -31,50 +31,46 @@ class Criterion:
     headings: Sequence[str]
     """What the file calls its verdicts."""
     is_a_pair: bool
+    """Whether raters see two responses side by side."""
     pass_fail: bool
     """Whether raters say pass or fail though the judge gives scores."""
 
     @cached_property
+    def sides(self) -> tuple[str, str] | None:
+        """What the judge calls A and B, where raters choose between them."""
+        sides, names = self.items.sides, self.items.classes.names
+        is_a_choice = self.is_a_pair or self.items.judge.passed is None
+        return (names[sides[0]], names[sides[1]]) if sides and is_a_choice else None
+
+    @cached_property
     def passed(self) -> NDArray[np.int8]:
-        """Of a pair, 1 where the judge chose A and 0 where it chose B."""
-        judge, sides = self.items.judge, self.items.sides
-        if self.is_a_pair and sides:
-            return _chose_a(judge, sides)
-        if judge.passed is None:
+        """By the judge."""
+        if (passed := self.passes(self.items, self.items.judge)) is None:
             problem = "Say which verdicts pass, or give the score from which they do."
             field = "pass_from" if self.items.classes.points else "pass_label"
-            if sides:
-                problem, field = "Name the columns of the two responses, A's and then B's.", "pair"
             raise InputError(problem, field, r.answers if (r := self.items.pass_rule) else ())
-        return judge.passed
+        return passed
 
-    def passes(self, labelled: Items) -> Codes:
-        """The same of the people, in these items with their labels."""
-        if self.is_a_pair and labelled.sides:
-            return _chose_a(labelled.human, labelled.sides)
-        passed = labelled.human.passed
-        return np.full(len(self.rows), MISSING) if passed is None else passed
+    def passes(self, items: Items, ratings: Ratings) -> NDArray[np.int8] | None:
+        """In a choice between two responses, 1 for A and 0 for B."""
+        if not (self.sides and items.sides):
+            return ratings.passed
+        chosen = [ratings.level == side for side in items.sides]
+        return np.select(chosen, [1, 0], MISSING).astype(np.int8)
 
     @property
     def choices(self) -> list[str]:
         """The labels that a rater can give, besides "unsure"."""
-        if self.is_a_pair:
-            return [LEFT, RIGHT, TIE]
+        if self.sides:
+            return [*((LEFT, RIGHT) if self.is_a_pair else self.sides), TIE]
         is_graded = 2 < len(self.items.classes.points or ()) <= _LONGEST_SCALE
         return list(self.items.classes.names if is_graded and not self.pass_fail else PASS_FAIL)
 
     def as_judged(self, label: str, is_flipped: bool) -> str:
         """In the judge's words, which name a response where the rater's name a side."""
-        if not (self.is_a_pair and self.items.sides):
-            return label
-        names = self.items.classes.names
-        if label in (LEFT, RIGHT):
-            return names[self.items.sides[(label == RIGHT) != is_flipped]]
-        return next((n for n in names if is_a_tie(value_of(n))), TIE) if label == TIE else label
-
-
-def _chose_a(ratings: Ratings, sides: tuple[int, int]) -> NDArray[np.int8]:
-    return np.select([ratings.level == side for side in sides], [1, 0], MISSING).astype(np.int8)
+        if self.sides and self.is_a_pair and label in (LEFT, RIGHT):
+            return self.sides[(label == RIGHT) != is_flipped]
+        return label
 
 
 def one_at_a_time(names: Sequence[str], why: str) -> InputError:

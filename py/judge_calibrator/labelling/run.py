@@ -250,7 +250,7 @@ class Run:
                 np.maximum.at(within, self.unit[one.item], places[groups.codes])
             names = [f"{name}, " for name in known]
         codes, kept = renumber(4 * within + verdict, 4 * len(names))
-        verdicts = _CHOICES if self.pair else _VERDICTS
+        verdicts = _CHOICES if next(iter(self.criteria.values())).sides else _VERDICTS
         named = [names[key // 4] + verdicts[key % 4] for key in kept.tolist()]
         return Groups(codes.astype(np.int32), named)
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 
 from judge_calibrator.data.pairwise import PAIRS
 from judge_calibrator.data.subjects import is_open, yes_is_good
-from judge_calibrator.labelling.criteria import LEFT, PASS_FAIL, RIGHT, TIE, Criterion
+from judge_calibrator.labelling.criteria import PASS_FAIL, TIE, Criterion
 from judge_calibrator.labelling.log import UNSURE
 from judge_calibrator.spellings import (
     ANSWER_PAIRS,
@@ -27,8 +27,8 @@ def in_own_words(
     values = {word: value_of(word) for word in written}
     meanings: dict[Value, str] = dict.fromkeys([*UNSURE_WORDS, "u"], UNSURE)
     meanings |= dict.fromkeys(NOT_YET | NULLS, "")
-    if criterion.is_a_pair:
-        meanings |= _both([*PAIRS, ("l", "r")], LEFT, RIGHT)
+    if criterion.sides:
+        meanings |= _both([*PAIRS, ("l", "r")], *criterion.choices[:2])
         meanings |= {
             value: TIE for value in ("t", *values.values()) if value == "t" or is_a_tie(value)
         }

@@ -40,7 +40,7 @@ def offers(tables: Sequence[Table], given: Roles, for_a_draw: bool = False) -> I
     named = groups.names_of_rows(survey)
     criterion = dict(zip(["criterion"], groups.groupings(survey, "criterion"), strict=False))
     readings = Finder(survey, named | criterion, wants_labels=not for_a_draw).readings()
-    wanted = set(RUN_COLUMNS if for_a_draw else OPTIONS) - survey.given.keys()
+    wanted = set([*RUN_COLUMNS, "criteria"] if for_a_draw else OPTIONS) - survey.given.keys()
     for place, sides in enumerate(readings):
         ways = Layout(survey, sides, named).ways()
         for way in ways[:1] if place else ways:

@@ -16,7 +16,7 @@ from judge_calibrator.data.propose.candidates import (
 from judge_calibrator.data.propose.survey import Field, Survey
 from judge_calibrator.data.reviews import REVIEW_PAIRS
 from judge_calibrator.data.roles import MAX_JUDGES
-from judge_calibrator.data.subjects import grades_the_judge
+from judge_calibrator.data.subjects import grades_the_judge, yes_is_good
 from judge_calibrator.spellings import quote
 
 
@@ -34,16 +34,19 @@ class Finder:
         judges = given.get("judge") or self._columns.of("judge")
         people = self._people() if self._wants_labels else []
         judges = judges or self._columns.twins(people)
-        is_open = self._wants_labels and not given.keys() & {"judge", "human", "rater"}
-        if is_open and (found := self._by_criterion(judges, people)):
+        is_given = bool(given.keys() & {"judge", "human", "rater"})
+        if self._wants_labels and not is_given and (found := self._by_criterion(judges, people)):
             return found
         if judges and people:
             found = self._pairs(judges, people)
         elif judges:
             found = [one for side in self._alone(judges) for one in self._with_labels(side)]
             subjects = {one.subject: [one] for one in judges if one.subject}
-            if is_open and len(subjects) == len(judges) > 1:
-                found.insert(1, Sides(criteria=subjects))
+            if not is_given and len(subjects) == len(judges) > 1:
+                # Names that are known to be qualities, unlike "beluga", are no names of judges.
+                are_qualities = any(yes_is_good(name) is not None for name in subjects)
+                is_likeliest = are_qualities and not found[0].labels
+                found.insert(0 if is_likeliest else 1, Sides(criteria=subjects))
         else:
             found = [one for side in people[:MOST_OFFERED] for one in self._with_judge(side)]
             is_nobodys = all(one in self._columns.plain for side in people for one in side.labels)
