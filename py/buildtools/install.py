@@ -20,7 +20,8 @@ def node_modules() -> None:
 
 def dev_environment() -> None:
     pins = REQUIREMENTS / "dev.txt"
-    _once(VENV / ".installed", pins.read_bytes(), *_pip("install"), "--no-compile", "-r", pins)
+    exactly = ("--no-compile", "--no-deps", "-r", pins)  # pip would add those in dev-unused.txt
+    _once(VENV / ".installed", pins.read_bytes(), *_pip("install"), *exactly)
 
 
 def wheels(group: str) -> Path:
