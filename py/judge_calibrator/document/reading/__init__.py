@@ -1,13 +1,28 @@
-"""What a cell holds, for a person to read: a chat, passages, JSON or text."""
+"""What a cell holds, for a person to read: a chat, passages, JSON or text.
 
+Its modules are imported on first use, since most reports show no item.
+"""
+
+from collections import Counter
 from collections.abc import Iterable
 
 
 def as_text(cell: str) -> str:
     """For sheets and terminals. Ordinary text comes back as it is."""
-    return cell
+    from judge_calibrator.document.reading.cell import reading
+    from judge_calibrator.document.reading.text import written
+
+    return written(reading(cell), "\n\n")
 
 
 def repeated_prompts(cells: Iterable[str]) -> frozenset[str]:
-    """The system prompts that several of these cells have."""
-    return frozenset()
+    """The system prompts that several of these cells have. Equal cells count once."""
+    from judge_calibrator.document.reading.cell import reading
+    from judge_calibrator.document.reading.parts import Turn
+    from judge_calibrator.document.reading.text import written
+
+    uses: Counter[str] = Counter()
+    for cell in set(cells):
+        turns = [part for part in reading(cell) if isinstance(part, Turn)]
+        uses.update({written(turn.parts) for turn in turns if turn.role == "system"})
+    return frozenset(prompt for prompt, count in uses.items() if count > 1)

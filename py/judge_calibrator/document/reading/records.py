@@ -1,0 +1,79 @@
+"""One object of a chat or a list of passages, whose fields are taken as they are understood."""
+
+import re
+from functools import lru_cache
+from typing import Any
+
+from judge_calibrator.document.reading.values import is_text
+
+# Of no use in judging, and some would name the system. The cell as written still has them.
+_BOOKKEEPING = re.compile(
+    r"id|lc|index|object|created(at)?|timestamp|model(name|version)?|provider(name|responseid)?"
+    r"|usage(metadata)?|responsemetadata|systemfingerprint|servicetier|cachecontrol"
+    r"|(thought)?signature|encryptedcontent"
+)
+_AS_USUAL = {
+    "type": ("message", "function", "tool_call", "constructor", "document"),
+    "status": ("completed", "success"),
+    "source": ("input", "generate"),
+    "outcome": ("success",),
+    **dict.fromkeys(
+        ("finishreason", "stopreason"), ("stop", "end_turn", "tool_calls", "tool_call", "tool_use")
+    ),
+}
+_OPENINFERENCE = re.compile(r"^(message|message_content|tool_call|document)\.")
+
+
+@lru_cache(1024)
+def plain(name: str) -> str:
+    """The same for "toolCallId", "tool_call_id" and "message.tool_call_id"."""
+    return re.sub(r"[-_.]", "", _OPENINFERENCE.sub("", name)).lower()
+
+
+class Record:
+    """Fields go by their `plain` names. What is never taken is `rest`, so none can be missed."""
+
+    def __init__(self, fields: dict[str, Any]) -> None:
+        self._fields: dict[str, tuple[str, Any]] = {}
+        self._add(fields)
+
+    def _add(self, fields: dict[str, Any]) -> None:
+        for name, value in fields.items():
+            if value is not None:
+                key = plain(name)
+                if self._fields.setdefault(key, (name, value))[1] != value:
+                    self._fields[f"{key} {len(self._fields)}"] = f"{name} (2)", value
+
+    def has(self, *names: str) -> bool:
+        return not self._fields.keys().isdisjoint(names)
+
+    def get(self, name: str) -> Any:
+        return self._fields[name][1] if name in self._fields else None
+
+    def word(self, name: str) -> str:
+        """A field that names a kind."""
+        return plain(value) if is_text(value := self.get(name)) and len(value) < 60 else ""
+
+    def take(self, *names: str, of: Any = object) -> Any:
+        """The first of these that has this type, or None."""
+        for name in names:
+            if name in self._fields and isinstance(self._fields[name][1], of):
+                return self._fields.pop(name)[1]
+        return None
+
+    def text(self, *names: str) -> str:
+        return self.take(*names, of=str) or ""
+
+    def unwrap(self, *names: str) -> bool:
+        """Take an inner object's fields for its own."""
+        self._add(inner := self.take(*names, of=dict) or {})
+        return bool(inner)
+
+    def rest(self) -> dict[str, Any]:
+        return {
+            name: value
+            for key, (name, value) in self._fields.items()
+            if value not in ("", [], {})
+            and not _BOOKKEEPING.fullmatch(key.partition(" ")[0])
+            and not (is_text(value) and value.lower() in _AS_USUAL.get(key.partition(" ")[0], ()))
+        }
