@@ -17,6 +17,8 @@ SCRIPTS = ROOT / "js"
 NODE_MODULES = ROOT / "node_modules"
 # Rust leaves the paths of its sources in a binary, those of the standard library's crates too.
 RUST_SOURCE = re.compile(rb"/(?:rust/deps/([\w-]+)-([\d.]+)/|(rustc)/([0-9a-f]{9}))")
+# Older wheels keep it beside their metadata.
+LICENCE_FILE = re.compile(r"\.dist-info/(?:licenses/|(?=LICENSE))(.*[^/])$")
 NOT_BUNDLED = ("@types/emscripten", "ws")  # Pyodide's types, and what it needs only under Node
 NPM_IMPORT = re.compile(r'(?:^import| from) "((?:@[\w-]+/)?\w[\w.-]*)[^"]*";$', re.MULTILINE)
 
@@ -63,7 +65,7 @@ def _of_wheel(wheel: zipfile.ZipFile, component: str) -> list[str]:
         f"{component.split()[0]}\nFor: {component}\nText: {component}, {path}\n\n"
         + wheel.read(name).decode().replace("\r\n", "\n")
         for name in wheel.namelist()
-        if (path := name.partition(".dist-info/licenses/")[2]) and not name.endswith("/")
+        if (found := LICENCE_FILE.search(name)) and (path := found[1])
     ]
     if not notices:
         raise BuildError(f"The wheel of {component} holds no licence, so it cannot be bundled.")

@@ -34,7 +34,12 @@ LEFT_OUT = (
         "numpy._configtool",
         "numpy.linalg.lapack_lite",
     ),
-    *("charset_normalizer.cli", "judge_calibrator.cli", "judge_calibrator.__main__"),
+    *(
+        "charset_normalizer.cli",
+        "markdown_it.cli",
+        "judge_calibrator.cli",
+        "judge_calibrator.__main__",
+    ),
     *(f"judge_calibrator.read.columnar.{name}" for name in ("arrow", "by_pyarrow", "stream")),
 )
 

@@ -70,7 +70,9 @@ def test_running_out_of_memory_is_named(ask, block):
 
 
 def test_files_are_the_current_set_and_bring_the_readers(ask):
-    readers = "import msgspec, python_calamine, charset_normalizer; answer = 'unpacked'"
+    readers = (
+        "import msgspec, python_calamine, charset_normalizer, markdown_it; answer = 'unpacked'"
+    )
     listing = "import os; answer = [(f.name, open(f).read()) for f in os.scandir('/files')]"
     assert "ModuleNotFoundError" in ask(readers)
     assert ask(listing, {"1": "é", "2": ""}) == "[('1', 'é'), ('2', '')]"

@@ -156,6 +156,10 @@ def is_outright(name: str) -> bool:
     return bool(_OUTRIGHT.search(plain_words(name)))
 
 
+def names_a_model(heading: str) -> bool:
+    return bool(re.search(rf"\b({_MODEL})\b", plain_words(heading)))
+
+
 def may_be_a_benchmark(name: str, beside: str) -> bool:
     """As "human_eval" may, unless it is beside a "judge_eval"."""
     return "human eval " in f"{plain_words(name)} " and "eval" not in plain_words(beside).split()

@@ -1,12 +1,96 @@
 """The columns that a person needs in order to judge an item, and none that gives a verdict away."""
 
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Sequence
 
+from judge_calibrator.data.headings import leaf_words, plain_words
 from judge_calibrator.data.propose import names
+from judge_calibrator.document.reading.chats import chat
+from judge_calibrator.document.reading.values import parsed
 from judge_calibrator.read import Table
+
+_REPLY = "(response|output|answer|completion|reply|generation)"
+_KINDS = {  # in reading order
+    "system": r"system( prompt| message| instructions?)?",
+    "chat": r"(chat |conversation )?(messages|history)|conversations?|chat|transcript|dialog(ue)?",
+    "input": r"(user )?(prompt|question|instructions?|inputs?|query|request|problem)( text)?"
+    r"|scenario|user message",
+    "passages": r"((retrieved|retrieval|source) )?(contexts?|passages?|documents?|docs|chunks)"
+    r"|sources|article|source text|evidence",
+    "reference": rf"(reference|expected|ideal) {_REPLY}",
+    "tools": r"tool calls|tools called",
+    "output": rf"((model|llm|ai|bot|assistant|actual|generated|final) )?{_REPLY}s?( text)?"
+    r"|text|summary|translation|story",
+}
+_UNDER = {
+    "input": re.compile(r"(data\.)?(inputs?|vars|request)\."),
+    "output": re.compile(r"(data\.)?(outputs?|response)\."),
+}
+_TELLING = re.compile(
+    r"\b(labels?|reason(ing)?|rationale|explanation|critique|feedback|notes?|comments?|eval"
+    r"|evaluation|assessments?|grading|model$|provider|id$|role$|chosen|rejected|usage)\b"
+)
+_A_VERDICT = re.compile(r"""\[\[[^\]]{1,9}\]\]|\b(verdict|rating|score|grade)["'*]* ?[:=]""", re.I)
+_SAMPLED = 40
 
 
 def to_read(table: Table, hidden: Collection[str]) -> list[str]:
     """In reading order. `hidden` are the columns with a role that would unblind."""
-    blind = [n for n in table.columns if n not in hidden and not names.is_under_a_judge(n)]
-    return [n for n in blind if names.may_be(n, "prompt")] + [*filter(names.is_a_reply, blind)]
+    size = len(table.row_numbers)
+    rows = range(0, size, -(-size // _SAMPLED))
+    kinds: dict[str, str] = {}
+    seen: list[list[str]] = []
+    for name in table.columns:
+        if name in hidden or _may_unblind(name) or _is_within_another(table, name):
+            continue
+        cells = table.cells(name, rows)
+        if cells not in seen and (kind := _kind(table, name, [*filter(None, cells)])):
+            kinds[name] = kind
+            seen.append(cells)
+    if table.origin:
+        _drop_repeats(kinds)
+    return sorted(kinds, key=lambda name: [*_KINDS].index(kinds[name]))
+
+
+def _may_unblind(name: str) -> bool:
+    is_telling = _TELLING.search(plain_words(name)) or names.names_a_model(name)
+    return bool(is_telling) or names.is_outright(name) or names.is_under_a_judge(name)
+
+
+def _is_within_another(table: Table, name: str) -> bool:
+    """As "messages.0.content" is."""
+    starts = (name[: dot.start()] for dot in re.finditer(r"\.", name))
+    return name in table.nesting.derived and any(start in table.columns for start in starts)
+
+
+def _kind(table: Table, name: str, cells: Sequence[str]) -> str | None:
+    if not cells:
+        return None
+    leaf = leaf_words(name)
+    named = next((kind for kind, words in _KINDS.items() if re.fullmatch(words, leaf)), None)
+    if table.origin and name in ("input", "output", "system"):
+        return None if name == "system" else name
+    under = next((kind for kind, start in _UNDER.items() if start.match(name)), None)
+    if named in (None, "chat") and chat(parsed(cells[0])):
+        return under or ("output" if "output" in plain_words(name) else "chat")
+    # A few short words are the names of systems or prompts, or are somebody's verdicts.
+    spaces = max(cell.count(" ") for cell in cells)
+    if spaces < 3 and max(map(len, cells)) < 30 and 2 * len(set(cells)) <= min(len(cells), 20):
+        return None
+    if named == "system" and leaf == "system" and spaces < 5:
+        return None
+    if 2 * sum(bool(_A_VERDICT.search(cell)) for cell in cells) > len(cells):
+        return None
+    if under == "output" and not named:
+        return under if leaf == "content" else None
+    return named or under
+
+
+def _drop_repeats(kinds: dict[str, str]) -> None:
+    """An export's `input` and `output` are made from fields that it may also have."""
+    inputs = [name for name in kinds if _UNDER["input"].match(name)]
+    if inputs or kinds.get("conversation") == "chat":
+        kinds.pop("input", None)
+    if "output" in kinds:
+        for name in [name for name in kinds if _UNDER["output"].match(name)]:
+            del kinds[name]

@@ -24,6 +24,7 @@ _ROLES = {
 }
 _SPEAKER = ("role", "from", "speaker", "sender", "author")
 _SAID = ("content", "parts", "contents", "value", "text", "message", "utterance")
+_KIND = ("partkind", "type", "kind")
 _CALLS = ("toolcalls", "toolscalled", "functioncall", "invalidtoolcalls")
 _CALL_ID = ("toolcallid", "tooluseid", "callid")
 _SYSTEM = ("system", "systemprompt", "systeminstruction", "systeminstructions", "instructions")
@@ -41,6 +42,7 @@ _KINDS = re.compile(
 )
 # Gemini and Bedrock give a part no type, but put it under one of these.
 _UNTYPED = ("functioncall", "functionresponse", "tooluse", "toolresult", "inlinedata", "filedata")
+_RETURNED = ("text", "image", "input_text", "input_image", "image_url")
 _DEEPEST = 4
 
 
@@ -72,7 +74,7 @@ def _is_chat(value: Any) -> bool:
 
 
 def _entries(values: list[Any]) -> list[Any]:
-    """LangChain also has batches of one and ("human", "Hi"). Some logs have an exchange an entry."""
+    """LangChain has batches of one and ("human", "Hi"). Some logs have an exchange an entry."""
     if len(values) == 1 and isinstance(values[0], list) and not _is_pair(values[0]):
         values = values[0]
     entries = []
@@ -95,10 +97,11 @@ def _opened(value: dict[str, Any]) -> Record:
     """Without the wrapping of a choice, a candidate, or a message that LangChain has stored."""
     if "role" in value:
         return Record(value)
-    if isinstance(inner := value.get("message"), dict) and "kwargs" in inner:
-        value = inner | {name: one for name, one in value.items() if name not in ("message", "text")}
+    if value.get("type") == "ChatGeneration" and isinstance(value.get("message"), dict):
+        value = value["message"] | {"generation_info": value.get("generation_info")}
     if "lc" in value and isinstance(path := value.get("id"), list) and path:
-        value = value | {"type": path[-1], "id": None}
+        is_typed = isinstance(own := value.get("kwargs"), dict) and "type" in own
+        value = value | {"type": None if is_typed else path[-1], "id": None}
     record = Record(value)
     if not record.unwrap("message", "kwargs") and record.word("type") in _ROLES:
         record.unwrap("data")
@@ -122,7 +125,7 @@ def _role(record: Record) -> tuple[str, str] | None:
 
 def _kind(record: Record) -> tuple[str, str]:
     """What sort of block it is, and its own word for that."""
-    word = record.word("partkind") or record.word("type") or record.word("kind")
+    word = next(filter(None, map(record.word, _KIND)), "")
     word = word or next((n for n in (*_UNTYPED, "text", "image") if record.has(n)), "")
     found = _KINDS.fullmatch(word)
     return (found.lastgroup or "" if found else ""), word
@@ -208,7 +211,9 @@ class _Reader:
         else:
             self.parts.append(Turn(role, speaker, parts))
 
-    def _content(self, value: Any, depth: int = 0, text: type[Prose | Verbatim] = Prose) -> list[Part]:
+    def _content(
+        self, value: Any, depth: int = 0, text: type[Prose | Verbatim] = Prose
+    ) -> list[Part]:
         if value is None or value == "":
             return []
         if is_text(value):
@@ -225,7 +230,7 @@ class _Reader:
         kind, word = _kind(record)
         if not kind:
             return [Verbatim(indented(value))]
-        record.take("partkind", "type", "kind")
+        record.take(*(name for name in _KIND if record.word(name)))
         if word in _UNTYPED:
             record.unwrap(word)
         if kind == "call":
@@ -237,7 +242,8 @@ class _Reader:
             return content.attachment((name and name[0].title()) or "File", record)
         is_thought = kind == "thinking" or record.take("thought", of=bool)
         if word == "redactedthinking" or record.get("redacted") is True:
-            return [Aside("Thinking", [Prose("(encrypted)")])]
+            record.text("data", "reasoning")
+            return [Aside("Thinking, encrypted", content.others(record))]
         said = record.take("text", "thinking", "reasoning", "refusal", "content", "summary")
         parts = [*self._content(said, depth, text), *content.others(record)]
         return [Aside("Thinking", parts)] if is_thought else parts
@@ -287,7 +293,7 @@ def _holds_results(record: Record) -> bool:
 def _are_blocks(values: list[Any]) -> bool:
     """In what a tool returns, only text and media are blocks. All else is its data."""
     return bool(values) and all(
-        isinstance(one, dict) and one.get("type") in ("text", "image", "input_text", "input_image")
+        isinstance(one, dict) and (one.get("type") in _RETURNED or one.keys() == {"text"})
         for one in values
     )
 

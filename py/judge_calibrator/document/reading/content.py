@@ -1,5 +1,6 @@
 """Values that are no chat: passages, objects with long texts, attachments and plain JSON."""
 
+import re
 from typing import Any
 
 from judge_calibrator.document.reading.parts import (
@@ -12,11 +13,16 @@ from judge_calibrator.document.reading.parts import (
     Verbatim,
 )
 from judge_calibrator.document.reading.records import Record, plain
-from judge_calibrator.document.reading.values import indented, is_text
+from judge_calibrator.document.reading.values import in_a_line, indented, is_text
 
 _PASSAGE = ("pagecontent", "text", "content", "chunk", "passage", "snippet", "body")
 _LINE = 100
-_LONGEST_ADDRESS = 2_000
+_HOLDERS = ("imageurl", "inputaudio", "inlinedata", "filedata", "file", "image", "document")
+_SOURCES = (
+    *("url", "uri", "imageurl", "fileuri", "fileurl", "fileid", "imageimageurl"),
+    *("data", "base64", "bytes", "filedata", "content", "image", "audio", "video", "document"),
+)
+_ENCODED = re.compile(r"(?:data:([\w/.+-]*+);base64,|(?=.{100}))([\w+/=-]++)", re.ASCII)
 
 
 def passages(value: Any) -> Passages | None:
@@ -25,7 +31,7 @@ def passages(value: Any) -> Passages | None:
     if all(map(is_text, value)):
         is_prose = any(" " in entry or len(entry) > 30 for entry in value)
         return Passages([[Prose(entry)] for entry in value]) if is_prose else None
-    entries = []
+    entries: list[list[Part]] = []
     for entry in value:
         if not isinstance(entry, dict):
             return None
@@ -33,7 +39,9 @@ def passages(value: Any) -> Passages | None:
         if name is None:
             return None
         about = {n: v for n, v in entry.items() if n != name and v not in (None, {}, "Document")}
-        entries.append([Prose(entry[name]), *[Verbatim(indented(about, 99))] * bool(about)])
+        entries.append([Prose(entry[name])])
+        if about:
+            entries[-1].append(Verbatim(in_a_line(about)))
     return Passages(entries)
 
 
@@ -62,22 +70,17 @@ def others(record: Record) -> list[Part]:
 
 
 def attachment(kind: str, record: Record) -> list[Part]:
-    for _ in range(2):
-        record.unwrap(
-            "imageurl", "inputaudio", "inlinedata", "filedata", "source", "file", "image", "audio"
-        )
-    record.take("type")
-    if "text" in (record.word("type"), record.word("mediatype").partition("/")[0]):
-        return [Attachment(kind), Prose(record.text("data")), *others(record)]
+    record.unwrap(*_HOLDERS)
+    record.unwrap("source", "image")
+    if record.word("type") in ("base64", "url", "text", "file"):
+        record.take("type")
     words = [kind, record.text("filename", "title"), record.text("mediatype", "mimetype", "format")]
-    address = record.text("url", "uri", "imageurl", "fileuri", "fileurl", "fileid", "imageimageurl")
-    data = record.text("data", "base64", "bytes", "filedata", "content", "image", "audio", "video")
-    for source in filter(None, (address, data)):
-        if source.startswith("data:"):
-            words.append(source[5:60].partition(";")[0])
-        is_address = not source.startswith("data:") and (source is address or "://" in source[:20])
-        is_shown = is_address and len(source) <= _LONGEST_ADDRESS
-        words.append(source if is_shown else f"{len(source):,} characters of data")
-    record.take("type")
-    record.take("detail")
-    return [Attachment(", ".join(filter(None, words))), *others(record)]
+    parts: list[Part] = []
+    for source in filter(None, map(record.text, _SOURCES)):
+        if encoded := _ENCODED.fullmatch(source):
+            words += [encoded[1], f"{len(encoded[2]):,} characters of data"]
+        elif " " in source:
+            parts.append(Prose(source))
+        else:
+            words.append(source)
+    return [Attachment(", ".join(filter(None, words))), *parts, *others(record)]

@@ -16,6 +16,7 @@ _AS_USUAL = {
     "type": ("message", "function", "tool_call", "constructor", "document"),
     "status": ("completed", "success"),
     "source": ("input", "generate"),
+    "detail": ("auto", "low", "high"),
     "outcome": ("success",),
     **dict.fromkeys(
         ("finishreason", "stopreason"), ("stop", "end_turn", "tool_calls", "tool_call", "tool_use")

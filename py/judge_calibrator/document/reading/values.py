@@ -110,5 +110,9 @@ def indented(value: Any, depth: int = 0) -> str:
     return f"{ends[0]}{margin}  " + f",{margin}  ".join(lines) + margin + ends[1]
 
 
+def in_a_line(value: Any) -> str:
+    return indented(value, _DEEPEST_INDENT)
+
+
 def is_text(value: Any) -> bool:
     return type(value) is str

@@ -26,6 +26,7 @@ _QUOTATION = re.compile(r">(?:$| (?![\d=>$]))")  # and not "> 5" or ">>> x"
 # From U+2010 come dashes, quotes, and scripts without spaces.
 _BEFORE_EMPHASIS = re.compile(r"""[\s(\["'\u2010-\U0010ffff]""")
 _AFTER_EMPHASIS = re.compile(r"""[\s)\]"'.,:;!?\u2010-\U0010ffff-]""")
+_CODE = re.compile(r"[./,)]|(?:kw)?args\b(?!\*)")
 _BULLETS = {"*": "•", "-": "–"}
 _ELEMENTS = {"heading": "p.title", "bullet_list": "ul", "ordered_list": "ol"}
 
@@ -112,7 +113,9 @@ def _parser() -> "MarkdownIt":
         if state.src[start] != "*" or not emphasis.tokenize(state, silent):
             return False
         before, after = state.src[start - 1 : start], state.src[state.pos : state.pos + 1]
-        opens = bool(_BEFORE_EMPHASIS.match(before or " ")) and after not in "./,)"
+        opens = bool(_BEFORE_EMPHASIS.match(before or " ")) and not _CODE.match(
+            state.src, state.pos
+        )
         closes = bool(_AFTER_EMPHASIS.match(after or " ")) and before not in "/^_(\\"
         for delimiter in state.delimiters[known:]:
             delimiter.open &= opens
