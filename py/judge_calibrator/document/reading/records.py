@@ -36,6 +36,7 @@ class Record:
 
     def __init__(self, fields: dict[str, Any]) -> None:
         self._fields: dict[str, tuple[str, Any]] = {}
+        self._namesakes = 0
         self._add(fields)
 
     def _add(self, fields: dict[str, Any]) -> None:
@@ -43,7 +44,9 @@ class Record:
             if value is not None:
                 key = plain(name)
                 if self._fields.setdefault(key, (name, value))[1] != value:
-                    self._fields[f"{key} {len(self._fields)}"] = f"{name} (2)", value
+                    self._namesakes += 1
+                    number = f" ({self._namesakes + 1})"
+                    self._fields[key + number] = name + number, value
 
     def has(self, *names: str) -> bool:
         return not self._fields.keys().isdisjoint(names)
