@@ -63,7 +63,7 @@ def _write_sample(drawn: "jc.Sample", writing: Given) -> None:
 
 def _is_record_of(drawn: "jc.Sample", path: Path) -> bool:
     try:
-        return drawn.record.read(path).batches == drawn.record.batches
+        return path.exists() and drawn.record.read(path).batches == drawn.record.batches
     except InputError:
         return False
 
