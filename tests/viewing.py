@@ -18,6 +18,7 @@ class _Controls(HTMLParser):
         super().__init__()
         self.fields, self.buttons, self._button = [], [], None
         self.groups, self._within = {}, [None]
+        self.leads_to, self.choices = {}, {}
         self.feed(markup)
 
     def handle_starttag(self, tag, attributes):
@@ -32,10 +33,13 @@ class _Controls(HTMLParser):
             self.fields.append((self.name, found["value"]))
         elif tag == "input" and "checked" in found:
             self.fields.append((found["name"], found.get("value", "on")))
-        elif tag == "button" and "data-show" in found:
-            self._button = ("show", found["data-show"])
         elif tag == "button" and "data-action" in found:
             self._button = (found["data-action"], found.get("value", ""))
+            self.leads_to[self._button] = found.get("data-show")
+            if self._button[0] == "label" and "aria-keyshortcuts" in found:
+                self.choices[json.loads(found["value"])[2]] = found["value"]
+        elif tag == "button" and "data-show" in found:
+            self._button = ("show", found["data-show"])
 
     def handle_endtag(self, tag):
         self._within.pop()
@@ -105,7 +109,18 @@ class View:
     def press(self, words):
         """The first button whose text holds these words."""
         text, action, value = next(b for b in self.buttons() if words in b[0])
-        return self.go(value) if action == "show" else self.send(action, value, name=text)
+        if action == "show":
+            return self.go(value)
+        onward = _Controls(self.html).leads_to[action, value]
+        self.send(action, value, name=text)
+        return self.go(onward) if onward else self
+
+    def choices(self):
+        """On the workbench, the value of each label's button for the active criterion."""
+        return _Controls(self.html).choices
+
+    def label(self, word):
+        return self.send("label", self.choices()[word])
 
     def buttons(self):
         """The text, action and value of each."""

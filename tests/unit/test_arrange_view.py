@@ -12,7 +12,6 @@ from judge_calibrator.cli import main
 from reading import workbook
 from unit.test_arrange import CRITERIA, SIDES, as_csv, as_sheet, items, write
 from unit.test_files_view import rate
-from unit.test_label_view import press
 from viewing import View
 
 ROWS = items(11, 300)
@@ -174,7 +173,7 @@ def label_as_judged(view, count):
     for _ in range(count):
         row = by_id[re.search(r">(i\d+)<", view.regions["stage"])[1]]
         labelled[row["id"]] = row["tone_verdict"]
-        press(view, row["tone_verdict"])
+        view.label(row["tone_verdict"])
     return labelled
 
 

@@ -10,7 +10,7 @@ import judge_calibrator as jc
 from judge_calibrator.errors import InputError
 from reading import workbook
 from unit.test_files_view import rate
-from unit.test_label_view import download, press
+from unit.test_label_view import download
 from unit.test_workspace import TYPED, planned, saved
 from viewing import View
 
@@ -54,7 +54,7 @@ def judged_by(view):
 def label_all(view, count=40):
     view.send("start")
     for _ in range(count):
-        press(view, "pass" if "secret good" in view.html else "fail")
+        view.label("pass" if "secret good" in view.html else "fail")
     return view
 
 

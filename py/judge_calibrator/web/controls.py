@@ -117,6 +117,12 @@ def button(
     return tag(f"button.{kind}", label, type="button", data_action=action, value=value, **more)
 
 
+def name_box(label: str, name: str, typed: str, submit: Markup) -> Markup:
+    """A short text with the button that takes it, in a region."""
+    entry = tag("input", name=name, value=typed, maxlength=60)
+    return tag("div.name-box", tag("label.field", tag("span", label), entry), submit)
+
+
 def command(label: Child, name: str, kind: str = "", **more: Attribute) -> Markup:
     """For what the browser does by itself. js/main.js lists the names."""
     return tag(f"button.{kind}", label, type="button", data_command=name, **more)

@@ -1,6 +1,7 @@
 """Before the first batch: the run to draw from, read as the report reads it."""
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from judge_calibrator.answers import listed
@@ -17,39 +18,65 @@ from judge_calibrator.labelling.run import Run
 from judge_calibrator.options import OPTIONS, ROLES, RUN_COLUMNS, RUN_VALUES
 from judge_calibrator.read import Table
 from judge_calibrator.render import html
-from judge_calibrator.render.markup import join, tag
-from judge_calibrator.spellings import quote
+from judge_calibrator.render.markup import Markup, join, tag
+from judge_calibrator.spellings import listing
 from judge_calibrator.web.controls import row, select
 from judge_calibrator.web.files import setup
+from judge_calibrator.web.label import guide
 from judge_calibrator.web.workspace import Workspace, questions
 from judge_calibrator.web.workspace.file_cache import LABEL_COLUMNS
 
-_FROM = "draw_from"
+_FROM, _CRITERION = "draw_from", "draw_criterion"
+
+
+def take_criterion(space: Workspace) -> None:
+    """The report has a criterion in view under the same keyword, which must not narrow a draw."""
+    request = space.request
+    is_answer = request.event.action == "answer" and "only_criterion" in request.event.value
+    if not space.labels.progress and (is_answer or "only_criterion" in request.edits):
+        space.state.put({_CRITERION: space.state.get("only_criterion")})
 
 
 def show(space: Workspace) -> None:
     reply, form, table = space.reply, space.state.form, _table(space)
     reply.shown += ["columns", "batch", "allocate"]
-    first = ("judge", "text", "show")
     implied = space.state.choices.implied
-    roles = [OPTIONS[n] for n in dict.fromkeys((*first, *RUN_COLUMNS)) if n not in implied]
+    names = dict.fromkeys(("judge", "text", *RUN_COLUMNS))
+    roles = [OPTIONS[name] for name in names if name not in implied]
     files = [(run.name, run.name) for run, _ in space.own.to_draw_from]
     source = select(_FROM, files, table.name, aria_label="Draw from")
-    blind = "Choose the item's text, or raters will have nothing to read."
     reply.regions["roles"] = columns = join(
         len(files) > 1 and tag("div.role", tag("span", "Draw from"), source),
-        not form.keywords(["text", "show"]) and tag("p.problem", blind),
         setup.columns(roles, space.own.tables, form),
     )
     questions.check_judge(space.own, form)
     keywords = space.keywords()
     criteria, criterion = _criteria(space, table, keywords)
-    if criterion:
-        reply.regions["roles"] = join(
-            columns, row(OPTIONS["only_criterion"], [criterion], criteria)
-        )
-    lead = f"{counted(len(table.row_numbers), 'row')} of {table.name} to draw from"
-    lead += f", for {quote(criterion)}." if criterion else "."
+    space.state.put({"rubric": guide.edited(space, form.one("rubric"), criteria)})
+    choices = [("", f"All {len(criteria)}, in one reading"), *((name, name) for name in criteria)]
+    chooser = select("only_criterion", choices, criterion)
+    reads, size = join(), counted(len(table.row_numbers), "row")
+    pair = join(
+        bool(form.every("pair")) and row(OPTIONS["pair"], form.every("pair"), table.columns)
+    )
+    with suppress(InputError):  # Pressing Draw asks about it.
+        record, run = _record_and_run(space)
+        reads, size = guide.columns(run, record), counted(len(run.rows), "item")
+        if run.items.sides:
+            pair = row(OPTIONS["pair"], run.pair, table.columns)
+        if not (run.pair or {*run.reads(record)} - {*form.every("id")}):
+            blind = "Choose the item's text, or raters will have nothing to read."
+            reply.regions["roles"] = join(tag("p.problem", blind), columns)
+    reply.regions["guide"] = tag(
+        "div",
+        bool(criteria) and tag("label.field", tag("span", "Criteria to label"), chooser),
+        tag("div", guide.rubric_boxes(space.state.form.one("rubric"), criteria, criterion)),
+        pair,
+        reads,
+        data_steady=True,
+    )
+    lead = f"{size} of {table.name} to draw from"
+    lead += f", for {listing([criterion] if criterion else criteria)}." if criteria else "."
     steps = "Check the columns, write down what makes an item pass, and press Draw."
     afresh = " A draw starts afresh: its report leaves out the labels that you already have."
     steps += afresh * bool(form.keywords(LABEL_COLUMNS))
@@ -57,18 +84,36 @@ def show(space: Workspace) -> None:
     reply.regions["stage"] = join(
         space.doubts(keywords),
         html.fragment([Sentence(lead, "lead"), Sentence(steps)]),
+        _changed_since(space),
         tag("p", "Not sure how many to label? ", plan, "."),
     )
 
 
+def _changed_since(space: Workspace) -> Markup:
+    """Whoever adds a file under the name of a kept draw's run expects that draw."""
+    now = dict(file.key for file in space.own.runs)
+    then = {key for one in space.labels.kept.values() if one for key in one.files}
+    names = [name for name, _ in then if name in now and (name, now[name]) not in then]
+    said = f"A kept draw is of another file called {listing(set(names))}. It stays as it is."
+    return join(bool(names) and space.state.draw is None and tag("p.notice", said))
+
+
 def record_and_run(space: Workspace) -> tuple[DrawRecord, Run]:
+    table, (record, run) = _table(space), _record_and_run(space)
+    check_files(next(parts for one, parts in space.own.to_draw_from if one is table), record)
+    criteria, criterion = _criteria(space, table, space.keywords())
+    rubric = guide.edited(space, space.state.form.one("rubric"), criteria).strip()
+    if criterion:
+        rubric = guide.rubric_of(rubric, criteria, criterion)
+    return replace(record, rubric=rubric), run
+
+
+def _record_and_run(space: Workspace) -> tuple[DrawRecord, Run]:
     form, table, keywords = space.state.form, _table(space), space.keywords()
-    _, criterion = _criteria(space, table, keywords)
-    own = {"show": _own(table, form.every("show")), "only_criterion": criterion}
-    own |= space.own.layout_of_a_run | form.keywords(["rubric"])
-    record = drawing.new_record(_reading(table, keywords) | own)
-    check_files(next(parts for run, parts in space.own.to_draw_from if run is table), record)
-    return record, Run(table, record)
+    own = {name: _own(table, form.every(name)) for name in ("show", "pair")}
+    only = {"only_criterion": _criteria(space, table, keywords)[1]}
+    record = drawing.new_record(_reading(table, keywords) | own | only | space.own.layout_of_a_run)
+    return record, space.own.run_to_draw_from(table, record)
 
 
 def _table(space: Workspace) -> Table:
@@ -105,9 +150,9 @@ def _reading(table: Table, keywords: dict[str, Any]) -> dict[str, Any]:
 
 
 def _criteria(space: Workspace, table: Table, keywords: dict[str, Any]) -> tuple[list[str], str]:
-    """Those to choose from, if there are several, and the one that the report shows."""
+    """Those to choose from, if there are several, and the only one to label, if any."""
     if not _own(table, listed(keywords.get("criterion"))):
         return [], ""
     roles = Roles.parse(**{name: keywords[name] for name in ROLES if name in keywords})
-    names, chosen = list(space.own.dataset(roles).criteria), space.state.form.one("only_criterion")
-    return names, (chosen if chosen in names else names[0]) * (len(names) > 1)
+    names, chosen = list(space.own.dataset(roles).criteria), space.state.form.one(_CRITERION)
+    return (names, chosen * (chosen in names)) if len(names) > 1 else ([], "")

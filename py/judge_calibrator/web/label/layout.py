@@ -20,27 +20,22 @@ def markup() -> Markup:
     ]
     batch = forms.group(
         "The batch to draw",
-        tag("div", field(OPTIONS["rubric"]), data_when="columns"),
+        tag("div", data_region="guide"),
         tag("div.fields", tag("div", field(OPTIONS["size"]), data_linked="draw"), others),
         # Once a draw has strata, they stay.
         tag("div", field(replace(OPTIONS["allocate"], default="uniform")), data_when="allocate"),
         tag(
             "div.actions",
             button("Draw", "draw", kind="primary", data_when="columns"),
-            button("Draw another batch", "draw", kind="primary", data_when="further"),
+            button("Draw another batch", "draw", data_when="further"),
         ),
         kind="next-batch",
         data_when="batch",
         hidden=True,
     )
-    note = tag(
-        "label.field.note-box",
-        tag("span", "Note or reason, before you choose (N)"),
-        tag("input", name="note", aria_keyshortcuts="n"),
-    )
     return setup.panes(
         "The judged run. Later, a draw's record or a filled sheet.",
         tag("div.kept", data_region="kept"),
         forms.fold("Scores", fields(_SCORES.values())),
-        [tag("div", screens.invitation(), data_region="stage", data_result=True), note, batch],
+        [tag("div", screens.invitation(), data_region="stage", data_result=True), batch],
     )

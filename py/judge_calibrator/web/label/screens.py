@@ -1,20 +1,24 @@
-"""What the labelling screen shows at each stage. No estimate appears until the batch is done."""
+"""What the labelling screen shows at each stage. No estimate rests on a half-done batch."""
 
 from judge_calibrator.api.sample import Sample
-from judge_calibrator.document.blocks import Sentence
 from judge_calibrator.document.numbers import counted, out_of
-from judge_calibrator.labelling import log
+from judge_calibrator.errors import InputError
 from judge_calibrator.labelling.run import Run
 from judge_calibrator.render import html
 from judge_calibrator.render.markup import Child, Markup, join, tag
-from judge_calibrator.web.controls import button, go_to
+from judge_calibrator.spellings import listing
+from judge_calibrator.web import forms
+from judge_calibrator.web.controls import button, command, go_to, name_box, select
+from judge_calibrator.web.files import results
+from judge_calibrator.web.label import batches, guide, hand_over, intake, kept, workbench
 from judge_calibrator.web.protocol import Request
-from judge_calibrator.web.workspace import Workspace, sample
+from judge_calibrator.web.workspace import Workspace, made_up_chats, sample
 from judge_calibrator.web.workspace.progress import Progress
 
 _NO_STORAGE = (
     "This browser will not keep your labels: closing or reloading the page loses them. Download "
-    "the labels and the record often; adding both again brings your work back."
+    "the labels and the record often; adding both again brings your work back. If its storage is "
+    "full, erasing another draw makes room."
 )
 
 
@@ -22,171 +26,186 @@ def warning(request: Request) -> Markup:
     return join(not request.can_store and tag("p.notice", _NO_STORAGE, role="alert"))
 
 
-def without_run() -> Markup:
-    again = "Your labels are safe, but item text is never kept. Choose the run file again."
-    return html.fragment([Sentence(again, "lead")])
+def damaged(problem: InputError) -> Markup:
+    return join(
+        tag("p.lead", "This draw cannot be opened."),
+        tag("p", f"{problem.problem} It is left as it is, and your other draws are unharmed."),
+        tag("div.actions", button("Leave it, and start another", "new-draw")),
+    )
 
 
 def draw_in_files() -> Markup:
     return join(
-        html.fragment([Sentence("Your files hold a draw's record or a filled sheet.", "lead")]),
+        tag("p.lead", "Your files hold a draw's record or a filled sheet."),
         tag("p", "Take them in to go on labelling, settle disputes or draw another batch."),
         tag("div.actions", button("Carry on with this draw here", "take-in", kind="primary")),
     )
 
 
 def stage(space: Workspace, progress: Progress) -> Markup:
-    run = space.own.run_of(progress.record)
-    if progress.unlabelled:
-        return _labelling(run, progress) if space.state.labelling else _drawn(run, progress)
-    if progress.disputed:
-        return _adjudicating(run, progress)
-    space.reply.shown += [
-        "batch",
-        "further",
-        "allocate" * (progress.record.allocation == "uniform"),
-    ]
-    return _finished(space, run, progress)
-
-
-def kept(space: Workspace) -> Markup:
-    progress = space.labels.progress
-    if not (progress or space.labels.damage):
-        return join()
-    erase = button("Erase", "erase")
-    if space.request.event.action == "erase":
-        erase = join(
-            button("Yes, erase the draw and its labels", "erase-now"),
-            button("Keep them", "change"),
-        )
-    if not progress:
-        return tag("div.actions", erase)
-    drawn = len(progress.record.rows)
-    done = out_of(drawn - len(progress.unlabelled), drawn)
-    where = "Kept in this browser" if space.request.can_store else "Held until this page closes"
-    return join(
-        tag("p.note", f"{where}: {done} labels, your notes and the draw's record. No item text."),
-        tag(
-            "div.actions",
-            button("Download labels", "download", "labels.csv"),
-            button("Download record", "download", "draw.json"),
-            erase,
-        ),
-    )
-
-
-def _drawn(run: Run, progress: Progress) -> Markup:
-    drawn = Sample(run, progress.record)
-    sheet, record, tasks = drawn.file_names
-    left = len(progress.unlabelled)
-    begun = left < len(progress.record.batches[-1].rows)
-    return join(
-        html.fragment(drawn.document().sections),
-        tag(
-            "div.actions",
-            button(
-                f"Carry on: {left:,} to go" if begun else "Label them here", "start", kind="primary"
-            ),
-            begun and button("Count the rest as unsure", "skip-rest"),
-        ),
-        tag("p", "Or hand the batch to someone else, and add their filled sheet here afterwards."),
-        tag(
-            "div.actions",
-            button("Download the sheet", "download", sheet),
-            button("Download the record", "download", record),
-            button("Download Label Studio tasks", "download", tasks),
-        ),
-    )
-
-
-def _labelling(run: Run, progress: Progress) -> Markup:
-    size = max(len(progress.record.batches[-1].rows), len(progress.unlabelled))
-    done = size - len(progress.unlabelled)
-    heading = (
-        tag("b", f"Item {out_of(done + 1, size)}"),
-        tag("progress", value=done, max=size, aria_label="Labelled"),
-    )
-    return _item(run, progress, progress.unlabelled[0], "label", heading)
-
-
-def _adjudicating(run: Run, progress: Progress) -> Markup:
-    name = progress.disputed[0]
-    said = progress.said[name, ""]
-    heading = (
-        tag("b", f"{counted(len(progress.disputed), 'dispute')} to settle."),
-        tag("span", ", ".join(said.labels.values())),
-    )
-    return _item(run, progress, name, "final_label", heading)
-
-
-def _item(run: Run, progress: Progress, name: str, action: str, heading: Child) -> Markup:
-    def key(label: str, shortcut: str, action: str, value: str | None = None) -> Markup:
-        return tag(
-            "button",
-            label,
-            label != shortcut and (" ", tag("kbd", shortcut.upper())),
-            type="button",
-            data_action=action,
-            value=value,
-            aria_keyshortcuts=shortcut,
-        )
-
-    choices = [
-        key(choice, shortcut, action, f"{name} {choice}")
-        for choice, shortcut in zip(
-            [*run.choices(""), log.UNSURE], [*_shortcuts(run.choices("")), "u"], strict=True
-        )
-    ]
-    cells = run.to_read(progress.record, [name])
-    rubric = progress.record.rubric
+    if not (run := intake.run_if_open(space, progress)):
+        return _without_run(space, progress)
+    space.labels.note_files(space.own)
+    if workbench.is_open(space):
+        space.reply.shown.append("workbench")
+        return workbench.screen(space, run, progress)
+    space.settle()
+    record = progress.record
+    is_new = not any(step.lines[0].item in record.batches[-1].names for step in progress.steps[-1:])
+    rubric = guide.rubric_boxes(record.rubric or "", record.criteria)
+    told = [tag("p.notice", said) for said in space.state.told]
     return tag(
-        "div.labelling",
-        tag("div.heading", heading, role="status"),
-        rubric and tag("p.rubric", tag("b", "Rubric. "), rubric),
+        "div.draw",
+        tag("div", told, role="status"),
+        tag("div", intake.question(space, run, progress), _other_runs(space, progress)),
+        tag("div", (_unfinished if progress.unlabelled else _finished)(space, run, progress)),
         tag(
-            "article",
-            [(tag("h2", column), tag("p", text or "(empty)")) for column, (text,) in cells.items()],
-            tabindex=0,
-            aria_label="The item",
+            "section",
+            tag("h2", "Labels"),
+            _tally(progress),
+            _to_do(progress),
+            intake.listed(space, progress),
         ),
         tag(
-            "div.actions",
-            tag("div.choices", choices),
-            bool(progress.steps) and key("Undo", "z", "undo"),
-            button("Download labels", "download", "labels.csv"),
-            action == "label" and button("Pause", "pause"),
+            "details",
+            tag("summary", "Hand items to someone else"),
+            hand_over.controls(space, progress),
+            data_key="hand-over",
+            open=is_new and bool(progress.unlabelled),
         ),
+        forms.fold("Label as another rater here", _raters(space, progress)),
+        forms.fold("Rubric, and what raters read", rubric, guide.columns(run, record)),
+        data_steady=True,
     )
 
 
-def _shortcuts(choices: list[str]) -> list[str]:
-    if choices == ["pass", "fail"]:
-        return ["p", "f"]
-    if all(len(choice) == 1 and choice.isdigit() for choice in choices):
-        return choices
-    return list("1234567890"[: len(choices)])
+def _without_run(space: Workspace, progress: Progress) -> Markup:
+    summary, has_runs = progress.summary, bool(space.own.runs)
+    name = kept.run_named(summary) or "the run that it was drawn from"
+    onward = command("Choose files", "choose-files", "primary")
+    if made_up := next((file for file, _ in summary.files if file in sample.MADE_UP), None):
+        onward = button(f"Make {made_up} again", "open-draw", space.state.draw, "primary")
+    safe = "Your labels are safe, but the page never keeps the items' text."
+    unfit = "The open file is another run, or its rows or verdicts have changed since the draw."
+    another = "Draw from the open file instead" if has_runs else "Start with another run"
+    return join(
+        tag("p.lead", f"To carry on with this draw, add {name}."),
+        tag("p", safe, has_runs and f" {unfit}"),
+        tag("div.actions", onward, button(another, "new-draw")),
+    )
+
+
+def _other_runs(space: Workspace, progress: Progress) -> Markup:
+    own = space.own.files_of(progress.record)
+    if not (others := [file.name for file in space.own.runs if file not in own]):
+        return join()
+    instead = button("Draw from that instead", "new-draw", "other", "quiet")
+    return tag("p.note", f"This draw is not from {listing(others)}. ", instead)
+
+
+def _unfinished(space: Workspace, run: Run, progress: Progress) -> Markup:
+    record, left, done = progress.record, len(progress.unlabelled), progress.finished_batches
+    labelled = {item for (item, _), one in progress.said.items() if one.labels or one.final}
+    is_begun = all(not labelled.isdisjoint(batch.names) for batch in record.batches)
+    start = f"Carry on: {left:,} to go" if is_begun else "Label them here"
+    so_far = "the first batch" if done == 1 else f"the first {done} batches"
+    return join(
+        html.fragment(Sample(run, record).document().sections),
+        tag(
+            "div.actions",
+            button(start, "start", "unlabelled", "primary"),
+            is_begun and button("Count the rest as unsure", "skip-rest", data_once=True),
+            progress.can_take_back
+            and button(
+                "Take back this batch", "take-back-batch", record.batches[-1].code, data_once=True
+            ),
+            space.loaded is not space.own and go_to("files", f"See the result of {so_far}"),
+        ),
+    )
 
 
 def _finished(space: Workspace, run: Run, progress: Progress) -> Markup:
-    if space.loaded is space.own:
-        shown = html.fragment([Sentence("Every item is labelled.", "lead")])
-        onward = button("Report on these labels", "use-labels", "yes", "primary")
+    if progress.taken_back:
+        further = "The batch that you took back has been seen, so it is the next one. "
+        again = tag("p", further, button("Bring it back", "draw", kind="quiet"))
     else:
-        criteria = space.report(space.keywords()).criteria
-        findings = criteria.get(run.criterion) or next(iter(criteria.values()))
-        shown = html.fragment([findings.section("answer")])
-        onward = go_to("files", "Open the full report", "primary")
+        again = join()
+        space.reply.shown += ["batch", "further"]
+        space.reply.shown += ["allocate"] * (progress.record.allocation == "uniform")
+    if space.loaded is space.own:
+        use = button("Report on these labels", "use-labels", "yes", "primary")
+        return join(tag("p.lead", "Every item is labelled."), tag("div.actions", use), again)
+    try:
+        return join(_result(space, run), again)
+    except InputError as problem:  # The labels stay within reach, since they may be its cause.
+        return join(
+            results.question(problem, ()), tag("div.actions", go_to("files", "Go to the files"))
+        )
+
+
+def _result(space: Workspace, run: Run) -> Markup:
+    criteria, chosen = (
+        space.report(space.keywords()).criteria,
+        space.state.form.one("only_criterion"),
+    )
+    names = [one.name for one in run.criteria.values() if one.name in criteria] or [*criteria]
+    name = chosen if chosen in names else names[0]
+    chooser = select("only_criterion", [(n, n) for n in names], name)
+    title = tag("b", f"Criterion (one of {len(names)})")
     return join(
-        shown,
+        len(names) > 1 and tag("div.filters", tag("label", title, chooser)),
+        html.fragment([criteria[name].section("answer")]),
         tag(
             "div.actions",
-            onward,
-            button(
-                "Download the sheet for a second rater",
-                "download",
-                Sample(run, progress.record).file_names[0],
-            ),
-            bool(progress.steps) and button("Undo the last label", "undo"),
+            go_to("files", "Open the full report", "primary"),
+            button("Read the judge's errors", "read-errors", data_show="files"),
+        ),
+    )
+
+
+def _tally(progress: Progress) -> Markup:
+    summary = progress.summary
+    said = [f"{out_of(summary.labelled, summary.items)} items are labelled"]
+    counts = {
+        rater: sum(rater in one.labels for one in progress.said.values())
+        for rater in progress.raters
+    }
+    if any(counts):
+        said += [
+            f"{rater or 'you'} gave {counted(number, 'label')}"
+            for rater, number in counts.items()
+            if number
+        ]
+    return tag("p", "; ".join(said), ".")
+
+
+def _to_do(progress: Progress) -> Markup:
+    disputed, unsure = len(progress.disputed), len(progress.unsure)
+    skipped = len({item for item, _ in batches.skipped(progress)})
+    buttons: list[Child] = [
+        bool(disputed)
+        and button(f"Settle {counted(disputed, 'disputed item')}", "start", "disputed"),
+        bool(unsure) and button(f"Settle {counted(unsure, 'unsure item')}", "start", "unsure"),
+        bool(progress.said) and button("Look over all labels", "start", "all"),
+        bool(skipped) and button(f"Undo counting {skipped:,} as unsure", "unskip", data_once=True),
+    ]
+    return join(any(buttons) and tag("div.actions", buttons))
+
+
+def _raters(space: Workspace, progress: Progress) -> Markup:
+    now = f"Labels given here are now {intake.whose(progress.rater)}."
+    others = [rater for rater in progress.raters if rater != progress.rater]
+    typed = space.state.form.one(batches.RATER)
+    return join(
+        tag("p", f"{now} Another rater goes through the same items, blind to the others' labels."),
+        name_box("Their name", batches.RATER, typed, button("Label as this rater", "label-as")),
+        bool(others)
+        and tag(
+            "div.actions",
+            [
+                button(f"Label as {one or 'yourself'} again", "label-as", f"={one}")
+                for one in others
+            ],
         ),
     )
 
@@ -199,8 +218,9 @@ def invitation() -> Markup:
         tag(
             "ol",
             tag("li", "draw a fair sample, so that nobody hand-picks;"),
-            tag("li", "show you each item blind, to pass or fail with one key;"),
-            tag("li", "give the true pass rate when the batch is done."),
+            tag("li", "show you each item blind, to label on every criterion by keyboard;"),
+            tag("li", "give the true pass rate, and the judge's errors to learn from."),
         ),
-        button("Try it on a made-up run", "sample", sample.RUN_NAME, kind="primary"),
+        button("Try it on made-up agent chats", "sample", made_up_chats.NAME, kind="primary"),
+        tag("p", button("Or on a made-up run of sums", "sample", sample.RUN_NAME, "quiet")),
     )

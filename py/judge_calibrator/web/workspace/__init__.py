@@ -43,7 +43,8 @@ _ACTIONS_WITH_A_RESULT = ("answer", "take-back", "use-labels", "take-in")
 class Workspace:
     """Takes in one event. A view then acts, calls `settle`, draws itself, and calls `keep`."""
 
-    def __init__(self, request: Request, reply: Reply) -> None:
+    def __init__(self, request: Request, reply: Reply, only_labels: bool = False) -> None:
+        """`only_labels` says that the event changes no choice, so no report need be read."""
         self.request, self.reply = request, reply
         self.state = State.load(request.state.get("data", {}))
         self.files = Files(request, reply, self.state)
@@ -60,11 +61,12 @@ class Workspace:
         if any(file.kind == DRAW for file in self.files.added):
             self.state.put(layout.parts_of(self.own.drawn_layout or {}))
         if not (self.files.awaited or self.own.problems):
+            self._close_made_up_files()
             self.labels.follow(self.own)
         self._act()
         if request.event.action == "remove" and not (self.files.awaited or self.own.problems):
             layout.forget_unused_parts(self.state, self.own)
-        is_read = not (self.files.awaited or self.own.problems)
+        is_read = not (only_labels or self.files.awaited or self.own.problems)
         subject.follow(self.state, before, self.loaded if is_read else None)
 
     @property
@@ -97,7 +99,6 @@ class Workspace:
         state = self.state
         if self.files.awaited or self.own.problems:
             return False
-        self._close_made_up_files()
         last = state.choices
         # This raises while a draw lacks its record or a sheet, and the choices wait for them.
         is_read = bool(self.loaded.outcomes and self.loaded.drawn)
@@ -168,8 +169,12 @@ class Workspace:
             self.request.work_on("files", state.choices.sources)
         elif not state.files and self.request.state.pop("source", None) == "files":
             self.request.typed.pop("start.start", None)
+        self.save()
+
+    def save(self) -> None:
+        """Ends the event, and draws nothing."""
         self.labels.keep()
-        self.request.state["data"] = state.dump()
+        self.request.state["data"] = self.state.dump()
 
     def _drawn_labels(self) -> Markup:
         return join() if self.files.awaited else self.labels.listed(self.own)
@@ -232,17 +237,16 @@ class Workspace:
     def _close_made_up_files(self) -> None:
         """They make way for the user's own."""
         runs = self.own.runs
-        for file in self.files.of_kind(None):
-            if file.name in sample.MADE_UP and len(runs) > 1:
-                self.files.close(file)
+        if any(file.name not in sample.MADE_UP for file in runs):
+            self.files.close(*(file for file in runs if file.name in sample.MADE_UP))
 
     def _propose(self, loaded: Loaded) -> None:
         """From the headings, or from a draw's record."""
         state, name = self.state, loaded.files[0].name
-        if state.form.one("rubric") == sample.RUBRIC:
+        if state.form.one("rubric") in sample.RUBRICS.values():
             state.put({"rubric": None})
-        if name == sample.RUN_NAME and not state.form.one("rubric"):
-            state.put({"rubric": sample.RUBRIC})
+        if name in sample.RUBRICS and not state.form.one("rubric"):
+            state.put({"rubric": sample.RUBRICS[name]})
         is_made_up = name in sample.MADE_UP and len(loaded.outcomes) == 1
         state.put(in_boxes(sample.KEYWORDS[name] if is_made_up else loaded.proposal))
         state.choices.prominent = [name for name in COLUMNS if state.get(name)]

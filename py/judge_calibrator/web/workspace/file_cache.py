@@ -240,15 +240,27 @@ class Loaded:
 
     def run_of(self, record: DrawRecord) -> Run:
         """The run that this record was drawn from. Raises if none of the files is."""
+        return self._drawn_from(record)[0]
 
-        def find() -> Run:
+    def files_of(self, record: DrawRecord) -> list[File]:
+        """Those that make up that run."""
+        names = {table.name for table in self._drawn_from(record)[1]}
+        found = [file for file, read in self.runs.items() if names & {t.name for t in read}]
+        return found or [*self.runs]
+
+    def _drawn_from(self, record: DrawRecord) -> tuple[Run, Sequence[Table]]:
+        def find() -> tuple[Run, Sequence[Table]]:
             *others, last = self.drawable
             for tables in others:
                 with suppress(InputError):
-                    return run_of(one_run(tables, record.layout)[0], record)
-            return run_of(one_run(last, record.layout)[0], record)
+                    return run_of(one_run(tables, record.layout)[0], record), tables
+            return run_of(one_run(last, record.layout)[0], record), last
 
-        return self._recall("run", record, find)
+        return self._recall("run", replace(record, rubric=None, reads=[], tuning={}), find)
+
+    def run_to_draw_from(self, table: Table, record: DrawRecord) -> Run:
+        """`table` is one of `to_draw_from`."""
+        return self._recall("first run", (id(table), record), lambda: Run(table, record))
 
     def with_labels(self, progress: Progress) -> "Loaded | None":
         """The run alone, as if the labels and their record had been downloaded and added."""

@@ -34,8 +34,8 @@ class Files:
         for file in self.settings:
             self._let_go(file)
         # Each event asks for a made-up file until the first copy arrives.
-        for file in [file for file in self.open if file.name in sample.MADE_UP][1:]:
-            self._let_go(file)
+        for name in sample.MADE_UP:
+            self._let_go(*[file for file in self.open if file.name == name][1:])
         added = set(request.added)
         self.added = [file for file in self.open if file.path in added]
         if len(self.open) > limits.FILES:
@@ -57,10 +57,11 @@ class Files:
             self.close(*(f for f in self.open if value in (f.path, folder_of(f.name))))
             self._forget([key for key in self.awaited if value in (key[1], folder_of(key[0]))])
         elif action == "sample":
-            self._make(value or sample.NAME)
+            self.close(*(file for file in self.open if file.name in sample.MADE_UP))
+            self.make(value or sample.NAME)
         for name, _ in self.awaited:
             if name in sample.MADE_UP:
-                self._make(name)
+                self.make(name)
 
     @property
     def awaited(self) -> list[list[str]]:
@@ -107,7 +108,7 @@ class Files:
         if not namesakes:
             state.put(dict.fromkeys(PARTS))
 
-    def _make(self, name: str) -> None:
+    def make(self, name: str) -> None:
         self._reply.effects.append(effect("add-file", name=name, text=sample.MADE_UP[name]()))
 
     def listed(self, unreadable: Mapping[str, InputError]) -> Markup:

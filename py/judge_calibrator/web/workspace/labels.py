@@ -43,7 +43,7 @@ class Labels:
         """The newest first. None for one that is damaged."""
         found = {name: Summary.read(text) for name, text in self.texts.items()}
         if self._state.draw:
-            found[self._state.draw] = self.progress and self.progress.summary
+            found[self._state.draw] = self.progress.summary if self.progress else None
         return dict(sorted(found.items(), key=lambda one: -one[1].number if one[1] else 1))
 
     def read(self, name: str) -> Progress:
@@ -127,12 +127,19 @@ class Labels:
                     own.run_of(self.read(name).record)
                     yield name
 
+    def note_files(self, own: Loaded) -> None:
+        """Those of the open draw's run, by which it is listed and found again."""
+        if (progress := self.progress) and not progress.files:
+            files = own.files_of(progress.record)
+            progress.files = [(file.key[0], file.key[1]) for file in files]
+            progress.rows = rows_in([table for file in files for table in file.tables])
+
     def joined(self, own: Loaded) -> Loaded | None:
         """Their run with the finished batches in it. No estimate rests on a half-done one."""
         if not self.progress or own.problems or own.of_a_draw:
             return None
         finished = self.progress.finished()
-        return finished and own.with_labels(finished)
+        return own.with_labels(finished) if finished else None
 
     def in_use(self, own: Loaded) -> Loaded | None:
         """They replace a file's own labels only for someone who drew them, or says so."""

@@ -5,13 +5,26 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
+from judge_calibrator.labelling.record import DrawRecord
+from judge_calibrator.labelling.run import Run
+from judge_calibrator.labelling.sheets import RATER, heading
+from judge_calibrator.render.spreadsheet import spreadsheet
 from judge_calibrator.stats.randomness import mersenne_twister
+from judge_calibrator.web.workspace.progress import Progress
 
-RUBRICS = {
-    "accuracy": "Pass if every figure and status in the reply matches the tool's result.",
-    "policy": "Pass if the agent keeps to the retrieved passages and to its rules.",
-    "tone": "Pass if the agent is polite, and never blames or mocks the customer.",
+NAME, SHEET = "made-up-chats.jsonl", "made-up-rater.csv"
+KEYWORDS = {
+    "judge": "verdict",
+    "reason": "reason",
+    "id": "id",
+    "criterion": "criterion",
+    "slice": "topic",
+    "text": "messages",
+    "show": "passages",
 }
+RUBRIC = """accuracy: Pass if every item and figure in the reply matches the tool's result.
+policy: Pass if the agent keeps to the retrieved passages and to its rules.
+tone: Pass if the agent is polite, and never blames the customer."""
 _CHATS = 360
 _SYSTEM = """This chat is made up. You are the support agent of a shop for kitchen goods.
 
@@ -83,13 +96,27 @@ def jsonl(revised: bool = False) -> str:
     return "".join(rows)
 
 
-def rated(row: int, criterion: str) -> tuple[str, str]:
-    """A made-up rater's label and note for the chat in this row. One label in twenty is a slip."""
-    chat = row // len(_JUDGE)
-    fault = _chats()[chat].faults.get(criterion)
-    if mersenne_twister(len(_JUDGE) * chat + [*_JUDGE].index(criterion)).random() < 0.05:
+def is_run_of(progress: Progress) -> bool:
+    return [name for name, _ in progress.files] == [NAME]
+
+
+def sheet(run: Run, record: DrawRecord) -> str:
+    """A made-up rater's, for every drawn item."""
+    ids = run.table.cells("id", [*record.rows.values()])
+    columns = {"item": [*record.rows], RATER: ["made-up rater"] * len(ids)}
+    for key, criterion in run.criteria.items():
+        said = [_rated(int(one.removeprefix("chat-")), criterion.name) for one in ids]
+        columns[heading("label", key)] = [label for label, _ in said]
+        columns[heading("note", key)] = [note for _, note in said]
+    return spreadsheet(columns)
+
+
+def _rated(number: int, criterion: str) -> tuple[str, str]:
+    """A label and a note. One label in twenty is a slip."""
+    fault = _chats()[number - 1].faults.get(criterion)
+    if mersenne_twister(100 * number + len(criterion)).random() < 0.05:
         return "pass" if fault else "fail", ""
-    return ("fail", f"#{fault} (made up)") if fault else ("pass", "")
+    return ("fail", f"#{fault} (a made-up note)") if fault else ("pass", "")
 
 
 @cache

@@ -114,8 +114,12 @@ class Progress:
         return next((at for at, one in enumerate(batches) if left & {*one.names}), len(batches))
 
     def finished(self) -> "Progress | None":
-        """Those batches and their log alone."""
-        return self._up_to(done) if (done := self.finished_batches) else None
+        """Those batches and their log alone, without what has no bearing on a report."""
+        if not (done := self.finished_batches):
+            return None
+        part = self._up_to(done)
+        part.record = replace(part.record, rubric=None)
+        return part
 
     def _up_to(self, batches: int) -> "Progress":
         record = replace(self.record, batches=self.record.batches[:batches])

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 
 from judge_calibrator.render.spreadsheet import spreadsheet
 from judge_calibrator.stats.randomness import mersenne_twister
+from judge_calibrator.web.workspace import made_up_chats
 
 NAME = "made-up-sample.csv"
 _KEYWORDS = {
@@ -78,7 +79,6 @@ def _labels(truth: int, chance: Callable[[], float]) -> tuple[str, str, str]:
 
 
 RUN_NAME = "made-up-run.csv"
-RUBRIC = "Pass if the sum is right. These are made-up items, from a made-up judge."
 
 
 def run_csv() -> str:
@@ -95,8 +95,17 @@ def run_csv() -> str:
     )
 
 
-MADE_UP = {NAME: csv, RUN_NAME: run_csv}
+MADE_UP: dict[str, Callable[[], str]] = {
+    NAME: csv,
+    RUN_NAME: run_csv,
+    made_up_chats.NAME: made_up_chats.jsonl,
+}
+RUBRICS = {
+    RUN_NAME: "Pass if the sum is right. These are made-up items, from a made-up judge.",
+    made_up_chats.NAME: made_up_chats.RUBRIC,
+}
 KEYWORDS: dict[str, Mapping[str, object]] = {
     NAME: _KEYWORDS,
     RUN_NAME: {"judge": "verdict", "text": "answer", "show": "question"},
+    made_up_chats.NAME: made_up_chats.KEYWORDS,
 }

@@ -12,7 +12,7 @@ Values = dict[str, list[str]]
 """By the name of a keyword or a control."""
 
 RELEASE_TAB = "Release"
-FOR_ANY_DATA = ("confidence", *PARTS, "policy", "seed", "allocate", "floor", "rubric", "note")
+FOR_ANY_DATA = ("confidence", *PARTS, "policy", "seed", "allocate", "floor", "rubric")
 _MOST_EARLIER = 8
 
 
@@ -89,7 +89,6 @@ class State:
     """What the last action on the draw did."""
     uses_labels: bool | None = None
     """Whether the report is to read the labels that were made in the page, if that was said."""
-    labelling: bool = False
 
     @staticmethod
     def load(saved: Mapping[str, Any]) -> "State":
@@ -122,7 +121,6 @@ class State:
     def turn_to_draw(self, name: str | None) -> None:
         if name != self.draw:
             self.draw, self.replacing, self.uses_labels = name, [], None
-            self.labelling = False
 
     def start_afresh(self) -> None:
         self.choices = Choices(self.choices.sources, tab=self.choices.tab)

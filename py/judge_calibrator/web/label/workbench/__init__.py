@@ -31,6 +31,10 @@ def begin(space: Workspace, progress: Progress, queue: Queue) -> None:
     space.request.state[_STATE] = sitting and vars(sitting.place)
 
 
+def close(space: Workspace) -> None:
+    space.request.state.pop(_STATE, None)
+
+
 def is_open(space: Workspace) -> bool:
     place = _place(space)
     return bool(place and place.is_open)

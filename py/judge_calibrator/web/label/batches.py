@@ -1,0 +1,101 @@
+"""Drawing a batch, taking it back, and setting to work on its items."""
+
+from typing import get_args
+
+from judge_calibrator.api.sample import next_batch
+from judge_calibrator.errors import InputError
+from judge_calibrator.labelling.log import Line
+from judge_calibrator.options import group
+from judge_calibrator.spellings import fold
+from judge_calibrator.web.label import first_draw, workbench
+from judge_calibrator.web.label.workbench.sitting import Queue
+from judge_calibrator.web.workspace import Workspace
+from judge_calibrator.web.workspace.progress import Progress
+
+ACTIONS = ("draw", "take-back-batch", "start", "label-as", "skip-rest", "unskip")
+RATER = "rater_here"
+_SAME_ITEMS = "A kept draw has these very items, so it is open. Another seed draws others."
+_BROUGHT_BACK = "This is the batch that was taken back, since its items had been seen."
+
+
+def act(space: Workspace) -> None:
+    event, progress = space.request.event, space.labels.progress
+    if event.action == "draw" and not space.labels.damage and space.settle() and space.own.runs:
+        if progress:
+            _draw_further(space, progress)
+        else:
+            _draw_first(space)
+        space.state.uses_labels = True
+    elif not progress:
+        return
+    elif event.action == "take-back-batch" and event.value == progress.record.batches[-1].code:
+        _take_back(space, progress)
+    elif event.action == "start":
+        _start(space, progress, next((q for q in get_args(Queue) if q == event.value), None))
+    elif event.action == "label-as":
+        progress.rater = rater_named(space, progress, RATER, event.value)
+        _start(space, progress, "all")
+    elif event.action == "skip-rest" and progress.unlabelled:
+        progress.skip_the_rest()
+    elif event.action == "unskip" and (cells := skipped(progress)):
+        progress.enter([Line(*cell, "skipped", "") for cell in cells])
+    elif event.action == "read-errors":
+        space.state.choices.tab, space.state.choices.start = "Disagreements", 0
+
+
+def skipped(progress: Progress) -> list[tuple[str, str]]:
+    """What counts as unsure though nobody has labelled it."""
+    said = progress.said.items()
+    return [cell for cell, one in said if one.is_skipped and not (one.labels or one.final)]
+
+
+def rater_named(space: Workspace, progress: Progress, box: str, button: str) -> str:
+    """A known rater's button has "=" and their name as its value. Any other takes the box's."""
+    if button:
+        return button.removeprefix("=")
+    if not (name := " ".join(space.state.form.one(box).split())):
+        raise InputError("Type the rater's name first.", box)
+    space.state.put({box: None})
+    return next((known for known in progress.raters if fold(known) == fold(name)), name)
+
+
+def _start(space: Workspace, progress: Progress, queue: Queue | None) -> None:
+    progress.is_unseen = False
+    workbench.begin(space, progress, queue or "unlabelled")
+
+
+def _chosen(space: Workspace) -> dict[str, object]:
+    return space.state.form.keywords(group("draw")) | space.request.entries("draw")
+
+
+def _draw_first(space: Workspace) -> None:
+    record, run = first_draw.record_and_run(space)
+    record, labels = next_batch(run, record, [], _chosen(space)).record, space.labels
+    if same := labels.holding(record.key):
+        labels.open(same[0])
+        space.state.told = [_SAME_ITEMS]
+    else:
+        labels.add(record).is_unseen = True
+
+
+def _draw_further(space: Workspace, progress: Progress) -> None:
+    record, chosen = progress.record, _chosen(space)
+    if progress.unlabelled:  # A double click, or another tab has drawn.
+        return
+    if progress.taken_back:
+        progress.extend(progress.taken_back)
+        space.state.told = [_BROUGHT_BACK]
+        return
+    if record.allocation != "uniform":
+        chosen.pop("allocate", None)
+    progress.extend(next_batch(space.own.run_of(record), record, progress.steps, chosen).record)
+    progress.is_unseen = True
+
+
+def _take_back(space: Workspace, progress: Progress) -> None:
+    if not progress.can_take_back:
+        raise InputError("This batch has been worked on, so it stays.")
+    if len(progress.record.batches) > 1:
+        progress.take_back()
+    else:
+        space.labels.erase(space.state.draw or "")
