@@ -11,8 +11,9 @@ WHOLE = "."
 @frozen
 class Nesting:
     derived: Collection[str] = ()
-    """Paths into lists, a document's fields around its list, and the columns of `parents`.
-    A role may name them, but no search for copies, clusters or a tool's export looks at them."""
+    """Paths into lists, a document's fields around its list, the columns of `parents`, and an
+    export's transcripts. A role may name them, but no search for copies, clusters or a tool's
+    export looks at them."""
     inherited: Collection[str] = ()
     """The columns of a list's parents, which repeat in the row of each element."""
     parents: Sequence[str] = ()

@@ -17,7 +17,7 @@ _KINDS = {  # in reading order
     r"|scenario|user message",
     "passages": r"((retrieved|retrieval|source) )?(contexts?|passages?|documents?|docs|chunks)"
     r"|sources|article|source text|evidence",
-    "reference": rf"(reference|expected|ideal) {_REPLY}",
+    "reference": rf"(reference|expected|ideal) {_REPLY}s?|reference",
     "tools": r"tool calls|tools called",
     "output": rf"((model|llm|ai|bot|assistant|actual|generated|final) )?{_REPLY}s?( text)?"
     r"|text|summary|translation|story",
@@ -28,7 +28,7 @@ _UNDER = {
 }
 _TELLING = re.compile(
     r"\b(labels?|reason(ing)?|rationale|explanation|critique|feedback|notes?|comments?|eval"
-    r"|evaluation|assessments?|grading|model$|provider|id$|role$|chosen|rejected|usage)\b"
+    r"|evaluation|assessments?|grading|model$|provider|id$|role$|chosen|rejected|usage|expected$)\b"
 )
 _A_VERDICT = re.compile(r"""\[\[[^\]]{1,9}\]\]|\b(verdict|rating|score|grade)["'*]* ?[:=]""", re.I)
 _SAMPLED = 40
@@ -48,7 +48,7 @@ def to_read(table: Table, hidden: Collection[str]) -> list[str]:
             kinds[name] = kind
             seen.append(cells)
     if table.origin:
-        _drop_repeats(kinds)
+        _drop_repeats(kinds, table.origin.tool)
     return sorted(kinds, key=lambda name: [*_KINDS].index(kinds[name]))
 
 
@@ -68,14 +68,17 @@ def _kind(table: Table, name: str, cells: Sequence[str]) -> str | None:
         return None
     leaf = leaf_words(name)
     named = next((kind for kind, words in _KINDS.items() if re.fullmatch(words, leaf)), None)
-    if table.origin and name in ("input", "output", "system"):
-        return None if name == "system" else name
+    if table.origin and name in ("system", "conversation", "input", "output"):
+        return None if name == "system" else named
     under = next((kind for kind, start in _UNDER.items() if start.match(name)), None)
     if named in (None, "chat") and chat(parsed(cells[0])):
         return under or ("output" if "output" in plain_words(name) else "chat")
     # A few short words are the names of systems or prompts, or are somebody's verdicts.
     spaces = max(cell.count(" ") for cell in cells)
-    if spaces < 3 and max(map(len, cells)) < 30 and 2 * len(set(cells)) <= min(len(cells), 20):
+    few = min(len(cells) // 2, 3 if under == "input" else 10)
+    if spaces < 3 and max(map(len, cells)) < 30 and len(set(cells)) <= few:
+        return None
+    if named == "reference" and not any(map(str.isalpha, "".join(cells))):
         return None
     if named == "system" and leaf == "system" and spaces < 5:
         return None
@@ -86,10 +89,10 @@ def _kind(table: Table, name: str, cells: Sequence[str]) -> str | None:
     return named or under
 
 
-def _drop_repeats(kinds: dict[str, str]) -> None:
+def _drop_repeats(kinds: dict[str, str], tool: str) -> None:
     """An export's `input` and `output` are made from fields that it may also have."""
     inputs = [name for name in kinds if _UNDER["input"].match(name)]
-    if inputs or kinds.get("conversation") == "chat":
+    if inputs or (tool == "Inspect AI" and "conversation" in kinds):
         kinds.pop("input", None)
     if "output" in kinds:
         for name in [name for name in kinds if _UNDER["output"].match(name)]:

@@ -14,6 +14,15 @@ TOOL = "DeepEval"
 
 _SPANS = ("agentSpans", "llmSpans", "retrieverSpans", "toolSpans", "baseSpans")
 _GIVEN = ("input", "context", "scenario")
+_BACKGROUND = {
+    "scenario": "scenario",
+    "context": "context",
+    "retrievalContext": "retrieval_context",
+    "toolsCalled": "tools_called",
+    "expectedOutput": "expected_output",
+    "expectedOutcome": "expected_output",
+}
+_SAID = ("role", "content", "retrievalContext", "toolsCalled")
 
 
 def from_document(source: Source) -> Export:
@@ -32,14 +41,22 @@ def from_document(source: Source) -> Export:
     for row, (case, name) in enumerate(zip(cases, _ids(cases, tests), strict=True), 1):
         own = flat(case.get("metadata") or case.get("additionalMetadata") or {}, "metadata.")
         for text, verdicts in _turns(case, shared):
-            export.outputs.append(
-                Output([row], name, system, None, case.get("input"), text, dict(own), verdicts)
-            )
+            output = Output([row], name, system, None, case.get("input"), text, dict(own), verdicts)
+            output.background = _background(case)
+            export.outputs.append(output)
     if len(set(tests)) != len({case.get("input") or row for row, case in enumerate(cases)}):
         export.cluster = "test"
         for output in export.outputs:
             output.fields["test"] = tests[output.rows[0] - 1]
     return export
+
+
+def _background(case: Record) -> Record:
+    found = {column: case[key] for key, column in _BACKGROUND.items() if case.get(key)}
+    if turns := case.get("turns"):
+        # A turn may also have scores.
+        found["conversation"] = [{k: turn[k] for k in _SAID if turn.get(k)} for turn in turns]
+    return found
 
 
 def _tests(cases: Sequence[Record]) -> list[str]:

@@ -55,6 +55,8 @@ class Output:
     labels: list[Label] = field(default_factory=list)
     unjudged: str | None = None
     """Why a verdict is missing through no fault of the judge."""
+    background: dict[str, Any] = field(default_factory=dict)
+    """What else a rater needs to read, by column name. No figure or draw depends on it."""
 
 
 @dataclass

@@ -1,9 +1,12 @@
 """Inspect AI's logs, as .eval or .json."""
 
+import json
 import re
 from collections.abc import Collection, Iterator
 from functools import partial
 from typing import Any
+
+from msgspec import to_builtins
 
 from judge_calibrator.read import limits
 from judge_calibrator.read.source import Source
@@ -27,12 +30,14 @@ _CODE_SCORER = re.compile(r"(includes|match|pattern|answer|exact|f1|choice|math)
 _NO_VERDICT = ("grader_failed", "scoring_failed", "excluded", "zeroed")
 _UNCHANGED = "UNCHANGED"
 _LONGEST_TEXT = 5_000
+_ROOM_FOR_TRANSCRIPTS = 50 * limits.MB
 
 
 def from_document(source: Source) -> Export:
     log, samples = read_log(source)
     export, row, invalidated, excluded, failed = Export(TOOL), 0, 0, 0, 0
     unedited: list[Output] = []
+    transcripts = _Transcripts()
     for row, sample in enumerate(samples, 1):
         invalidated += bool(sample.invalidation)
         scores = sample.scores or {}
@@ -47,6 +52,7 @@ def from_document(source: Source) -> Export:
             export.leave_out(row, EXCLUDED)
         else:
             export.outputs.append(output)
+            transcripts.add(output, sample)
     if not row:
         raise limits.Unreadable("this Inspect log has no samples. Run it with samples logged.")
     criteria = dict.fromkeys(v.criterion for output in export.outputs for v in output.verdicts)
@@ -56,6 +62,7 @@ def from_document(source: Source) -> Export:
         missing = [criterion for criterion in criteria if criterion not in scored]
         output.verdicts += [Verdict(criterion, error=error) for criterion in missing]
         output.unjudged = output.unjudged if missing else None
+    transcripts.finish(export)
     export.caveats += _unfinished(log, row)
     if invalidated:
         export.caveats.append(f"Samples marked invalid are still counted: {invalidated:,}.")
@@ -66,6 +73,34 @@ def from_document(source: Source) -> Export:
             f"The judge had failed {failed:,} of them."
         )
     return export
+
+
+class _Transcripts:
+    """Kept where the input and output do not say it all, as far as there is room."""
+
+    def __init__(self) -> None:
+        self._size = self._dropped = 0
+
+    def add(self, output: Output, sample: Sample) -> None:
+        said = [message.content for message in sample.messages]
+        if not said or said in ([output.input], [output.input, output.output]):
+            return
+        if self._size < _ROOM_FOR_TRANSCRIPTS:
+            text = json.dumps(to_builtins(sample.messages), ensure_ascii=False)
+            self._size += len(text)
+        else:
+            self._dropped += 1
+            text = f"(The log is too large to keep this transcript.)\n\n{output.input or ''}"
+        output.background["conversation"] = text
+
+    def finish(self, export: Export) -> None:
+        for output in export.outputs if self._size else ():
+            output.background.setdefault("conversation", output.input)
+        if self._dropped:
+            export.notes.append(
+                f"Only the first {_ROOM_FOR_TRANSCRIPTS // limits.MB} MB of transcripts are kept "
+                f"for reading. Samples without theirs: {self._dropped:,}."
+            )
 
 
 def _unfinished(log: Log, logged: int) -> Iterator[str]:
@@ -165,7 +200,7 @@ def _question(given: Any) -> Any:
 
 
 def _short(value: Any) -> Any:
-    """Transcripts and fixtures can be most of a log, and nobody reads them in a report."""
+    """Fixtures can be most of a log. The codes of saved draws cover the text as it is cut here."""
     if isinstance(value, list | dict):
         value = str(value)
     if isinstance(value, str) and len(value) > _LONGEST_TEXT:

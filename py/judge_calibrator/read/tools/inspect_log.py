@@ -34,6 +34,17 @@ class _Reply(Struct):
     completion: str = ""
 
 
+class Message(Struct, omit_defaults=True, gc=False):
+    """Without the model's name, which a rater must not see."""
+
+    role: Any = None
+    content: Any = None
+    tool_calls: Any = None
+    tool_call_id: Any = None
+    function: Any = None
+    error: Any = None
+
+
 class _Error(Struct):
     message: str = ""
 
@@ -46,6 +57,7 @@ class Sample(Struct):
     id: int | str
     epoch: int = 1
     input: Any = None
+    messages: list[Message] = []
     output: _Reply = field(default_factory=_Reply)
     scores: dict[str, Score] | None = None
     metadata: dict[str, Any] | None = None

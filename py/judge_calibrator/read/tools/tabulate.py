@@ -6,6 +6,7 @@ Judges and raters get columns, never rows, so no choice of roles can count an ou
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from typing import Any, TypeVar
@@ -14,6 +15,7 @@ import numpy as np
 
 from judge_calibrator.read.assemble import assemble
 from judge_calibrator.read.cells import spell_value
+from judge_calibrator.read.nesting import Nesting
 from judge_calibrator.read.records import Record, RecordColumns
 from judge_calibrator.read.table import Origin, Table
 from judge_calibrator.read.tools.export import OTHER_SCORES, Export, Label, Output, Verdict
@@ -53,7 +55,7 @@ def tabulate(export: Export, name: str, by_output: bool = False) -> Table:
             text = {"input": output.input, "output": output.output, "unjudged": output.unjudged}
             for part in parts:
                 numbers.append(output.rows[0])
-                yield _filled(own) | part | _filled(text) | _own_fields(output)
+                yield _filled(own) | part | _filled(text) | _own_fields(output) | output.background
 
     columns, pending = RecordColumns(), records()
     while batch := list(islice(pending, _BATCH)):
@@ -81,7 +83,9 @@ def tabulate(export: Export, name: str, by_output: bool = False) -> Table:
         judge_setups={key: _setup(said) for key, said in cast.setups.items()},
     )
     unreadable = {reason: np.array(rows, np.int32) for reason, rows in left_out.items()}
-    return assemble(name, stored, np.array(numbers, np.int32), unreadable, origin=origin)
+    table = assemble(name, stored, np.array(numbers, np.int32), unreadable, origin=origin)
+    background = {name for output in export.outputs for name in output.background}
+    return replace(table, nesting=Nesting(derived=background & table.columns.keys()))
 
 
 class _Cast:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from markdown_it.token import Token
 
 _LONGEST = 100_000
+_MOST_LINES = 2_000
 _MOST_COLUMNS = 30
 _MAY_BE_MARKDOWN = re.compile(r"[*`|]|^ *+(?:[-+>]|#++ |\d++[.)]|~~~)", re.MULTILINE)
 _SYNTAX = re.compile(r"[\s*`~|:#>_\\-]+")
@@ -36,7 +37,8 @@ def plain(text: str) -> Markup:
 
 
 def prose(text: str) -> Markup:
-    if len(text) > _LONGEST or "\0" in text or not _MAY_BE_MARKDOWN.search(text):
+    is_long = len(text) > _LONGEST or text.count("\n") > _MOST_LINES
+    if is_long or "\0" in text or not _MAY_BE_MARKDOWN.search(text):
         return plain(text)
     tokens = _parser().parse(text)
     # The parser drops a table's surplus cells, and what nests too deeply.
