@@ -235,7 +235,7 @@ def test_thinking_attachments_and_what_is_unknown():
     assert as_text(json.dumps(says("assistant", blocks, stop_reason="max_tokens"))) == (
         "Assistant: [Thinking: Hmm.]\n[Image, image/png, 4,000 characters of data]\n"
         '[Image, https://example.com/a.png]\n{\n  "type": "hologram",\n  "size": 3\n}\n'
-        '[stop_reason: {\n  "stop_reason": "max_tokens"\n}]'
+        '[Other fields: {\n  "stop_reason": "max_tokens"\n}]'
     )
 
 

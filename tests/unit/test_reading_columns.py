@@ -123,7 +123,12 @@ def test_deepeval_keeps_turns_and_passages_but_no_scores(tmp_path):
     scored = {"metricsData": [{"name": "Helpful", "success": True, "score": 1}]}
     run = {
         "testCases": [
-            {"input": "Q", "actualOutput": "A", "retrievalContext": ["It is so, we hear."], **scored}
+            {
+                "input": "Q",
+                "actualOutput": "A",
+                "retrievalContext": ["It is so, we hear."],
+                **scored,
+            }
         ],
         "conversationalTestCases": [{"turns": [turn | scored for turn in chat(1)], **scored}],
     }

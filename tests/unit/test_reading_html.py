@@ -87,6 +87,12 @@ def test_the_source_is_offered_only_where_it_differs():
     assert shown(item({"output": "**a**"})) == "outputaAs written**a**"
 
 
+def test_a_reply_does_not_name_its_model():
+    reply = {"role": "assistant", "model": "made-up-7b", "content": "Yes."}
+    assert "made-up-7b" not in item({"output": json.dumps(reply)})
+    assert shown(item({"output": '{"model": "Kettle 3"}'})).count("Kettle 3") == 2
+
+
 def test_only_a_common_prompt_is_folded():
     cells = {"chat": json.dumps([{"role": "system", "content": "Be brief."}])}
     assert "<details" not in without_source(item(cells, common={"Be kind."}))

@@ -37,6 +37,7 @@ def prepare_for_files() -> None:
     from judge_calibrator.questions import sections
 
     import_module("judge_calibrator.read.delimited")
+    import_module("judge_calibrator.render.item").item({"": "*Markdown*"})
     for key in sections.CONTENTS:
         sections.analysis(key)
         sections.wording(key)

@@ -75,7 +75,7 @@ def _kind(table: Table, name: str, cells: Sequence[str]) -> str | None:
         return under or ("output" if "output" in plain_words(name) else "chat")
     # A few short words are the names of systems or prompts, or are somebody's verdicts.
     spaces = max(cell.count(" ") for cell in cells)
-    few = min(len(cells) // 2, 3 if under == "input" else 10)
+    few = min(len(cells) // 2, 3 if under == "input" else 0 if named == "passages" else 10)
     if spaces < 3 and max(map(len, cells)) < 30 and len(set(cells)) <= few:
         return None
     if named == "reference" and not any(map(str.isalpha, "".join(cells))):

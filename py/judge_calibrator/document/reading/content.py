@@ -65,7 +65,7 @@ def others(record: Record) -> list[Part]:
     rest = record.rest()
     worded = {n: v for n, v in rest.items() if (" " in v if is_text(v) else passages(v))}
     data = {name: value for name, value in rest.items() if name not in worded}
-    folded = [Aside(", ".join(data), [Verbatim(indented(data))])] if data else []
+    folded = [Aside("Other fields", [Verbatim(indented(data))])] if data else []
     return [*fields(worded, Prose), *folded]
 
 

@@ -13,6 +13,7 @@ from judge_calibrator.render.markup import Child, Markup, join, tag
 
 _GLIMPSE = 160
 _MOST_MARKDOWN = 500_000
+_MODEL = re.compile(r"""(["']model(?:_name|Version)?["']: ?["'])[^"']++""")
 _ENCODED = re.compile(r"""(base64,|["']data["']: ?["'])([A-Za-z0-9+/=]{1000,}+)""")
 
 
@@ -41,10 +42,12 @@ class _Cell:
         self._markdown_left = _MOST_MARKDOWN
 
     def html(self) -> Markup:
-        body = self._all(reading(self._cell))
+        body = self._all(parts := reading(self._cell))
         source = None
         if self._cell and body != plain(_lines(self._cell)):
             text = _ENCODED.sub(lambda m: f"{m[1]}[{len(m[2]):,} characters of data]", self._cell)
+            if any(isinstance(part, p.Turn) for part in parts):
+                text = _MODEL.sub(r"\1[hidden]", text)  # Labelling is blind.
             source = self._fold("source", "As written", _verbatim(text))
         name = tag("p.cell-name", self._name)
         return tag("div.cell", name, body, source, role="group", aria_label=self._name)
