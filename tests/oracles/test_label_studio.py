@@ -97,7 +97,7 @@ def test_tasks_are_blind_and_readable_and_their_text_stays_text(drawn):
         *project.tasks[0]["data"]
     }
     chat = project.tasks[0]["data"]["messages"]
-    assert chat.startswith("User: Where is made-up order")
+    assert re.match(r"User:\s+Where is made-up order", chat)
     assert MARKUP in chat
     assert not any(word in project.config + drawn.label_studio_json() for word in HIDDEN)
 

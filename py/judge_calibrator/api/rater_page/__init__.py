@@ -8,6 +8,7 @@ from judge_calibrator.document.numbers import counted
 from judge_calibrator.document.reading import repeated_prompts
 from judge_calibrator.errors import InputError
 from judge_calibrator.labelling import sheets
+from judge_calibrator.labelling.keys import label_keys
 from judge_calibrator.labelling.log import UNSURE
 from judge_calibrator.labelling.record import DrawRecord
 from judge_calibrator.labelling.run import SIDES, Run
@@ -91,40 +92,41 @@ def _workbench(run: Run, record: DrawRecord, criteria: Sequence[str]) -> Markup:
         tag("h1", id="place", aria_live="polite"),
         tag("progress", aria_label="Items labelled"),
         tag("span.note", id="count"),
-        _button("finish", "Finish and download"),
+        _button("finish", "Finish"),
     )
     moves = tag(
-        "div.actions",
+        "div.moves",
         _button("back", "Back", "←"),
         _button("next", "Next", "→"),
+        _button("open", "Next unlabelled", "G"),
         _button("undo", "Undo", "Z"),
     )
     listed = [tag("li", tag("kbd", key), f" {does}") for key, does in _KEYS.items()]
     keys = tag("details", tag("summary", "Keys"), tag("ul", listed), id="keys")
-    questions = [_question(run, record, criterion) for criterion in criteria]
+    for_all = record.rubric_of("") if record.criteria else ""
+    questions = [_question(run, record, criterion, for_all) for criterion in criteria]
+    side = tag("div.criteria", bool(for_all) and tag("p.rubric", for_all), questions, keys)
     return tag(
         "div.workbench",
         heading,
         tag("article", tabindex=0, aria_label="The item"),
-        tag("div.questions", questions, moves, keys),
+        tag("div.side", side, tag("p", id="slip", role="alert"), moves),
         id="workbench",
         hidden=True,
     )
 
 
-def _question(run: Run, record: DrawRecord, criterion: str) -> Markup:
-    words, rubric = [*run.choices(criterion), UNSURE], record.rubric_of(criterion)
-    initials = [word[:1].upper() for word in words]
-    choices = []
-    for word, initial in zip(words, initials, strict=True):
-        has_key = len(word) == 1 or (initial.isalpha() and initials.count(initial) == 1)
-        key = initial if has_key and initial not in "GJKNZ" else None
-        hint = key and len(word) > 1 and tag("kbd", key, aria_hidden="true")
-        choices.append(tag("button", word, hint, value=word, aria_keyshortcuts=key))
+def _question(run: Run, record: DrawRecord, criterion: str, for_all: str) -> Markup:
+    rubric = record.rubric_of(criterion).removeprefix(for_all).strip()
+    keys, choices = label_keys(run.choices(criterion)), []
+    for word in (*run.choices(criterion), UNSURE):
+        key = keys.get(word, "").upper()
+        hint = key not in ("", word) and tag("kbd", key, aria_hidden="true")
+        choices.append(tag("button", word, hint, value=word, aria_keyshortcuts=key or None))
     return tag(
         "fieldset",
         tag("legend", criterion or "Your label"),
-        bool(rubric) and tag("p.rubric", rubric, tabindex=0),
+        bool(rubric) and tag("p.rubric", rubric),
         tag("div.choices", choices),
         tag(
             "input",

@@ -6,6 +6,10 @@ const STORE = "judge-calibrator-rater/";
 const [LABEL, NOTE] = [0, 1];
 /** Nobody has read an item that appeared this recently, so a label for it is a slip. */
 const UNSEEN_MS = 500;
+/** Presses closer than this are a bounce, and a word being typed ends after the second. */
+const [BOUNCE_MS, END_OF_TYPING_MS] = [250, 1000];
+const TOO_EARLY = "That came before you could read this item, so it was not counted.";
+const TYPING = "That looked like typing, so it labelled nothing. Press N first to write a note.";
 const TAG = /(?<![\p{L}\p{N}_#/&])#[\p{L}\p{N}_-]*/gu;
 
 /** @param {string} selector @param {ParentNode} within */
@@ -21,10 +25,11 @@ let rater = "";
 /** The item on screen. One past the last is the ending. */
 let at = 0;
 let criterion = 0;
-let shownAt = 0;
+let readableAt = 0;
+let typingUntil = 0;
 /** Whether a label leads on to the next unsure item, and not the next without a label. */
 let isReviewing = false;
-/** @type {{ at: number, criterion: number, was: string }[]} */
+/** @type {{ at: number, criterion: number, was: string, time: number }[]} */
 let undoable = [];
 
 // Each label and note has its own key, so no tab or rater ever writes over another's.
@@ -125,7 +130,7 @@ function following(place, isWanted) {
 /** @param {number} place */
 function go(place) {
   at = Math.max(0, Math.min(place, items.length));
-  shownAt = performance.now();
+  readableAt = performance.now() + UNSEEN_MS;
   // The name is kept with this tab, so another tab can be another person's.
   history.replaceState({ rater, at }, "");
   const item = items[at];
@@ -152,6 +157,7 @@ function draw() {
   if (one("#place").textContent !== place) one("#place").textContent = place;
   one("#count").textContent = `${done} labelled by ${rater}`;
   Object.assign(one("progress"), { max: items.length, value: done });
+  one("#slip").textContent = "";
   one("#back").disabled = !at;
   one("#undo").disabled = !undoable.length;
   questions.forEach((question, asked) => {
@@ -178,10 +184,15 @@ function turnTo(asked) {
 
 /** @param {number} asked @param {string} word */
 function label(asked, word) {
-  if (performance.now() - shownAt < UNSEEN_MS) return;
+  const time = performance.now();
+  if (time < readableAt) {
+    readableAt = Math.max(readableAt, time + BOUNCE_MS);
+    one("#slip").textContent = TOO_EARLY;
+    return;
+  }
   const item = items[at];
   const [was, wasOpen] = [said(item, asked, LABEL), isOpen(item)];
-  undoable.push({ at, criterion: asked, was });
+  undoable.push({ at, criterion: asked, was, time });
   say(item, asked, LABEL, word);
   // Off the button, where Space would press it again.
   article.focus({ preventScroll: true });
@@ -202,6 +213,27 @@ function undo() {
   say(items[last.at], last.criterion, LABEL, last.was);
   if (last.at !== at) go(last.at);
   turnTo(last.criterion);
+}
+
+/** A letter that is no key shows that those just before it began a word, and were no labels. */
+function strayLetter() {
+  let time = performance.now();
+  typingUntil = time + END_OF_TYPING_MS;
+  for (let last = undoable.at(-1); last && time - last.time < UNSEEN_MS; last = undoable.at(-1)) {
+    time = last.time;
+    undo();
+  }
+  one("#slip").textContent = TYPING;
+}
+
+function openNote() {
+  const last = undoable.at(-1);
+  // Straight after a label that moved on, it is for the item that has gone.
+  if (last && last.at !== at && performance.now() - last.time < UNSEEN_MS) {
+    go(last.at);
+    turnTo(last.criterion);
+  }
+  one("input", questions[criterion]).focus();
 }
 
 /** Offers the earlier tags that continue the one being typed. @param {number} asked */
@@ -263,6 +295,7 @@ function turnBy(step) {
 const BUTTONS = {
   back: () => go(at - 1),
   next: () => go(at + 1),
+  open: goToOpen,
   finish: () => go(items.length),
   resume() {
     isReviewing = false;
@@ -283,13 +316,22 @@ const KEYS = {
   ARROWRIGHT: BUTTONS.next,
   G: goToOpen,
   Z: undo,
-  "?": () => one("#keys").toggleAttribute("open"),
-  N: () => one("input", questions[criterion]).focus(),
+  "?": () => one("#keys").toggleAttribute("open") && one("#keys").scrollIntoView(),
+  N: openNote,
   J: () => turnBy(1),
   K: () => turnBy(-1),
 };
 
 for (const [id, act] of Object.entries(BUTTONS)) one(`#${id}`).onclick = act;
+// The first click of two may have brought another screen under the pointer.
+addEventListener(
+  "click",
+  (event) => {
+    const pressed = /** @type {Element} */ (event.target).closest("button:not(#back, #next)");
+    if (pressed && event.detail > 1) event.stopPropagation();
+  },
+  true,
+);
 
 one("#welcome").onsubmit = (event) => {
   event.preventDefault();
@@ -300,7 +342,7 @@ one("#welcome").onsubmit = (event) => {
 
 questions.forEach((question, asked) => {
   for (const choice of choicesOf(asked)) {
-    choice.onclick = (event) => event.detail > 1 || label(asked, choice.value);
+    choice.onclick = () => label(asked, choice.value);
   }
   const box = one("input", question);
   box.onfocus = () => criterion === asked || turnTo(asked);
@@ -322,10 +364,15 @@ addEventListener("keydown", (event) => {
   const isTyping = event.target instanceof HTMLInputElement;
   if (!rater || isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
   const key = event.key.toUpperCase();
+  if (performance.now() < typingUntil && key.length === 1) {
+    typingUntil = performance.now() + END_OF_TYPING_MS;
+    event.preventDefault();
+    return;
+  }
   if (!items[at] && !["ARROWLEFT", "Z"].includes(key)) return;
   const choice = choicesOf(criterion).find((one) => one.getAttribute("aria-keyshortcuts") === key);
   const act = choice ? () => label(criterion, choice.value) : KEYS[key];
-  if (!act) return;
+  if (!act) return /^\p{L}$/u.test(key) && strayLetter();
   event.preventDefault();
   if (!event.repeat) act();
 });

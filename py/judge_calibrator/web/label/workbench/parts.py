@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from judge_calibrator.document.numbers import out_of
+from judge_calibrator.labelling.keys import label_keys
 from judge_calibrator.labelling.log import UNSURE, Cell, Said
 from judge_calibrator.labelling.run import SIDES, Run
 from judge_calibrator.render.markup import Child, Markup, join, tag
@@ -24,7 +25,6 @@ _WORDS = {
     "unsure": ("Unsure item", "unsure", "Next unsure"),
     "disputed": ("Dispute", "to settle", "Next dispute"),
 }
-_BY_INITIAL = ("pass", "fail", "left", "right", "tie")
 _KEY_CAPS = {"arrowleft": "←", "arrowright": "→"}
 
 
@@ -110,7 +110,7 @@ def _criterion(sitting: Sitting, run: Run, cell: Cell, for_all: str) -> Markup:
             is_active,
             aria_pressed=str(choice == given).lower(),
         )
-        for choice, key in _shortcuts(run.choices(name)).items()
+        for choice, key in label_keys(run.choices(name)).items()
     ]
     is_taken = not (is_final or given or sitting.is_open(cell))
     remark = "Reason" if is_final else "Note"
@@ -149,15 +149,6 @@ def _votes(said: Said, own: str) -> Markup:
             for rater in said.labels | said.notes
         ],
     )
-
-
-def _shortcuts(choices: Sequence[str]) -> dict[str, str]:
-    keys = list("1234567890")
-    if all(choice in _BY_INITIAL or choice in keys for choice in choices):
-        keys = [choice[0] for choice in choices]
-    elif any(choice in keys and choice != key for choice, key in zip(choices, keys, strict=False)):
-        keys = list("abcdehimoq")  # On a scale of 0, 0.5 and 1, the key 1 must not give 0.
-    return dict(zip(choices, keys, strict=False)) | {UNSURE: "u"}
 
 
 def _keyed(
@@ -243,7 +234,7 @@ def _columns(run: Run, reads: Sequence[str]) -> Markup:
 
 
 def _keys(choices: Sequence[str], has_several: bool) -> Markup:
-    shortcuts = _shortcuts(choices)
+    shortcuts = label_keys(choices)
     keys = {
         " ".join(shortcuts.values()).upper(): f"Label and move on: {', '.join(shortcuts)}",
         "J K": has_several and "Next and previous criterion",
