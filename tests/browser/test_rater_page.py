@@ -135,6 +135,7 @@ def test_pairs_by_touch_come_back_as_a_and_b(hand_over):
     for _ in range(20):
         text = rater.read()
         side = "left" if text.index("better") < text.index("worse") else "right"
+        rater.page.tap("#place")  # Else two taps in a row would be one double tap.
         rater.page.tap(f"[value={side}]")
     assert report(run, drawn, rater.download()).win_rate.a_wins.value == pytest.approx(0.75)
 

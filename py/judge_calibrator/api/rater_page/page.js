@@ -194,7 +194,6 @@ function label(asked, word) {
   const [was, wasOpen] = [said(item, asked, LABEL), isOpen(item)];
   undoable.push({ at, criterion: asked, was, time });
   say(item, asked, LABEL, word);
-  // Off the button, where Space would press it again.
   article.focus({ preventScroll: true });
   const next =
     item.asked.find((other) => other > asked && needsLabel(item, other)) ??
@@ -323,13 +322,14 @@ const KEYS = {
 };
 
 for (const [id, act] of Object.entries(BUTTONS)) one(`#${id}`).onclick = act;
-// The first click of two may have brought another screen under the pointer.
+/** @param {Event} event @param {string} selector */
+const isOn = (event, selector) => /** @type {Element} */ (event.target).closest(selector);
+// A click leaves the focus where it is, so that Space scrolls and presses no button again.
+addEventListener("mousedown", (event) => isOn(event, ".side button") && event.preventDefault());
+// The first click of two may have brought something else under the pointer.
 addEventListener(
   "click",
-  (event) => {
-    const pressed = /** @type {Element} */ (event.target).closest("button:not(#back, #next)");
-    if (pressed && event.detail > 1) event.stopPropagation();
-  },
+  (event) => event.detail > 1 && isOn(event, "button:not(#back, #next)") && event.stopPropagation(),
   true,
 );
 
