@@ -23,7 +23,7 @@ class Columns:
     """The columns that neither define the design nor, by their headings, record the labelling."""
 
     def __init__(self, rows: Rows, home: Codes, item_of_row: Codes | None) -> None:
-        self.rows, self.home, self._item_of_row = rows, home, item_of_row
+        self.rows, self.home, self.item_of_row = rows, home, item_of_row
         self._sources: dict[tuple[int, ...], Codes] = {}
 
     @cached_property
@@ -31,9 +31,10 @@ class Columns:
         rows = self.rows
         design = [rows.system, rows.stratum, rows.criterion, rows.cluster, rows.split, rows.probe]
         names = [rows.rater_name, rows.judge_name, *rows.ids, rows.one("count")]
+        said = [*rows.human_side, *rows.picks["note"]]
         return {
             pick.name: pick
-            for pick in rows.columns_besides([*design, *names, *rows.human_side])
+            for pick in rows.columns_besides([*design, *names, *said])
             if not (cues.records_labelling(pick.name) or names_an_item(pick.name))
         }
 
@@ -51,7 +52,7 @@ class Columns:
             ranks = {
                 index: (index in judged, len(rows.tables[index].row_numbers)) for index in files
             }
-            if (item_of_row := self._item_of_row) is not None:
+            if (item_of_row := self.item_of_row) is not None:
                 for index in sorted(files, key=ranks.__getitem__):
                     at = rows.of_tables([index], item_of_row != ABSENT)[::-1]
                     source[item_of_row[at]] = at

@@ -23,6 +23,7 @@ _LABELLING = (
     r"|adjudicat\w*|assign(ed|ee|ment)|split|holdout|sampled|(in|is) sample|drawn"
     r"|updated|modified)\b"
 )
+_NOTE = r"\b(notes?|comments?|remarks?|tags|failure modes?|error (tag|categor(y|ies)))\b"
 _STEP = (
     r"status|state|stage|done|todo|to do|pending|queued|gold|golden|human|manual|holdout"
     r"|(un|not )?(labell?ed|reviewed|annotated|checked|sampled)"
@@ -50,6 +51,16 @@ def records_labelling(heading: str) -> bool:
     """Whether it says who labelled an item, when or how, or holds further labels."""
     is_peoples = side_of(heading) in ("human", "rater") and not describes_items(heading)
     return is_peoples or bool(re.search(_LABELLING, plain_words(heading)))
+
+
+def names_a_note(heading: str) -> bool:
+    """It may be a rater's, though a "comment" is as often what was judged."""
+    return bool(re.search(_NOTE, plain_words(heading))) and not is_a_judges(heading)
+
+
+def names_tags(heading: str) -> bool:
+    """Whether its cells are tags, with or without a #."""
+    return bool(re.search(r"\b(tags?|failure modes?|error categor(y|ies))\b", plain_words(heading)))
 
 
 def tracks_work(heading: str, values: Iterable[str]) -> bool:

@@ -266,7 +266,6 @@ class Draw(TypedDict, total=False):
         Count,
         Option("Fewest per stratum", "the fewest labels per stratum, as far as size allows", 10),
     ]
-    show: Annotated[Columns, Option("Also show", "another column for raters to read")]
     pair: Annotated[
         Columns, Option("Responses A and B", "for a pairwise judge, A's column and then B's")
     ]
@@ -328,7 +327,17 @@ class ItemColumns(TypedDict, total=False):
 
 
 @declares("columns")
+class Shown(TypedDict, total=False):
+    show: Annotated[
+        Columns, Option("Also show", "another column to read beside the text; by default the input")
+    ]
+
+
+@declares("columns")
 class ReportColumns(TypedDict, total=False):
+    note: Annotated[
+        Columns, Option("Human's note", "why a person gave the label; its #tags are counted")
+    ]
     count: Annotated[Column, Option("Count of items", "how many items the row stands for")]
     stratum: Annotated[Column, Option("Stratum", "the group within which labels were drawn")]
     split: Annotated[
@@ -670,6 +679,7 @@ class Writing(TypedDict, total=False):
     only_slice: Annotated[
         Name, units.Name("COL=VALUE"), Option("Slice", "in the CSV files, only this slice")
     ]
+    only_tag: Annotated[Name, Option("Tag", "in the CSV files, only items with this tag in a note")]
     folder: Annotated[Output, Option("Folder", "where to write the sheet and its record", ".")]
     label_studio: Annotated[Switch, Option("Label Studio", "write tasks and a config for it too")]
     page: Annotated[
@@ -689,7 +699,7 @@ class Run(JudgeColumns, ItemColumns, Passing):
     """How to read a judged run."""
 
 
-class Rows(Run, LabelColumns, ReportColumns, Reading):
+class Rows(Run, Shown, LabelColumns, ReportColumns, Reading):
     """How to read a run and its labels."""
 
 
@@ -701,7 +711,7 @@ class Sections(Prices, JudgeChoice, Bias, FalseAcceptance, Threshold, Versions, 
     """What the sections of a report take."""
 
 
-class SampleKeywords(General, Run, Parts, Arrangement, FilledSheets, Draw):
+class SampleKeywords(General, Run, Shown, Parts, Arrangement, FilledSheets, Draw):
     """What `sample` takes."""
 
 

@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from judge_calibrator.data.model import UNSURE, Groups, Ratings
+from judge_calibrator.data.texts import Texts, in_one
 from judge_calibrator.errors import InputError
 from judge_calibrator.frozen import frozen
 from judge_calibrator.spellings import fold, listing, quote, spell
@@ -108,6 +109,8 @@ class Listing:
             wanted.append(("text", _named(items.text)))
         if items.reason and self.shows_reasons(with_text):
             wanted.append(("reason", items.reason.of))
+        if with_text and items.background and (texts := Texts(items.background)).has_notes:
+            wanted.append(("note", lambda at: list(map(in_one, texts.notes(at)))))
         for name, column in wanted:
             cells[f"{name} (column)" if name in cells else name] = column(at)
         return cells

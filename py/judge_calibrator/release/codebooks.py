@@ -16,7 +16,7 @@ from judge_calibrator.spellings import ANSWER_PAIRS, VERDICT_PAIRS, fold, number
 _LAYOUT = {
     *("human", "rater", "reviewed", "rater_name", "judge", "judge_name", "main_judge"),
     *("id", "cluster", "slice", "stratum", "system", "criterion", "text", "split", "length"),
-    *("swapped", "verdicts_name", "probe", "overlap", "confirm", "count", "reason"),
+    *("swapped", "verdicts_name", "probe", "overlap", "confirm", "count", "reason", "note", "show"),
 }
 _BARS = ("pass_from", "pass_to")
 _JUDGE_BARS = tuple(f"judge_{bar}" for bar in _BARS)

@@ -13,7 +13,7 @@ from judge_calibrator.release.selection import Evidence
 from judge_calibrator.release.vouching import conditions
 from judge_calibrator.spellings import fold
 
-_CHANGE_NO_FIGURE = ("id", "text", "reason", "confirm")
+_CHANGE_NO_FIGURE = ("id", "text", "reason", "note", "show", "confirm")
 
 
 def check_settings(judged: Record, given: Evidence) -> None:

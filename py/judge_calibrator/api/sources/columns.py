@@ -13,6 +13,7 @@ from judge_calibrator.data.roles import Roles
 from judge_calibrator.errors import InputError
 from judge_calibrator.options import COLUMNS
 from judge_calibrator.read import Column, Table
+from judge_calibrator.read.tools.export import REVIEWER_NOTE
 from judge_calibrator.spellings import Value, fold, value_of
 
 
@@ -42,7 +43,7 @@ def column_meant(tables: Sequence[Table], role: str, name: str) -> str | None:
         for table in tables
         for column in (table.columns if table.origin else ())
         if fold(column.partition(".")[2] or column) == wanted
-        and not column.startswith(("judge_", *other_side))
+        and not column.startswith(("judge_", REVIEWER_NOTE, *other_side))
     }
     found = {column for column in found if column.startswith(f"{role}.")} or found
     return f"{file}:{min(found)}".removeprefix(":") if len(found) == 1 else None

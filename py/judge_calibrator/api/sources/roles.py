@@ -34,6 +34,7 @@ from judge_calibrator.errors import InputError
 from judge_calibrator.frozen import frozen
 from judge_calibrator.read import Table
 from judge_calibrator.read.tools import with_pages_joined
+from judge_calibrator.read.tools.export import REVIEWER_NOTE
 from judge_calibrator.spellings import fold, listing, quote
 
 _USERS_OWN = ("metadata.", "vars.", "data.")
@@ -105,6 +106,8 @@ class Sources:
                 found.setdefault(role, [self._within(self.judged, held[0])])
         if reason := self._reason(found.get("judge", [])):
             found.setdefault("reason", [reason])
+        if notes := self._notes([*found.get("human", []), *found.get("rater", [])]):
+            found.setdefault("note", notes)
         parsed = vars(Roles.parse(**found))
         return replace(given, **{role: parsed[role] for role in found})
 
@@ -113,6 +116,17 @@ class Sources:
         name = beside_verdicts(judges[0], "judge_reason") if judges else None
         is_held = name and any(name in table.columns for table in self._exports)
         return self._within(self.judged, name) if name and is_held else None
+
+    def _notes(self, people: Sequence[str]) -> list[str]:
+        """The columns beside these people's labels."""
+        said = [f"{name.rpartition(':')[2].partition('.')[2]}." for name in people]
+        return [
+            name
+            for name in dict.fromkeys(n for t in self.tables if t.origin for n in t.columns)
+            for kind, _, criterion in [name.partition(".")]
+            if kind == REVIEWER_NOTE
+            and any(not criterion or one.startswith(f"{criterion}.") for one in said)
+        ]
 
     def check(self, roles: Roles) -> None:
         """Ask for what the exports leave open."""

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from judge_calibrator.data.cues import names_a_note
 from judge_calibrator.data.finding import find_column
 from judge_calibrator.data.headings import suggests
 from judge_calibrator.data.keys import MAX_GROUPS
@@ -151,7 +152,7 @@ def _melted(
 def _companions(
     table: Table, criteria: Sequence[str], sides: Mapping[str, Mapping[str, str]]
 ) -> dict[str, dict[str, str]]:
-    """The errors and reasons of single criteria, such as "tone_error", by the rest of the name."""
+    """The errors, reasons and notes of one criterion, as "tone_error", by the rest of the name."""
     used = {one: [own[one] for own in sides.values() if one in own] for one in criteria}
     words = {one: {*name_words(" ".join([one, *used[one]]))} for one in criteria}
     uses = Counter(chain(*words.values()))
@@ -164,6 +165,8 @@ def _companions(
         rest = [word for word in own if word not in owners]
         kinds = ("_".join(rest[at:]) for at in range(min(len(rest), _LONGEST_PATH)))
         kind = next((k for k in kinds if marks_failed_calls(k) or k in _REASONS), None)
+        if names_a_note(column):  # Each rater may have one.
+            kind = "_".join(rest)
         if kind and len(named) == 1:
             found.setdefault(kind, {}).setdefault(named.pop(), column)
     return found

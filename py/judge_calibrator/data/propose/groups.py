@@ -3,15 +3,17 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from judge_calibrator.data import cues
 from judge_calibrator.data.headings import leaf_words, names_a_source, plain_words
 from judge_calibrator.data.keys import MAX_GROUPS
 from judge_calibrator.data.propose import names
 from judge_calibrator.data.propose.survey import Field, Survey
 from judge_calibrator.data.vocabulary import MAX_CLASSES
-from judge_calibrator.spellings import UNCHANGED, fold
+from judge_calibrator.spellings import UNCHANGED, fold, name_words
 
 _MOST_SLICES = 3
 _MOST_SETTINGS = 6
+_MOST_NOTES = 24
 
 
 def called(survey: Survey, role: str) -> list[Field]:
@@ -79,6 +81,11 @@ def descriptions(
     def free(columns: Sequence[Field]) -> list[Field]:
         return [one for one in columns if taken.isdisjoint(one.where.items())]
 
+    notes = free([one for one in survey.columns if _is_a_note(one, used)])
+    taken |= {
+        place for one in (*notes, *survey.given.get("note", ())) for place in one.where.items()
+    }
+    yield "note", [one for one in notes if _is_about(one, verdicts, survey)][:_MOST_NOTES]
     yield "cluster", free(survey.headed(names_a_source))[:1]
     slices = [one for one in free(called(survey, "slice")) if _slices(one)]
     yield "slice", slices[:_MOST_SLICES]
@@ -96,6 +103,34 @@ def descriptions(
         if all(own and own[0].kind == "numbers" and not _is_usage(own[0]) for own in found):
             yield "length", [own[0] for own in found]
             break
+
+
+def _is_a_note(column: Field, used: Sequence[Field]) -> bool:
+    """Under a bare heading, only if some rows lack one: what is judged may be a comment too."""
+    if column.is_structure or column.is_derived or not column.cells or column.kind == "numbers":
+        return False
+    if names.is_a_persons_note(column.heading):
+        return True
+    if not cues.names_a_note(column.heading):
+        return False
+    index, name = next(iter(column.where.items()))
+    table = column.tables[index]
+    labels = [
+        table.head[one.where[index]]
+        for one in used
+        if index in one.where and names.party(one.headed or one.source[1]) != "judge"
+        if one.headed or one.source[1] or one.is_plain
+    ]
+    rows = zip(table.head[name], *labels, strict=True)
+    on_labels_only = bool(labels) and all(any(said) for note, *said in rows if note)
+    return on_labels_only and (column.source[1] is not None or "" in table.head[name])
+
+
+def _is_about(note: Field, verdicts: Sequence[Field], survey: Survey) -> bool:
+    """Unless it names a criterion that is not reported on, as "tone_note" may."""
+    words = {*map(names.stem, name_words(note.heading))}
+    subjects = {names.stem(one.subject) for one in survey.columns if one.headed == "judge"}
+    return words.isdisjoint(subjects - {names.stem(one.subject) for one in verdicts})
 
 
 def _is_a_setting(column: Field) -> bool:

@@ -230,6 +230,13 @@ def explains(reason: str, judge: str) -> bool:
     return found is not None and stem(subject(found[1])) in ("", stem(subject(judge)))
 
 
+def is_a_persons_note(heading: str) -> bool:
+    """As "reviewer_comment" and "human_rationale" are."""
+    words = plain_words(heading)
+    is_remark = cues.names_a_note(heading) or _REASON.fullmatch(words)
+    return bool(is_remark and re.search(rf"\b(humans?|experts?|sme|review|{_PERSON})\b", words))
+
+
 def is_a_judges_reason(heading: str) -> bool:
     found = _REASON.fullmatch(plain_words(heading))
     return found is not None and not re.search(rf"\b({_HUMAN}|{_PERSON})\b", found[1])

@@ -150,12 +150,13 @@ def _add_score(output: Output, scorer: str, score: Score, model: str) -> None:
         said = None, _short(original.explanation), _error(original), model
         output.verdicts += [Verdict(n, value, "", *said) for n, value in _values(scorer, original)]
     if edits:
-        author = edits[-1].provenance.author if edits[-1].provenance else ""
+        by = edits[-1].provenance
+        author, note = (by.author, by.reason) if by else ("", None)
         # Inspect counts a 1 or a True as it counts a C.
         is_graded = original and str(original.value) in _GRADES
         for name, value in _values(scorer, edits[-1]):
             meant = _GRADES["C" if value else "I"] if is_graded and value in (0, 1) else value
-            output.labels.append(Label(name, meant, author, override=True))
+            output.labels.append(Label(name, meant, author, override=True, note=note))
 
 
 def _story(score: Score) -> tuple[Score | None, list[Score]]:

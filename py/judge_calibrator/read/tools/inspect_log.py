@@ -17,6 +17,7 @@ class Marks(Struct):
 
 class _Author(Struct):
     author: str = ""
+    reason: str | None = None
 
 
 class Score(Struct):

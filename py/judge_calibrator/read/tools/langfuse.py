@@ -83,6 +83,6 @@ def _add(output: Output, row: int, score: dict[str, str]) -> None:
         output.verdicts.append(Verdict(name, value, score=code, reason=score.get("comment")))
     elif source == "ANNOTATION":
         rater = score.get("authorUserName") or score.get("authorUserId", "")
-        output.labels.append(Label(name, value, rater))
+        output.labels.append(Label(name, value, rater, note=score.get("comment")))
     else:  # through the API: a judge, a person or an end user
         output.fields[OTHER_SCORES + name] = value

@@ -115,7 +115,9 @@ def _add(output: Output, assessments: Sequence[Record], judges: _Judges) -> None
                 )
         elif _kind(one) == "HUMAN" or override:
             if one.get("valid") is not False:
-                output.labels.append(Label(name, value, _who(one), override))
+                output.labels.append(
+                    Label(name, value, _who(one), override, note=one.get("rationale"))
+                )
         else:
             output.fields[OTHER_SCORES + name] = value
 

@@ -104,7 +104,9 @@ def _add(output: Output, row: int, event: Signal) -> None:
     elif is_code:
         output.fields[OTHER_SCORES + name] = None if error else value
     elif any(map(is_by_people, kinds if any(map(_MODEL.match, kinds)) else (name, who, *kinds))):
-        output.labels.append(Label(name, None if error else value, who))
+        output.labels.append(
+            Label(name, None if error else value, who, note=said.get(f"{_OWN}explanation"))
+        )
     else:
         # An evaluator that is named after its criterion is no judge among others.
         judge = "" if who == name else who

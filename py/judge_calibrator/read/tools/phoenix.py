@@ -68,7 +68,7 @@ def _add(export: Export, name: str, scores: Sequence[Record]) -> None:
             model = str(flat(score).get("metadata.model") or "")
             output.verdicts.append(Verdict(name, meaning(score), "", *said, error, model))
         elif kind == "human":
-            output.labels.append(Label(name, meaning(score)))
+            output.labels.append(Label(name, meaning(score), note=score.get("explanation")))
         else:
             output.fields[OTHER_SCORES + name] = meaning(score)
 

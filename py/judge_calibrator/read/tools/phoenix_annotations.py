@@ -30,7 +30,7 @@ def from_table(table: Table) -> Export:
         if kind == "LLM":
             output.verdicts.append(Verdict(name, value, score=score, reason=reason))
         elif kind == "HUMAN":
-            output.labels.append(Label(name, value, cells.get("user_id", "")))
+            output.labels.append(Label(name, value, cells.get("user_id", ""), note=reason))
         else:
             output.fields[OTHER_SCORES + name] = value
     export.outputs += spans.values()

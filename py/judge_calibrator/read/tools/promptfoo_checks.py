@@ -170,7 +170,9 @@ def _verdicts(output: Output, checks: Sequence[Check], rubrics: set[str]) -> Ite
             check.metric if check.is_graded else str(assertion.get("metric") or ""),
         )
         if kind == "human":
-            output.labels.append(Label(WHOLE_RESULT, value, override=True))
+            output.labels.append(
+                Label(WHOLE_RESULT, value, override=True, note=outcome.get("comment"))
+            )
         elif check.is_graded:
             name = metric or (check.rubric if check.rubric in rubrics else None)
             name = name or kind.removeprefix(_RED_TEAM)

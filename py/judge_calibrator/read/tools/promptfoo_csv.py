@@ -91,7 +91,7 @@ def _outcome(output: Output, block: dict[str, str]) -> tuple[str | None, str, st
     if reason.startswith("Manual result"):
         # A person failing a result that had passed is written as ERROR.
         label = "pass" if status == "pass" else "fail"
-        output.labels.append(Label(WHOLE_RESULT, label, override=True))
+        output.labels.append(Label(WHOLE_RESULT, label, override=True, note=block.get("comment")))
         return None, "", None
     if reason == "No assertions":
         output.unjudged = "the test has no assertions"

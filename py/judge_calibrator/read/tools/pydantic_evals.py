@@ -139,6 +139,6 @@ def _verdicts(output: Output, results: list[_Result], rubrics: set[str]) -> Iter
             judge = model if isinstance(model, str) else ""
             yield Verdict(name, one.value, judge, one.score, one.reason, one.error)
         elif is_by_people(one.name):
-            output.labels.append(Label(one.name, one.value))
+            output.labels.append(Label(one.name, one.value, note=one.reason))
         elif output.fields.get(OTHER_SCORES + one.name) != "fail":
             output.fields[OTHER_SCORES + one.name] = one.value

@@ -18,7 +18,14 @@ from judge_calibrator.read.cells import spell_value
 from judge_calibrator.read.nesting import Nesting
 from judge_calibrator.read.records import Record, RecordColumns
 from judge_calibrator.read.table import Origin, Table
-from judge_calibrator.read.tools.export import OTHER_SCORES, Export, Label, Output, Verdict
+from judge_calibrator.read.tools.export import (
+    OTHER_SCORES,
+    REVIEWER_NOTE,
+    Export,
+    Label,
+    Output,
+    Verdict,
+)
 
 NOT_JUDGED = "no judge or person has scored it"
 
@@ -28,7 +35,7 @@ _BATCH = 4096
 _SECRETS = re.compile(r"(?<=//)[^/]*@|\?.*")
 _RESERVED = frozenset(
     {"id", "repeat", "system", "criterion", "input", "output", "human", "rater"}
-    | {"judge", "judge_score", "judge_reason", "judge_error", "unjudged"}
+    | {"judge", "judge_score", "judge_reason", "judge_error", "unjudged", REVIEWER_NOTE}
 )
 
 
@@ -117,6 +124,7 @@ class _Cast:
             part = parts.setdefault(criterion, {})
             if given := [label for label in labels if label.value is not None]:
                 part |= self._labels(criterion, given)
+            part |= _filled({self._name(REVIEWER_NOTE, criterion): self._notes(labels)})
         if self.by_output:
             return [{name: cell for part in parts.values() for name, cell in part.items()}]
         if not parts and len(self._criteria) == 1:
@@ -146,6 +154,14 @@ class _Cast:
             }
             cells |= {self._name(kind, criterion, judge): v for kind, v in _filled(more).items()}
         return cells
+
+    def _notes(self, labels: Sequence[Label]) -> str:
+        notes = (
+            f"{one.rater}: " * bool(self._several_raters and one.rater) + spell_value(one.note)
+            for one in labels
+            if one.note
+        )
+        return "\n".join(dict.fromkeys(notes))
 
     def _labels(self, criterion: str, labels: Sequence[Label]) -> Record:
         said: dict[str, list[Label]] = {}

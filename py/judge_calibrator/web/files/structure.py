@@ -15,7 +15,7 @@ from judge_calibrator.web.workspace.form import Form
 
 _ACTION = "field"
 _SIDES = ("judge", "swapped", "human", "rater")
-_ROLES = (*_SIDES, "id", "system", "criterion", "slice", "text", "reason")
+_ROLES = (*_SIDES, "id", "system", "criterion", "slice", "text", "reason", "note")
 _TABLES_SEEN = 20
 _MOST_FIELDS = 500
 _FEW_FIELDS = 30

@@ -11,7 +11,7 @@ from judge_calibrator.web.label import screens
 
 _SCORES = {name: setup.SETTINGS[name] for name in RUN_VALUES if name in setup.SETTINGS}
 _BATCH = {n: one for n, one in group("draw").items() if one.unit.control not in FROM_THE_DATA}
-CONTROLS = (*RUN_COLUMNS, *_SCORES, *group("draw"))
+CONTROLS = (*RUN_COLUMNS, "show", *_SCORES, *group("draw"))
 
 
 def markup() -> Markup:

@@ -140,7 +140,7 @@ def offer(state: State, earlier: Choices, loaded: Loaded) -> None:
     as_read = {column for table in loaded.as_read for column in table.columns}
     named = (column for role in COLUMNS for column in theirs.get(role, ()))
     if all(column in as_read or loaded.holders(column) for column in named):
-        names = [*COLUMNS, *VALUES, *ARRANGEMENT, *SECTIONS, "sampling", "show"]
+        names = [*COLUMNS, *VALUES, *ARRANGEMENT, *SECTIONS, "sampling"]
         state.choices.offered = {
             name: theirs[name]
             for name in (*names, *filter(is_row, theirs))
