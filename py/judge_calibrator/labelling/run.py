@@ -146,6 +146,7 @@ class Run:
             for name in self.table.columns
             if name not in hidden
             and (name in self.shown or not (side_of(name) or names_a_verdict(name)))
+            and (name in self.shown or not self.table.is_within_another(name))
         ]
 
     def check_blind(self, columns: Sequence[str]) -> None:

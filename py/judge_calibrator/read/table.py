@@ -103,6 +103,11 @@ class Table:
         places = np.asarray(rows, np.intp)
         return self.fetch(column, places) if self.fetch else self.columns[column].texts(places)
 
+    def is_within_another(self, column: str) -> bool:
+        """As "messages.0.content" is within "messages"."""
+        starts = (column[:at] for at, mark in enumerate(column) if mark == ".")
+        return column in self.nesting.derived and any(start in self.columns for start in starts)
+
     def with_columns(self, added: dict[str, Column]) -> "Table":
         def cells(name: str, rows: Any) -> list[str]:
             return added[name].texts(rows) if name in added else self.cells(name, rows)

@@ -41,7 +41,7 @@ def to_read(table: Table, hidden: Collection[str]) -> list[str]:
     kinds: dict[str, str] = {}
     seen: list[list[str]] = []
     for name in table.columns:
-        if name in hidden or _may_unblind(name) or _is_within_another(table, name):
+        if name in hidden or _may_unblind(name) or table.is_within_another(name):
             continue
         cells = table.cells(name, rows)
         if cells not in seen and (kind := _kind(table, name, [*filter(None, cells)])):
@@ -55,12 +55,6 @@ def to_read(table: Table, hidden: Collection[str]) -> list[str]:
 def _may_unblind(name: str) -> bool:
     is_telling = _TELLING.search(plain_words(name)) or names.names_a_model(name)
     return bool(is_telling) or names.is_outright(name) or names.is_under_a_judge(name)
-
-
-def _is_within_another(table: Table, name: str) -> bool:
-    """As "messages.0.content" is."""
-    starts = (name[: dot.start()] for dot in re.finditer(r"\.", name))
-    return name in table.nesting.derived and any(start in table.columns for start in starts)
 
 
 def _kind(table: Table, name: str, cells: Sequence[str]) -> str | None:
