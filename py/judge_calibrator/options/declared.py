@@ -630,6 +630,17 @@ class Threshold(TypedDict, total=False):
     ]
 
 
+@declares("tuning", "Tuning the judge")
+class Tuning(TypedDict, total=False):
+    make_split: Annotated[
+        Switch, Option("Make a split", "tune on half of the clusters, and report on the others")
+    ]
+    open_holdout: Annotated[
+        Switch,
+        Option("Open the holdout", "list its errors too; report and record say so", saved=False),
+    ]
+
+
 def _version(what: str) -> Option:
     return Option(f"Version of the {what}", f"which {what}, for the record", saved=False)
 
@@ -707,7 +718,7 @@ class Rules(OwnRules, FalseAcceptance):
     """The keys of a policy."""
 
 
-class Sections(Prices, JudgeChoice, Bias, FalseAcceptance, Threshold, Versions, Provenance):
+class Sections(Prices, JudgeChoice, Bias, FalseAcceptance, Threshold, Tuning, Versions, Provenance):
     """What the sections of a report take."""
 
 

@@ -7,14 +7,15 @@ from typing import TYPE_CHECKING
 from judge_calibrator.data.model import Items
 from judge_calibrator.figures import Estimate, Figure, Refusal
 from judge_calibrator.frozen import frozen
+from judge_calibrator.stats.arrays import Flags
 from judge_calibrator.stats.binomial import Interval
 from judge_calibrator.stats.design import Design
 from judge_calibrator.stats.fit import Fit
 from judge_calibrator.stats.post_strata import cut_by_grade
 from judge_calibrator.study.annotations import Annotations
-from judge_calibrator.study.audit import Audit
+from judge_calibrator.study.audit import Audit, audit
 from judge_calibrator.study.draw import Draw
-from judge_calibrator.study.sampling import NO_LABELS, Scope
+from judge_calibrator.study.sampling import NO_LABELS, Sampling, Scope
 from judge_calibrator.study.settings import Settings
 
 if TYPE_CHECKING:
@@ -38,6 +39,36 @@ class Study:
     @property
     def confidence(self) -> float:
         return self.settings.confidence
+
+    @property
+    def has_holdout(self) -> bool:
+        """Whether the labels that count are kept apart from those that the judge is tuned on."""
+        return bool(self.splits and (self.splits.development.any() or self.splits.holdout.any()))
+
+    @property
+    def is_holdout_open(self) -> bool:
+        return self.has_holdout and bool(self.settings.options.get("open_holdout"))
+
+    @cached_property
+    def development(self) -> "Study | None":
+        """The labelled development items, which stand for nothing but themselves."""
+        splits = self.splits
+        return self._only(splits.tuning_labels) if splits and self.has_holdout else None
+
+    @property
+    def to_read(self) -> "Study":
+        """The items whose errors may be listed. Figures for the run never come from it."""
+        return self._opened if self.is_holdout_open else self.development or self
+
+    @cached_property
+    def _opened(self) -> "Study":
+        assert self.splits
+        return self._only(self.splits.run.labelled)
+
+    def _only(self, chosen: Flags) -> "Study":
+        assert self.splits
+        draw = Draw(self.splits.run.take(chosen), Sampling.HAND_PICKED)
+        return Study(self.settings, draw, audit(draw, False, draw.items.question))
 
     @cached_property
     def annotations(self) -> Annotations:
