@@ -249,6 +249,13 @@ def test_its_policy_runs_no_other_script(hand_over, simple, problems):
     assert "Content Security Policy" in problems.pop()
 
 
+def test_on_a_phone_each_item_opens_at_its_first_criterion(hand_over):
+    rater = hand_over(draw(RUN, 2), viewport={"width": 360, "height": 640})
+    rater.press(*"ppp")
+    rater.is_at(2)
+    expect(rater.page.locator("legend").first).to_be_in_viewport()
+
+
 @in_both_looks
 def test_every_screen_is_accessible_and_fits(hand_over, axe, scheme, width):
     size = {"width": width, "height": 700}

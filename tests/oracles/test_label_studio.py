@@ -3,6 +3,8 @@
 Its server is not run, so the annotations are made here, and held against its label interface.
 """
 
+import csv
+import io
 import json
 import re
 
@@ -214,6 +216,30 @@ def test_answers_under_another_config_are_refused(drawn, tmp_path, form):
     project.annotate(project.tasks[0], 1, ["pass"] * 3)
     with pytest.raises(jc.InputError, match="no answers to a control called “label_tone”"):
         report(RUN, drawn, project.export(tmp_path, form))
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_a_config_of_the_users_own_still_serves(tmp_path, form):
+    drawn = draw(RUN, only_criterion=FACTS)
+    config = """<View><Text name="chat" value="$messages"/>
+      <Choices name="Label" toName="chat"><Choice value="Pass"/>
+      <Choice value="Fail"/></Choices></View>"""
+    project = Project(drawn, config)
+    for task in project.tasks:
+        project.annotate(task, 1, [right(task)[1].title()])
+    assert report(RUN, drawn, project.export(tmp_path, form)).pass_rate.value == pytest.approx(
+        2 / 3
+    )
+
+
+def test_a_sheet_that_shows_label_studios_columns_is_no_export(tmp_path):
+    run = [row | {"annotation_id": row["id"]} for row in RUN]
+    drawn = draw(run, 3, only_criterion=TONE, show=["annotator", "annotation_id"])
+    rows = [*csv.DictReader(io.StringIO(drawn.sheet_csv().removeprefix("\ufeff")))]
+    filled = [row | {"label": "pass", "rater": "rater 1"} for row in rows]
+    (tmp_path / "filled.json").write_text(json.dumps(filled))
+    said = said_in(tmp_path / "filled.json", drawn)
+    assert [one.labels for one in said.values()] == [{"rater 1": "pass"}] * 3
 
 
 @pytest.mark.parametrize("damage", [[7], [{"result": [{"value": {"choices": 1}}]}], "[{"])

@@ -119,7 +119,9 @@ def parts(
     """An item's second row by one rater starts another part, as where two sheets were pasted."""
     names = checked_names(sheet, record)
     who = next((n for n in sheet.columns if fold(n) == RATER and n not in record.show), None)
-    if is_export := any(own <= sheet.columns.keys() for own in _LABEL_STUDIO):
+    # With columns that only our sheets have, it is one, whatever else it holds.
+    is_ours = who or {"final_label", "second_label"} & sheet.columns.keys()
+    if is_export := not is_ours and any(own <= sheet.columns.keys() for own in _LABEL_STUDIO):
         from judge_calibrator.labelling.label_studio import exports
 
         entries: Iterable[Entry] = exports.entries(sheet, record)

@@ -142,6 +142,7 @@ def _ending() -> Markup:
     return tag(
         "div.card",
         tag("h1", id="summary", tabindex=-1),
+        tag("p.notice", "Some items still lack a label. You can carry on later.", id="unfinished"),
         tag("p", "Download your labels, and send that file to whoever gave you this page."),
         tag("p.note", "It holds your name, labels and notes, and no text of the items."),
         tag(

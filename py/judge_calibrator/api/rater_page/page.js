@@ -138,10 +138,9 @@ function go(place) {
   if (item) {
     article.innerHTML = item.html;
     article.scrollTop = 0;
-    criterion = item.asked.find((asked) => needsLabel(item, asked)) ?? item.asked[0];
-  }
+    turnTo(item.asked.find((asked) => needsLabel(item, asked)) ?? item.asked[0]);
+  } else draw();
   (item ? article : one("#summary")).focus();
-  draw();
 }
 
 function draw() {
@@ -151,6 +150,7 @@ function draw() {
     const labelled = `${rater}, you have labelled ${done} of ${items.length}`;
     one("#summary").textContent = `${labelled}${unsure ? ` (${unsure} unsure)` : ""}.`;
     one("#unsure").hidden = !unsure;
+    one("#unfinished").hidden = done === items.length;
     return;
   }
   const place = `Item ${at + 1} of ${items.length}`;
@@ -252,6 +252,7 @@ function offerTags(asked) {
     }),
   );
   one(".tags", questions[asked]).replaceChildren(...offers);
+  offers[0]?.scrollIntoView({ block: "nearest" });
 }
 
 /** As render/spreadsheet.py writes a cell, so that none is run as a formula. @param {string} text */
@@ -277,7 +278,7 @@ function download() {
 }
 
 function erase() {
-  if (!confirm(`Erase the labels and notes of ${rater} on these items from this browser?`)) return;
+  if (!confirm(`Erase the labels and notes of ${rater}? Any not downloaded are lost.`)) return;
   for (const item of items) {
     for (const asked of item.asked) for (const kind of [LABEL, NOTE]) say(item, asked, kind, "");
   }

@@ -11,7 +11,7 @@ SAFE_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,59}")
 def controls(record: DrawRecord) -> dict[str, tuple[str, str]]:
     """By criterion, the names of the controls for its label and its note."""
     ends = {
-        name: f"_{name if SAFE_NAME.fullmatch(name) else number}"
+        name: f"_{name.lower() if SAFE_NAME.fullmatch(name) else number}"
         for number, name in enumerate(record.criteria, 1)
     }
     return {name: (f"label{end}", f"note{end}") for name, end in (ends or {"": ""}).items()}

@@ -66,7 +66,8 @@ def _in_full(export: Table) -> Iterator[list[_Annotation]]:
 
 
 def _in_flat(export: Table) -> Iterator[list[_Annotation]]:
-    for _, cells in rows_of(export, "annotator|(label|note).*"):
+    for _, row in rows_of(export, "(?i)annotator|(label|note).*"):
+        cells = {name.lower(): cell for name, cell in row.items()}
         labels = {name: label_in(cell) for name, cell in cells.items() if name.startswith("label")}
         notes = {n.removesuffix(".text"): _notes_in(n, cell) for n, cell in cells.items()}
         yield [_Annotation(cells.get("annotator", ""), labels, notes)]

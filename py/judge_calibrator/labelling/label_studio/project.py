@@ -12,7 +12,9 @@ from judge_calibrator.labelling.record import DrawRecord
 from judge_calibrator.labelling.run import SIDES, Run
 
 # Flat exports put the data, the answers and Label Studio's own fields side by side.
-_TAKEN = re.compile(r"item|annotator|(label|note|column)(_.*)?", re.IGNORECASE)
+_TAKEN = re.compile(
+    r"item|rater|annotator|((final_|second_)?label|note|column)(_.*)?", re.IGNORECASE
+)
 _NOT_XML = "[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 # "$" would name a field of the task, and its checks look for `name="` in the raw text.
 _LITERALLY = str.maketrans({"$": "$&#8288;", "=": "&#61;", "\n": "&#10;"})
