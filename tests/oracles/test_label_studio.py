@@ -227,9 +227,8 @@ def test_a_config_of_the_users_own_still_serves(tmp_path, form):
     project = Project(drawn, config)
     for task in project.tasks:
         project.annotate(task, 1, [right(task)[1].title()])
-    assert report(RUN, drawn, project.export(tmp_path, form)).pass_rate.value == pytest.approx(
-        2 / 3
-    )
+    found = report(RUN, drawn, project.export(tmp_path, form)).criteria[FACTS]
+    assert found.pass_rate.value == pytest.approx(2 / 3)
 
 
 def test_a_sheet_that_shows_label_studios_columns_is_no_export(tmp_path):
