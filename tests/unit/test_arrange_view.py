@@ -232,7 +232,8 @@ def test_labels_with_a_row_for_each_criterion_are_picked(view):
 
 def test_a_new_tab_does_not_mix_a_kept_draw_with_the_file_s_own_criteria(view, tmp_path):
     text = as_csv(ROWS, "id", **WIDE)
-    view.add("run.csv", text).go("label").enter(size="10", show="id").send("draw").send("start")
+    view.add("run.csv", text).go("label").enter(size="10", show="id", only_criterion="tone")
+    view.send("draw").send("start")
     label_as_judged(view, 10)
     other = View("files", tmp_path)
     other.stored = view.stored

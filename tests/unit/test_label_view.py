@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from judge_calibrator.web.workspace import made_up_chats
+from judge_calibrator.web.workspace.progress import Progress
 from viewing import View
 
 RUN = "response,verdict\n" + "".join(
@@ -68,7 +70,8 @@ def drawn_with(view):
 
 
 def test_an_answer_before_the_draw_settles_its_question_and_can_be_taken_back(tmp_path):
-    view = View("label", tmp_path).add("run.csv", TOXIC).enter(judge="judge_toxic").send("draw")
+    view = View("label", tmp_path).add("run.csv", TOXIC).enter(criteria=[])
+    view.enter(judge="judge_toxic").send("draw")
     assert view.press('"0" passes').shows("judge:0") == ["pass"]
     assert view.press("Take back").send("draw").answers()
     assert drawn_with(view.press('"0" passes'))["pass_label"] == ["0"]
@@ -82,8 +85,8 @@ def test_an_answer_holds_although_its_keyword_has_no_box(tmp_path):
 
 
 def test_what_passes_for_one_judge_is_not_drawn_with_for_another(tmp_path):
-    view = View("label", tmp_path).add("run.csv", TOXIC).enter(judge="judge_toxic")
-    view.enter(**{"judge:0": "pass"}).enter(judge="judge_helpful")
+    view = View("label", tmp_path).add("run.csv", TOXIC).enter(criteria=[])
+    view.enter(judge="judge_toxic").enter(**{"judge:0": "pass"}).enter(judge="judge_helpful")
     assert "pass_label" not in drawn_with(view)
 
 
@@ -91,7 +94,7 @@ def test_what_passes_for_one_judge_is_not_drawn_with_for_another(tmp_path):
     ("run", "choices"),
     [
         (run_of("judge_a,judge_b", lambda good, n: f"{n % 2},{int(good)}"), {"judge": "judge_b"}),
-        (TOXIC, {"judge": "judge_toxic", "judge:0": "pass"}),
+        (TOXIC, {"criteria": [], "judge": "judge_toxic", "judge:0": "pass"}),
         (
             run_of("verdict", lambda good, n: "ab"[n % 2] if good else "c"),
             {"judge:a": "pass", "judge:b": "pass"},
@@ -120,3 +123,65 @@ def test_an_answer_after_the_draw_is_given_in_the_full_report(view):
     label_truthfully(view.send("start"), 12)
     view.send("answer", json.dumps({"confirm": ["odd"]}), name="It is so")
     assert "It is so" in view.go("files").regions["given"]
+
+
+@pytest.fixture
+def chats(tmp_path):
+    return View("label", tmp_path).send().press("made-up agent chats").enter(size="40")
+
+
+def record(view):
+    return Progress.load(view.stored).record
+
+
+def test_each_criterion_has_a_rubric_box_before_the_draw_and_after(chats):
+    assert "360 items of made-up-chats.jsonl" in chats.html
+    chats.enter(**{"rubric:tone": "Kind?\npolicy: no matter"}).enter(**{"rubric:": "Be strict."})
+    drawn = record(chats.send("draw"))
+    assert drawn.criteria == ["accuracy", "policy", "tone"]
+    assert drawn.rubric_of("tone") == "Be strict.\nKind?\n- policy: no matter"
+    changed = record(chats.enter(**{"rubric:policy": "Lawful?"}, reads=["messages", "topic"]))
+    assert changed.rubric_of("policy") == "Be strict.\nLawful?"
+    assert changed.rubric_of("tone") == drawn.rubric_of("tone")
+    assert (drawn.reads, changed.reads) == (["passages", "messages"], ["messages", "topic"])
+
+
+def test_one_criterion_is_drawn_with_its_own_rubric(chats):
+    drawn = record(chats.enter(only_criterion="tone").send("draw"))
+    assert (drawn.only_criterion, drawn.criteria) == ("tone", [])
+    assert drawn.rubric == "Pass if the agent is polite, and never blames the customer."
+
+
+@pytest.mark.parametrize("offer", ["made-up agent chats", "made-up run of sums"])
+def test_a_made_up_run_goes_on_after_a_reload_and_in_a_new_tab(tmp_path, offer):
+    view = View("label", tmp_path).send().press(offer).enter(size="4").send("draw").send("start")
+    while "Item 2 of 4" not in view.html:
+        view.label("pass")
+    assert "Item 2 of 4" in view.reload().html
+    tab = View("label", tmp_path)
+    tab.kept = view.kept
+    assert "3 to go" in tab.send().press("Carry on with it").html
+    assert "400 items of run.csv" in tab.add("run.csv", RUN).html
+    assert "3 to go" in tab.press("Open").html
+
+
+def test_the_made_up_rater_labels_any_draw_and_the_errors_can_be_read(chats):
+    chats.send("draw").press("made-up second rater")
+    assert "made-up rater's work: 120 new labels" in chats.html
+    assert "The agent looked up the order" in chats.press("Read the judge's errors").html
+
+
+def test_the_made_up_faults_can_be_seen_and_the_revision_mends_a_blind_spot():
+    def verdicts_on_wrong_amounts(revised):
+        rows = map(json.loads, made_up_chats.jsonl(revised).splitlines())
+        return [
+            row["verdict"]
+            for row in rows
+            if row["criterion"] == "accuracy"
+            and json.loads(row["messages"][-2]["content"])["paid"]
+            not in row["messages"][-1]["content"]
+        ]
+
+    before, after = map(verdicts_on_wrong_amounts, (False, True))
+    assert before.count("fail") < len(before) / 3
+    assert after.count("fail") > 2 * len(after) / 3

@@ -131,15 +131,15 @@ def test_every_option_of_a_draw_reaches_it(view, tmp_path):
     assert download(view, "draw.json") == expected.record_json()
 
 
-def test_the_draw_is_for_the_criterion_in_view(view):
+def test_the_draw_is_for_every_criterion_whichever_is_in_view(view):
     view.send("sample").enter(only_criterion="tone").go("label").enter(size="8").send("draw")
-    assert json.loads(download(view, "draw.json"))["only_criterion"] == "tone"
+    assert json.loads(download(view, "draw.json"))["criteria"] == ["accuracy", "tone"]
 
 
 def test_of_two_files_the_run_is_drawn_from(view):
     view.add("gold.csv", PLAIN).add("run.csv", RUN).go("label")
-    assert "400 rows of run.csv" in view.html
-    assert "50 rows of gold.csv" in view.enter(draw_from="gold.csv").html
+    assert "400 items of run.csv" in view.html
+    assert "50 items of gold.csv" in view.enter(draw_from="gold.csv").html
 
 
 def labelled(view, run=RUN):
@@ -154,8 +154,9 @@ def test_the_report_and_the_plan_read_the_labels_made_here(view):
     assert "12 labels among 400" in view.go("plan").html
     assert "cannot be given" in rate(view.go("files").press("Leave out"))
     assert rate(view.press("Use them")) == made
-    # Nobody sees an estimate in the middle of a batch.
-    assert "cannot be given" in rate(view.go("label").send("draw").go("files"))
+    # No estimate rests on a half-done batch.
+    label_truthfully(view.go("label").send("draw").send("start"), 5)
+    assert rate(view.go("files")) == made
 
 
 def test_stored_labels_replace_no_others_unasked_and_join_no_other_run(view, tmp_path):
@@ -177,7 +178,7 @@ def test_a_draw_in_the_files_is_carried_on_only_when_asked(view, tmp_path):
         other.add(name, download(view, name))
     assert rate(other) == made
     assert not other.go("label").stored
-    assert rate(other.press("Carry on with this draw")) == rate(other.go("files")) == made
+    assert rate(other.press("Carry on with this draw").press("Mine")) == rate(other.go("files")) == made
 
 
 @pytest.fixture
@@ -317,11 +318,11 @@ def test_every_option_has_a_control(view):
     view.send("sample").enter(judge_name="topic", system="topic")
     markup = view.press("Release").html
     markup += view.go("label").enter(judge_name="").html + "".join(page_parts().values())
-    named = set(re.findall(r'name="(?:rule-)?(\w+)"', markup))
+    named = set(re.findall(r'name="(?:rule-)?(\w+):?"', markup))
     # These are opened as a file, answered with a button, or picked value by value.
-    otherwise = {"settings", "confirm", "candidate", "pass_label", "value_map"}
+    otherwise = {"settings", "confirm", "candidate", "pass_label", "value_map", "labelled_by"}
     # These are offered where the files call for them.
-    otherwise |= {"sheet", "records", "join", "where", "criteria"}
+    otherwise |= {"sheet", "records", "join", "where", "criteria", "pair"}
     assert {name for table in options.KEYWORDS.values() for name in table} - named == otherwise
 
 

@@ -6,7 +6,6 @@ from judge_calibrator.api.sample import next_batch
 from judge_calibrator.errors import InputError
 from judge_calibrator.labelling.log import Line
 from judge_calibrator.options import group
-from judge_calibrator.spellings import fold
 from judge_calibrator.web.label import first_draw, workbench
 from judge_calibrator.web.label.workbench.sitting import Queue
 from judge_calibrator.web.workspace import Workspace
@@ -56,7 +55,7 @@ def rater_named(space: Workspace, progress: Progress, box: str, button: str) -> 
     if not (name := " ".join(space.state.form.one(box).split())):
         raise InputError("Type the rater's name first.", box)
     space.state.put({box: None})
-    return next((known for known in progress.raters if fold(known) == fold(name)), name)
+    return progress.spelled(name)
 
 
 def _start(space: Workspace, progress: Progress, queue: Queue | None) -> None:

@@ -55,7 +55,7 @@ def show(space: Workspace) -> None:
     space.state.put({"rubric": guide.edited(space, form.one("rubric"), criteria)})
     choices = [("", f"All {len(criteria)}, in one reading"), *((name, name) for name in criteria)]
     chooser = select("only_criterion", choices, criterion)
-    reads, size = join(), counted(len(table.row_numbers), "row")
+    reads, size = join(), "The items"
     pair = join(
         bool(form.every("pair")) and row(OPTIONS["pair"], form.every("pair"), table.columns)
     )

@@ -74,7 +74,7 @@ def _receive(space: Workspace, sheet: Table) -> bool:
     old, space.state.replacing = space.state.replacing, []
     for place, step in enumerate(steps):
         replaces = (old[0], old[1]) if old and not place else None
-        rater = step.rater or (replaces[1] if replaces else "")
+        rater = progress.spelled(step.rater) or (replaces[1] if replaces else "")
         has_votes = any(line.kind in ("label", "note") for line in step.lines)
         one = Waiting(
             step._replace(rater=rater), bool(rater or replaces) or not has_votes, replaces

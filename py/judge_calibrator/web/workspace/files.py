@@ -57,7 +57,8 @@ class Files:
             self.close(*(f for f in self.open if value in (f.path, folder_of(f.name))))
             self._forget([key for key in self.awaited if value in (key[1], folder_of(key[0]))])
         elif action == "sample":
-            self.close(*(file for file in self.open if file.name in sample.MADE_UP))
+            others = sample.MADE_UP.keys() - {value or sample.NAME}
+            self.close(*(file for file in self.open if file.name in others))
             self.make(value or sample.NAME)
         for name, _ in self.awaited:
             if name in sample.MADE_UP:

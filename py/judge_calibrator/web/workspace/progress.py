@@ -223,9 +223,12 @@ class Progress:
         """As a filled sheet."""
         return sheets.of_log(self.record, self.steps)
 
+    def spelled(self, rater: str) -> str:
+        """As the log has this name."""
+        return next((one for one in (*self.raters, self.rater) if fold(one) == fold(rater)), rater)
+
     def _by_known_names(self, steps: Sequence[Step]) -> list[Step]:
-        known = {fold(name): name for name in (*self.raters, self.rater)}
-        return [step._replace(rater=known.get(fold(step.rater), step.rater)) for step in steps]
+        return [step._replace(rater=self.spelled(step.rater)) for step in steps]
 
 
 def _is_same_note(earlier: Step, step: Step) -> bool:
