@@ -178,7 +178,11 @@ def test_a_draw_in_the_files_is_carried_on_only_when_asked(view, tmp_path):
         other.add(name, download(view, name))
     assert rate(other) == made
     assert not other.go("label").stored
-    assert rate(other.press("Carry on with this draw").press("Mine")) == rate(other.go("files")) == made
+    assert (
+        rate(other.press("Carry on with this draw").press("Mine"))
+        == rate(other.go("files"))
+        == made
+    )
 
 
 @pytest.fixture

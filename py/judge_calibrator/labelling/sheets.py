@@ -79,7 +79,9 @@ def blank(run: Run, record: DrawRecord, names: Sequence[str]) -> dict[str, list[
 
 def of_log(record: DrawRecord, steps: Sequence[Step]) -> dict[str, list[str]]:
     """The whole log as one sheet, with a row for each item and rater."""
-    said, nothing, raters = log.said(steps), log.Said(), log.raters(steps) or [""]
+    said, nothing = log.said(steps), log.Said()
+    # Rows without a name come first, or they would be read as more of the named rater's work.
+    raters = sorted(log.raters(steps), key=bool) or [""]
     criteria = record.criteria or [""]
     is_settled = any(one.final or one.reason for one in said.values())
     fields = [(name, kind) for name in criteria for kind in _KINDS[: 4 if is_settled else 2]]

@@ -99,12 +99,16 @@ def _passed_over(sheet: Table, record: DrawRecord) -> list[Line]:
 
 def _admit(space: Workspace, progress: Progress, run: Run) -> None:
     """Adds to the log whatever raises no question."""
+    held: set[str] = set()
     for one in [*progress.waiting]:
+        if one.step.sheet in held:
+            continue
         if twin := next((step for step in progress.steps if _is_again(one, step)), None):
             told = f"{quote(twin.sheet)} was added before, so nothing changed."
         elif one.is_named and not sheets.unknown_words([one.step], run):
             told = _add(progress, one)
         else:
+            held.add(one.step.sheet)
             continue
         progress.waiting.remove(one)
         space.state.told.append(told)
@@ -172,7 +176,7 @@ def act(space: Workspace, progress: Progress) -> None:
         if sheet != one.step.sheet:  # Another tab has answered.
             return
         if action == "sheet-discard":
-            del progress.waiting[0]
+            progress.waiting = [other for other in progress.waiting if other.step.sheet != sheet]
         elif action == "sheet-word":
             progress.waiting[0] = one._replace(step=_reworded(one.step, run, *answer))
         elif not one.is_named:
