@@ -5,7 +5,7 @@
 // It is refused if the subject has changed meanwhile, or has only just appeared.
 import { complete, offerCompletions } from "./completion.js";
 import { all, isTyping, type } from "./dom.js";
-import { CHANGE, isIdle, PAUSE_MS, replies, send } from "./session.js";
+import { CHANGE, isIdle, LABEL, PAUSE_MS, replies, send } from "./session.js";
 import { current } from "./workspace.js";
 
 /** @typedef {{time: number, subject?: string, key?: string, button?: HTMLButtonElement}} Press */
@@ -63,7 +63,7 @@ function noticeSubject() {
 
 /** @param {Press} press @param {HTMLElement} control @returns {boolean} Whether it may act. */
 function admit({ time, subject: meant }, control) {
-  if (!control.closest("[data-subject]")) {
+  if (!(control.dataset.action === LABEL || isTyping(control))) {
     if (control.dataset.action) burst.values = [];
     return true;
   }

@@ -17,7 +17,7 @@ import { current, files, refresh, save, workspace } from "./workspace.js";
 
 export const CHANGE = { action: "change" };
 /** It carries someone's judgement, and is safe to repeat. */
-const LABEL = "label";
+export const LABEL = "label";
 const CHOICES = "[data-action=answer], [data-action=take-back]";
 /** As long as most systems allow between the clicks of a double click. */
 export const PAUSE_MS = 500;

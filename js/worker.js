@@ -90,6 +90,11 @@ async function start() {
       else if (error.type.endsWith("MemoryError")) die("MemoryError");
       else reply({ exception: error.message });
     }
+    try {
+      web.work_ahead();
+    } catch (error) {
+      console.error(error); // The call that needs it tells the user.
+    }
     if (!gc.isenabled()) gc.freeze();
     gc.enable();
     if (expectsFiles && !added.size) {

@@ -91,6 +91,15 @@ class DrawRecord:
         return found
 
     @cached_property
+    def cells(self) -> list[tuple[str, str]]:
+        """Each item with each of those criteria."""
+        return [(item, name) for item, names in self.asked.items() for name in names]
+
+    @cached_property
+    def content(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @cached_property
     def flipped(self) -> set[str]:
         rows = {row for batch in self.batches for row in batch.flipped}
         return {name for name, row in self.rows.items() if row in rows}
@@ -111,7 +120,7 @@ class DrawRecord:
         return "\n".join(lines).strip()
 
     def to_json(self) -> str:
-        return stored.dump(KIND, asdict(self))
+        return stored.dump(KIND, self.content)
 
     @staticmethod
     def read(path: str | PathLike[str], name: str = "") -> "DrawRecord":

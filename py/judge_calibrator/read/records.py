@@ -40,11 +40,13 @@ class _PackedColumn:
     def encode(self) -> Column:
         if self._is_short():
             return Column(*number(map(_spell, b"".join(self.lines).split(b"\n")[:-1])))
-        return self._unpack(len(self.lines)).encode()
+        return self._unpack(range(len(self.lines))).encode()
 
     def texts(self, rows: NDArray[np.intp]) -> list[str]:
-        last = rows.max(initial=0)
-        return list(self._unpack(sum(1 for places in self.places if places[0] <= last))[rows])
+        """Only the batches that hold these rows are unpacked."""
+        spans = np.array([(places[0], places[-1] + 1) for places in self.places]).reshape(-1, 2)
+        first, after = np.searchsorted(np.sort(rows), spans.T)
+        return list(self._unpack(np.flatnonzero(first < after).tolist())[rows])
 
     def list_cells(self) -> Iterator[str]:
         for lines in self.lines:
@@ -55,8 +57,8 @@ class _PackedColumn:
         """As in a folder's many files, for which arrays cost more than they save."""
         return self.size == sum(map(len, self.places)) < _FEW_ROWS
 
-    def _unpack(self, batches: int) -> Cells:
-        data = b"".join(self.lines[:batches])
+    def _unpack(self, batches: Sequence[int]) -> Cells:
+        data = b"".join([self.lines[at] for at in batches])
         ends = np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n")).astype(np.int32)
         starts = np.zeros_like(ends)
         starts[1:] = ends[:-1] + 1
@@ -66,10 +68,7 @@ class _PackedColumn:
             return Cells(data, starts, ends, _spell)
         spans = np.zeros((2, self.size), np.int32)
         if batches:
-            spans[:, np.concatenate([_array(places) for places in self.places[:batches]])] = (
-                starts,
-                ends,
-            )
+            spans[:, np.concatenate([_array(self.places[at]) for at in batches])] = starts, ends
         return Cells(data, spans[0], spans[1], _spell)
 
 

@@ -10,10 +10,13 @@ from judge_calibrator.web.protocol import Event, Request
 VIEWS = ("counts", "files", "plan", "label", "learn")
 _stored: dict[str, str] = {}
 """The page sends each kept text to a worker once, and null for it until it changes."""
+ahead: list[Callable[[], object]] = []
+"""Work that only fills caches, which the page has done once the reply is on its way."""
 
 
 def respond(request: str, progress: Callable[[float], None]) -> str:
     global _stored
+    ahead.clear()
     asked = json.loads(request)
     if "stored" in asked:
         sent = asked["stored"].items()
@@ -21,6 +24,11 @@ def respond(request: str, progress: Callable[[float], None]) -> str:
     taken = Request(**asked | {"event": Event(**asked["event"])}, progress=progress)
     reply = import_module(f"{__name__}.{taken.view}").update(taken)
     return json.dumps(vars(reply) | {"typed": taken.typed, "state": taken.state})
+
+
+def work_ahead() -> None:
+    while ahead:
+        ahead.pop()()
 
 
 def preview(request: str) -> str:

@@ -50,6 +50,7 @@ def stage(space: Workspace, progress: Progress) -> Markup:
         space.reply.shown.append("workbench")
         return workbench.screen(space, run, progress)
     space.settle()
+    workbench.read_ahead(run, progress, progress.unlabelled[:1])
     record = progress.record
     is_new = not any(step.lines[0].item in record.batches[-1].names for step in progress.steps[-1:])
     rubric = guide.rubric_boxes(record.rubric or "", record.criteria)

@@ -4,8 +4,9 @@ import json
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, lru_cache
+from itertools import filterfalse
 from typing import Literal, NamedTuple
 
 from judge_calibrator import stored
@@ -16,6 +17,7 @@ from judge_calibrator.labelling.record import DrawRecord
 from judge_calibrator.spellings import fold
 
 _KIND = "labels"
+_PAGE = 200
 REMARKS: dict[Kind, Kind] = {"label": "note", "final_label": "reason"}
 _SUMMARY = re.compile(r'\{"judge_calibrator": "labels", "format_version": \d+, "summary": ')
 
@@ -91,9 +93,20 @@ class Progress:
         return stored.load(_KIND, text, Progress, earlier={1: _Version1})
 
     def dump(self) -> str:
-        content = {one.name: getattr(self, one.name) for one in fields(self)}
-        records = {name: asdict(v) for name, v in content.items() if isinstance(v, DrawRecord)}
-        return stored.dump(_KIND, {"summary": vars(self.summary), **content, **records})
+        content = {one.name: getattr(self, one.name) for one in fields(self) if one.name != "steps"}
+        records = {name: v.content for name, v in content.items() if isinstance(v, DrawRecord)}
+        text = stored.dump(_KIND, {"summary": vars(self.summary), **content, **records})
+        return f'{text.rstrip().removesuffix("}")}, "steps": [{self._steps_as_json()}]}}\n'
+
+    def _steps_as_json(self) -> str:
+        """Every key press saves the log, so only its changed pages are written out again."""
+        pages = [self.steps[at : at + _PAGE] for at in range(0, len(self.steps), _PAGE)]
+        known = [*vars(self).get("_pages", ()), *[((), "")] * len(pages)]
+        self._pages = [
+            (page, text if page == was else json.dumps(page)[1:-1])
+            for page, (was, text) in zip(pages, known, strict=False)
+        ]
+        return ", ".join(text for _, text in self._pages)
 
     @property
     def summary(self) -> Summary:
@@ -164,12 +177,16 @@ class Progress:
     def raters(self) -> list[str]:
         return log.raters(self.steps)
 
+    @cached_property
+    def labelled(self) -> set[Cell]:
+        return {cell for cell, one in self.said.items() if one.is_labelled}
+
     @property
     def unlabelled(self) -> list[str]:
         """The items on which some criterion has no label from anyone."""
-        done = {cell for cell, one in self.said.items() if one.is_labelled}
-        asked = self.record.asked.items()
-        return [item for item, names in asked if any((item, n) not in done for n in names)]
+        return [
+            *{item: None for item, _ in filterfalse(self.labelled.__contains__, self.record.cells)}
+        ]
 
     @property
     def disputed(self) -> list[str]:
@@ -188,11 +205,12 @@ class Progress:
             self.steps.pop()
         self.steps.append(step)
         log.said([step], self.said)
+        for cell in (line[:2] for line in lines):
+            (self.labelled.add if self.said[cell].is_labelled else self.labelled.discard)(cell)
 
     def skip_the_rest(self) -> None:
-        cells = [(item, name) for item in self.unlabelled for name in self.record.asked[item]]
-        open_cells = [cell for cell in cells if not self.said.get(cell, Said()).is_labelled]
-        self.enter([Line(*cell, "skipped", "yes") for cell in open_cells])
+        left = [cell for cell in self.record.cells if cell not in self.labelled]
+        self.enter([Line(*cell, "skipped", "yes") for cell in left])
 
     @property
     def last_step(self) -> Step | None:
@@ -217,7 +235,8 @@ class Progress:
 
     def set_steps(self, steps: list[Step]) -> None:
         self.steps = steps
-        vars(self).pop("said", None)
+        for derived in ("said", "labelled"):
+            vars(self).pop(derived, None)
 
     def columns(self) -> dict[str, list[str]]:
         """As a filled sheet."""

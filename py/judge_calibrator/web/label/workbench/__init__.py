@@ -4,12 +4,16 @@ Every action names its item and criterion, so a late or repeated one cannot land
 """
 
 import json
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
+from judge_calibrator import web
 from judge_calibrator.labelling.log import Line
 from judge_calibrator.labelling.run import Run
 from judge_calibrator.render.markup import Markup
 from judge_calibrator.web.label.workbench import parts
+from judge_calibrator.web.label.workbench.reading import reading
 from judge_calibrator.web.label.workbench.sitting import Place, Queue, Sitting, open_cells
 from judge_calibrator.web.workspace import Workspace
 from judge_calibrator.web.workspace.progress import REMARKS, Progress
@@ -41,8 +45,16 @@ def is_open(space: Workspace) -> bool:
 
 
 def screen(space: Workspace, run: Run, progress: Progress) -> Markup:
-    place = _place(space)
-    return parts.workbench(Sitting(progress, place), run) if place else Markup()
+    if not (place := _place(space)):
+        return Markup()
+    sitting = Sitting(progress, place)
+    read_ahead(run, progress, sitting.items[place.at + 1 : place.at + 2])
+    return parts.workbench(sitting, run)
+
+
+def read_ahead(run: Run, progress: Progress, items: Sequence[str]) -> None:
+    """Makes these ready while the rater is busy with what is on screen."""
+    web.ahead.extend(partial(reading, run, progress.record, item) for item in items)
 
 
 def act(space: Workspace, progress: Progress) -> None:

@@ -8,17 +8,17 @@ from functools import lru_cache
 from judge_calibrator.document.numbers import out_of
 from judge_calibrator.labelling.keys import label_keys
 from judge_calibrator.labelling.log import UNSURE, Cell, Said
-from judge_calibrator.labelling.run import SIDES, Run
+from judge_calibrator.labelling.run import Run
 from judge_calibrator.render.markup import Child, Markup, join, tag
 from judge_calibrator.spellings import tags_in
 from judge_calibrator.web.controls import Attribute, button
+from judge_calibrator.web.label.workbench.reading import reading
 from judge_calibrator.web.label.workbench.sitting import Sitting
 from judge_calibrator.web.workspace.progress import REMARKS
 
 NOTE, READS = "bench-note ", "bench-reads"
 _STRIP = 50
 _MOST_TAGS = 200
-_ITEMS_FOR_PROMPTS = 5
 _WORDS = {
     "unlabelled": ("Item", "to label", "Next unlabelled"),
     "all": ("Item", "to label", "Next unlabelled"),
@@ -48,7 +48,7 @@ def workbench(sitting: Sitting, run: Run) -> Markup:
         ),
         tag(
             "article",
-            _reading(sitting, run),
+            reading(run, record, item),
             data_fixed=json.dumps([item, reads]),
             tabindex=0,
             aria_label="The item",
@@ -70,31 +70,6 @@ def workbench(sitting: Sitting, run: Run) -> Markup:
     )
 
 
-def _reading(sitting: Sitting, run: Run) -> Markup:
-    record = sitting.progress.record
-    cells = run.to_read(record, [sitting.item])
-    first = run.to_read(record, record.batches[0].names[:_ITEMS_FOR_PROMPTS])
-    return _rendered(
-        tuple((heading, text) for heading, (text,) in cells.items()),
-        bool(run.pair),
-        _repeated(tuple(text for texts in first.values() for text in texts)),
-    )
-
-
-@lru_cache(maxsize=1)
-def _repeated(cells: tuple[str, ...]) -> frozenset[str]:
-    from judge_calibrator.document.reading import repeated_prompts
-
-    return repeated_prompts(cells)
-
-
-@lru_cache(maxsize=4)
-def _rendered(cells: tuple[tuple[str, str], ...], is_pair: bool, common: frozenset[str]) -> Markup:
-    from judge_calibrator.render.item import item
-
-    return item(dict(cells), pair=SIDES if is_pair else None, common=common)
-
-
 def _criterion(sitting: Sitting, run: Run, cell: Cell, for_all: str) -> Markup:
     (item, name), rater = cell, sitting.place.rater
     said, kind, given = sitting.said(cell), sitting.kind(cell), sitting.label(cell)
@@ -113,10 +88,14 @@ def _criterion(sitting: Sitting, run: Run, cell: Cell, for_all: str) -> Markup:
         for choice, key in label_keys(run.choices(name)).items()
     ]
     is_taken = not (is_final or given or sitting.is_open(cell))
+    standing = "needs no label from you" if is_taken else tag("b", given)
     remark = "Reason" if is_final else "Note"
     return tag(
         "div.criterion",
-        tag("h3", title, is_taken and tag("small", " needs no label from you")),
+        tag(
+            "h3",
+            button((title, tag("small", standing)), "bench-go", json.dumps(cell), tabindex="-1"),
+        ),
         tag("div", rubric and tag("p.rubric", rubric), is_final and _votes(said, rater)),
         tag("div.choices", choices),
         tag(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import filterfalse
 from typing import Literal
 
 from judge_calibrator.labelling.log import Cell, Kind, Line, Said
@@ -37,9 +38,10 @@ class Place:
 
 
 def open_cells(progress: Progress, queue: Queue) -> list[Cell]:
-    is_open, said, rater = _IS_OPEN[queue], progress.said, progress.rater
-    cells = ((item, name) for item, names in progress.record.asked.items() for name in names)
-    return [cell for cell in cells if is_open(said.get(cell, _NOTHING), rater)]
+    cells, said, rater = progress.record.cells, progress.said, progress.rater
+    if queue == "unlabelled":  # Counted at every key, in the largest draws.
+        return [*filterfalse(progress.labelled.__contains__, cells)]
+    return [cell for cell in cells if _IS_OPEN[queue](said.get(cell, _NOTHING), rater)]
 
 
 class Sitting:
