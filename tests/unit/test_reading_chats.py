@@ -261,6 +261,11 @@ def test_what_is_not_json_is_not_made_to_look_it(cell):
     assert as_text(cell) == cell
 
 
+def test_broken_json_is_not_mended():
+    cell = """[{"role": "user" "content": "It's so.",}]"""
+    assert as_text(cell) == cell
+
+
 def test_a_prompt_is_common_only_if_different_items_have_it():
     def cell(rules, asked):
         return json.dumps([says("system", rules), says("user", asked)])

@@ -12,6 +12,7 @@ LONGEST = 5_000_000
 _DEEPEST = 100
 _DEEPEST_INDENT = 12
 _OPENING = re.compile(r"\s*([\[{]|[A-Z]\w*\(\w+=)")
+_JSON_KEY = re.compile(r'[\s\[]*+\{\s*+"')
 _STRING = r"""'(?:[^'\\\n]++|\\.)*+'|"(?:[^"\\\n]++|\\.)*+\""""
 _TOKEN = re.compile(
     rf"\s*+(?:(?P<string>{_STRING})|(?P<keyword>\w++)=|(?P<open>[\[{{]|[\w.]*+\()|(?P<close>[\]}})])"
@@ -40,8 +41,11 @@ def parsed(text: str, *, python: bool = True) -> Any:
             return _JSON.decode(text)
     except ValueError:
         pass
+    # Broken JSON is not mended: Python would have used single quotes.
+    if not python or "'" not in text or _JSON_KEY.match(text):
+        return None
     try:
-        return _printed(text.strip()) if python else None
+        return _printed(text.strip())
     except (ValueError, SyntaxError):
         return None
 
