@@ -29,6 +29,7 @@ def stored(kind, **kwargs):
     return {"lc": 1, "type": "constructor", "id": path, "kwargs": kwargs}
 
 
+STORED = stored("AIMessage", content="Hi")
 OPENING = [says("system", RULES), says("user", ASKED)]
 CLOSING = says("assistant", SAID)
 FUNCTION = {"name": "find", "arguments": ARGS_TEXT}
@@ -242,6 +243,11 @@ def test_thinking_attachments_and_what_is_unknown():
 @pytest.mark.parametrize(
     ("cell", "read"),
     [
+        (json.dumps([stored("Document", page_content="One.")]), "[1] One."),
+        (
+            json.dumps({"generations": [[stored("ChatGeneration", text="Hi", message=STORED)]]}),
+            "Assistant: Hi",
+        ),
         ('["One two.", "Three."]', "[1] One two.\n[2] Three."),
         ('[{"page_content": "One.", "metadata": {"p": 2}}]', '[1] One.\n{"metadata": {"p": 2}}'),
         ('{"price":1.10,"of":[1e3,"\\u00e9"]}', '{\n  "price": 1.10,\n  "of": [1e3, "é"]\n}'),
@@ -249,7 +255,7 @@ def test_thinking_attachments_and_what_is_unknown():
         ('{"q": "Why?", "context": ["As it is."]}', "q: Why?\n\ncontext: [1] As it is."),
     ],
 )
-def test_what_is_no_chat(cell, read):
+def test_other_values(cell, read):
     assert as_text(cell) == read
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from judge_calibrator.document.reading import content
 from judge_calibrator.document.reading.parts import Aside, Call, Part, Prose, Turn, Verbatim
-from judge_calibrator.document.reading.records import Record
+from judge_calibrator.document.reading.records import Record, unstored
 from judge_calibrator.document.reading.values import indented, is_text, parsed
 
 _ROLES = {
@@ -97,13 +97,11 @@ def _opened(value: dict[str, Any]) -> Record:
     """Without the wrapping of a choice, a candidate, or a message that LangChain has stored."""
     if "role" in value:
         return Record(value)
+    value = unstored(value)
     if value.get("type") == "ChatGeneration" and isinstance(value.get("message"), dict):
-        value = value["message"] | {"generation_info": value.get("generation_info")}
-    if "lc" in value and isinstance(path := value.get("id"), list) and path:
-        is_typed = isinstance(own := value.get("kwargs"), dict) and "type" in own
-        value = value | {"type": None if is_typed else path[-1], "id": None}
+        value = unstored(value["message"]) | {"generation_info": value.get("generation_info")}
     record = Record(value)
-    if not record.unwrap("message", "kwargs") and record.word("type") in _ROLES:
+    if not record.unwrap("message") and record.word("type") in _ROLES:
         record.unwrap("data")
     if isinstance(inner := record.get("content"), dict) and "parts" in inner:
         record.unwrap("content")

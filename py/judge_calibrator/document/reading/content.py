@@ -12,7 +12,7 @@ from judge_calibrator.document.reading.parts import (
     Prose,
     Verbatim,
 )
-from judge_calibrator.document.reading.records import Record, plain
+from judge_calibrator.document.reading.records import Record, plain, unstored
 from judge_calibrator.document.reading.values import in_a_line, indented, is_text
 
 _PASSAGE = ("pagecontent", "text", "content", "chunk", "passage", "snippet", "body")
@@ -35,6 +35,7 @@ def passages(value: Any) -> Passages | None:
     for entry in value:
         if not isinstance(entry, dict):
             return None
+        entry = unstored(entry)
         name = next((n for n in entry if plain(n) in _PASSAGE and is_text(entry[n])), None)
         if name is None:
             return None

@@ -8,12 +8,17 @@ from judge_calibrator.document.reading.values import is_text
 
 # Of no use in judging, and some would name the system. The cell as written still has them.
 _BOOKKEEPING = re.compile(
-    r"id|lc|index|object|created(at)?|timestamp|model(name|version)?|provider(name|responseid)?"
+    r"id|index|object|created(at)?|(request)?timestamp|duration|(run|conversation)id"
+    r"|model(name|version|id)?|provider(name|url|responseid)?"
     r"|usage(metadata)?|responsemetadata|systemfingerprint|servicetier|cachecontrol"
     r"|(thought)?signature|encryptedcontent"
 )
 _AS_USUAL = {
-    "type": ("message", "function", "tool_call", "constructor", "document"),
+    "type": (
+        *("message", "function", "tool_call"),
+        *("choice", "chatcompletion", "chatcompletionmessage"),
+    ),
+    "state": ("complete",),
     "status": ("completed", "success"),
     "source": ("input", "generate"),
     "detail": ("auto", "low", "high"),
@@ -29,6 +34,14 @@ _OPENINFERENCE = re.compile(r"^(message|message_content|tool_call|document)\.")
 def plain(name: str) -> str:
     """The same for "toolCallId", "tool_call_id" and "message.tool_call_id"."""
     return re.sub(r"[-_.]", "", _OPENINFERENCE.sub("", name)).lower()
+
+
+def unstored(value: dict[str, Any]) -> dict[str, Any]:
+    """An object that LangChain has serialised, as its own fields and its class."""
+    match value:
+        case {"lc": _, "id": [*_, kind], "kwargs": dict(fields)} if len(value) <= 4:
+            return {"type": kind} | fields
+    return value
 
 
 class Record:

@@ -13,7 +13,7 @@ from judge_calibrator.render.markup import Child, Markup, join, tag
 
 _GLIMPSE = 160
 _MOST_MARKDOWN = 500_000
-_MODEL = re.compile(r"""(["']model(?:_name|Version)?["']: ?["'])[^"']++""")
+_MODEL = re.compile(r"""(["']model(?:_name|_id|_version|Version)?["']: ?["'])[^"']++""")
 _ENCODED = re.compile(r"""(base64,|["']data["']: ?["'])([A-Za-z0-9+/=]{1000,}+)""")
 
 
