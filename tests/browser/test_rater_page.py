@@ -1,6 +1,8 @@
 """The page that a colleague labels in, opened from a file with the network off."""
 
 import csv
+import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -126,6 +128,23 @@ def test_three_criteria_by_keyboard_come_back_as_a_report(hand_over):
     for criterion, divisor in CRITERIA.items():
         assert found[criterion].pass_rate.value == pytest.approx(1 - 1 / divisor)
     assert all(url.startswith(("file:", "blob:")) for url in asked)
+
+
+def test_the_products_page_makes_it_and_takes_its_labels(open_page, new_page, tmp_path):
+    (run := tmp_path / "run.jsonl").write_text("\n".join(map(json.dumps, RUN[::3])))
+    view = (page := open_page("view=label")).locator("[data-view=label]")
+    view.locator("[type=file]").first.set_input_files(run)
+    view.get_by_label("Items to label").fill("4")
+    view.get_by_role("button", name="Draw", exact=True).click()
+    with page.expect_download() as started:
+        view.locator("[data-action=hand-over][value=html]").dispatch_event("click")
+    started.value.save_as(file := tmp_path / started.value.suggested_filename)
+
+    rater = Rater(new_page(offline=True), file, "rater 2")
+    for _ in range(4):
+        rater.press(truth(number(rater.read()))[0])
+    view.locator("[type=file]").first.set_input_files(rater.download())
+    expect(view).to_contain_text(re.compile(r"rater 2.*4 new labels"))
 
 
 def test_pairs_by_touch_come_back_as_a_and_b(hand_over):

@@ -8,6 +8,7 @@ import io
 import json
 import re
 
+import pandas as pd
 import pytest
 from label_studio_sdk.converter import Converter
 from label_studio_sdk.label_interface import LabelInterface
@@ -31,6 +32,7 @@ from handing_over import (
 )
 from judge_calibrator.cli import main
 from judge_calibrator.data.model import UNSURE
+from judge_calibrator.read import read_file
 
 FORMATS = ["JSON", "JSON_MIN", "CSV", "TSV"]
 NOTE = '=SUM(A1), "rude"\tand late\n#tone 失礼'
@@ -229,6 +231,30 @@ def test_a_config_of_the_users_own_still_serves(tmp_path, form):
         project.annotate(task, 1, [right(task)[1].title()])
     found = report(RUN, drawn, project.export(tmp_path, form)).criteria[FACTS]
     assert found.pass_rate.value == pytest.approx(2 / 3)
+
+
+def test_an_export_saved_again_by_pandas_is_no_second_rater(drawn, tmp_path):
+    project = Project(drawn)
+    for task in project.tasks[1:]:
+        project.annotate(task, 1, right(task))
+    export, again = project.export(tmp_path, "CSV"), tmp_path / "again.csv"
+    pd.read_csv(export).rename(columns=str.upper).to_csv(again, index=False)
+    assert ",1.0," in again.read_text("utf-8")
+    assert said_in(again, drawn) == said_in(export, drawn)
+
+
+def test_outside_a_draw_text_areas_are_the_notes_on_their_controls(drawn, tmp_path):
+    config = """<View><Text name="chat" value="$messages"/>
+      <Choices name="tone" toName="chat"><Choice value="pass"/></Choices>
+      <Choices name="facts" toName="chat"><Choice value="pass"/></Choices>
+      <TextArea name="tone_note" toName="chat"/><TextArea name="comment" toName="chat"/></View>"""
+    project = Project(drawn, config)
+    for task in project.tasks:
+        del task["data"]["item"]
+    project.annotate(project.tasks[0], 1, ["pass", "pass"], ["kind", "long"])
+    table = read_file(project.export(tmp_path, "JSON"))
+    assert table.cells("criterion", [0, 1]) == ["tone", "facts"]
+    assert table.cells("reviewer_note", [0, 1]) == ["kind\nlong", "long"]
 
 
 def test_a_sheet_that_shows_label_studios_columns_is_no_export(tmp_path):

@@ -122,11 +122,12 @@ def parts(
     names = checked_names(sheet, record)
     who = next((n for n in sheet.columns if fold(n) == RATER and n not in record.show), None)
     # With columns that only our sheets have, it is one, whatever else it holds.
-    is_ours = who or {"final_label", "second_label"} & sheet.columns.keys()
-    if is_export := not is_ours and any(own <= sheet.columns.keys() for own in _LABEL_STUDIO):
+    headings = {*map(fold, sheet.columns)}
+    is_ours = who or {"final_label", "second_label"} & headings
+    if is_export := not is_ours and any(own <= headings for own in _LABEL_STUDIO):
         from judge_calibrator.labelling.label_studio import exports
 
-        entries: Iterable[Entry] = exports.entries(sheet, record)
+        entries: Iterable[Entry] = exports.entries(sheet, names, record)
     else:
         entries = _entries(sheet, record, who)
     turns: dict[tuple[str, int], dict[str, Entry]] = {}

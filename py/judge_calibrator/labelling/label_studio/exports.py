@@ -10,10 +10,10 @@ from judge_calibrator.labelling.log import Entry, Kind
 from judge_calibrator.labelling.record import DrawRecord
 from judge_calibrator.read import Table, reading
 from judge_calibrator.read.cells import spell_value
-from judge_calibrator.read.tools.label_studio import annotator, answers
+from judge_calibrator.read.tools.label_studio import annotator, answers, notes_in
 from judge_calibrator.read.tools.label_studio_flat import label_in
 from judge_calibrator.read.tools.parsing import BrokenCell, nested, rows_of
-from judge_calibrator.spellings import quote
+from judge_calibrator.spellings import quote, spell, value_of
 
 _Cells = dict[tuple[str, Kind], str]
 _AS_FINAL: Mapping[Kind, Kind] = {"label": "final_label", "note": "reason"}
@@ -23,19 +23,18 @@ class _Annotation(NamedTuple):
     who: str
     labels: Mapping[str, Any]
     """By control, as are the notes."""
-    notes: Mapping[str, Sequence[str]]
+    notes: Mapping[str, str]
     is_skipped: bool = False
     is_ground_truth: bool = False
 
 
-def entries(export: Table, record: DrawRecord) -> list[Entry]:
+def entries(export: Table, items: Sequence[str], record: DrawRecord) -> list[Entry]:
     """One for each annotation. Only the full JSON has skips and ground truth."""
     is_full = "annotations" in export.columns
     try:
         with reading(export.name):
             rows = [*(_in_full(export) if is_full else _in_flat(export))]
         named = _controls(export, record, [one for row in rows for one in row], is_full)
-        items = export.cells("data.item" if is_full else "item", range(len(rows)))
         tasks: dict[str, list[tuple[int, _Annotation]]] = {}
         for place, (item, row) in enumerate(zip(items, rows, strict=True)):
             tasks.setdefault(item, []).extend((place, one) for one in row)
@@ -53,11 +52,7 @@ def _in_full(export: Table) -> Iterator[list[_Annotation]]:
             _Annotation(
                 annotator(one),
                 dict(answers(one)),
-                {
-                    result["from_name"]: result["value"]["text"]
-                    for result in one.get("result") or []
-                    if result.get("type") == "textarea"
-                },
+                notes_in(one),
                 bool(one.get("was_cancelled")),
                 bool(one.get("ground_truth")),
             )
@@ -69,17 +64,17 @@ def _in_flat(export: Table) -> Iterator[list[_Annotation]]:
     for _, row in rows_of(export, "(?i)annotator|(label|note).*"):
         cells = {name.lower(): cell for name, cell in row.items()}
         labels = {name: label_in(cell) for name, cell in cells.items() if name.startswith("label")}
-        notes = {n.removesuffix(".text"): _notes_in(n, cell) for n, cell in cells.items()}
+        notes = {n.removesuffix(".text"): _note_in(n, cell) for n, cell in cells.items()}
         yield [_Annotation(cells.get("annotator", ""), labels, notes)]
 
 
-def _notes_in(column: str, cell: str) -> Sequence[str]:
+def _note_in(column: str, cell: str) -> str:
     """Several are a list, which JSON-MIN has under "text" and CSV writes out."""
     with suppress(BrokenCell, TypeError):
         if column.endswith(".text") or cell.startswith('{"text":['):
             listed = nested(cell)
-            return ["\n".join(listed["text"] if isinstance(listed, dict) else listed)]
-    return [cell]
+            return "\n".join(listed["text"] if isinstance(listed, dict) else listed)
+    return cell
 
 
 def _controls(
@@ -103,7 +98,8 @@ def _of_task(
     """Ground truth is its author's vote too, unless they have cast another."""
     by_rater: dict[str, list[Entry]] = {}
     for place, one in sorted(task, key=lambda pair: (pair[1].is_skipped, pair[1].is_ground_truth)):
-        rater = f"annotator {one.who}" if one.who.isdigit() else one.who
+        number = value_of(one.who)  # Saved again by pandas, 1 is 1.0.
+        rater = f"annotator {spell(number)}" if isinstance(number, float) else one.who
         own, cells = by_rater.setdefault(rater, []), _cells(one, named)
         if one.is_ground_truth and not one.is_skipped:
             final = {(name, _AS_FINAL[kind]): text for (name, kind), text in cells.items()}
@@ -126,5 +122,5 @@ def _cells(annotation: _Annotation, named: Mapping[str, tuple[str, str]]) -> _Ce
             found[criterion, "skipped"] = "yes"
         else:
             found[criterion, "label"] = spell_value(annotation.labels.get(label))
-        found[criterion, "note"] = "\n".join(annotation.notes.get(note, ())).strip()
+        found[criterion, "note"] = annotation.notes.get(note, "").strip()
     return {field: text for field, text in found.items() if text}

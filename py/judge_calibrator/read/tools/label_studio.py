@@ -1,7 +1,7 @@
 """Label Studio's full JSON: tasks with their annotations and predictions."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from judge_calibrator.read.cells import spell_value
@@ -9,6 +9,7 @@ from judge_calibrator.read.records import Record
 from judge_calibrator.read.table import Table
 from judge_calibrator.read.tools.export import ITEM_KEY, Export, Label, Output, Verdict, under
 from judge_calibrator.read.tools.parsing import nested, rows_of
+from judge_calibrator.spellings import name_words
 
 TOOL = "Label Studio"
 JUDGE_FIELD = re.compile(
@@ -32,7 +33,11 @@ def from_table(table: Table) -> Export:
                 continue
             controls |= {one.get("from_name"): None for one in annotation.get("result") or []}
             rater, final = annotator(annotation), bool(annotation.get("ground_truth"))
-            output.labels += [Label(n, v, rater, final=final) for n, v in answers(annotation)]
+            notes = notes_in(annotation)
+            output.labels += [
+                Label(name, value, rater, final=final, note=_note_on(name, notes, annotation))
+                for name, value in answers(annotation)
+            ]
         # The usual export lists predictions by id, and has a copy in annotations made from one.
         copies = [annotation.get("prediction") for annotation in annotations]
         for prediction in [*(nested(task.get("predictions")) or []), *copies]:
@@ -56,6 +61,23 @@ def from_table(table: Table) -> Export:
 def annotator(annotation: Record) -> str:
     who = annotation.get("completed_by")
     return spell_value(who.get("email") or who.get("id") if isinstance(who, dict) else who)
+
+
+def notes_in(annotation: Record) -> dict[str, str]:
+    """What was written in each text area."""
+    results = (one for one in annotation.get("result") or [] if one.get("type") == "textarea")
+    texts = {one["from_name"]: one["value"].get("text") or "" for one in results}
+    return {name: own if isinstance(own, str) else "\n".join(own) for name, own in texts.items()}
+
+
+def _note_on(control: str, notes: Mapping[str, str], annotation: Record) -> str:
+    """A text area is on the control that it is named after, as "tone_note" is, or else on all."""
+    about = {name: {*name_words(name)} - {"label", "note"} for name, _ in answers(annotation)}
+    found = []
+    for name, text in notes.items():
+        named = [one for one, words in about.items() if words and words <= {*name_words(name)}]
+        found += [text] * (control in named or not named)
+    return "\n".join(found)
 
 
 def answers(annotation: Record) -> Iterator[tuple[str, Any]]:
