@@ -148,7 +148,7 @@ def with_pages_joined(tables: Sequence[Table]) -> list[Table]:
 
 def interpret(table: Table) -> Table:
     """The table in the plain columns of every export, if its own columns are a tool's."""
-    named = (name for name in ("item", "data.item") if name in table.columns)
+    named = (name for name in table.columns if name.lower() in ("item", "data.item"))
     if any(DRAWN_ITEM.fullmatch(table.cells(name, [0])[0]) for name in named):
         return table  # a sheet of our own, back from a labelling tool
     if not (known := _known_by("\n".join(_own_columns(table)))):
