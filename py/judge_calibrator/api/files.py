@@ -32,6 +32,7 @@ from judge_calibrator.options.declared import ReportKeywords
 from judge_calibrator.options.settings import split
 from judge_calibrator.questions import account, rows_wording
 from judge_calibrator.questions.agreement.judge_agreement import Agreement
+from judge_calibrator.questions.listing import check_tag
 from judge_calibrator.questions.outcomes import breakdown
 from judge_calibrator.questions.outcomes.breakdown import Outcomes
 from judge_calibrator.questions.rate.calibration import RATES
@@ -62,6 +63,7 @@ ReportTable = Literal[
     "raters",
     "disputes",
     "disagreements",
+    "tags",
     "judges",
     "judge_pairs",
     "as_a_rater",
@@ -79,6 +81,7 @@ _OF_A_CRITERION = {
     "raters": "raters.pairs",
     "disputes": "raters.listing",
     "disagreements": "disagreements.listing",
+    "tags": "disagreements.tags",
     "judges": "judges.{judge}",
     "judge_pairs": "judge_pairs",
     "as_a_rater": "as_a_rater.{name}",
@@ -206,24 +209,32 @@ class Report(Findings, Presentable[ReportTable]):
         only_criterion: str | None = None,
         only_class: str | None = None,
         only_slice: str | None = None,
+        only_tag: str | None = None,
     ) -> str:
         """Every item on which the judge and the humans differ, safe to open in a spreadsheet.
 
-        `only_class` is a human label, and `only_slice` a slice's value or COLUMN=VALUE.
+        `only_class` is a human label, `only_slice` a slice's value or COLUMN=VALUE, and `only_tag`
+        a tag in the notes.
         """
-        return self.items_csv("disagreements", only_criterion, only_class, only_slice)
+        return self.items_csv("disagreements", only_criterion, only_class, only_slice, only_tag)
 
     def disputes_csv(
         self,
         only_criterion: str | None = None,
         only_class: str | None = None,
         only_slice: str | None = None,
+        only_tag: str | None = None,
     ) -> str:
         """Every item that the raters leave to adjudicate, filtered in the same way."""
-        return self.items_csv("raters", only_criterion, only_class, only_slice)
+        return self.items_csv("raters", only_criterion, only_class, only_slice, only_tag)
 
     def items_csv(
-        self, key: str, criterion: str | None, human_class: str | None, in_slice: str | None
+        self,
+        key: str,
+        criterion: str | None,
+        human_class: str | None,
+        in_slice: str | None,
+        tag: str | None = None,
     ) -> str:
         """The list of any section that has one."""
         from judge_calibrator.render.spreadsheet import spreadsheet
@@ -231,11 +242,15 @@ class Report(Findings, Presentable[ReportTable]):
         chosen = [name for name in self.criteria if not criterion or fold(name) == fold(criterion)]
         if not chosen:
             raise InputError(f"The criteria are {listing(self.criteria)}.", "only_criterion")
+        if tag:
+            studies = (one.study for one in self.criteria.values())
+            lists = (self.criteria[name].listing(key) for name in chosen)
+            check_tag(tag, [*studies, *(one.study for one in lists if one)])
         rows: list[dict[str, str]] = []
         for name in chosen:
             if (items := self.criteria[name].listing(key)) is not None:
                 opening = {"criterion": name} if name else {}
-                rows += [opening | record for record in items.only(human_class, in_slice)]
+                rows += [opening | record for record in items.only(human_class, in_slice, tag)]
         names = dict.fromkeys(name for row in rows for name in row) or ["row"]
         return spreadsheet({name: [row.get(name, "") for row in rows] for name in names})
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from judge_calibrator.document.blocks import Section
+from judge_calibrator.document.blocks import Block, Section
 from judge_calibrator.figures import Estimate, MaybeNone, brief, to_plain
-from judge_calibrator.questions import rows_wording
+from judge_calibrator.questions import listing_wording
 from judge_calibrator.questions.agreement import judge_agreement, pass_fail_wording
 from judge_calibrator.questions.analyses import Analyses
 from judge_calibrator.questions.listing import Listing
@@ -54,6 +54,13 @@ class Findings(Analyses):
     def listing(self, key: str) -> Listing | None:
         return getattr(getattr(self, key, None), "listing", None)
 
+    def tags(self, key: str, with_text: bool) -> list[Block]:
+        """What stands above a section's list. Tags are item text, so they are apart from it."""
+        from judge_calibrator.questions.agreement.wording import describe_tags
+
+        found = getattr(getattr(self, key, None), "tagging", None)
+        return describe_tags(found, with_text) if found else []
+
     def section(self, key: str) -> Section:
         """Without its list of items, which the page shows in its own way."""
         if key == ANSWER:
@@ -67,8 +74,10 @@ class Findings(Analyses):
         def with_items(section: Section) -> Section:
             listing = self.listing(section.key)
             with_text = self.study.settings.include_text
-            items = rows_wording.describe_listing(listing, with_text) if listing else []
-            return replace(section, blocks=[*section.blocks, *items])
+            items = listing_wording.describe_listing(listing, with_text) if listing else []
+            return replace(
+                section, blocks=[*section.blocks, *self.tags(section.key, with_text), *items]
+            )
 
         return [with_items(self.section(key)) for key in self.keys]
 

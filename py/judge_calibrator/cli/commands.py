@@ -11,7 +11,7 @@ from judge_calibrator.cli.outputs import check_outputs, is_same_file
 from judge_calibrator.errors import InputError
 
 Given = dict[str, Any]
-_FILTERS = ("only_criterion", "only_class", "only_slice")
+_FILTERS = ("only_criterion", "only_class", "only_slice", "only_tag")
 
 
 class Command(NamedTuple):

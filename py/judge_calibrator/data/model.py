@@ -16,6 +16,7 @@ from judge_calibrator.stats.clusters import counts_at, tally
 if TYPE_CHECKING:
     from judge_calibrator.data.background import Background
     from judge_calibrator.data.roles import Roles
+    from judge_calibrator.data.texts import Texts
 
 BLANK_NAME = "(blank)"
 MISSING = -1
@@ -202,6 +203,12 @@ class Items:
         return Ratings(
             unscored.astype(np.int16), None if self.human.passed is None else unscored, None
         )
+
+    @cached_property
+    def texts(self) -> "Texts | None":
+        from judge_calibrator.data.texts import Texts
+
+        return self.background and Texts(self.background)
 
     @cached_property
     def labelled(self) -> NDArray[np.bool_]:

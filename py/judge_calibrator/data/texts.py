@@ -35,6 +35,11 @@ class Texts:
     def has_notes(self) -> bool:
         return bool(self._rows.picks["note"])
 
+    @property
+    def heading(self) -> str:
+        """That of `text`."""
+        return self._rows.text.name
+
     def shown(self, at: Codes, blind: bool) -> dict[str, list[str]]:
         """By heading, in reading order, with `text` among them. If `blind`, none is the judge's."""
         rows, items = self._rows, self._items[at]
@@ -105,7 +110,7 @@ class Texts:
     def _is_the_judges(self, pick: Pick) -> bool:
         rows = self._rows
         named = (one for role in _TELLING for one in rows.picks.get(role, ()))
-        return cues.is_a_judges(pick.name) or any(
+        return (pick.role == "show" and cues.is_a_judges(pick.name)) or any(
             pick.where.items() & one.where.items() for one in (*rows.judges, rows.swapped, *named)
         )
 

@@ -1,6 +1,6 @@
 """Blocks say what a report holds, never how it looks. Every string in them is plain text."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from judge_calibrator.answers import Answer
@@ -9,6 +9,7 @@ from judge_calibrator.figures import Estimate, Figure, Question, Refusal
 from judge_calibrator.frozen import frozen
 
 _TABLE_ROWS = 11
+_LONGEST_EXCERPT = 600
 
 
 @frozen
@@ -60,15 +61,43 @@ class Table:
     title: str
     head: Sequence[str]
     rows: Sequence[Sequence[Text]]
-    passages: Sequence[str] = ()
-    """Longer text to read, one for each row."""
 
     def as_table(self) -> "Table":
-        """With the passages as a last column."""
-        if not self.passages:
-            return self
-        rows = [(*row, passage) for row, passage in zip(self.rows, self.passages, strict=True)]
-        return Table(self.title, (*self.head, "text"), rows)
+        return self
+
+
+@frozen
+class Listed:
+    """One item to read. Each mapping is by heading."""
+
+    facts: Mapping[str, str]
+    """Where it stands, and its labels."""
+    cells: Mapping[str, str]
+    remarks: Mapping[str, str]
+    """Why it got those labels."""
+    pair: tuple[str, str] | None = None
+    """The two cells that were compared."""
+
+
+@frozen
+class ListedItems:
+    title: str
+    items: Sequence[Listed]
+
+    def as_table(self) -> Table:
+        return Table(self.title, [*self.items[0].facts], [[*i.facts.values()] for i in self.items])
+
+    def as_blocks(self) -> list["Block"]:
+        """With excerpts, for formats that cannot fold."""
+        from judge_calibrator.document.reading import excerpt
+
+        blocks: list[Block] = [Sentence(Strong(self.title))]
+        for one in self.items:
+            facts = "; ".join(f"{name}: {cell}" for name, cell in one.facts.items() if cell)
+            texts = (*one.cells.items(), *one.remarks.items())
+            lines = [f"{name}: {excerpt(text, _LONGEST_EXCERPT)}" for name, text in texts if text]
+            blocks += [Sentence(Strong(facts)), *[Bullets(lines)] * bool(lines)]
+        return blocks
 
 
 @frozen
@@ -249,7 +278,7 @@ class Section:
     folded: bool = False
 
 
-Block = Sentence | Bullets | Choices | Formula | Table | Chart | Section
+Block = Sentence | Bullets | Choices | Formula | Table | ListedItems | Chart | Section
 
 
 @frozen

@@ -1,20 +1,26 @@
 """Items to read: where each stands in the user's files, and what was said of it."""
 
-from collections.abc import Callable, Iterator, Mapping
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Literal
+from functools import cache
 
 import numpy as np
 
+from judge_calibrator.data.headings import plain_words
 from judge_calibrator.data.model import UNSURE, Groups, Ratings
-from judge_calibrator.data.texts import Texts, in_one
-from judge_calibrator.errors import InputError
+from judge_calibrator.data.texts import in_one
+from judge_calibrator.errors import InputError, did_you_mean
 from judge_calibrator.frozen import frozen
-from judge_calibrator.spellings import fold, listing, quote, spell
+from judge_calibrator.spellings import fold, listing, quote, spell, tags_in
 from judge_calibrator.stats.arrays import Codes, Flags, Indexes
 from judge_calibrator.study.study import Study
 
 SHOWN = 25
+TITLES = {
+    "disagreements": "Items to read",
+    "disputes": "Items on which raters differ, unsettled first",
+}
 _LONGEST_ID = 64
 _LONGEST_UNSPACED = 8
 """Beyond ASCII, since Chinese, Japanese and Thai put no spaces between words."""
@@ -57,8 +63,8 @@ class Listing:
     """Among those items, in the order for reading."""
     columns: Mapping[str, Column]
     """What was said of them, by heading."""
-    kind: Literal["disagreements", "disputes"]
-    """Which list it is."""
+    kind: str
+    """Which of `TITLES` it is."""
 
     def __len__(self) -> int:
         return len(self.positions)
@@ -66,7 +72,9 @@ class Listing:
     def __iter__(self) -> Iterator[dict[str, str]]:
         return iter(self.records(slice(None)))
 
-    def only(self, human_class: str | None, in_slice: str | None) -> "Listing":
+    def only(
+        self, human_class: str | None, in_slice: str | None, tag: str | None = None
+    ) -> "Listing":
         """`in_slice` is a value of a slice column, or COLUMN=VALUE."""
         items, kept = self.study.items, self.positions
         if human_class:
@@ -86,13 +94,44 @@ class Listing:
                 problem = f"{quote(in_slice)} does not name one slice. Write it as COLUMN=VALUE."
                 raise InputError(problem, "only_slice")
             kept = kept[matches[0]]
+        if tag:
+            kept = tagged(self.study, kept).get(tag_named(tag), kept[:0])
         return replace(self, positions=kept)
 
-    def shows_reasons(self, with_text: bool) -> bool:
-        """A judge's reasoning quotes the item. Raters' disputes are settled without it."""
-        return with_text and self.kind == "disagreements" and bool(self.study.items.reason)
+    @property
+    def is_blind(self) -> bool:
+        """Raters' disputes are settled without the judge's verdict or its reason."""
+        return self.kind == "disputes"
 
-    def cells(self, with_text: bool, part: slice) -> dict[str, list[str]]:
+    @property
+    def tags(self) -> list[str]:
+        """Those in the notes on these items, the commonest first."""
+        places = tagged(self.study, self.positions)
+        return sorted(places, key=lambda name: (-len(places[name]), name))
+
+    def shown(self, part: slice) -> dict[str, list[str]]:
+        """The items themselves, by heading."""
+        texts = self.study.items.texts
+        return texts.shown(self.positions[part], self.is_blind) if texts else {}
+
+    def pair(self, headings: Sequence[str]) -> tuple[str, str] | None:
+        """Among those headings, the responses that the labels choose between."""
+        if not self.study.items.sides:
+            return None
+        ends = [name for name in headings if re.search(r"(^| )[ab12]$", plain_words(name))]
+        return (ends[-2], ends[-1]) if len(ends) > 1 else None
+
+    def remarks(self, part: slice) -> dict[str, list[str]]:
+        """The "note" and the "reason", where the files have them. Both may quote the item."""
+        items, at, found = self.study.items, self.positions[part], {}
+        if items.texts and items.texts.has_notes:
+            found["note"] = list(map(in_one, items.texts.notes(at)))
+        if items.reason and not self.is_blind:
+            found["reason"] = items.reason.of(at)
+        return found
+
+    def facts(self, with_text: bool, part: slice) -> dict[str, list[str]]:
+        """Where the items stand, and their labels."""
         items, at = self.study.items, self.positions[part]
         cells = {"row": [str(number) for number in items.row_numbers[at].tolist()]}
         if len(items.file.names) > 1:
@@ -105,19 +144,50 @@ class Listing:
                 cells["id"] = ids
         context = {"system": items.system, **items.slices}
         wanted = [*self.columns.items(), *((k, _named(g)) for k, g in context.items() if g)]
-        if with_text and items.text:
-            wanted.append(("text", _named(items.text)))
-        if items.reason and self.shows_reasons(with_text):
-            wanted.append(("reason", items.reason.of))
-        if with_text and items.background and (texts := Texts(items.background)).has_notes:
-            wanted.append(("note", lambda at: list(map(in_one, texts.notes(at)))))
-        for name, column in wanted:
-            cells[f"{name} (column)" if name in cells else name] = column(at)
-        return cells
+        return _with(cells, [(name, column(at)) for name, column in wanted])
 
     def records(self, part: slice = slice(SHOWN)) -> list[dict[str, str]]:
-        cells = self.cells(self.study.settings.include_text, part)
+        items, with_text = self.study.items, self.study.settings.include_text
+        cells = self.facts(with_text, part)
+        if with_text and items.texts:
+            shown = self.shown(part)
+            text = [("text", shown.pop(name)) for name in [*shown] if name == items.texts.heading]
+            cells = _with(cells, [*text, *self.remarks(part).items(), *shown.items()])
         return [dict(zip(cells, row, strict=True)) for row in zip(*cells.values(), strict=True)]
+
+
+def _with(
+    cells: dict[str, list[str]], more: Sequence[tuple[str, list[str]]]
+) -> dict[str, list[str]]:
+    for name, column in more:
+        cells[f"{name} (column)" if name in cells else name] = column
+    return cells
+
+
+def tag_named(given: str) -> str:
+    """As it is counted, whether or not it was typed with its #."""
+    return next(iter(tags_in(f"#{given.strip().lstrip('#').replace(' ', '-')}")), given)
+
+
+def check_tag(given: str, studies: Sequence[Study]) -> None:
+    """A slip of the keys would otherwise read as a tag that no error has."""
+    known = {name for one in studies for name in tagged(one, np.flatnonzero(one.items.labelled))}
+    if tag_named(given) not in known:
+        hint = did_you_mean(tag_named(given), sorted(known))
+        raise InputError(f"No note has the tag {quote(given)}.{hint}", "only_tag")
+
+
+def tagged(study: Study, positions: Indexes) -> dict[str, Indexes]:
+    """By tag, those of these items whose notes carry it, in the same order."""
+    texts = study.items.texts
+    if not (texts and texts.has_notes):
+        return {}
+    found: dict[str, list[int]] = {}
+    read = cache(tags_in)
+    for position, notes in zip(positions.tolist(), texts.notes(positions), strict=True):
+        for name in {name for note in notes if "#" in note.text for name in read(note.text)}:
+            found.setdefault(name, []).append(position)
+    return {name: np.array(own, np.intp) for name, own in found.items()}
 
 
 def positions_of(mask: Flags, rank: Codes) -> Indexes:

@@ -1,23 +1,17 @@
-"""The user's rows in words: the account of them all, and a page of the items to read."""
+"""The user's rows in words: the account of them all."""
 
 from collections.abc import Mapping, Sequence
-from itertools import islice, zip_longest
+from itertools import islice
 
 from judge_calibrator.answers import Answer
 from judge_calibrator.data.model import WrittenForm
 from judge_calibrator.document.blocks import Block, Bullets, Choices, Section, Sentence, Table
 from judge_calibrator.document.numbers import counted
 from judge_calibrator.questions.account import Note, RowAccount
-from judge_calibrator.questions.listing import SHOWN, Listing
 from judge_calibrator.spellings import listing, quote
 
 _ROW_NUMBERS_SHOWN = 12
 _FILES_SHOWN, _NOTES_SHOWN, _SHEETS_SHOWN = 12, 30, 3
-_LONGEST_EXCERPT = 600
-_LISTINGS = {
-    "disagreements": "Items to read",
-    "disputes": "Items on which raters differ, unsettled first",
-}
 
 
 def describe_account(finding: RowAccount, answers: Sequence[Answer] = ()) -> Section:
@@ -100,21 +94,3 @@ def _note_row(notes: Sequence[Note]) -> tuple[str, ...]:
     items = sum(one.count if one.items is None else one.items for one in notes)
     size = f"{rows:,}" if items in (0, rows) else f"{rows:,} ({counted(items, 'item')})"
     return f"{fate}: {note.reason}", size, where, "; ".join(note.examples)
-
-
-def _excerpt(text: str) -> str:
-    return text if len(text) <= _LONGEST_EXCERPT else f"{text[:_LONGEST_EXCERPT]}…"
-
-
-def describe_listing(finding: Listing, with_text: bool, start: int = 0) -> list[Block]:
-    cells = finding.cells(with_text, slice(start, start + SHOWN))
-    texts = cells.pop("text") if with_text and finding.study.items.text else []
-    excerpts = list(map(_excerpt, texts))
-    if finding.shows_reasons(with_text):
-        reasons = [why and f"Judge's reason: {_excerpt(why)}" for why in cells.pop("reason")]
-        excerpts = ["\n\n".join(filter(None, pair)) for pair in zip_longest(excerpts, reasons)]
-    rows = list(zip(*cells.values(), strict=True))
-    title = _LISTINGS[finding.kind]
-    if len(finding) > SHOWN:
-        title += f": {start + 1:,} to {start + len(rows):,} of {len(finding):,}"
-    return [Table(title, list(cells), rows, excerpts)] if rows else []

@@ -71,6 +71,10 @@ def _block(block: b.Block, depth: int) -> Markup:
             return tag("pre", "\n".join(block.lines))
         case b.Table():
             return _table(block)
+        case b.ListedItems():
+            from judge_calibrator.render.listed import listed_items
+
+            return listed_items(block)
         case b.IntervalChart():
             return charts.interval_chart(block)
         case b.AreaChart():
@@ -103,11 +107,6 @@ def _table(table: b.Table) -> Markup:
         tag("tr", tag("th", _text(first), scope="row"), [tag("td", _text(cell)) for cell in rest])
         for first, *rest in table.rows
     ]
-    if table.passages:
-        rows = [
-            join(row, tag("tr.passage", tag("td", passage, colspan=len(table.head))))
-            for row, passage in zip(rows, table.passages, strict=True)
-        ]
     return charts.scrolling_table("table", table.title, head, rows)
 
 

@@ -33,6 +33,8 @@ def _blocks(blocks: Iterable[b.Block], depth: int) -> Iterator[str]:
                     yield from (f"- {_escape(answer.label)}", f"      {one_line(answer.options)}")
             case b.Formula():
                 yield "\n".join(f"    {one_line(line)}" for line in block.lines)
+            case b.ListedItems():
+                yield from _blocks(block.as_blocks(), depth)
             case _:
                 table = block.as_table()
                 yield _text(b.Strong(table.title))

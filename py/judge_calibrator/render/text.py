@@ -54,6 +54,8 @@ def _blocks(blocks: Iterable[b.Block], underline: str) -> Iterator[str]:
                 yield choices(block)
             case b.Formula():
                 yield "\n".join(f"    {one_line(line)}" for line in block.lines)
+            case b.ListedItems():
+                yield from _blocks(block.as_blocks(), underline)
             case _:
                 yield _table(block.as_table())
 

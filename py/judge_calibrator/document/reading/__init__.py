@@ -26,3 +26,18 @@ def repeated_prompts(cells: Iterable[str]) -> frozenset[str]:
         turns = [part for part in reading(cell) if isinstance(part, Turn)]
         uses.update({written(turn.parts) for turn in turns if turn.role == "system"})
     return frozenset(prompt for prompt, count in uses.items() if count > 1)
+
+
+def excerpt(cell: str, most: int) -> str:
+    """The opening of a text, or the close of a chat, which is what is usually judged."""
+    from judge_calibrator.document.reading.cell import reading
+    from judge_calibrator.document.reading.parts import Turn
+    from judge_calibrator.document.reading.text import written
+
+    parts = reading(cell)
+    if len(text := written(parts, "\n\n")) <= most:
+        return text
+    if len(parts) < 2 or not isinstance(parts[-1], Turn):
+        return f"{text[:most]}…"
+    last = written(parts[-1:])
+    return f"… {last[:most]}…" if len(last) > most else f"…{text[-most:]}"

@@ -8,6 +8,7 @@ import numpy as np
 from judge_calibrator.figures import PROSE_ONLY
 from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.agreement import judge_agreement
+from judge_calibrator.questions.agreement.tags import Tag, Tags, count_tags
 from judge_calibrator.questions.listing import Listing, positions_of, said_by
 from judge_calibrator.study.study import Study
 
@@ -21,6 +22,12 @@ class Disagreements:
     """How many there are."""
     first: Sequence[Mapping[str, str]]
     """The first records of `listing`."""
+    tags: Sequence[Tag]
+    """The tags in the notes, the commonest among the errors first. Only with `include_text`."""
+    untagged: int
+    """How many of the errors have no tag."""
+    tagging: Tags = field(metadata=PROSE_ONLY, repr=False)
+    """What `tags` is taken from."""
     listing: Listing = field(metadata=PROSE_ONLY, repr=False)
     """All of them."""
     omits_disputes: bool = field(metadata=PROSE_ONLY, repr=False)
@@ -50,4 +57,13 @@ def analyse(study: Study) -> Disagreements:
     positions = positions[np.lexsort((-gap[positions].round(9), kind[positions]))]
     listing = Listing(study, positions, columns, "disagreements")
     disputed = bool(study.items.disputes and (study.items.disputes.row >= 0).any())
-    return Disagreements(study.items.tally(differs), listing.records(), listing, disputed)
+    tagging = count_tags(study, both | differs, differs, kind)
+    return Disagreements(
+        total=study.items.tally(differs),
+        first=listing.records(),
+        tags=tagging.counts if study.settings.include_text else [],
+        untagged=tagging.untagged,
+        tagging=tagging,
+        listing=listing,
+        omits_disputes=disputed,
+    )

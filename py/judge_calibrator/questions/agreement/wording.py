@@ -1,13 +1,16 @@
 """Agreement by class, the items left unscored, and the disagreements, in words and charts."""
 
-from judge_calibrator.document.blocks import Block, HeatMap, IntervalChart, Row, Sentence
-from judge_calibrator.document.numbers import counted, out_of
+from judge_calibrator.document.blocks import Block, HeatMap, IntervalChart, Row, Sentence, Table
+from judge_calibrator.document.numbers import counted, out_of, percent
 from judge_calibrator.questions.agreement.abstention import Abstention
 from judge_calibrator.questions.agreement.classes import ByClass
 from judge_calibrator.questions.agreement.disagreements import Disagreements
 from judge_calibrator.questions.agreement.judge_agreement import THIN_CLASS
+from judge_calibrator.questions.agreement.tags import Tags
 from judge_calibrator.spellings import listing
 from judge_calibrator.study.study import Study
+
+_TAGS_SHOWN = 12
 
 
 def describe_classes(finding: ByClass, study: Study) -> list[Block]:
@@ -71,4 +74,41 @@ def describe_disagreements(finding: Disagreements, study: Study) -> list[Block]:
             f"{said}, with {false_passes} and {false_fails}. "
             "A pattern among them points to a gap in the judge's prompt, or in the rubric."
         )
+    ]
+
+
+def describe_tags(finding: Tags, with_text: bool) -> list[Block]:
+    found = [one for one in finding.counts if one.errors]
+    if not found:
+        hint = (
+            "To count the ways in which the judge fails, put tags such as #made-up-fact in the "
+            "notes on these items, and choose that column as the human's note."
+        )
+        return [Sentence(hint, "note")] * bool(finding.untagged)
+    if not with_text:
+        said = f"The notes on these items hold {counted(len(found), 'tag')}."
+        return [Sentence(f"{said} To see the counts, include item text.", "note")]
+    by_kind = found[0].false_passes is not None
+    head = ["Tag", "Share of errors", "Errors", *["False passes", "False fails"] * by_kind]
+    rows = [
+        [
+            f"#{one.tag}",
+            percent(one.share),
+            *(f"{n:,}" for n in (one.errors, one.false_passes, one.false_fails) if n is not None),
+            f"{one.right:,} of {one.labelled:,}",
+        ]
+        for one in found[:_TAGS_SHOWN]
+    ]
+    notes = [f"{counted(finding.untagged, 'error has', 'errors have')} no tag."]
+    if more := found[_TAGS_SHOWN:]:
+        notes.append(f"The JSON has {counted(len(more), 'more tag')}.")
+    if finding.is_weighted:
+        notes.append(
+            "The labels stand for unequal numbers of items, so the shares and the order are "
+            "weighted to the whole run, and the counts are not."
+        )
+    notes.append("An item may have several tags, and the order of close shares may be chance.")
+    return [
+        Table("How the judge fails, the commonest way first", [*head, "Judged right"], rows),
+        Sentence(" ".join(notes), "note"),
     ]

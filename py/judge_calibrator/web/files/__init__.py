@@ -12,7 +12,7 @@ from judge_calibrator.release.policy import STARTER
 from judge_calibrator.render.markup import join, tag
 from judge_calibrator.web import forms
 from judge_calibrator.web.controls import fields, go_to, sampling_choices
-from judge_calibrator.web.files import exports, release, results, setup, structure
+from judge_calibrator.web.files import exports, items, release, results, setup, structure
 from judge_calibrator.web.protocol import Reply, Request
 from judge_calibrator.web.workspace import Workspace, questions, rules
 from judge_calibrator.web.workspace.state import RELEASE_TAB
@@ -44,12 +44,16 @@ def update(request: Request) -> Reply:
         space.state.choices.tab, space.state.choices.start = event.value, 0
     elif event.action == "page":
         space.state.choices.start = int(event.value)
+    if event.action in ("tab", "page", items.ACTION):
+        items.turn_to(space.state.choices, event.value * (event.action == items.ACTION))
     try:
         _show(space)
     except InputError as problem:
         _ask(space, problem)
     if event.action in ("starter", "tab", "page"):
         reply.reveal = "items" if event.action == "page" else "report"
+    elif event.action == items.ACTION:
+        reply.reveal = items.OPEN_REGION if event.value else ""
     elif space.has_result:
         reply.reveal = reply.reveal or "report"
     space.keep()
@@ -123,7 +127,10 @@ def _reported(space: Workspace, keywords: Mapping[str, Any]) -> Report:
 
 def _frame(space: Workspace, report: Report) -> tuple[results.Screen, str]:
     """Draws what stands above the chosen tab, or above the first while that one is absent."""
-    screen, wanted = results.Screen(space.state.form, report), space.state.choices.tab
+    screen, wanted = (
+        results.Screen(space.state.form, report, space.state.choices.opened),
+        space.state.choices.tab,
+    )
     tab = wanted if wanted in screen.tabs else screen.tabs[0]
     space.reply.regions["contents"] = screen.contents(tab)
     space.reply.shown += [*screen.keys_under(tab), "policy" * (tab == RELEASE_TAB)]

@@ -69,6 +69,6 @@ def make(space: Workspace, screen: Screen, keywords: Mapping[str, Any]) -> dict[
     if event.action == "export":
         name = f"judge-report.{_SUFFIXES[event.value]}"
         return effect("download", name=name, text=getattr(report, f"to_{event.value}")())
-    (_, human_class), (_, in_slice) = screen.filters.values()
-    text = report.items_csv(event.value, screen.criterion, human_class, in_slice)
+    chosen = (one for _, one in screen.filters(event.value).values())
+    text = report.items_csv(event.value, screen.criterion, *chosen)
     return effect("download", name=f"{event.value.replace('raters', 'disputes')}.csv", text=text)

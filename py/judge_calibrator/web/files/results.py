@@ -10,14 +10,14 @@ from judge_calibrator.document.numbers import counted
 from judge_calibrator.errors import InputError
 from judge_calibrator.frozen import frozen
 from judge_calibrator.options import COLUMNS, OPTIONS, SECTIONS, VALUES
-from judge_calibrator.questions import rows_wording
-from judge_calibrator.questions.listing import SHOWN, Listing
+from judge_calibrator.questions.listing import Listing
 from judge_calibrator.questions.sections import CONTENTS
 from judge_calibrator.read import Table
 from judge_calibrator.render import html
 from judge_calibrator.render.markup import Markup, join, tag
 from judge_calibrator.spellings import shorten
 from judge_calibrator.web.controls import button, command, go_to, select
+from judge_calibrator.web.files import items
 from judge_calibrator.web.files.setup import SETTINGS
 from judge_calibrator.web.workspace import wording
 from judge_calibrator.web.workspace.file_cache import Loaded
@@ -33,6 +33,8 @@ _PREVIEW_COLUMNS = 40
 class Screen:
     form: Form
     report: Report
+    opened: str = ""
+    """The listed item that is being read."""
 
     @property
     def criterion(self) -> str:
@@ -43,14 +45,13 @@ class Screen:
     def findings(self) -> Findings:
         return self.report.criteria[self.criterion]
 
-    @property
-    def filters(self) -> dict[str, tuple[list[str], str]]:
-        """The choices of each filter on the lists of items, and the one that is chosen."""
-        items = self.findings.study.items
-        slices = slices_of(items)
+    def filters(self, key: str) -> items.Filters:
+        """Those on this section's list."""
+        own, listing = self.findings.study.items, self.findings.listing(key)
+        offered = list(own.classes.names), slices_of(own), listing.tags if listing else []
         return {
             name: (choices, self.form.one(name) if self.form.one(name) in choices else "")
-            for name, choices in (("only_class", list(items.classes.names)), ("only_slice", slices))
+            for name, choices in zip(items.FILTERS, offered, strict=True)
         }
 
     @property
@@ -102,36 +103,13 @@ class Screen:
         return tag("div.topic", parts)
 
     def _items(self, key: str, listing: Listing, start: int) -> Markup:
-        filters = self.filters
-        kept = listing.only(filters["only_class"][1], filters["only_slice"][1])
-        labels = {"only_class": "Human label", "only_slice": "Slice"}
-        choosers = [
-            tag(
-                "label",
-                labels[name],
-                select(
-                    name, [("", "all"), *((c, c) for c in choices)], chosen, aria_label=labels[name]
-                ),
-            )
-            for name, (choices, chosen) in filters.items()
-            if choices
-        ]
+        filters = self.filters(key)
+        kept = listing.only(*(chosen for _, chosen in filters.values()))
+        download = button(f"Download these {len(kept):,} as CSV", "items-csv", key)
         return join(
-            tag(
-                "div.filters",
-                choosers,
-                button(f"Download these {len(kept):,} as CSV", "items-csv", key),
-                data_region="items",
-            ),
-            html.fragment(
-                rows_wording.describe_listing(kept, True, start)
-                or [b.Sentence("No item fits these filters.")]
-            ),
-            tag(
-                "div.actions",
-                start > 0 and button("Previous", "page", str(start - SHOWN)),
-                start + SHOWN < len(kept) and button("Next", "page", str(start + SHOWN)),
-            ),
+            html.fragment(self.findings.tags(key, with_text=True)),
+            tag("div.filters", items.choosers(filters), download, data_region="items"),
+            items.page(key, kept, start, self.opened),
         )
 
     def _closing(self) -> Markup:
@@ -146,8 +124,8 @@ class Screen:
         )
 
 
-def slices_of(items: Items) -> list[str]:
-    return [f"{column}={name}" for column, groups in items.slices.items() for name in groups.names]
+def slices_of(own: Items) -> list[str]:
+    return [f"{column}={name}" for column, groups in own.slices.items() for name in groups.names]
 
 
 def preview(loaded: Loaded, form: Form) -> Markup:

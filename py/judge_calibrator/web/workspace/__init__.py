@@ -194,7 +194,7 @@ class Workspace:
             elif meanings.is_row(name):
                 state.put(meanings.overruled(state.form, name))
             state.put({name: values})
-            state.choices.start = 0
+            state.choices.start, state.choices.opened = 0, ""
 
     def _open_settings(self) -> None:
         for file in self.files.settings:
@@ -231,7 +231,7 @@ class Workspace:
         keywords = in_boxes(keywords) | taken
         state.answer(label, keywords, records if of_records and is_here else None)
         first_judge.note_answer(state, keywords)
-        state.choices.start = 0
+        state.choices.start, state.choices.opened = 0, ""
         self._settled = [*keywords, "sampling"]
 
     def _close_made_up_files(self) -> None:

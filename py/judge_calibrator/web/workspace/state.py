@@ -56,6 +56,7 @@ class Choices:
     """The name and digest of the file of settings that has been applied."""
     tab: str = ""
     start: int = 0
+    opened: str = ""
 
     def is_beside(self, other: "Choices") -> bool:
         """Whether some of these rows are still read there."""
