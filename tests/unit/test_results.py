@@ -70,6 +70,9 @@ def test_each_table_is_flat_and_square_and_holds_no_text(report, name):
     if name in ("classes", "outcomes", "outcome_gaps"):
         graded = {"j": [1, 2, 3, 3] * 30, "h": [1, 2, 3, 2] * 30, "s": [*"abc"] * 40}
         report = jc.report(graded, judge="j", human="h", scale="1-3", system="s")
+    if name == "tags":
+        noted = {"j": [1, 0], "h": [0, 0], "n": ["secret #tone", "#length"]}
+        report = jc.report(noted, judge="j", human="h", note="n", include_text=True)
     table = report.table(name)
     assert len({tuple(row) for row in table}) == 1
     assert all(isinstance(c, str | int | float | None) for row in table for c in row.values())

@@ -243,7 +243,7 @@ class Report(Findings, Presentable[ReportTable]):
         if not chosen:
             raise InputError(f"The criteria are {listing(self.criteria)}.", "only_criterion")
         if tag:
-            studies = (one.study for one in self.criteria.values())
+            studies = (one.study.to_read for one in self.criteria.values())
             lists = (self.criteria[name].listing(key) for name in chosen)
             check_tag(tag, [*studies, *(one.study for one in lists if one)])
         rows: list[dict[str, str]] = []

@@ -208,7 +208,7 @@ class Items:
     def texts(self) -> "Texts | None":
         from judge_calibrator.data.texts import Texts
 
-        return self.background and Texts(self.background)
+        return Texts(self.background) if self.background else None
 
     @cached_property
     def labelled(self) -> NDArray[np.bool_]:

@@ -103,7 +103,8 @@ class Texts:
         taken = [one for one in taken if one.role != "cluster"]
         where: dict[str, dict[int, str]] = {}
         for index, table in enumerate(rows.tables):
-            for name in to_read(table, [one.where[index] for one in taken if index in one.where]):
+            hidden = [one.where[index] for one in taken if index in one.where]
+            for name in to_read(table, hidden) if len(table.row_numbers) else ():
                 where.setdefault(name, {})[index] = name
         return [Pick("show", name, own) for name, own in where.items()]
 

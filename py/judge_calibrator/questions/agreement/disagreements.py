@@ -35,10 +35,11 @@ class Disagreements:
 
 
 def applies(study: Study) -> bool:
-    return bool(judge_agreement.compared(study).any())
+    return bool(judge_agreement.compared(study.to_read).any())
 
 
-def analyse(study: Study) -> Disagreements:
+def analyse(whole: Study) -> Disagreements:
+    study = whole.to_read
     human, judge = study.items.human, study.items.judge
     both = (human.level >= 0) & (judge.level >= 0)
     differs, gap = both & (human.level != judge.level), np.zeros(len(both))
@@ -57,7 +58,7 @@ def analyse(study: Study) -> Disagreements:
     positions = positions[np.lexsort((-gap[positions].round(9), kind[positions]))]
     listing = Listing(study, positions, columns, "disagreements")
     disputed = bool(study.items.disputes and (study.items.disputes.row >= 0).any())
-    tagging = count_tags(study, both | differs, differs, kind)
+    tagging = count_tags(whole, both | differs, differs, kind)
     return Disagreements(
         total=study.items.tally(differs),
         first=listing.records(),

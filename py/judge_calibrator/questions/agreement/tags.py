@@ -7,6 +7,7 @@ import numpy as np
 from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.listing import tagged
 from judge_calibrator.stats.arrays import Codes, Flags, Floats, Indexes
+from judge_calibrator.study.draw import Draw
 from judge_calibrator.study.study import Study
 
 
@@ -37,17 +38,15 @@ class Tags:
 
 
 def count_tags(study: Study, compared: Flags, differs: Flags, kind: Codes) -> Tags:
-    """`kind` is 0 for a false pass and 1 for a false fail."""
-    items, places = study.items, tagged(study, np.flatnonzero(compared))
+    """Among `study.to_read`. `kind` is 0 for a false pass and 1 for a false fail."""
+    items, places = study.to_read.items, tagged(study.to_read, np.flatnonzero(compared))
     if not places:
         return Tags([], items.tally(differs), False)
-    is_weighted = study.draw.method.is_weighted or bool(study.settings.shares)
+    weights = _label_weights(study)
 
     def weight(at: Indexes) -> float:
         each: Floats = np.ones(len(at)) if items.count is None else items.count[at]
-        if is_weighted:
-            each = each * study.design.strata.label_weight[study.design.cell[at]]
-        return float(each.sum())
+        return float(each.sum() if weights is None else each @ weights[at])
 
     def tally(at: Indexes) -> int:
         return len(at) if items.count is None else round(items.count[at].sum())
@@ -60,4 +59,16 @@ def count_tags(study: Study, compared: Flags, differs: Flags, kind: Codes) -> Ta
         share, errors = weight(wrong) / whole if whole else 0.0, tally(wrong)
         counts.append(Tag(name, errors, passes, fails, share, tally(at), tally(at) - errors))
     counts.sort(key=lambda one: (-round(one.share, 12), -one.errors, one.tag))
-    return Tags(counts, items.tally(untagged), is_weighted)
+    return Tags(counts, items.tally(untagged), weights is not None)
+
+
+def _label_weights(study: Study) -> Floats | None:
+    """What the label of each item to read stands for in the run. None if they are all alike."""
+    draw, splits = study.draw, study.splits
+    chosen: Flags | slice = slice(None)
+    if splits and study.to_read is not study:
+        draw = Draw(splits.run, draw.stated, draw.shares)
+        chosen = splits.run.labelled if study.is_holdout_open else splits.tuning_labels
+    if not (draw.method.is_weighted or draw.shares):
+        return None
+    return draw.design.strata.label_weight[draw.design.cell[chosen]]

@@ -62,7 +62,9 @@ def describe_abstention(finding: Abstention, study: Study) -> list[Block]:
 
 
 def describe_disagreements(finding: Disagreements, study: Study) -> list[Block]:
-    said = f"The judge and the humans differ on {counted(finding.total, 'item')}"
+    kind = "development item" if study.has_holdout and not study.is_holdout_open else "item"
+    study = study.to_read
+    said = f"The judge and the humans differ on {counted(finding.total, kind)}"
     if finding.omits_disputes:
         said += " on which the raters agree"
     if study.items.passing is None or not finding.total:

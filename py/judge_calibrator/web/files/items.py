@@ -45,7 +45,7 @@ def page(
     listing: Listing,
     start: int,
     opened: str,
-    beside: Callable[[int], Child] = lambda position: None,
+    beside: Callable[[Listing, int], Child],
 ) -> Markup:
     """`opened` is the value of the last `ACTION`, and `beside` adds to an item's line."""
     if not listing:
@@ -73,7 +73,7 @@ def page(
         is_open = at == now
         head = tag(
             "div.line",
-            beside(int(listing.positions[at])),
+            beside(listing, int(listing.positions[at])),
             button(
                 [listed.facts(one), not is_open and _glimpses(one)],
                 ACTION,
@@ -107,7 +107,7 @@ def page(
 
 
 def _glimpses(one: b.Listed) -> Markup:
-    cell = next(reversed(one.cells.values()), "")
+    cell = ["", *one.cells.values()][-1]
     is_long_record = len(cell) > _LONGEST_GLIMPSED and cell.lstrip()[:1] in "[{"
     text = f"{len(cell):,} characters" if is_long_record else excerpt(cell, _GLIMPSE)
     remark = next((f"{name}: {said}" for name, said in one.remarks.items() if said), "")

@@ -1,6 +1,6 @@
 """The report in the page: one criterion and one topic at a time."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from judge_calibrator.api.files import Report
 from judge_calibrator.api.findings import Findings, topic
@@ -14,7 +14,7 @@ from judge_calibrator.questions.listing import Listing
 from judge_calibrator.questions.sections import CONTENTS
 from judge_calibrator.read import Table
 from judge_calibrator.render import html
-from judge_calibrator.render.markup import Markup, join, tag
+from judge_calibrator.render.markup import Child, Markup, join, tag
 from judge_calibrator.spellings import shorten
 from judge_calibrator.web.controls import button, command, go_to, select
 from judge_calibrator.web.files import items
@@ -35,6 +35,8 @@ class Screen:
     report: Report
     opened: str = ""
     """The listed item that is being read."""
+    beside: Callable[[Listing, int], Child] = lambda listing, position: None
+    """What else stands on the line of the item at this position of the list's study."""
 
     @property
     def criterion(self) -> str:
@@ -109,7 +111,7 @@ class Screen:
         return join(
             html.fragment(self.findings.tags(key, with_text=True)),
             tag("div.filters", items.choosers(filters), download, data_region="items"),
-            items.page(key, kept, start, self.opened),
+            items.page(key, kept, start, self.opened, self.beside),
         )
 
     def _closing(self) -> Markup:
