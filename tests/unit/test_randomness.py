@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import judge_calibrator as jc
+from judge_calibrator.labelling.record import DrawRecord
 from judge_calibrator.stats import randomness
 
 SAVED = Path(__file__).with_name("saved_v1")
@@ -17,7 +18,7 @@ def test_keys_are_those_of_the_reference_splitmix64():
 def test_a_released_draw_is_drawn_again_item_for_item():
     saved = json.loads((SAVED / "draw.json").read_text())
     again = jc.sample(SAVED / "made-up-run.csv", size=30, allocate="score", **saved["columns"])
-    assert json.loads(again.record_json())["batches"] == saved["batches"]
+    assert again.record.batches == DrawRecord.read(SAVED / "draw.json").batches
 
 
 def test_ids_hash_as_they_did_when_splits_and_records_were_saved():

@@ -209,6 +209,13 @@ def test_a_colleague_completes_a_batch(sheet, report):
     assert (found.rows.unsure, found.pass_rate) == (0, report(sheet("all.csv")).pass_rate)
 
 
+def test_each_raters_notes_reach_the_report(sheet, report):
+    sheets = sheet("a.csv", "first", note="#late"), sheet("b.csv", "second", note="too short")
+    errors = report(*sheets, include_text=True).disagreements.first
+    assert {row["note"] for row in errors} == {"first: #late\nsecond: too short"}
+    assert "too short" not in report(*sheets).to_json()
+
+
 def test_three_raters_and_a_final_label(sheet, report):
     sheets = [sheet(f"{n}.csv", f"rater {n}", wrong=n) for n in range(3)]
     assert report(*sheets).raters.unsettled == 2

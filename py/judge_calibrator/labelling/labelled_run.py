@@ -1,14 +1,15 @@
 """The run with the labels of a draw put back into it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from judge_calibrator.errors import InputError
 from judge_calibrator.labelling import log
-from judge_calibrator.labelling.log import Said, Step
+from judge_calibrator.labelling.log import Cell, Said, Step
 from judge_calibrator.labelling.record import DrawRecord
 from judge_calibrator.labelling.run import Run
 from judge_calibrator.read import Column, Table
@@ -28,33 +29,25 @@ def labelled_run(
         if labelled.isdisjoint(batch.names):
             raise InputError(f"No sheet holds labels for batch {number} of this draw. Add it too.")
     # Raters who shared out the items, and never met on one, are as one.
+    voters = {rater for one in said.values() for rater in one.labels}
     have_met = any(len(one.labels) > 1 for one in said.values())
-    raters = [
-        r for r in log.raters(steps) if have_met and any(r in s.labels for s in said.values())
-    ]
+    raters = [rater for rater in log.raters(steps) if have_met and rater in voters]
     titles = {rater: free_name(rater or "sheet rater", run.table) for rater in raters}
-    cells: dict[str, dict[int, str]] = {name: {} for name in (_LABEL, *titles.values(), _NOTE)}
-    nothing, flipped = Said(), record.flipped
-    for key, criterion in run.criteria.items():
-        items = [item for item, asked in record.asked.items() if key in asked]
-        rows = run.rows_under(key, [record.rows[item] for item in items])
-        for item, row in zip(items, rows, strict=True):
-            one = said.get((item, key), nothing)
-            votes = {r: criterion.as_judged(v, item in flipped) for r, v in one.labels.items()}
-            final = criterion.as_judged(one.final, item in flipped)
-            # Whoever skips an item, or deletes its row, does so for a reason. It must still count.
-            if label := final or (
-                "" if votes and raters else next(iter(votes.values()), log.UNSURE)
-            ):
-                cells[_LABEL][row] = label
-            for rater in raters and votes:
-                cells[titles[rater]][row] = votes[rater]
-            if note := _note(one, len(raters) > 1):
-                cells[_NOTE][row] = note
+    cells: dict[str, dict[int, str]] = {name: {} for name in (_LABEL, *titles.values())}
+    for row, one in _by_row(run, record, said):
+        # Whoever skips an item, or deletes its row, does so for a reason. It must still count.
+        lone = "" if have_met and one.labels else next(iter(one.labels.values()), log.UNSURE)
+        if label := one.final or lone:
+            cells[_LABEL][row] = label
+        for rater, vote in one.labels.items() if have_met else ():
+            cells[titles[rater]][row] = vote
+        if note := _note(one, have_met):
+            cells.setdefault(_NOTE, {})[row] = note
     added = {title: _column(run.table, own) for title, own in cells.items()}
     keywords = {**record.columns, **record.tuning, "human": _LABEL, "rater": [*titles.values()]}
-    keywords["sampling"] = "random"
-    del added[_NOTE]
+    keywords |= {"sampling": "random"} | ({"note": _NOTE} if _NOTE in cells else {})
+    if record.reads or record.show or record.pair:
+        keywords["show"] = [*run.reads(record), *run.pair]
     if record.allocation != "uniform":
         strata = run.strata(record.allocation, record.cuts)
         codes = np.zeros(len(run.table.row_numbers), np.int32)
@@ -64,6 +57,22 @@ def labelled_run(
         keywords |= {"stratum": _STRATUM, "sampling": "stratified"}
     table = replace(run.table.with_columns(added), origin=None, drawn_from=run.table.origin)
     return table, keywords
+
+
+def _by_row(run: Run, record: DrawRecord, said: Mapping[Cell, Said]) -> Iterator[tuple[int, Said]]:
+    """For each drawn item and criterion, in the judge's words."""
+    for key, criterion in run.criteria.items():
+        items = [item for item, asked in record.asked.items() if key in asked]
+        rows = run.rows_under(key, [record.rows[item] for item in items])
+        for item, row in zip(items, rows, strict=True):
+            one = said.get((item, key)) or Said()
+            if criterion.is_a_pair:
+                turned = partial(criterion.as_judged, is_flipped=item in record.flipped)
+                votes = {rater: turned(label) for rater, label in one.labels.items()}
+                one = replace(one, labels=votes, final=turned(one.final))
+                if item in record.flipped and one.notes:
+                    one.notes = {r: f"{note} (B was on the left.)" for r, note in one.notes.items()}
+            yield row, one
 
 
 def _note(said: Said, says_whose: bool) -> str:
