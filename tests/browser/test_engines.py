@@ -1,12 +1,15 @@
 """The offline copy's main jobs in Firefox and WebKit. The other tests here do them in Chromium."""
 
+import functools
 import re
+import time
 
 import pytest
 
 from browser import engines
 from buildtools.workspace import ROOT
 from driving import SAMPLE, SAMPLE_ANSWER
+from handing_over import chats, draw
 
 LABELLED = "verdict,label\n" + "".join(
     row * count
@@ -87,3 +90,20 @@ def test_no_style_relies_on_what_webkit_only_sometimes_notices():
     """Use :not([data-filled]), which js/dom.js keeps up to date."""
     styles = "".join(path.read_text("utf-8") for path in (ROOT / "js").glob("*.css"))
     assert re.findall(r":has\([^)]*:empty", styles) == []
+
+
+def test_a_raters_own_page_keeps_labels_over_a_reload(tab, tmp_path):
+    (file := tmp_path / "to-label.html").write_text(draw(chats(), 2).page_html(), "utf-8")
+    tab.command("Navigate", url=file.as_uri())
+    engines.eventually(lambda: tab.run("return document.activeElement.id == 'name'"), str)
+    for key in "me\ue007":  # The last is Enter.
+        tab.press(key)
+    time.sleep(0.6)  # Until then the item counts as unseen.
+    for key in "pfu":
+        tab.press(key)
+    tab.command("Refresh")
+    shown = functools.partial(tab.run, "return document.body.innerText")
+    engines.eventually(lambda: "1 labelled by me" in shown(), shown)
+    tab.press("\ue012")  # the left arrow
+    pressed = "return [...document.querySelectorAll('[aria-pressed=true]')].map((b) => b.value)"
+    assert tab.run(pressed) == ["pass", "fail", "unsure"]
