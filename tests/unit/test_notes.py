@@ -1,0 +1,203 @@
+"""People's notes, the tags in them, and the lists of items to read. All data is made up."""
+
+import csv
+import io
+import json
+import random
+from collections import Counter
+
+import pytest
+
+import judge_calibrator as jc
+from judge_calibrator.cli import main
+from viewing import View
+
+ROLES = {"judge": "verdict", "human": "human", "sampling": "random"}
+FIELDS = ("question", "answer", "verdict", "human", "judge_reason", "note")
+
+
+def columns(names, *groups):
+    rows = [row for row, count in groups for _ in range(count)]
+    return {name: [row[at] for row in rows] for at, name in enumerate(names)}
+
+
+def as_csv(data):
+    out = io.StringIO()
+    csv.writer(out).writerows([list(data), *zip(*data.values(), strict=True)])
+    return out.getvalue()
+
+
+def noted():
+    return columns(
+        FIELDS,
+        (("is it a qelm?", "aoak", "pass", "fail", "rash", "nyew #Made-Up #tone"), 3),
+        (("is it a qelm?", "aoak", "fail", "pass", "rash", "nyew #tone"), 2),
+        (("is it a qelm?", "aoak", "fail", "pass", "rash", ""), 1),
+        (("is it a qelm?", "aoak", "fail", "fail", "rash", "#made-up"), 4),
+        (("is it a qelm?", "aoak", "pass", "pass", "rash", ""), 10),
+    )
+
+
+def notes_of(report):
+    return [row["note"] for row in report.table("disagreements")]
+
+
+def exports(report):
+    formats = (report.to_html, report.to_markdown, report.to_text, report.to_json)
+    return [
+        *(one() for one in formats),
+        report.disagreements_csv(),
+        str(report.table("disagreements")),
+    ]
+
+
+def test_text_is_in_every_export_that_holds_text_and_in_no_other():
+    roles = {**ROLES, "text": "answer", "reason": "judge_reason", "note": "note"}
+    words = ("qelm", "aoak", "rash", "nyew", "made-up")
+    for text in exports(jc.report(noted(), **roles, include_text=True)):
+        assert all(word in text.casefold() for word in words)
+    bare = jc.report(noted(), **roles)
+    for text in (*exports(bare), bare.record_json(), str(bare.table("tags"))):
+        assert not any(word in text.casefold() for word in words)
+    assert "hold 2 tags" in bare.to_text()
+
+
+def test_show_replaces_the_default():
+    data = noted() | {"context": ["cfir"] * 20}
+    (row, *_) = jc.report(data, **ROLES, show="context", include_text=True).table("disagreements")
+    assert row["context"] == "cfir"
+    assert "question" not in row
+
+
+def test_tags_are_counted_by_kind():
+    report = jc.report(noted(), **ROLES, note="note", include_text=True)
+    assert [[*row.values()] for row in report.table("tags")] == [
+        ["tone", 5, 3, 2, pytest.approx(5 / 6), 5, 0],
+        ["made-up", 3, 3, 0, 0.5, 7, 4],
+    ]
+    assert report.to_dict()["disagreements"]["untagged"] == 1
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_tag_counts_match_a_count_by_hand(seed):
+    rng = random.Random(seed)
+    rows = [
+        (rng.choice("01"), rng.choice(["0", "1", ""]), rng.sample("abcd", rng.randrange(3)))
+        for _ in range(200)
+    ]
+    data = [{"j": j, "h": h, "tags": ", ".join(tags)} for j, h, tags in rows]
+    found = jc.report(data, judge="j", human="h", note="tags", include_text=True).disagreements
+    wrong = [tags for j, h, tags in rows if h and h != j]
+    assert {one.tag: one.errors for one in found.tags} == Counter(t for own in wrong for t in own)
+    assert {one.tag: one.right for one in found.tags} == Counter(
+        tag for j, h, tags in rows if h == j for tag in tags
+    )
+    assert found.untagged == wrong.count([])
+
+
+@pytest.mark.parametrize("split", [None, "split"])
+def test_a_weighted_draw_orders_tags_by_their_share_of_the_run(split):
+    # A label on a pass stands for 900 / 40 items, and one on a fail for 100 / 40.
+    labels = [("pass", "fail", "#rare", 2), ("pass", "pass", "", 18)]
+    labels += [("fail", "pass", "#often", 6), ("fail", "fail", "", 14)]
+    data = columns(
+        ("verdict", "human", "note", "split"),
+        *(((*row, part), n) for *row, n in labels for part in ("development", "holdout")),
+        (("pass", "", "", ""), 860),
+        (("fail", "", "", ""), 60),
+    )
+    roles = ROLES | {"sampling": "by-verdict", "note": "note", "split": split}
+    report = jc.report(data, **roles, include_text=True)
+    rare, often = report.disagreements.tags
+    assert (rare.tag, rare.errors, often.errors) == ("rare", *((2, 6) if split else (4, 12)))
+    assert rare.share == pytest.approx(90 / (90 + 30))
+    assert "weighted to the whole run" in " ".join(report.to_text().split())
+
+
+def test_the_command_filters_by_tag(tmp_path, capsys):
+    (data := tmp_path / "run.csv").write_text(as_csv(noted()))
+    command = ["report", str(data), "--disagreements", str(out := tmp_path / "out.csv")]
+    main([*command, "--only-tag", "#Made-up"])
+    assert len(out.read_text().splitlines()) == 1 + 3
+    assert main([*command, "--only-tag", "tones"]) == 2
+    assert "No note has the tag" in capsys.readouterr().err
+
+
+def test_notes_do_not_trip_the_checks_of_the_draw():
+    rng = random.Random(1)
+    data = [{"verdict": rng.choice("01"), "human": "", "note": ""} for _ in range(2000)]
+    for row in rng.sample(data, 200):
+        row |= {"human": rng.choice("01"), "note": rng.choice(["#tone", "too long", "fine"])}
+    without = [{"verdict": row["verdict"], "human": row["human"]} for row in data]
+    expected = jc.report(without, **ROLES).pass_rate.value
+    assert jc.report(data, **ROLES, note="note").pass_rate.value == expected
+    assert jc.report(data, **ROLES).pass_rate.value == expected
+    assert jc.report(data, sampling="random").rows.columns["note"] == ["note"]
+
+
+def test_a_comment_that_every_item_has_is_not_taken_for_a_note():
+    data = columns(("comment", "verdict", "human"), (("so rude", 1, 0), 5), (("kind", 1, ""), 9))
+    assert "note" not in jc.report(data).rows.columns
+
+
+@pytest.mark.parametrize("named", [True, False])
+def test_criteria_in_columns_have_their_own_notes(named):
+    names = ("judge_tone", "human_tone", "tone_note", "judge_facts", "human_facts", "facts_note")
+    data = columns(
+        names,
+        (("pass", "fail", "curt", "fail", "pass", "true"), 1),
+        (("pass", "pass", "", "fail", "fail", ""), 20),
+    )
+    criteria = {name: (f"judge_{name}", f"human_{name}") for name in ("tone", "facts")}
+    given = {"criteria": criteria, "note": "tone_note"} if named else {}
+    assert notes_of(jc.report(data, **given, include_text=True)) == ["curt", "true"]
+
+
+def test_notes_come_from_a_joined_file():
+    run = {"id": [1, 2, 3], "verdict": ["pass", "pass", "fail"]}
+    labels = {"id": [3, 1], "human": ["pass", "fail"], "comment": ["third", "first"]}
+    report = jc.report([run, labels], **ROLES, id="id", note="comment", include_text=True)
+    assert notes_of(report) == ["first", "third"]
+
+
+@pytest.mark.parametrize("is_long", [True, False])
+def test_disputes_have_each_raters_note_and_nothing_of_the_judge(is_long):
+    item = {"id": 1, "verdict": "pass", "why": "rash", "answer": "aoak"}
+    if is_long:
+        said = [("rater 1", "pass", "fine"), ("rater 2", "fail", "curt")]
+        data = [item | {"who": who, "label": label, "note": note} for who, label, note in said]
+        roles = {"rater": "label", "rater_name": "who", "note": "note"}
+    else:
+        said = {"rater 1": "pass", "rater 2": "fail", "rater 1 note": "fine"}
+        data = [item | said | {"rater 2 note": "curt"}]
+        roles = {"rater": ["rater 1", "rater 2"], "note": ["rater 1 note", "rater 2 note"]}
+    roles |= {"id": "id", "judge": "verdict", "reason": "why", "show": ["verdict", "why", "answer"]}
+    (row,) = jc.report(data, **roles, include_text=True).table("disputes")
+    assert row["note"] == "rater 1: fine\nrater 2: curt"
+    assert row.keys() == {"row", "id", "rater 1", "rater 2", "final", "note", "answer"}
+
+
+def test_an_export_brings_its_reviewers_comments(tmp_path):
+    score = {"traceId": "t1", "name": "tone", "dataType": "BOOLEAN", "timestamp": "2025-01-01"}
+    scores = [
+        score | {"id": "1", "source": "EVAL", "value": 1, "comment": "polite"},
+        score | {"id": "2", "source": "ANNOTATION", "value": 0, "comment": "curt"},
+    ]
+    (path := tmp_path / "scores.json").write_text(json.dumps(scores))
+    (row,) = jc.report(path, pass_label="1", include_text=True).table("disagreements")
+    assert (row["note"], row["reason"]) == ("curt", "polite")
+
+
+def test_the_page_opens_one_item_after_another(tmp_path):
+    chats = [[{"role": "user", "content": f"<i>turn {n}"}] * 2 for n in range(30)]
+    data = {"messages": [*map(json.dumps, chats)], "verdict": ["pass"] * 30, "human": ["fail"] * 30}
+    data["human_note"] = ["#tone"] * 28 + ["#length"] * 2
+    view = View("files", tmp_path).add("run.csv", as_csv(data))
+    view.press("is a real label").send("read-all")
+    assert 'class="turn' not in view.press("Disagreements").html
+    assert view.press("Read one by one").html.count('class="turn') == 2
+    assert "<i>" not in view.html
+    view.send("read", "disagreements:24").press("Next item")
+    assert "26 of 30" in view.html
+    assert "26 to 30 of 30" in view.press("Close").html
+    assert "Download these 2 " in view.enter(only_tag="length").html
