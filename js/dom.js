@@ -157,6 +157,12 @@ export function display(control, value) {
 /** Scrolls a result into view unless it is there, with what fits of its lead-in.
  * @param {HTMLElement} result */
 export function reveal(result) {
+  if ("reading" in result.dataset) {
+    // One item after another starts at the same height, and the keyboard goes on from it.
+    result.scrollIntoView({ block: result.dataset.reading === "open" ? "start" : "center" });
+    if (!result.contains(document.activeElement)) result.focus({ preventScroll: true });
+    return;
+  }
   const { top, bottom } = result.getBoundingClientRect();
   const lowest = 0.6 * innerHeight;
   if (top >= 0 && (top < lowest || bottom <= innerHeight)) return;

@@ -56,5 +56,6 @@ def test_errors_are_read_one_after_another_by_keyboard(shared_page, axe):
     assert axe(page) == []
     page.keyboard.press("Escape")
     expect(opened).to_have_count(0)
+    expect(page.locator(".listed > li").nth(1)).to_be_focused()
     page.get_by_role("combobox", name="Tag").select_option("tone")
     expect(page.locator(".listed > li")).to_have_count(10)

@@ -1,7 +1,11 @@
 """A page of the items to read."""
 
+from collections.abc import Mapping
+
 from judge_calibrator.document.blocks import Block, Listed, ListedItems, Table
 from judge_calibrator.questions.listing import SHOWN, TITLES, Listing
+
+_REMARKS = {"note": ("Human's note", "human"), "reason": ("Judge's reason", "judge")}
 
 
 def describe_listing(finding: Listing, with_text: bool, start: int = 0) -> list[Block]:
@@ -18,16 +22,17 @@ def listed(finding: Listing, start: int) -> ListedItems:
     """With their text."""
     part = slice(start, start + SHOWN)
     facts, shown = finding.facts(True, part), finding.shown(part)
-    whose = "Raters' notes" if finding.is_blind else "Human's note"
-    names = {"note": whose, "reason": "Judge's reason"}
-    remarks = {names[role]: cells for role, cells in finding.remarks(part).items()}
-    pair = finding.pair(list(shown))
+    remarks, pair = finding.remarks(part), finding.pair(list(shown))
+
+    def heading(role: str, said: Mapping[str, str]) -> str:
+        name, side = _REMARKS[role]
+        label = f" ({said[side]})" if said.get(side) else ""
+        return "Raters' notes" if finding.is_blind else name + label
 
     def one(at: int) -> Listed:
-        own = (
-            {name: cells[at] for name, cells in kind.items()} for kind in (facts, shown, remarks)
-        )
-        return Listed(next(own), next(own), next(own), pair)
+        said = {name: cells[at] for name, cells in facts.items()}
+        why = {heading(role, said): cells[at] for role, cells in remarks.items()}
+        return Listed(said, {name: cells[at] for name, cells in shown.items()}, why, pair)
 
     return ListedItems(_title(finding, start), list(map(one, range(len(facts["row"])))))
 

@@ -9,7 +9,7 @@ from judge_calibrator.data.keys import MAX_GROUPS
 from judge_calibrator.data.propose import names
 from judge_calibrator.data.propose.survey import Field, Survey
 from judge_calibrator.data.vocabulary import MAX_CLASSES
-from judge_calibrator.spellings import UNCHANGED, fold, name_words
+from judge_calibrator.spellings import UNCHANGED, fold, name_words, tags_in
 
 _MOST_SLICES = 3
 _MOST_SETTINGS = 6
@@ -123,7 +123,8 @@ def _is_a_note(column: Field, used: Sequence[Field]) -> bool:
     ]
     rows = zip(table.head[name], *labels, strict=True)
     on_labels_only = bool(labels) and all(any(said) for note, *said in rows if note)
-    return on_labels_only and (column.source[1] is not None or "" in table.head[name])
+    is_tagged = "note" in name_words(name) and any(map(tags_in, column.cells))
+    return on_labels_only and (is_tagged or bool(column.source[1]) or "" in table.head[name])
 
 
 def _is_about(note: Field, verdicts: Sequence[Field], survey: Survey) -> bool:

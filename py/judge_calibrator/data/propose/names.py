@@ -234,7 +234,7 @@ def is_a_persons_note(heading: str) -> bool:
     """As "reviewer_comment" and "human_rationale" are."""
     words = plain_words(heading)
     is_remark = cues.names_a_note(heading) or _REASON.fullmatch(words)
-    return bool(is_remark and re.search(rf"\b(humans?|experts?|sme|review|{_PERSON})\b", words))
+    return bool(is_remark and re.search(rf"\b(humans?|experts?|sme|{_PERSON})\b", words))
 
 
 def is_a_judges_reason(heading: str) -> bool:

@@ -53,7 +53,7 @@ def update(request: Request) -> Reply:
     if event.action in ("starter", "tab", "page"):
         reply.reveal = "items" if event.action == "page" else "report"
     elif event.action == items.ACTION:
-        reply.reveal = items.OPEN_REGION if event.value else ""
+        reply.reveal = items.OPEN_REGION
     elif space.has_result:
         reply.reveal = reply.reveal or "report"
     space.keep()

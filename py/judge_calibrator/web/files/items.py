@@ -13,6 +13,7 @@ from judge_calibrator.web.workspace.state import Choices
 
 ACTION, OPEN_REGION = "read", "open-item"
 FILTERS = {"only_class": "Human label", "only_slice": "Slice", "only_tag": "Tag"}
+_CLOSED = "closed "
 _GLIMPSE = 160
 _LONGEST_GLIMPSED = 20_000
 """A longer record would have to be parsed, for every line of the list."""
@@ -53,6 +54,7 @@ def page(
     own, _, number = opened.rpartition(":")
     now = int(number) if own == key and int(number) < len(listing) else None
     start = min(start if now is None else now, len(listing) - 1) // SHOWN * SHOWN
+    last = min(int(number), len(listing) - 1) if own == _CLOSED + key else start
     block = listing_wording.listed(listing, start)
     if not any(one.cells or one.remarks for one in block.items):
         hint = "To read the items here, choose their text under Columns."
@@ -64,7 +66,7 @@ def page(
         return button(
             [label, keys],
             ACTION,
-            "" if to is None else f"{key}:{to}",
+            f"{_CLOSED}{key}:{now}" if to is None else f"{key}:{to}",
             aria_keyshortcuts=shortcut,
             disabled=to is not None and not 0 <= to < len(listing),
         )
@@ -77,10 +79,12 @@ def page(
             button(
                 [listed.facts(one), not is_open and _glimpses(one)],
                 ACTION,
-                "" if is_open else f"{key}:{at}",
+                f"{_CLOSED * is_open}{key}:{at}",
                 aria_expanded="true" if is_open else "false",
             ),
         )
+        if opened == f"{_CLOSED}{key}:{at}":
+            return tag("li", head, data_region=OPEN_REGION, data_reading="closed", tabindex=-1)
         if not is_open:
             return tag("li", head)
         steps = tag(
@@ -93,13 +97,15 @@ def page(
         # One neighbour shows which prompt repeats, and each more would have to be parsed.
         common = listed.common_prompts([one, block.items[at - start - 1]])
         body = listed.remarks(one), listed.content(one, common)
-        return tag("li.open", steps, head, body, data_region=OPEN_REGION)
+        return tag(
+            "li.open", steps, head, body, data_region=OPEN_REGION, data_reading="open", tabindex=-1
+        )
 
     return join(
         tag(
             "div.listed-title",
             block.title,
-            now is None and step("Read one by one", "j", start),
+            now is None and step("Read one by one", "j", last),
         ),
         tag("ol.listed", [line(at, one) for at, one in enumerate(block.items, start)]),
         _pages(start, len(listing)),
