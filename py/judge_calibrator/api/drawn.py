@@ -64,6 +64,7 @@ def bring_back(
         return tables, {}
     from judge_calibrator.labelling.labelled_run import labelled_run
     from judge_calibrator.labelling.migration import run_of
+    from judge_calibrator.labelling.wording import whose_sheet
 
     record, filled = newest(records), list(filter(sheets.item_column, tables))
     runs, again = without_copied_files([t for t in tables if not sheets.item_column(t)])
@@ -71,7 +72,8 @@ def bring_back(
     merged = log_of(filled, run, record, chosen)
     labelled, keywords = labelled_run(run, record, merged.steps)
     if len(merged.steps) > 1:
-        labelled = replace(labelled, readings=(*labelled.readings, *merged.readings))
+        whose = map(whose_sheet, merged.steps, merged.changes)
+        labelled = replace(labelled, readings=(*labelled.readings, *whose))
     copies = [(table, list(range(len(table.row_numbers)))) for table in again]
     copies += [(t, own) for t in filled if (own := merged.copies.pop(t.name, None))]
     return [labelled, *(_left_out(labelled, *copy) for copy in copies)], keywords

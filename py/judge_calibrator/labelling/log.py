@@ -1,7 +1,7 @@
 """The log of who said what about which item and criterion. All else about labels follows."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from judge_calibrator.spellings import value_of
@@ -65,6 +65,9 @@ class Said:
         standing = [self.final] if self.final else self.labels.values()
         return self.is_labelled and all(label == UNSURE for label in standing)
 
+    def copy(self) -> "Said":
+        return replace(self, labels={**self.labels}, notes={**self.notes})
+
     def by(self, rater: str, kind: Kind) -> str:
         """What a line of this kind from this rater would replace."""
         if kind in ("label", "note"):
@@ -109,8 +112,9 @@ class Changes(NamedTuple):
     """Those that were not there before."""
 
 
-def changes(log: Sequence[Step], added: Sequence[Step]) -> Changes:
-    before, after, nothing = said(log), said([*log, *added]), Said()
+def changes(before: Mapping[Cell, Said], added: Sequence[Step]) -> Changes:
+    cells, nothing = {line[:2] for step in added for line in step.lines}, Said()
+    after = said(added, {cell: before[cell].copy() for cell in cells & before.keys()})
     new = changed = same = notes = 0
     for rater, lines, _ in added:
         for item, criterion, kind, text in lines:

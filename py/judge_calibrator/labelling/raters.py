@@ -6,10 +6,9 @@ from itertools import count
 from pathlib import PurePath
 
 from judge_calibrator.answers import Answer
-from judge_calibrator.document.numbers import counted
 from judge_calibrator.errors import InputError
 from judge_calibrator.labelling import log
-from judge_calibrator.labelling.log import Cell, Line, Said, Step
+from judge_calibrator.labelling.log import Cell, Changes, Line, Said, Step
 from judge_calibrator.labelling.sheets import SECOND_RATER, Filled
 from judge_calibrator.spellings import fold, listing, quote, value_of
 
@@ -23,8 +22,8 @@ class Merged:
     steps: list[Step] = field(default_factory=list)
     copies: dict[str, list[int]] = field(default_factory=dict)
     """By sheet, the places of the rows that say nothing new."""
-    readings: list[str] = field(default_factory=list)
-    """A sentence for each rater's part of each sheet."""
+    changes: list[Changes] = field(default_factory=list)
+    """What each step did."""
     _said: dict[Cell, Said] = field(default_factory=dict)
 
     def differences(self, step: Step, rater: str) -> list[Line]:
@@ -47,18 +46,16 @@ class Merged:
 
     def add(self, part: Filled, rater: str) -> None:
         step, nothing = part.step._replace(rater=rater), Said()
-        changed = sum(line.kind.endswith("label") for line in self.differences(step, rater))
-        was = [self._said.get(line[:2], nothing).by(rater, line.kind) for line in step.lines]
-        pairs = list(zip(step.lines, was, strict=True))
-        news = {line.item for line, old in pairs if value_of(old) != value_of(line.text)}
+        news = {
+            item
+            for item, criterion, kind, text in step.lines
+            if value_of(self._said.get((item, criterion), nothing).by(rater, kind))
+            != value_of(text)
+        }
         known = {line.item for line in step.lines} - news
         if part.step.rater != SECOND_RATER:  # Its rows are the first rater's.
             self.copies.setdefault(step.sheet, []).extend(part.places[item] for item in known)
-        new = sum(line.kind.endswith("label") and not old for line, old in pairs)
-        self.readings.append(
-            f"{quote(step.sheet)} was taken as the work of {quote(rater)}: "
-            f"{counted(new, 'new label')}{f', and {changed:,} changed' * bool(changed)}."
-        )
+        self.changes.append(log.changes(self._said, [step]))
         self.steps.append(step)
         log.said([step], self._said)
 

@@ -1,9 +1,10 @@
-"""A drawn batch, in blocks."""
+"""A drawn batch and its filled sheets, in words."""
 
 from judge_calibrator.document.blocks import Block, Section, Sentence, Table
 from judge_calibrator.document.numbers import counted
 from judge_calibrator.labelling.batch import Draw
-from judge_calibrator.spellings import listing
+from judge_calibrator.labelling.log import Changes, Step
+from judge_calibrator.spellings import listing, quote
 
 
 def describe(draw: Draw) -> Section:
@@ -30,3 +31,11 @@ def describe(draw: Draw) -> Section:
     if run.pair:
         advice += " Which response is on the left was drawn at random, and only the record says."
     return Section("The draw", [*blocks, Sentence(advice)], "answer")
+
+
+def whose_sheet(step: Step, changes: Changes) -> str:
+    changed = f", and {changes.changed:,} changed" * bool(changes.changed)
+    return (
+        f"{quote(step.sheet)} was taken as the work of {quote(step.rater)}: "
+        f"{counted(changes.new, 'new label')}{changed}."
+    )

@@ -225,7 +225,7 @@ class Progress:
         return step
 
     def changes(self, steps: Sequence[Step]) -> Changes:
-        return log.changes(self.steps, self._by_known_names(steps))
+        return log.changes(self.said, self._by_known_names(steps))
 
     def add_sheet(self, steps: Sequence[Step]) -> None:
         self.set_steps([*self.steps, *self._by_known_names(steps)])
