@@ -21,7 +21,8 @@ export function keep(name, text) {
   const over = unsaved.get(name)?.over ?? present;
   try {
     // While this tab could not save, another did. Both versions stay.
-    if (present && present !== over) localStorage.setItem(`${PREFIX}${name}/copy`, present);
+    if (present && present !== over)
+      localStorage.setItem(`${PREFIX}${name}/${Date.now()}`, present);
     if (text) localStorage.setItem(PREFIX + name, text);
     else localStorage.removeItem(PREFIX + name);
     unsaved.delete(name);

@@ -139,4 +139,5 @@ class Elements(HTMLParser):
         self.found.append((tag, dict(attributes)))
 
     def buttons(self):
-        return [(a["data-action"], a.get("value", "")) for _, a in self.found if "data-action" in a]
+        able = (a for _, a in self.found if "data-action" in a and "disabled" not in a)
+        return [(a["data-action"], a.get("value", "")) for a in able]

@@ -7,6 +7,7 @@ import time
 import pytest
 
 from browser import engines
+from browser.test_draws import FILL, labels_in
 from buildtools.workspace import ROOT
 from driving import SAMPLE, SAMPLE_ANSWER
 from handing_over import chats, draw
@@ -24,6 +25,11 @@ DROP = """
   dataTransfer.items.add(new File([arguments[0]], "run.csv"));
   document.dispatchEvent(Object.assign(new Event("drop"), { dataTransfer }));
 """
+STORE = """
+  for (const [name, text] of Object.entries(arguments[0]))
+    localStorage.setItem(`judge-calibrator/${name}`, text);
+"""
+SAVED = ROOT / "tests" / "unit" / "saved_v1"
 TEXT = """
   const found = document.querySelector(`#app[data-python=ready][aria-busy=false] ${arguments[0]}`);
   return found?.offsetParent ? found.innerText : null;
@@ -46,6 +52,12 @@ class Tab:
     def click(self, selector):
         self.expect(selector)
         self.run("document.querySelector(arguments[0]).click()", selector)
+
+    def label(self, key, heading):
+        self.expect("[data-view=label]", heading)
+        self.expect("[data-subject]:not([data-fresh])")
+        self.press(key)
+        self.expect("[data-view=label]")
 
     def press(self, key):
         strokes = [{"type": stroke, "value": key} for stroke in ("keyDown", "keyUp")]
@@ -79,11 +91,43 @@ def test_counts_a_dropped_file_and_a_label_by_keyboard(tab, lone_copy):
     tab.run(DROP, UNLABELLED)
     tab.click("[data-action=draw]")
     tab.click("[data-action=start]")
-    tab.expect(".labelling", "Item 1 of")
-    tab.press("p")
-    tab.expect(".labelling", "Item 2 of")
-    assert '"label": "pass"' in tab.run("return localStorage['judge-calibrator/label']")
+    tab.label("p", "Item 1 of")
+    tab.expect("[data-view=label]", "Item 2 of")
     assert tab.run("return document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_draws_outlast_a_reload_damage_and_full_storage(tab, lone_copy):
+    earlier, run = ((SAVED / n).read_text("utf-8") for n in ("progress.json", "made-up-run.csv"))
+    tab.command("Navigate", url=f"{lone_copy.as_uri()}#view=label")
+    tab.run(STORE, {"label": earlier, "label/cut": earlier[:99]})
+    tab.run(DROP, run)
+    tab.click("[data-action=start]")
+    tab.label("f", "Item 3 of 30")
+    tab.click("[data-action=bench-close]")
+    tab.click("[data-action=new-draw]")
+    tab.click("[data-view=label] [data-action=remove]")
+    tab.click("[data-action=sample][value^=made-up-chats]")
+    tab.click("[data-action=draw].primary")
+    tab.click("[data-action=start]")
+    tab.label("p", "Item 1 of")
+
+    tab.command("Refresh")
+    tab.expect("[data-view=label] [aria-pressed=true]", "ass")
+    tab.run(f"({FILL})()")
+    tab.label("f", "Item 1 of")
+    tab.expect("[data-view=label] [role=alert]", "will not keep your labels")
+    tab.run("localStorage.removeItem('filler 0')")
+    tab.label("u", "Item 1 of")
+    tab.click("[data-action=bench-close]")
+    tab.expect(".kept", "3 of 30 items labelled")
+
+    tab.command("Refresh")
+    tab.expect(".kept", "A damaged draw")
+    kept = tab.run("return {...localStorage}")
+    (chats,) = (text for text in kept.values() if "made-up-chats" in text)
+    assert labels_in(chats) == ["pass", "fail", "unsure"]
+    assert labels_in(kept["judge-calibrator/label"]) == ["pass", "close call", "fail", "fail"]
+    assert kept["judge-calibrator/label/cut"] == earlier[:99]
 
 
 def test_no_style_relies_on_what_webkit_only_sometimes_notices():

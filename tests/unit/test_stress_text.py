@@ -163,12 +163,16 @@ def test_drawing_and_labelling(tmp_path):
     view.enter(size="2", rubric=HOSTILE).send("draw").send("start")
     assert "x-y" in view.regions["stage"]
     for _ in range(2):
-        check_html(view.enter(note=HOSTILE).html)
-        view.send(*next(b for b in Elements(view.html).buttons() if b[0] == "label"))
+        box = next(
+            a["name"] for tag, a in Elements(view.html).found if "bench-note" in a.get("name", "")
+        )
+        check_html(view.enter(**{box: HOSTILE}).html)
+        view.label("pass")
     sheet = view.send("download", "labels.csv").effects[-1]["text"]
     check_sheet(sheet)
-    check_html(view.add(named("second.csv"), sheet.replace("pass", "fail")).send("start").html)
-    assert "Second rater" in view.html
+    check_html(view.add(named("second.csv"), sheet.replace('"pass"', '"fail"')).html)
+    check_html(view.enter(sheet_rater=HOSTILE).press("Add as this rater's").html)
+    check_html(view.press("Settle 2 disputed").html)
 
 
 @pytest.mark.parametrize(

@@ -7,18 +7,23 @@ from judge_calibrator.labelling.log import Changes, Step
 from judge_calibrator.spellings import listing, quote
 
 
-def describe(draw: Draw) -> Section:
-    run, (sheet, record, _) = draw.run, draw.file_names
+def drawn(draw: Draw) -> list[Block]:
+    run = draw.run
     how = "uniformly" if draw.allocation == "uniform" else f"by {draw.allocation}"
     how += ", in whole clusters" * run.has_clusters
     if most := draw.record.largest_whole:
         how += f" of up to {counted(most, 'item')} and singly from larger ones,"
-    drawn = f"{counted(draw.size, 'item')} of {len(run.rows):,}, drawn {how} with seed {draw.seed}"
-    blocks: list[Block] = [Sentence(f"Batch {draw.batch}: {drawn}.", "lead")]
+    lead = f"{counted(draw.size, 'item')} of {len(run.rows):,}, drawn {how} with seed {draw.seed}"
+    blocks: list[Block] = [Sentence(f"Batch {draw.batch}: {lead}.", "lead")]
     if len(draw.strata) > 1:
         head = ("Stratum", "Items", "This batch", "So far")
         rows = [(n, f"{s.items:,}", f"{s.batch:,}", f"{s.drawn:,}") for n, s in draw.strata.items()]
         blocks.append(Table("Where they come from", head, rows))
+    return blocks
+
+
+def describe(draw: Draw) -> Section:
+    run, (sheet, record, _) = draw.run, draw.file_names
     words = {name: f"{', '.join(run.choices(name))} or unsure" for name in run.criteria}
     task = next(iter(words.values()))
     if len(words) > 1:
@@ -30,7 +35,7 @@ def describe(draw: Draw) -> Section:
     )
     if run.pair:
         advice += " Which response is on the left was drawn at random, and only the record says."
-    return Section("The draw", [*blocks, Sentence(advice)], "answer")
+    return Section("The draw", [*drawn(draw), Sentence(advice)], "answer")
 
 
 def whose_sheet(step: Step, changes: Changes) -> str:

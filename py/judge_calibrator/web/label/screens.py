@@ -1,8 +1,9 @@
 """What the labelling screen shows at each stage. No estimate rests on a half-done batch."""
 
-from judge_calibrator.api.sample import Sample
 from judge_calibrator.document.numbers import counted, out_of
 from judge_calibrator.errors import InputError
+from judge_calibrator.labelling import wording
+from judge_calibrator.labelling.batch import Draw
 from judge_calibrator.labelling.run import Run
 from judge_calibrator.render import html
 from judge_calibrator.render.markup import Child, Markup, join, tag
@@ -51,28 +52,23 @@ def stage(space: Workspace, progress: Progress) -> Markup:
         return workbench.screen(space, run, progress)
     space.settle()
     workbench.read_ahead(run, progress, progress.unlabelled[:1])
-    record = progress.record
-    is_new = not any(step.lines[0].item in record.batches[-1].names for step in progress.steps[-1:])
+    record, told = progress.record, [tag("p.notice", said) for said in space.state.told]
+    standing = (_unfinished if progress.unlabelled else _finished)(space, run, progress)
+    labels = tag("h2", "Labels"), _tally(progress), _to_do(progress), intake.listed(space, progress)
+    parts = [tag("div", standing, data_key="standing"), tag("section", labels)]
     rubric = guide.rubric_boxes(record.rubric or "", record.criteria)
-    told = [tag("p.notice", said) for said in space.state.told]
     return tag(
         "div.draw",
         tag("div", told, role="status"),
         tag("div", intake.question(space, run, progress), _other_runs(space, progress)),
-        tag("div", (_unfinished if progress.unlabelled else _finished)(space, run, progress)),
-        tag(
-            "section",
-            tag("h2", "Labels"),
-            _tally(progress),
-            _to_do(progress),
-            intake.listed(space, progress),
-        ),
+        # Disputes come before the result that they blur.
+        parts[::-1] if progress.disputed and not progress.unlabelled else parts,
         tag(
             "details",
             tag("summary", "Hand items to someone else"),
             hand_over.controls(space, progress),
             data_key="hand-over",
-            open=is_new and bool(progress.unlabelled),
+            open=progress.unlabelled == record.batches[-1].names,
         ),
         forms.fold("Label as another rater here", _raters(space, progress)),
         forms.fold("Rubric, and what raters read", rubric, guide.columns(run, record)),
@@ -108,10 +104,13 @@ def _unfinished(space: Workspace, run: Run, progress: Progress) -> Markup:
     record, left, done = progress.record, len(progress.unlabelled), progress.finished_batches
     labelled = {item for (item, _), one in progress.said.items() if one.labels or one.final}
     is_begun = all(not labelled.isdisjoint(batch.names) for batch in record.batches)
+    blind = (
+        "Its result waits until every item is labelled: stopping on a lucky number would bias it."
+    )
     start = f"Carry on: {left:,} to go" if is_begun else "Label them here"
     so_far = "the first batch" if done == 1 else f"the first {done} batches"
     return join(
-        html.fragment(Sample(run, record).document().sections),
+        html.fragment([*wording.drawn(Draw(run, record)), Sentence(blind)]),
         tag(
             "div.actions",
             button(start, "start", "unlabelled", "primary"),
@@ -183,11 +182,13 @@ def _tally(progress: Progress) -> Markup:
 def _to_do(progress: Progress) -> Markup:
     disputed, unsure = len(progress.disputed), len(progress.unsure)
     skipped = len({item for item, _ in batches.skipped(progress)})
+    has_own = any(progress.rater in one.labels for one in progress.said.values())
+    again = "Look over all labels" if has_own else "Label them all yourself too"
     buttons: list[Child] = [
         bool(disputed)
         and button(f"Settle {counted(disputed, 'disputed item')}", "start", "disputed"),
         bool(unsure) and button(f"Settle {counted(unsure, 'unsure item')}", "start", "unsure"),
-        bool(progress.said) and button("Look over all labels", "start", "all"),
+        bool(progress.said) and button(again, "start", "all"),
         bool(skipped) and button(f"Undo counting {skipped:,} as unsure", "unskip", data_once=True),
     ]
     return join(any(buttons) and tag("div.actions", buttons))
@@ -195,7 +196,7 @@ def _to_do(progress: Progress) -> Markup:
 
 def _raters(space: Workspace, progress: Progress) -> Markup:
     now = f"Labels given here are now {intake.whose(progress.rater)}."
-    others = [rater for rater in progress.raters if rater != progress.rater]
+    others = [rater for rater in dict.fromkeys(["", *progress.raters]) if rater != progress.rater]
     typed = space.state.form.one(batches.RATER)
     return join(
         tag("p", f"{now} Another rater goes through the same items, blind to the others' labels."),
@@ -203,10 +204,7 @@ def _raters(space: Workspace, progress: Progress) -> Markup:
         bool(others)
         and tag(
             "div.actions",
-            [
-                button(f"Label as {one or 'yourself'} again", "label-as", f"={one}")
-                for one in others
-            ],
+            [button(f"Label as {one or 'yourself'}", "label-as", f"={one}") for one in others],
         ),
     )
 
