@@ -1,5 +1,6 @@
 """What the labelling screen shows at each stage. No estimate rests on a half-done batch."""
 
+from judge_calibrator.document.blocks import Sentence
 from judge_calibrator.document.numbers import counted, out_of
 from judge_calibrator.errors import InputError
 from judge_calibrator.labelling import wording
