@@ -44,7 +44,7 @@ MAY_NOT_FIT = (
 )
 WITHOUT_A_BASELINE = {name: bar for name, bar in POLICY.items() if name != "max_regression"}
 # A saved file that has lost its mark is one more table, and the message is about that.
-AS_A_TABLE = "choose the column|No heading says|one result to judge|one run file|draw's record"
+AS_A_TABLE = "choose the column|No heading says|one result to judge|goes with one run|draw's record"
 
 
 def seeds(count):
@@ -195,7 +195,10 @@ def test_damaged_draws_and_saved_labels(random, parts, tmp_path):
     sound = saved[0].read_text()
     saved[0].write_text(damage(random, sound))
     part = damaged_part(sound, saved[0].read_text())
-    blamed = AS_A_TABLE if part == "judge_calibrator" else "draw file"
+    # Other rows or codes are a sound record of another run.
+    blamed = {"judge_calibrator": AS_A_TABLE, "batches": "draw file|another run"}.get(
+        part, "draw file"
+    )
     assert_read_or_blamed(blamed, jc.report, [*view.files, *saved])
     assert_read_or_blamed(blamed, jc.sample, [*view.files, *saved], size=5)
     for name in ("label", "files"):

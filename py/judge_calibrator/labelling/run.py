@@ -79,6 +79,9 @@ class Run:
         by_fold = {fold(name): name for name in judged}
         names = record.criteria or ([record.only_criterion] if record.only_criterion else [*judged])
         if not all(fold(name) in by_fold for name in names):
+            if record.batches:
+                lacking = f"criteria that {quote(self.table.name)} lacks"
+                raise InputError(f"The draw file is for {lacking}. It may be another run's.")
             raise criteria.one_at_a_time([*judged], "")
         if len(names) > 1:
             return {name: judged[by_fold[fold(name)]] for name in names}
