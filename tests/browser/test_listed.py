@@ -22,7 +22,7 @@ def noted_chats(turns):
             {
                 "id": n,
                 "messages": chat(n),
-                "response": f"Yes, order {n} can go back within **90 days**:\n\n- pack it\n- post it",
+                "response": f"Yes, order {n} goes back in **90 days**:\n\n- pack it\n- post it",
                 "verdict": kinds[n % 4][0],
                 "judge_reason": "The reply is polite, and answers the question that was asked.",
                 "human": kinds[n % 4][1],
