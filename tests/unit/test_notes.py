@@ -69,6 +69,31 @@ def test_show_replaces_the_default():
     assert "question" not in row
 
 
+def test_a_pair_stands_side_by_side():
+    names = ("prompt", "response_b", "response_a", "verdict", "human")
+    data = columns(
+        names, (("say it now", "bfir", "aoak", "A", "B"), 1), (("no", "b", "a", "B", "B"), 1)
+    )
+    html = jc.report(data, **ROLES, include_text=True).to_html()
+    assert (
+        html.index("say it now")
+        < html.index("beside pair")
+        < html.index("aoak")
+        < html.index("bfir")
+    )
+
+
+def test_with_a_split_only_development_notes_are_read():
+    data = columns(
+        ("verdict", "human", "note", "split"),
+        (("pass", "fail", "#seen", "development"), 2),
+        (("pass", "fail", "#unseen", "holdout"), 3),
+        (("pass", "pass", "", "holdout"), 20),
+    )
+    report = jc.report(data, **ROLES, note="note", split="split", include_text=True)
+    assert all("seen" in text and "unseen" not in text for text in exports(report))
+
+
 def test_tags_are_counted_by_kind():
     report = jc.report(noted(), **ROLES, note="note", include_text=True)
     assert [[*row.values()] for row in report.table("tags")] == [

@@ -94,6 +94,7 @@ class Texts:
         return list({pick.name: pick for pick in picks}.values())
 
     def _by_default(self) -> list[Pick]:
+        from judge_calibrator.data.propose.names import is_a_reply
         from judge_calibrator.data.propose.reading import to_read
 
         rows = self._rows
@@ -104,7 +105,10 @@ class Texts:
         where: dict[str, dict[int, str]] = {}
         for index, table in enumerate(rows.tables):
             hidden = [one.where[index] for one in taken if index in one.where]
-            for name in to_read(table, hidden) if len(table.row_numbers) else ():
+            pair = [
+                n for n in table.columns if names_a_side(n) and is_a_reply(n) and n not in hidden
+            ]
+            for name in [*to_read(table, hidden), *pair] if len(table.row_numbers) else ():
                 where.setdefault(name, {})[index] = name
         return [Pick("show", name, own) for name, own in where.items()]
 
@@ -114,6 +118,11 @@ class Texts:
         return (pick.role == "show" and cues.is_a_judges(pick.name)) or any(
             pick.where.items() & one.where.items() for one in (*rows.judges, rows.swapped, *named)
         )
+
+
+def names_a_side(heading: str) -> bool:
+    """As "response_a" and "answer 2" do."""
+    return name_words(heading)[-1:] in (["a"], ["b"], ["1"], ["2"])
 
 
 def _as_tags(cell: str) -> str:

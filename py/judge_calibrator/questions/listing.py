@@ -1,15 +1,13 @@
 """Items to read: where each stands in the user's files, and what was said of it."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 
 import numpy as np
 
-from judge_calibrator.data.headings import plain_words
 from judge_calibrator.data.model import UNSURE, Groups, Ratings
-from judge_calibrator.data.texts import in_one
+from judge_calibrator.data.texts import in_one, names_a_side
 from judge_calibrator.errors import InputError, did_you_mean
 from judge_calibrator.frozen import frozen
 from judge_calibrator.spellings import fold, listing, quote, spell, tags_in
@@ -118,7 +116,7 @@ class Listing:
         """Among those headings, the responses that the labels choose between."""
         if not self.study.items.sides:
             return None
-        ends = [name for name in headings if re.search(r"(^| )[ab12]$", plain_words(name))]
+        ends = sorted(filter(names_a_side, headings))
         return (ends[-2], ends[-1]) if len(ends) > 1 else None
 
     def remarks(self, part: slice) -> dict[str, list[str]]:
