@@ -86,12 +86,12 @@ def test_a_pair_stands_side_by_side():
 def test_with_a_split_only_development_notes_are_read():
     data = columns(
         ("verdict", "human", "note", "split"),
-        (("pass", "fail", "#seen", "development"), 2),
-        (("pass", "fail", "#unseen", "holdout"), 3),
+        (("pass", "fail", "#nelm", "development"), 2),
+        (("pass", "fail", "#nash", "holdout"), 3),
         (("pass", "pass", "", "holdout"), 20),
     )
     report = jc.report(data, **ROLES, note="note", split="split", include_text=True)
-    assert all("seen" in text and "unseen" not in text for text in exports(report))
+    assert all("nelm" in text and "nash" not in text for text in exports(report))
 
 
 def test_tags_are_counted_by_kind():

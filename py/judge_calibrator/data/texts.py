@@ -94,7 +94,6 @@ class Texts:
         return list({pick.name: pick for pick in picks}.values())
 
     def _by_default(self) -> list[Pick]:
-        from judge_calibrator.data.propose.names import is_a_reply
         from judge_calibrator.data.propose.reading import to_read
 
         rows = self._rows
@@ -118,11 +117,6 @@ class Texts:
         return (pick.role == "show" and cues.is_a_judges(pick.name)) or any(
             pick.where.items() & one.where.items() for one in (*rows.judges, rows.swapped, *named)
         )
-
-
-def names_a_side(heading: str) -> bool:
-    """As "response_a" and "answer 2" do."""
-    return name_words(heading)[-1:] in (["a"], ["b"], ["1"], ["2"])
 
 
 def _as_tags(cell: str) -> str:

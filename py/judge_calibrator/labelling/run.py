@@ -15,11 +15,11 @@ from judge_calibrator.data.copies import RELATED_ROWS
 from judge_calibrator.data.count_questions import COUNT_COLUMN, NO_DRAW
 from judge_calibrator.data.headings import names_a_verdict, side_of
 from judge_calibrator.data.model import MISSING, Groups, Items
+from judge_calibrator.data.propose.pairs import pair_in
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.errors import InputError
 from judge_calibrator.labelling import criteria
 from judge_calibrator.labelling.criteria import Criterion
-from judge_calibrator.labelling.pairs import pair_in
 from judge_calibrator.labelling.record import Batch, DrawRecord
 from judge_calibrator.read import Table
 from judge_calibrator.read.derived import OWN_ROW
@@ -93,7 +93,7 @@ class Run:
             problem = "give two columns, A's and then B's, for a judge that chooses between them."
             raise InputError(problem, "pair")
         if not (record.pair or record.batches) and has_sides:
-            return pair_in(self.table)
+            return pair_in(self.table.columns)
         return [self._found.find("pair", name).name for name in record.pair]
 
     def _criteria(self, record: DrawRecord, judged: Mapping[str, Items]) -> dict[str, Criterion]:

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from judge_calibrator.data.model import UNSURE, Groups, Ratings
-from judge_calibrator.data.texts import in_one, names_a_side
+from judge_calibrator.data.texts import in_one
 from judge_calibrator.errors import InputError, did_you_mean
 from judge_calibrator.frozen import frozen
 from judge_calibrator.spellings import fold, listing, quote, spell, tags_in
@@ -114,10 +114,10 @@ class Listing:
 
     def pair(self, headings: Sequence[str]) -> tuple[str, str] | None:
         """Among those headings, the responses that the labels choose between."""
-        if not self.study.items.sides:
-            return None
-        ends = sorted(filter(names_a_side, headings))
-        return (ends[-2], ends[-1]) if len(ends) > 1 else None
+        from judge_calibrator.data.propose.pairs import pair_in
+
+        found = pair_in(headings) if self.study.items.sides else []
+        return (found[0], found[1]) if found else None
 
     def remarks(self, part: slice) -> dict[str, list[str]]:
         """The "note" and the "reason", where the files have them. Both may quote the item."""

@@ -1,14 +1,15 @@
 """The columns of the two responses that a pairwise judge chose between."""
 
-from judge_calibrator.read import Table
+from collections.abc import Iterable
+
 from judge_calibrator.spellings import name_words
 
 _RESPONSES = {"response", "answer", "output", "completion", "conversation", "text", "summary"}
 
 
-def pair_in(table: Table) -> list[str]:
+def pair_in(headings: Iterable[str]) -> list[str]:
     """A's and B's, where the headings leave one reading, as "response_a" and "response_b" do."""
-    columns = {tuple(name_words(name)): name for name in table.columns}
+    columns = {tuple(name_words(name)): name for name in headings}
     found = [
         [name, other]
         for words, name in columns.items()
