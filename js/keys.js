@@ -48,6 +48,8 @@ function shortcut(key) {
 
 /** The time to read starts when a subject is painted. */
 function noticeSubject() {
+  // For the stylesheet: :has() would search a long item after every change.
+  current.root.toggleAttribute("data-full", all(current.root, "[data-subject]").length > 0);
   const panel = find("[data-subject]");
   if (panel?.dataset.subject === seen.subject) return;
   const now = { subject: panel?.dataset.subject, readableAt: Number.POSITIVE_INFINITY };
