@@ -59,10 +59,11 @@ export async function withKept(folder, reader, ask) {
   const news = [...before].map(([name, text]) => [name, known?.get(name) === text ? null : text]);
   given.delete(reader);
   const reply = await ask({ stored: Object.fromEntries(news), can_store });
-  given.set(reader, before);
-  const isOvertaken = reply.effects.some(
-    ({ kind, name }) =>
-      kind === "store" && !unsaved.has(name) && read(name) !== (before.get(name) ?? ""),
+  const stores = reply.effects.filter(({ kind }) => kind === "store");
+  const made = stores.map(({ name, text }) => /** @type {const} */ ([name, text]));
+  given.set(reader, new Map([...before, ...made]));
+  const isOvertaken = stores.some(
+    ({ name }) => !unsaved.has(name) && read(name) !== (before.get(name) ?? ""),
   );
   return isOvertaken ? withKept(folder, reader, ask) : reply;
 }

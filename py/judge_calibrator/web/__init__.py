@@ -9,7 +9,7 @@ from judge_calibrator.web.protocol import Event, Request
 # Imported when first used, so that the calculator starts without the others.
 VIEWS = ("counts", "files", "plan", "label", "learn")
 _stored: dict[str, str] = {}
-"""The page sends each kept text to a worker once, and null for it until it changes."""
+"""The page sends null for a kept text that this worker was sent before, or made itself."""
 ahead: list[Callable[[], object]] = []
 """Work that only fills caches, which the page has done once the reply is on its way."""
 
@@ -23,6 +23,7 @@ def respond(request: str, progress: Callable[[float], None]) -> str:
         _stored = asked["stored"] = {n: _stored[n] if text is None else text for n, text in sent}
     taken = Request(**asked | {"event": Event(**asked["event"])}, progress=progress)
     reply = import_module(f"{__name__}.{taken.view}").update(taken)
+    _stored |= {one["name"]: one["text"] for one in reply.effects if one["kind"] == "store"}
     return json.dumps(vars(reply) | {"typed": taken.typed, "state": taken.state})
 
 
