@@ -30,7 +30,8 @@ def option(keyword: str) -> str:
 def as_options(keywords: Mapping[str, Any]) -> list[str]:
     words = []
     for name, given in keywords.items():
-        for value in listed(given):
+        words += [option(name)] * (given is True)
+        for value in () if given is True else listed(given):
             words += [f"{option(name)}={value}"] if value[:1] == "-" else [option(name), value]
     return words
 

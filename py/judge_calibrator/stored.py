@@ -11,9 +11,9 @@ from typing import Any, TypedDict, TypeVar
 
 from judge_calibrator.errors import InputError
 
-VERSIONS = {"draw": 2, "labels": 2}
+VERSIONS = {"draw": 2, "labels": 2, "record": 2}
 """Of the kinds that are past their first. Earlier versions still open."""
-_MARK = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"judge_calibrator"\s*:\s*"(\w+)"')
+_MARK = re.compile(rb'(?:\xef\xbb\xbf)?\s*(?:<!-- )?\{\s*"judge_calibrator"\s*:\s*"(\w+)"')
 _LARGEST = 20_000_000
 _T = TypeVar("_T")
 

@@ -12,7 +12,7 @@ from judge_calibrator.api.files import Report, parse_keywords, report
 from judge_calibrator.data.forms import WHOLE_CELLS, were_read_whole
 from judge_calibrator.errors import InputError
 from judge_calibrator.frozen import frozen
-from judge_calibrator.options import ROLES
+from judge_calibrator.options import ROLES, tuning
 from judge_calibrator.options.settings import split
 from judge_calibrator.read.folders import opened
 from judge_calibrator.release import measure
@@ -60,6 +60,8 @@ def gather(data: object, keywords: Mapping[str, Any]) -> tuple[Evidence, Sequenc
         },
         roles.confirm,
     )
+    if not rest or isinstance(rest[0], Result | Report):
+        _check_tuning(own, rest[0].tuning if rest and isinstance(rest[0], Report) else {})
     if paths and not rest:
         return given, ()
     notes: Sequence[str] = ()
@@ -75,6 +77,13 @@ def gather(data: object, keywords: Mapping[str, Any]) -> tuple[Evidence, Sequenc
         run, notes, given = found.record, found.proposed, replace(given, roles={}, settings={})
     run = replace(run, versions={**versions, **run.versions})
     return replace(given, run=run, versions={**run.versions, **versions}), notes
+
+
+def _check_tuning(given: Mapping[str, Any], in_force: Mapping[str, Any]) -> None:
+    """A record or a result has its figures already, so no label can be taken out of them."""
+    for name, value in tuning.merged(in_force, given).items():
+        if value != in_force.get(name):
+            raise InputError("This changes a report on rows. Give it with the data.", name)
 
 
 def _has_whole_cells(record: Record) -> bool:

@@ -1,8 +1,11 @@
 """The report on files: from rows of verdicts and labels to everything known about the judge."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from judge_calibrator.options import tuning, units
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Unpack
 
 from judge_calibrator import options, stored
@@ -12,6 +15,8 @@ from judge_calibrator.api.drawn import (
     bring_back,
     placed,
     recorded_layout,
+    with_tuning,
+    without_examples,
     without_labels,
 )
 from judge_calibrator.api.findings import Findings
@@ -39,7 +44,7 @@ from judge_calibrator.questions.rate.calibration import RATES
 from judge_calibrator.read import Table
 from judge_calibrator.read.folders import Member, opened
 from judge_calibrator.spellings import fold, listing
-from judge_calibrator.study import whole_file
+from judge_calibrator.study import identity, whole_file
 from judge_calibrator.study.sampling import Sampling
 from judge_calibrator.study.settings import Settings
 from judge_calibrator.study.study import Study
@@ -47,6 +52,7 @@ from judge_calibrator.study.study import Study
 if TYPE_CHECKING:
     from judge_calibrator.release.record import Record
 
+Chosen = str | int | Collection[str | int] | None
 _Read = dict[str, list[Table]]
 """By the parts chosen, the tables, so that trying an answer reads no file again."""
 _SEVERAL = Refusal(
@@ -109,8 +115,8 @@ class Report(Findings, Presentable[ReportTable]):
         "outcome_gaps": _of_outcomes("gaps"),
     }
 
-    def __init__(self, dataset: Dataset, settings: Settings, proposed: Sequence[str] = ()) -> None:
-        self._dataset, self._settings = dataset, settings
+    def __init__(self, dataset: Dataset, settings: Settings, proposed: Sequence[str] = (), draws: Sequence[str | PathLike[str]] = ()) -> None:
+        self._dataset, self._settings, self._draws = dataset, settings, draws
         self.proposed = proposed
         studies = whole_file.studies_of(dataset.criteria, settings)
         self._several: dict[str, Findings] = {}
@@ -204,6 +210,66 @@ class Report(Findings, Presentable[ReportTable]):
         """A small record for `gate` and `history`. It holds no item text."""
         return self.record.to_json()
 
+    @property
+    def tuning(self) -> dict[str, Any]:
+        """The keywords in force on what the judge was tuned on, to give to later reports."""
+        return tuning.merged(self._settings.options)
+
+    def examples_markdown(self, example: Chosen = None, only_criterion: str | None = None) -> str:
+        """Development errors, with their text, to paste into the judge's prompt.
+
+        `example` has ids, "row=12" or "#tag"; without it, up to 20 of each criterion are taken.
+        Give the saved file with the data of later reports, which then leave its split out.
+        """
+        from judge_calibrator.api import examples
+
+        return examples.as_markdown(*self._examples(example, only_criterion))
+
+    def examples_jsonl(self, example: Chosen = None, only_criterion: str | None = None) -> str:
+        """The same as JSON Lines."""
+        from judge_calibrator.api import examples
+
+        return examples.as_jsonl(*self._examples(example, only_criterion))
+
+    def save_examples(
+        self, path: str | PathLike[str], example: Chosen = None, only_criterion: str | None = None
+    ) -> list[Path]:
+        """As .md or .jsonl. The draw's records among the data note it too, and are returned."""
+        makers = {".md": self.examples_markdown, ".jsonl": self.examples_jsonl}
+        if not (make := makers.get(Path(path).suffix.lower())):
+            raise InputError("Give a path that ends in .md or .jsonl.", "examples")
+        Path(path).write_bytes(make(example, only_criterion).encode())
+        for draw in (draws := [*map(Path, self._draws)]):
+            record = DrawRecord.read(draw).with_tuning(self.tuning, tuning.of_examples(path))
+            whole = draw.resolve().with_name(f".{draw.name}.new")
+            whole.write_text(record.to_json(), encoding="utf-8")
+            whole.replace(draw.resolve())
+        return draws
+
+    def _examples(
+        self, example: Chosen, criterion: str | None
+    ) -> tuple[list[dict[str, Any]], dict[str, Any]]:
+        from judge_calibrator.api import examples
+
+        studies = {name: self.criteria[name].study for name in self._criteria_named(criterion)}
+        return examples.chosen(studies, units.texts(example)), self.fingerprints()
+
+    def fingerprints(self) -> dict[str, Any]:
+        """`tuned_on` for all development labels: leaving out errors alone would flatter a judge."""
+        marks = [
+            mark
+            for one in self.criteria.values()
+            if (own := one.study.development)
+            for mark in identity.fingerprints(own.items, self._settings.drawn_here)
+        ]
+        return tuning.merged({"tuned_on": [*marks, *self.tuning.get("tuned_on", ())]})
+
+    def _criteria_named(self, criterion: str | None) -> list[str]:
+        chosen = [name for name in self.criteria if not criterion or fold(name) == fold(criterion)]
+        if not chosen:
+            raise InputError(f"The criteria are {listing(self.criteria)}.", "only_criterion")
+        return chosen
+
     def disagreements_csv(
         self,
         only_criterion: str | None = None,
@@ -239,9 +305,7 @@ class Report(Findings, Presentable[ReportTable]):
         """The list of any section that has one."""
         from judge_calibrator.render.spreadsheet import spreadsheet
 
-        chosen = [name for name in self.criteria if not criterion or fold(name) == fold(criterion)]
-        if not chosen:
-            raise InputError(f"The criteria are {listing(self.criteria)}.", "only_criterion")
+        chosen = self._criteria_named(criterion)
         if tag:
             studies = (one.study.to_read for one in self.criteria.values())
             lists = (self.criteria[name].listing(key) for name in chosen)
@@ -287,6 +351,7 @@ def report(data: object, **keywords: Unpack[ReportKeywords]) -> Report:
 
 def _report(data: object, given: dict[str, Any], saved: dict[str, Any], read: _Read) -> Report:
     chosen = options.parse(saved | given)
+    data, tuned = without_examples(data)
     paths, rest = stored.among(data, DRAW)
     records, others = stored.among(rest, "record")
     if records and not (others and all(isinstance(one, Member) for one in records)):
@@ -302,14 +367,14 @@ def _report(data: object, given: dict[str, Any], saved: dict[str, Any], read: _R
         saved = without_labels(saved)
     roles, settings = parse_keywords(drawn | with_implied(saved | given, implied))
     where = dict.fromkeys([*recorded_layout(draws).get("where", ()), *settings.where])
-    settings = replace(settings, where=[*where])
+    settings = with_tuning(replace(settings, where=[*where]), *tuned, *(d.tuning for d in draws))
     proposed = Settled() if drawn else settled(tables, roles)
     with proposed.explaining():
         tables, roles = proposed.applied(tables, roles)
         sources = Sources.of(tables, roles)
         roles = sources.roles(roles)
         settings = replace(as_drawn(drawn, roles, settings), overridden=sources.overridden(roles))
-        return Report(proposed.told(sources.dataset(roles)), settings, proposed.notes)
+        return Report(proposed.told(sources.dataset(roles)), settings, proposed.notes, paths)
 
 
 def parse_keywords(keywords: Mapping[str, Any]) -> tuple[Roles, Settings]:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from judge_calibrator.document.blocks import Block, Section
+from judge_calibrator.document.blocks import Block, Section, Sentence
 from judge_calibrator.figures import Estimate, MaybeNone, brief, to_plain
 from judge_calibrator.questions import listing_wording
 from judge_calibrator.questions.agreement import judge_agreement, pass_fail_wording
@@ -15,6 +15,7 @@ from judge_calibrator.questions.rate import working_wording
 from judge_calibrator.questions.sections import CONTENTS, analysis, applies, check_options, section
 from judge_calibrator.release import readiness
 from judge_calibrator.release.readiness_reasons import Check
+from judge_calibrator.study.identity import why_no_split
 from judge_calibrator.study.study import Study
 
 ANSWER, AGREEMENT = "answer", "instrument"
@@ -22,6 +23,13 @@ ANSWER, AGREEMENT = "answer", "instrument"
 
 def topic(key: str) -> str:
     return {ANSWER: "Answer", AGREEMENT: "Errors"}.get(key) or CONTENTS[key].topic
+
+
+def _hint(study: Study) -> list[Sentence]:
+    from judge_calibrator.questions.development.wording import HINT
+
+    is_possible = not why_no_split([study.items], study.settings.drawn_here)
+    return [Sentence(HINT, "note")] * (is_possible and not study.has_holdout)
 
 
 class Findings(Analyses):
@@ -75,9 +83,9 @@ class Findings(Analyses):
             listing = self.listing(section.key)
             with_text = self.study.settings.include_text
             items = listing_wording.describe_listing(listing, with_text) if listing else []
-            return replace(
-                section, blocks=[*section.blocks, *self.tags(section.key, with_text), *items]
-            )
+            hint = _hint(self.study) if items and section.key == "disagreements" else []
+            tags = self.tags(section.key, with_text)
+            return replace(section, blocks=[*section.blocks, *hint, *tags, *items])
 
         return [with_items(self.section(key)) for key in self.keys]
 

@@ -16,6 +16,7 @@ from judge_calibrator.api.drawn import (
     one_run,
     placed,
     recorded_layout,
+    without_examples,
     without_labels,
 )
 from judge_calibrator.api.formats import Presentable
@@ -141,7 +142,7 @@ def sample(data: object, **keywords: Unpack[SampleKeywords]) -> Sample:
     """
     given, saved = settings.split("sample", keywords)
     chosen = options.parse(without_labels(saved) | given)
-    data = opened(data)
+    data, tuned = without_examples(opened(data))
     paths, others = stored.among(data, KIND)
     records = [DrawRecord.read(path) for path in paths]
     record = newest(records) if records else new_record(chosen)
@@ -158,6 +159,7 @@ def sample(data: object, **keywords: Unpack[SampleKeywords]) -> Sample:
             record = _first_record(tables, table, chosen, given if saved else None)
             check_files(tables, record)
         run = run_of(table, record, filled)
+        record = record.with_tuning(chosen, *tuned, *(one.tuning for one in records))
         if records:
             record = _restated(run, record, options.parse(given))
             if chosen.get("size") == 0:

@@ -32,6 +32,13 @@ class PrintStarter(argparse.Action):
 
 
 def _write_report(result: "jc.Report", writing: Given) -> None:
+    if path := writing["examples"]:
+        draws = result.save_examples(path, writing["example"], writing["only_criterion"])
+        kept = f"{draws[-1]} now notes it" if draws else "Give it with the data from now on"
+        notice = f"{path} holds items' text. {kept}, so that later reports leave those labels out."
+        print(f"judge-calibrator: {notice}", file=sys.stderr)
+    elif writing["example"]:
+        raise InputError("Give --examples PATH too, to say where to write them.", "example")
     if path := writing["save_record"]:
         Path(path).write_text(result.record_json(), encoding="utf-8")
     filters = [writing[name] for name in _FILTERS]
@@ -113,7 +120,7 @@ examples:
       --sampling random
   judge-calibrator report judge.jsonl labels.xlsx --id id --judge result.pass \\
       --human label --slice topic --sampling by-verdict --format html --output r.html""",
-        ("save_record", "disagreements", "disputes", *_FILTERS),
+        ("save_record", "disagreements", "disputes", "examples", "example", *_FILTERS),
         _write_report,
     ),
     "plan": Command(

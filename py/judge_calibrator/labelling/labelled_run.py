@@ -44,7 +44,7 @@ def labelled_run(
         if note := _note(one, have_met):
             cells.setdefault(_NOTE, {})[row] = note
     added = {title: _column(run.table, own) for title, own in cells.items()}
-    keywords = {**record.columns, **record.tuning, "human": _LABEL, "rater": [*titles.values()]}
+    keywords = {**record.columns, "human": _LABEL, "rater": [*titles.values()]}
     keywords |= {"sampling": "random"} | ({"note": _NOTE} if _NOTE in cells else {})
     if record.reads or record.show or record.pair:
         keywords["show"] = [*run.reads(record), *run.pair]

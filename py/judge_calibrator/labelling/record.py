@@ -1,7 +1,7 @@
 """The record of a draw: enough to rebuild its sheet and its design, and no item's text."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import asdict, field
+from dataclasses import asdict, field, replace
 from functools import cached_property
 from os import PathLike
 from typing import Any
@@ -11,6 +11,7 @@ from judge_calibrator.data.roles import Roles
 from judge_calibrator.errors import InputError
 from judge_calibrator.frozen import frozen
 from judge_calibrator.options.declared import ALLOCATIONS
+from judge_calibrator.options.tuning import merged
 from judge_calibrator.spellings import fold
 
 KIND = "draw"
@@ -119,6 +120,9 @@ class DrawRecord:
             lines += [line] * (about == criterion)
         return "\n".join(lines).strip()
 
+    def with_tuning(self, *keywords: Mapping[str, Any]) -> "DrawRecord":
+        return replace(self, tuning=merged(self.tuning, *keywords))
+
     def to_json(self) -> str:
         return stored.dump(KIND, self.content)
 
@@ -138,7 +142,7 @@ def _can_be_read(record: DrawRecord) -> bool:
     """Whether its keywords are sound, and name a judge."""
     try:
         options.parse(record.layout, options.LAYOUT)
-        options.parse(record.tuning, options.KEYWORDS["report"])
+        options.parse(record.tuning, options.group("tuning"))
         return bool(Roles.parse(**record.columns).judge)
     except InputError:
         return False

@@ -10,7 +10,7 @@ from collections.abc import Collection, Mapping, Sequence
 from os import PathLike
 from typing import Annotated, Any, Literal, SupportsIndex, TypedDict, get_args
 
-from judge_calibrator.options import compound, numbers, units
+from judge_calibrator.options import compound, numbers, tuning, units
 from judge_calibrator.options.option import Option, declares
 
 Sampling = Literal[
@@ -342,7 +342,7 @@ class ReportColumns(TypedDict, total=False):
     stratum: Annotated[Column, Option("Stratum", "the group within which labels were drawn")]
     split: Annotated[
         Column,
-        Option("Split", "development, holdout or challenge; only holdout labels are trusted"),
+        Option("Split", "development (to read and tune on), holdout (for figures) or challenge"),
     ]
     length: Annotated[
         Columns, Option("Length", "the response's length; for pairs, A's and then B's")
@@ -639,6 +639,11 @@ class Tuning(TypedDict, total=False):
         Switch,
         Option("Open the holdout", "list its errors too; report and record say so", saved=False),
     ]
+    tuned_on: Annotated[
+        str | Collection[str] | None,
+        tuning.Fingerprints(),
+        Option("Tuned on", "the items that the judge was tuned on, as a file of examples has them"),
+    ]
 
 
 def _version(what: str) -> Option:
@@ -686,6 +691,15 @@ class Writing(TypedDict, total=False):
     save_record: Annotated[Output, Option("Record", "save a record, for gate and history")]
     disagreements: Annotated[Output, Option("Disagreements", "write the judge's errors as CSV")]
     disputes: Annotated[Output, Option("Disputes", "write the raters' disputes as CSV")]
+    examples: Annotated[
+        Output,
+        Option("Examples", "write development errors for the judge's prompt, as .md or .jsonl"),
+    ]
+    example: Annotated[
+        Labels,
+        units.Name("ID|row=N|#TAG", repeats=True),
+        Option("Example", "which to write, in place of up to 20 for each criterion"),
+    ]
     only_class: Annotated[Name, Option("Class", "in the CSV files, only this human label")]
     only_slice: Annotated[
         Name, units.Name("COL=VALUE"), Option("Slice", "in the CSV files, only this slice")
@@ -722,7 +736,7 @@ class Sections(Prices, JudgeChoice, Bias, FalseAcceptance, Threshold, Tuning, Ve
     """What the sections of a report take."""
 
 
-class SampleKeywords(General, Run, Shown, Parts, Arrangement, FilledSheets, Draw):
+class SampleKeywords(General, Run, Tuning, Shown, Parts, Arrangement, FilledSheets, Draw):
     """What `sample` takes."""
 
 

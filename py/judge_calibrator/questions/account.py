@@ -57,7 +57,7 @@ class RowAccount:
     forms: Sequence[WrittenForm]
     """How values that are not plain were read, such as "PASS: because…" and "4/5"."""
     development: int
-    """Items whose label serves only to choose a threshold."""
+    """Items whose label serves only to tune the judge."""
     challenge: int
     """Items that were made to be hard, and stay out of every figure."""
     judge: str | None
@@ -68,6 +68,8 @@ class RowAccount:
     """The sheet that was read from each workbook."""
     caveats: Sequence[str]
     """How an export falls short of the whole run."""
+    holdout_opened: bool | None = None
+    """With a split: whether the holdout's errors have been open to reading."""
 
 
 def account(dataset: Dataset, studies: Sequence[Study], with_text: bool) -> RowAccount:
@@ -93,6 +95,7 @@ def account(dataset: Dataset, studies: Sequence[Study], with_text: bool) -> RowA
         columns=dataset.columns,
         sheets=dataset.sheets,
         caveats=dataset.caveats,
+        holdout_opened=next((s.is_holdout_open for s in studies if s.has_holdout), None),
     )
 
 

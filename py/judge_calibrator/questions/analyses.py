@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from judge_calibrator.questions.agreement.classes import ByClass
     from judge_calibrator.questions.agreement.disagreements import Disagreements
     from judge_calibrator.questions.bias.bias import Bias
+    from judge_calibrator.questions.development.development import Development
     from judge_calibrator.questions.judges.judge_costs import JudgeCosts
     from judge_calibrator.questions.judges.judge_pairs import JudgePairs
     from judge_calibrator.questions.judges.judges import Judges
@@ -99,6 +100,11 @@ class Analyses(Ranked):
     def threshold(self) -> "Threshold | MaybeNone":
         """For a judge that gives scores: where to put its bar."""
         return self._section("threshold")
+
+    @cached_property
+    def development(self) -> "Development | MaybeNone":
+        """With a split: agreement on the labels for tuning, and whether the holdout was opened."""
+        return self._section("development")
 
     @cached_property
     def disagreements(self) -> "Disagreements | MaybeNone":

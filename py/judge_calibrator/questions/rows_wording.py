@@ -9,6 +9,7 @@ from judge_calibrator.document.blocks import Block, Bullets, Choices, Section, S
 from judge_calibrator.document.numbers import counted
 from judge_calibrator.questions.account import Note, RowAccount
 from judge_calibrator.spellings import listing, quote
+from judge_calibrator.study.refusals import OPENED
 
 _ROW_NUMBERS_SHOWN = 12
 _FILES_SHOWN, _NOTES_SHOWN, _SHEETS_SHOWN = 12, 30, 3
@@ -29,7 +30,7 @@ def describe_account(finding: RowAccount, answers: Sequence[Answer] = ()) -> Sec
         said += f" {counted(finding.unscored, 'has', 'have')} no usable verdict."
     if finding.development:
         aside = counted(finding.development, "development label serves", "development labels serve")
-        said += f" Another {aside} only to choose a threshold."
+        said += f" Another {aside} only to tune the judge."
     if finding.challenge:
         aside = counted(finding.challenge, "challenge item stays", "challenge items stay")
         said += f" {aside} out of every figure."
@@ -47,6 +48,7 @@ def describe_account(finding: RowAccount, answers: Sequence[Answer] = ()) -> Sec
     fold = Section("How the rows were read", details, "rows-detail", folded=True)
     summary = Sentence(f"{said} {_used(finding)}", "note")
     caveats = [Sentence(" ".join(finding.caveats), "notice")] * bool(finding.caveats)
+    caveats += [Sentence(OPENED, "notice")] * bool(finding.holdout_opened)
     return Section("The rows", [summary, *caveats, fold], "rows")
 
 

@@ -118,6 +118,12 @@ CONTENTS = {
         applies=_has_labelled_scores,
         checks=("max_false_acceptance",),
     ),
+    "development": Entry(
+        "questions.development.development",
+        "Development and holdout",
+        "Disagreements",
+        applies=lambda study: study.has_holdout and study.items.judges,
+    ),
     "disagreements": Entry("questions.agreement.disagreements", "Disagreements", "Disagreements"),
     "readiness": Entry(
         "release.readiness", "Versions and readiness", "Release", wording="readiness_wording"

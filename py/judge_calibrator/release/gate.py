@@ -46,6 +46,8 @@ class Source:
     """The versions that it was measured on, by keyword."""
     date: str | None = None
     """When the labels were made, as year-month-day, if that was given."""
+    holdout_opened: bool | None = None
+    """With a split: whether the holdout's errors had been open to reading."""
 
     @staticmethod
     def of(record: Record, kind: Literal["run", "record"] = "record") -> "Source":
@@ -58,6 +60,7 @@ class Source:
             sum(found.items for found in record.criteria.values()),
             record.versions,
             record.date.isoformat() if record.date else None,
+            record.holdout_opened,
         )
 
 
@@ -105,7 +108,7 @@ def decide(policy: Policy, given: Evidence) -> Verdict:
     provenance.check_settings(chosen, given)
     confirmed = dict.fromkeys([*listed(chosen.columns.get("confirm")), *given.confirmed])
     given = replace(given, confirmed=list(confirmed))
-    kept = provenance.established(chosen, given)
+    kept = provenance.established(chosen, given).knowing_of(given.records)
     if confirmed:
         kept = replace(kept, columns={**kept.columns, "confirm": given.confirmed})
     judged, baseline, voucher = provenance.current(kept, given, policy), None, None
@@ -131,7 +134,12 @@ def decide(policy: Policy, given: Evidence) -> Verdict:
         Source.of(kept, "run" if given.run else "record"),
         Source.of(baseline) if isinstance(baseline, Record) else against,
         Source.of(voucher) if isinstance(voucher, Record) else None,
-        list(reasons.notes(None if given.run else chosen, went_by)),
+        [
+            *reasons.opened(
+                [kept, *filter(None, [went_by])],
+            ),
+            *reasons.notes(None if given.run else chosen, went_by),
+        ],
         replace(kept, policy=policy.written(), outcome=outcome, against=_to_keep(went_by)),
     )
 

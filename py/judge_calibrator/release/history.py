@@ -38,6 +38,8 @@ class Pass:
     """By criterion, the agreement on each human label."""
     outcome: Outcome | None
     """That of its own gate, under the policy of the time, if it had one."""
+    holdout_opened: bool | None = None
+    """With a split: whether its holdout had been open to reading, then or in an earlier round."""
 
 
 @frozen
@@ -70,6 +72,7 @@ def trace(policy: Policy, bar_from: BarFrom, given: Evidence) -> Passes:
     """A run with labels is the newest pass."""
     run, records = given.run, in_order(given.records)
     every = [*records, *([provenance.established(run, given)] if run and run.labels else [])]
+    every = [one.knowing_of(records) for one in every]
     steps = sameness.distinct(every, sameness.is_same_measurement)
     of_judge = {
         k: bar for k, bar in policy.bars.items() if k not in ("max_regression", "max_age_days")
@@ -83,6 +86,7 @@ def trace(policy: Policy, bar_from: BarFrom, given: Evidence) -> Passes:
             {name: found.figure("kappa") for name, found in one.criteria.items()},
             {name: found.classes for name, found in one.criteria.items()},
             one.outcome,
+            one.holdout_opened,
         )
         for one in steps
     ]
@@ -101,7 +105,7 @@ def trace(policy: Policy, bar_from: BarFrom, given: Evidence) -> Passes:
         [name for name, met in holds.items() if met],
         _setbacks(steps[-2], steps[-1], policy) if len(steps) > 1 else [],
         _expired(records[-1], policy, given),
-        records[-1],
+        every[len(records) - 1],
     )
 
 

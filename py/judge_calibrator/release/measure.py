@@ -63,6 +63,7 @@ def of_report(
         lone_criterion=dataset.lone_criterion,
         caveats=list(dataset.caveats) or None,
         outcomes=_saved(across_criteria),
+        holdout_opened=next((s.is_holdout_open for s in studies if s.has_holdout), None),
         name=", ".join(dataset.rows_read),
     )
 

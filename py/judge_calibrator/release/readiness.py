@@ -19,6 +19,7 @@ def analyse(found: Analyses) -> list[Check]:
         double_labelled=raters.items if raters else 0,
         least_alpha=raters.alpha.low if raters and isinstance(raters.alpha, Estimate) else None,
         is_split=bool(splits and splits.development.any() and study.items.labels),
+        is_opened=study.is_holdout_open,
         leak=study.audit.leak,
         slices=list(study.items.slices) if found.slices else [],
         bias_checks=[name for name, check in vars(bias).items() if check] if bias else [],

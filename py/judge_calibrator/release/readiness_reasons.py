@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from judge_calibrator.document.numbers import counted, decimal
 from judge_calibrator.figures import Refusal
 from judge_calibrator.frozen import frozen
+from judge_calibrator.study.refusals import OPENED
 
 _GOOD_ALPHA = 0.6
 
@@ -27,12 +28,15 @@ def checks(
     double_labelled: int,
     least_alpha: float | None,
     is_split: bool,
+    is_opened: bool,
     leak: Refusal | None,
     slices: Sequence[str],
     bias_checks: Sequence[str],
     has_threshold: bool,
 ) -> list[Check]:
     rubric, threshold, owner = map(named.get, ("rubric_version", "threshold_version", "owner"))
+    unsplit = "Make a split, or name its column, and tune on the development items alone."
+    unsplit = f"{OPENED} Measure it on fresh labels." if is_opened else unsplit
     # Each has what meets it, the evidence if so, and otherwise what to do.
     found = {
         "A rubric with a version": (rubric, rubric, "Give the rubric's version."),
@@ -50,9 +54,9 @@ def checks(
             "Sharpen the rubric.",
         ),
         "Separate splits": (
-            is_split and not leak,
+            is_split and not (leak or is_opened),
             "Development labels are kept apart from those reported on.",
-            leak.reason if leak else "Tune on a development split, and name the split column.",
+            leak.reason if leak else unsplit,
         ),
         "Slices": (
             slices,

@@ -8,6 +8,7 @@ from judge_calibrator.questions.outcomes.declared import FURTHER
 from judge_calibrator.release.policy import spelled
 from judge_calibrator.release.record import VERSIONS, Outcome, Part, Record
 from judge_calibrator.spellings import listing
+from judge_calibrator.study.refusals import OPENED
 
 ONLY_THIS_SET = "It describes only the labelled set, which was not drawn at random from this run."
 NONE_USABLE = "No verdict is usable."
@@ -71,6 +72,10 @@ def age(record: Record, oldest: float, is_too_old: bool) -> str:
 
 def not_verdicts(values: Collection[str]) -> str:
     return f"Not counted as verdicts: {listing(values)}."
+
+
+def opened(records: Collection[Record]) -> Iterator[str]:
+    return (f"{record.name}: {OPENED}" for record in records if record.holdout_opened)
 
 
 def notes(record: Record | None, went_by: Record | None) -> Iterator[str]:

@@ -190,6 +190,8 @@ class Record:
     """How an export fell short of the whole run."""
     outcomes: Mapping[str, Parts] | None = None
     """Those that span the criteria, by key."""
+    holdout_opened: bool | None = None
+    """With a split: whether the holdout's errors had been open to reading."""
     policy: Mapping[str, Any] | None = field(default=None, compare=False)
     outcome: Outcome | None = field(default=None, compare=False)
     against: "Record | None" = field(default=None, compare=False)
@@ -230,8 +232,20 @@ class Record:
         criteria = {name: found.withholding(why, but) for name, found in self.criteria.items()}
         return replace(self, criteria=criteria, outcomes=None)
 
+    def knowing_of(self, others: Sequence["Record"]) -> "Record":
+        """A holdout that was once opened stays so, for any later judge on the same labels."""
+        is_opened = any(
+            one.holdout_opened
+            and one.labels_hash == self.labels_hash
+            and one.saved_at < self.saved_at
+            for one in others
+        )
+        return replace(self, holdout_opened=True) if is_opened else self
+
     def to_json(self) -> str:
-        return stored.dump(KIND, self._content())
+        # A release that knows nothing of opened holdouts must refuse one, and may read the rest.
+        is_opened = self.holdout_opened or (self.against and self.against.holdout_opened)
+        return stored.dump(KIND, ({} if is_opened else {"format_version": 1}) | self._content())
 
     def _content(self) -> dict[str, Any]:
         content: dict[str, Any] = to_plain(replace(self, against=None))

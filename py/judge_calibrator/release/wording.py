@@ -34,6 +34,7 @@ from judge_calibrator.release.readiness_wording import describe_readiness
 from judge_calibrator.release.record import NOT_MEASURED, VERSIONS, Record
 from judge_calibrator.release.rules import Rule, is_floor
 from judge_calibrator.spellings import listing
+from judge_calibrator.study.refusals import OPENED
 
 _MEANINGS = {
     "pass": "The bar is met.",
@@ -143,6 +144,7 @@ def _over_passes(found: Passes, criterion: str) -> list[Block]:
         kappa, classes = one.kappa.get(criterion, NOT_MEASURED), one.classes.get(criterion, {})
         label = f"Round {number}" + ", cleared the bar" * one.cleared
         gated = [f"its gate: {one.outcome}"] if one.outcome else []
+        gated += ["holdout opened"] * bool(one.holdout_opened)
         detail = " · ".join([one.name, one.date, *one.versions.values(), *gated])
         rows.append(Row(label, kappa, detail, unit=COEFFICIENT))
         shares = (classes.get(name) for name in names)
@@ -162,6 +164,7 @@ def _reopened(record: Record, expired: Sequence[str]) -> Section:
     if expired:
         status = f"This record has expired. {' '.join(expired)} Calibrate again, on a fresh sample."
     blocks: list[Block] = [Sentence(status, "notice")]
+    blocks += [Sentence(OPENED, "notice")] * bool(record.holdout_opened)
     if record.policy:
         outcome = f" Its outcome was {record.outcome}." if record.outcome else ""
         against = f" It went by {record.against.name}." if record.against else ""

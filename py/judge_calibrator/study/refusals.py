@@ -13,6 +13,10 @@ if TYPE_CHECKING:
 
 NOT_UNIFORM = "not_uniform"
 BY_VERDICT = Answer("Drawn at random within each of the judge's verdicts", sampling="by-verdict")
+OPENED = (
+    "The holdout was opened: its errors have been open to reading, so its figures may flatter a "
+    "judge that was changed since."
+)
 ONLY_SET_ASIDE = Refusal(
     "no_holdout", "Every human label is on a development or challenge item, so none is trusted."
 )

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
@@ -12,10 +13,16 @@ from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Refusal
 from judge_calibrator.frozen import frozen
 from judge_calibrator.options.compound import split_kind
+from judge_calibrator.options.tuning import marks_in
 from judge_calibrator.spellings import fold, listing
 from judge_calibrator.stats.arrays import Codes, Flags
 from judge_calibrator.stats.randomness import split_hashes
-from judge_calibrator.study import refusals
+from judge_calibrator.study import identity, refusals
+from judge_calibrator.study.identity import names_in
+from judge_calibrator.study.settings import Settings
+
+_SLIGHT = 0.05
+"""Tuned verdicts on up to this share of a run hardly move its weights."""
 
 
 @frozen
@@ -25,6 +32,9 @@ class Splits:
     development: Flags
     holdout: Flags
     challenge: Items
+    source: Literal["column", "made", "examples"] = "column"
+    made_by: str = ""
+    """What a made split knows its items by."""
 
     @staticmethod
     def of(items: Items, meanings: Mapping[str, str]) -> "Splits | None":
@@ -65,11 +75,24 @@ class Splits:
         """
         if not self.tuning_labels.any():
             return self.run
+        if self._goes_whole(weighted):
+            return _without(self.run, self.development)
         if not (weighted or self.tuning_labels.all()):
             return _without(self.run, self.tuning_labels)
 
         raters = {name: said.hiding(self.development) for name, said in self.run.raters.items()}
         return replace(self.run, human=self.run.human.hiding(self.development), raters=raters)
+
+    def _goes_whole(self, weighted: bool) -> bool:
+        """Whether unlabelled development items go too. A made split leaves a random half."""
+        run, tuning = self.run, self.tuning_labels
+        if self.source == "column" or run.count is not None or self.development.all():
+            return False
+        if weighted and self.source == "examples":
+            return False
+        if run.cluster is not None and _in_both(run.cluster, tuning, ~run.labelled):
+            return True
+        return weighted and run.tally(tuning) > _SLIGHT * run.size
 
     @cached_property
     def leak(self) -> Refusal | None:
@@ -84,8 +107,9 @@ class Splits:
             ids = sum(names[code] != BLANK_NAME for code in _in_both(items.ids.codes, *sides))
         if items.cluster is not None:
             clusters = len(_in_both(items.cluster, *sides))
-        if items.text:
-            tuned, held = (set(_names(items.text, side & labelled)) for side in sides)
+        # Where chance alone chose the sides, texts recur across them as they will in any run.
+        if items.text and self.source == "column":
+            tuned, held = (set(names_in(items.text, side & labelled)) for side in sides)
             texts = len({*map(fold, tuned)} & {*map(fold, held)} - {""})
         # Ids that repeat are clusters too, and are named once.
         return (
@@ -95,11 +119,52 @@ class Splits:
         )
 
 
+def splits_of(criteria: Mapping[str, Items], settings: Settings) -> dict[str, Splits | None]:
+    """From the split column, `make_split` and `tuned_on`."""
+    options = settings.options
+    found = {name: Splits.of(one, options.get("split_map", {})) for name, one in criteria.items()}
+    runs = {name: own.run if (own := found[name]) else one for name, one in criteria.items()}
+    if not any(run.labels for run in runs.values()):
+        return found
+    if options.get("make_split"):
+        if any(own and (own.development | own.holdout).any() for own in found.values()):
+            raise InputError("A column splits the items already. Leave one out.", "make_split")
+        if why := identity.why_no_split(runs.values(), settings.drawn_here):
+            raise InputError(why, "make_split")
+        keys = [identity.keys_of(run, settings.drawn_here) for run in runs.values()]
+        sides = identity.development_sides([*runs.values()], keys)
+        for (name, run), own_keys, side in zip(runs.items(), keys, sides, strict=True):
+            made_by = identity.kinds_of(run, settings.drawn_here)[0]
+            if made_by == "text" and run.cluster is None:
+                # Equal texts take one side together, which the intervals must allow for.
+                texts, unit = np.unique(own_keys, return_inverse=True)
+                run = replace(run, cluster=unit.astype(np.int32)) if len(texts) < len(unit) else run
+            found[name] = Splits(run, side, ~side, _challenge(found[name], run), "made", made_by)
+    if marks := marks_in(options.get("tuned_on", ())):
+        for name, run in runs.items():
+            own = found[name]
+            run = own.run if own else run
+            if not (
+                run.labels and (tuned := identity.tuned(run, marks, settings.drawn_here)).any()
+            ):
+                continue
+            if own and (own.development | own.holdout).any():
+                sides = [own.development | tuned, own.holdout & ~tuned]
+                found[name] = replace(own, development=sides[0], holdout=sides[1])
+            else:
+                found[name] = Splits(run, tuned, ~tuned, _challenge(own, run), "examples")
+    return found
+
+
+def _challenge(own: Splits | None, run: Items) -> Items:
+    return own.challenge if own else run.take(np.empty(0, np.intp))
+
+
 def development_half(items: Items, among: Flags) -> Flags:
     """About half of these items, by a hash of their ids. Clusters and equal texts stay whole."""
     count = int(np.count_nonzero(among))
-    ids = _names(items.ids, among) if items.ids else [""] * count
-    texts = [*map(fold, _names(items.text, among))] if items.text else [""] * count
+    ids = names_in(items.ids, among) if items.ids else [""] * count
+    texts = [*map(fold, names_in(items.text, among))] if items.text else [""] * count
     unit: Codes = np.arange(count) if items.cluster is None else compact(items.cluster[among])[0]
     if items.text:
         first = {"": 0}
@@ -111,11 +176,6 @@ def development_half(items: Items, among: Flags) -> Flags:
     chosen = np.zeros(len(among), np.bool_)
     chosen[among] = least[unit] % 2 == 0
     return chosen
-
-
-def _names(groups: Groups, among: Flags) -> list[str]:
-    names = map(groups.names.__getitem__, groups.codes[among].tolist())
-    return ["" if name == BLANK_NAME else name for name in names]
 
 
 def _in_both(codes: Codes, one: Flags, other: Flags) -> list[int]:

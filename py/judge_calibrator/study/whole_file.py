@@ -18,7 +18,7 @@ from judge_calibrator.study.draw import Draw
 from judge_calibrator.study.draw_balance import Balance, Covariates
 from judge_calibrator.study.sampling import MENTION_BELOW, REFUSE_BELOW, Sampling, Scope
 from judge_calibrator.study.settings import Settings
-from judge_calibrator.study.splits import Splits
+from judge_calibrator.study.splits import Splits, splits_of
 from judge_calibrator.study.study import Study
 
 _COLUMNS_TRIED = 3
@@ -32,10 +32,9 @@ _FEWEST_EDGES, _SAME_EDGES = 20, 0.8
 def studies_of(criteria: Mapping[str, Items], settings: Settings) -> dict[str, Study]:
     """Raises `InputError` for settings that do not fit the items."""
     stated = Sampling.HAND_PICKED if settings.overridden else settings.sampling
-    draws, splits = {}, {}
+    draws, splits = {}, splits_of(criteria, settings)
     for name, items in criteria.items():
-        splits[name] = own = Splits.of(items, settings.options.get("split_map", {}))
-        if own:
+        if own := splits[name]:
             items = own.trusted(Draw(own.run, stated, settings.shares).method.is_weighted)
         draws[name] = Draw(items, stated, settings.shares)
     doubts: dict[str, Refusal | None] = {}

@@ -30,7 +30,8 @@ def describe_classes(finding: ByClass, study: Study) -> list[Block]:
     if finding.dead:
         warning = (
             f"The judge never gets {listing(finding.dead)} right, which the overall agreement "
-            "hides. Do not rely on it there: give its prompt examples, or merge the class."
+            "hides. Do not rely on it there: give its prompt "
+            f"{'development ' * study.has_holdout}examples, or merge the class."
         )
         blocks.insert(0, Sentence(warning, "notice"))
     return blocks

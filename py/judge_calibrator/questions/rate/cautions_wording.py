@@ -60,6 +60,12 @@ def cautions(result: Calibration) -> Iterator[str]:
         yield "This is the rate over all systems together, each weighted by its rows."
     if study.splits and (aside := study.splits.set_aside):
         yield f"It leaves out {counted(aside, 'development or challenge label')}."
+    if study.splits and (gone := study.splits.run.size - study.splits.run.labels) > (
+        kept := items.size - items.labels
+    ):
+        yield f"It also leaves out {counted(gone - kept, 'unlabelled development item')}."
+    elif study.settings.options.get("tuned_on") and not study.has_holdout:
+        yield "None of the labels was recognised as one that the judge was tuned on."
     if result.is_graded:
         used = "the judge's grades" if len(items.judges) == 1 else "every judge's verdicts"
         yield f"It draws on {used}, not only on one pass or fail."

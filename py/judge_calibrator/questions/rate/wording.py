@@ -151,6 +151,15 @@ def _next_steps(result: Calibration) -> list[str]:
             "The judge passes bad responses more often than good ones. Check that pass and fail "
             "are not swapped, in its prompt or in these counts."
         )
+    elif result.study.has_holdout:
+        steps.append(
+            "To improve the judge, work from its errors on the development items alone. "
+            + (
+                "Then measure it on fresh labels."
+                if result.study.is_holdout_open
+                else "The holdout measures the change."
+            )
+        )
     elif counts.fp + counts.fn:
         errors = (
             counted(counts.fn, "good response") + " that it failed"

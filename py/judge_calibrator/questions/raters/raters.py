@@ -123,5 +123,7 @@ def _to_adjudicate(study: Study, disputed: Flags) -> Listing:
     columns = votes if len(votes) <= _MOST_VOTE_COLUMNS else {"votes": together}
     columns = {**columns, "final": said_by(study, study.items.human)}
     unsettled = study.items.human.level == UNSURE
+    if study.has_holdout and not study.is_holdout_open:
+        disputed = unsettled  # One that is settled may be among the judge's errors.
     positions = positions_of(disputed | unsettled, 1 - unsettled.astype(np.int8))
     return Listing(study, positions, columns, "disputes")

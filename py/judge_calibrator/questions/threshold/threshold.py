@@ -101,7 +101,7 @@ def check(study: Study) -> None:
 
 def analyse(study: Study) -> Threshold:
     splits, unsplit = study.splits, refusals.ONE_KIND
-    if splits and (splits.development.any() or splits.holdout.any()):
+    if splits and study.has_holdout:
         source, whole = "column", replace(study, draw=replace(study.draw, items=splits.run))
         tuning, held = splits.tuning_labels, study.items.labelled
     else:
