@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from judge_calibrator import stored
 from judge_calibrator.answers import listed
 from judge_calibrator.data.arrange import arranged
 from judge_calibrator.data.arrange.places import with_places
@@ -17,7 +16,7 @@ from judge_calibrator.errors import InputError
 from judge_calibrator.labelling import sheets
 from judge_calibrator.labelling.record import DrawRecord
 from judge_calibrator.labelling.run import Run
-from judge_calibrator.options import ARRANGEMENT, OPTIONS, RUN_COLUMNS, RUN_VALUES, parse, tuning
+from judge_calibrator.options import ARRANGEMENT, OPTIONS, RUN_COLUMNS, RUN_VALUES, parse
 from judge_calibrator.read import Column, Table
 from judge_calibrator.read.derived import stacked
 from judge_calibrator.read.folders import in_order
@@ -90,21 +89,6 @@ def as_drawn(implied: Mapping[str, Any], roles: Roles, settings: Settings) -> Se
     is_a_draw = settings.sampling.is_uniform or settings.sampling.is_weighted
     sampling = Sampling(implied["sampling"]) if is_a_draw else settings.sampling
     return replace(settings, sampling=sampling, drawn_here=True)
-
-
-def without_examples(data: object) -> tuple[object, list[dict[str, Any]]]:
-    """The data without any files of examples, and the keywords that each of those implies."""
-    paths, rest = stored.among(data, tuning.EXAMPLES)
-    if paths and not rest:
-        raise InputError("Examples hold no run. Give them together with the data.")
-    return (rest, [*map(tuning.of_examples, paths)]) if paths else (data, [])
-
-
-def with_tuning(settings: Settings, *known: Mapping[str, Any]) -> Settings:
-    """No keyword can take back what a draw's record or a file of examples says."""
-    return replace(
-        settings, options={**settings.options, **tuning.merged(settings.options, *known)}
-    )
 
 
 def without_labels(saved: Mapping[str, Any]) -> dict[str, Any]:

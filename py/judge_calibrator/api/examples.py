@@ -9,10 +9,11 @@ import numpy as np
 
 from judge_calibrator import stored
 from judge_calibrator.answers import Answer
+from judge_calibrator.api.tuned import EXAMPLES
+from judge_calibrator.data.model import Items
 from judge_calibrator.data.texts import Texts, in_one
 from judge_calibrator.document.reading import as_text
 from judge_calibrator.errors import InputError
-from judge_calibrator.options import tuning
 from judge_calibrator.questions.agreement import disagreements
 from judge_calibrator.questions.listing import said_by
 from judge_calibrator.spellings import quote, tags_in
@@ -67,6 +68,10 @@ def chosen(studies: Mapping[str, Study], only: Collection[str]) -> list[dict[str
     return found
 
 
+def place_of(items: Items, at: int) -> str:
+    return f"row={items.file.names[items.file.codes[at]]}:{items.row_numbers[at]}"
+
+
 def _examples(study: Study, at: Indexes) -> Iterator[tuple[dict[str, Any], set[str]]]:
     """Each with the names by which it may be chosen."""
     if not (len(at) and (own := study.development) and (items := own.items).background):
@@ -81,23 +86,25 @@ def _examples(study: Study, at: Indexes) -> Iterator[tuple[dict[str, Any], set[s
         "reason": items.reason.of(at) if items.reason else [""] * len(at),
     }
     for n, place in enumerate(at.tolist()):
-        row, file = items.row_numbers[place], items.file.names[items.file.codes[place]]
         named = {"id": items.ids.names[items.ids.codes[place]]} if items.ids else {}
         item = {heading: cells[n] for heading, cells in shown.items() if cells[n]}
         tags = (f"#{tag}" for tag in tags_in(said["note"][n]))
         example = {**named, "item": item, **{key: cells[n] for key, cells in said.items()}}
-        yield example, {f"row={row}", f"row={file}:{row}", *named.values(), *tags}
+        yield (
+            example,
+            {f"row={items.row_numbers[place]}", place_of(items, place), *named.values(), *tags},
+        )
 
 
 def as_jsonl(examples: Sequence[Mapping[str, Any]], stamp: Mapping[str, Any]) -> str:
     """The first example carries the stamp, so that every line is an example."""
     rest = (json.dumps(one) + "\n" for one in examples[1:])
-    return "".join([stored.dump(tuning.EXAMPLES, {**stamp, **examples[0]}), *rest])
+    return "".join([stored.dump(EXAMPLES, {**stamp, **examples[0]}), *rest])
 
 
 def as_markdown(examples: Sequence[Mapping[str, Any]], stamp: Mapping[str, Any]) -> str:
     parts = [
-        f"<!-- {stored.dump(tuning.EXAMPLES, stamp).strip()} Keep this file, and paste what follows. -->",
+        f"<!-- {stored.dump(EXAMPLES, stamp).strip()} Paste what follows. -->",
         "# Examples that the judge got wrong",
     ]
     for number, one in enumerate(examples, 1):

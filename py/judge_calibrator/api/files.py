@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from judge_calibrator.options import tuning, units
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Unpack
 
 from judge_calibrator import options, stored
@@ -15,14 +14,13 @@ from judge_calibrator.api.drawn import (
     bring_back,
     placed,
     recorded_layout,
-    with_tuning,
-    without_examples,
     without_labels,
 )
 from judge_calibrator.api.findings import Findings
 from judge_calibrator.api.formats import FORMAT_VERSION, Presentable
 from judge_calibrator.api.sources import Sources, load_tables
 from judge_calibrator.api.sources.proposal import Settled, carried_on, settled
+from judge_calibrator.api.tuned import of_examples, with_tuning, without_examples
 from judge_calibrator.data.arrange import with_implied
 from judge_calibrator.data.model import Dataset
 from judge_calibrator.data.roles import Roles
@@ -32,7 +30,7 @@ from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Refusal, to_plain
 from judge_calibrator.labelling.record import KIND as DRAW
 from judge_calibrator.labelling.record import DrawRecord
-from judge_calibrator.options import documented
+from judge_calibrator.options import documented, tuning, units
 from judge_calibrator.options.declared import ReportKeywords
 from judge_calibrator.options.settings import split
 from judge_calibrator.questions import account, rows_wording
@@ -115,7 +113,13 @@ class Report(Findings, Presentable[ReportTable]):
         "outcome_gaps": _of_outcomes("gaps"),
     }
 
-    def __init__(self, dataset: Dataset, settings: Settings, proposed: Sequence[str] = (), draws: Sequence[str | PathLike[str]] = ()) -> None:
+    def __init__(
+        self,
+        dataset: Dataset,
+        settings: Settings,
+        proposed: Sequence[str] = (),
+        draws: Sequence[str | PathLike[str]] = (),
+    ) -> None:
         self._dataset, self._settings, self._draws = dataset, settings, draws
         self.proposed = proposed
         studies = whole_file.studies_of(dataset.criteria, settings)
@@ -211,6 +215,10 @@ class Report(Findings, Presentable[ReportTable]):
         return self.record.to_json()
 
     @property
+    def dataset(self) -> Dataset:
+        return self._dataset
+
+    @property
     def tuning(self) -> dict[str, Any]:
         """The keywords in force on what the judge was tuned on, to give to later reports."""
         return tuning.merged(self._settings.options)
@@ -240,7 +248,7 @@ class Report(Findings, Presentable[ReportTable]):
             raise InputError("Give a path that ends in .md or .jsonl.", "examples")
         Path(path).write_bytes(make(example, only_criterion).encode())
         for draw in (draws := [*map(Path, self._draws)]):
-            record = DrawRecord.read(draw).with_tuning(self.tuning, tuning.of_examples(path))
+            record = DrawRecord.read(draw).with_tuning(self.tuning, of_examples(path))
             whole = draw.resolve().with_name(f".{draw.name}.new")
             whole.write_text(record.to_json(), encoding="utf-8")
             whole.replace(draw.resolve())

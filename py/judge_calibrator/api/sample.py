@@ -16,12 +16,12 @@ from judge_calibrator.api.drawn import (
     one_run,
     placed,
     recorded_layout,
-    without_examples,
     without_labels,
 )
 from judge_calibrator.api.formats import Presentable
 from judge_calibrator.api.sources import Sources, load_tables
 from judge_calibrator.api.sources.proposal import Settled, settled
+from judge_calibrator.api.tuned import without_examples
 from judge_calibrator.data.arrange import with_implied
 from judge_calibrator.data.build import build_dataset
 from judge_calibrator.data.copies import RELATED_ROWS, without_copied_files

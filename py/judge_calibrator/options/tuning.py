@@ -2,16 +2,12 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from os import PathLike
-from typing import Any, TypedDict
+from typing import Any
 
-from judge_calibrator import stored
 from judge_calibrator.errors import InputError
 from judge_calibrator.options.option import OPTIONS
 from judge_calibrator.options.units import Unit, texts
 
-EXAMPLES = "examples"
-"""The kind of stored file."""
 _WRITTEN = re.compile(r"(cluster|id|row|text):((?:[0-9a-f]{8})+)")
 
 
@@ -35,22 +31,6 @@ def marks_in(written: Iterable[str]) -> dict[str, list[int]]:
         hashes = (int(digits, 16) for digits in re.findall(".{8}", match[2]))
         found.setdefault(match[1], set()).update(hashes)
     return {kind: sorted(found[kind]) for kind in sorted(found)}
-
-
-class _Stamp(TypedDict):
-    tuned_on: list[str]
-
-
-def of_examples(path: str | PathLike[str], name: str = "") -> dict[str, Any]:
-    """The keyword that a file of examples implies, from its first line."""
-    line = stored.read(path).partition(b"\n")[0]
-    try:
-        stamp = stored.load(EXAMPLES, line[line.find(b"{") : line.rfind(b"}") + 1], _Stamp)
-        if found := merged(stamp):
-            return found
-        raise stored.damaged(EXAMPLES)
-    except InputError as error:
-        raise InputError(f"{name or path}: {error.problem}") from None
 
 
 def merged(*sources: Mapping[str, Any]) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from judge_calibrator.api.files import Report
@@ -12,7 +13,7 @@ from judge_calibrator.release.policy import STARTER
 from judge_calibrator.render.markup import join, tag
 from judge_calibrator.web import forms
 from judge_calibrator.web.controls import fields, go_to, sampling_choices
-from judge_calibrator.web.files import exports, items, release, results, setup, structure
+from judge_calibrator.web.files import exports, items, release, results, setup, structure, tuning
 from judge_calibrator.web.protocol import Reply, Request
 from judge_calibrator.web.workspace import Workspace, questions, rules
 from judge_calibrator.web.workspace.state import RELEASE_TAB
@@ -97,7 +98,17 @@ def _report(space: Workspace) -> None:
     reply.shown.append("columns")
     questions.check_judge(loaded, form)
     keywords = space.keywords()
+    tuning.act(space, keywords)
+    if event.action == "undo-now":
+        keywords = space.keywords()
     screen, tab = _frame(space, _reported(space, keywords))
+    tuned = tuning.Tuning(space, screen.report, screen.criterion)
+    screen = replace(screen, beside=tuned.tick, around=tuned.around)
+    keywords |= screen.report.tuning
+    if event.action == "examples":
+        tuned.export()
+    elif event.action == "export" and screen.report.rows.labelled:
+        tuned.note_reading()
     if space.has_result and screen.findings.study.items.labels and not form.one("sampling"):
         reply.reveal = "files"  # The rate waits on the choice beneath them.
     if event.action in exports.ACTIONS:
@@ -109,8 +120,11 @@ def _report(space: Workspace) -> None:
     if tab == RELEASE_TAB:
         opening = release.verdicts(screen.report, space)
     elif tab == results.DATA_TAB:
-        opening = join(results.preview(loaded, form), exports.this_command(space, keywords))
-    body = screen.body(tab, choices.start), exports.buttons(space)
+        opening = join(
+            results.preview(loaded, form, tuned.is_closed), exports.this_command(space, keywords)
+        )
+    ways_out = "development" in screen.keys_under(tab) and tuned.ways_out()
+    body = screen.body(tab, choices.start), ways_out, exports.buttons(space)
     reply.regions["report"] = join(space.doubts(keywords), opening, body)
 
 

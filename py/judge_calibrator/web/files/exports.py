@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from judge_calibrator.answers import as_options
-from judge_calibrator.options import OPTIONS
+from judge_calibrator.options import OPTIONS, tuning
 from judge_calibrator.render.markup import Markup, join, tag
 from judge_calibrator.web.controls import button, command, control
 from judge_calibrator.web.files import release
@@ -47,7 +47,10 @@ def buttons(space: Workspace) -> Markup:
 
 def this_command(space: Workspace, keywords: Mapping[str, Any]) -> Markup:
     own = {name: keywords[name] for name in keywords if name not in space.state.choices.implied}
-    return join(tag("p", "The same report from a terminal:"), _command(space, as_keywords(own)))
+    return join(
+        tag("p", "The same report from a terminal:"),
+        _command(space, as_keywords(own) | tuning.merged(as_keywords(own))),
+    )
 
 
 def _command(space: Workspace, keywords: Mapping[str, Any]) -> Markup:

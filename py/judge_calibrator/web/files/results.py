@@ -37,6 +37,8 @@ class Screen:
     """The listed item that is being read."""
     beside: Callable[[Listing, int], Child] = lambda listing, position: None
     """What else stands on the line of the item at this position of the list's study."""
+    around: Callable[[Listing, Callable[[], Markup]], Markup] = lambda listing, drawn: drawn()
+    """What stands with a list, or in its place."""
 
     @property
     def criterion(self) -> str:
@@ -105,6 +107,9 @@ class Screen:
         return tag("div.topic", parts)
 
     def _items(self, key: str, listing: Listing, start: int) -> Markup:
+        return self.around(listing, lambda: self._list(key, listing, start))
+
+    def _list(self, key: str, listing: Listing, start: int) -> Markup:
         filters = self.filters(key)
         kept = listing.only(*(chosen for _, chosen in filters.values()))
         download = button(f"Download these {len(kept):,} as CSV", "items-csv", key)
@@ -130,8 +135,10 @@ def slices_of(own: Items) -> list[str]:
     return [f"{column}={name}" for column, groups in own.slices.items() for name in groups.names]
 
 
-def preview(loaded: Loaded, form: Form) -> Markup:
-    first_rows = [_first_rows(table, form) for table in _examples(loaded.tables)]
+def preview(
+    loaded: Loaded, form: Form, is_closed: Callable[[str, int], bool] | None = None
+) -> Markup:
+    first_rows = [_first_rows(table, form, is_closed) for table in _examples(loaded.tables)]
     return html.fragment([b.Section("Your data", first_rows, "data")])
 
 
@@ -143,7 +150,7 @@ def _examples(tables: Sequence[Table]) -> Sequence[Table]:
     return [*reversed(firsts.values())][:_PREVIEW_FILES]
 
 
-def _first_rows(table: Table, form: Form) -> b.Table:
+def _first_rows(table: Table, form: Form, is_closed: Callable[[str, int], bool] | None) -> b.Table:
     def heading(column: str) -> str:
         names = {column, f"{table.name}:{column}"}
         roles = [role for role in COLUMNS if names & {*form.every(role)}]
@@ -154,7 +161,9 @@ def _first_rows(table: Table, form: Form) -> b.Table:
     numbers = map(str, table.row_numbers[:_PREVIEW_ROWS].tolist())
     size = f"{counted(len(table.row_numbers), 'row')}, {counted(len(table.head), 'column')}"
     rows = list(zip(numbers, *cells, strict=True))
-    return b.Table(f"{table.name}: {size}", ["row", *map(heading, shown)], rows)
+    kept = [row for row in rows if not (is_closed and is_closed(table.name, int(row[0])))]
+    size += "; the holdout's labelled rows are not shown" * (kept != rows)
+    return b.Table(f"{table.name}: {size}", ["row", *map(heading, shown)], kept)
 
 
 def question(problem: InputError, controls: Collection[str] = (*COLUMNS, *SETTINGS)) -> Markup:

@@ -9,6 +9,7 @@ from typing import Any
 from judge_calibrator import options
 from judge_calibrator.answers import Answer, listed
 from judge_calibrator.api.files import Report, parse_keywords
+from judge_calibrator.api.tuned import with_tuning
 from judge_calibrator.data.copies import RELATED_ROWS
 from judge_calibrator.data.forms import WHOLE_CELLS
 from judge_calibrator.document.blocks import refusal
@@ -30,6 +31,7 @@ from judge_calibrator.web.workspace import (
     sample,
     saved,
     subject,
+    tuning,
 )
 from judge_calibrator.web.workspace.file_cache import SETTINGS, Loaded
 from judge_calibrator.web.workspace.files import Files
@@ -141,6 +143,8 @@ class Workspace:
 
     def report(self, keywords: Mapping[str, Any], with_text: bool = False) -> Report:
         roles, settings = parse_keywords(as_keywords(keywords))
+        known = tuning.Memory(self, self.loaded.dataset(roles)).keywords(settings)
+        settings = with_tuning(settings, known)
         return self.loaded.report(roles, replace(settings, include_text=with_text))
 
     def doubts(self, keywords: Mapping[str, Any]) -> Markup:
@@ -157,7 +161,9 @@ class Workspace:
     def keep(self) -> None:
         """Ends the event, and draws what every view of the files shows."""
         state, regions = self.state, self.reply.regions
-        regions["files"] = join(self.files.listed(self.own.problems), self._drawn_labels())
+        regions["files"] = join(
+            self.files.listed(self.own.problems), self._drawn_labels(), tuning.listed(state)
+        )
         is_fixed = self.request.view == "label" and self.labels.progress is not None
         loaded = self.own if self.files.awaited else self.loaded
         regions["layout"] = layout.controls(state.form, loaded, is_fixed)
@@ -183,6 +189,9 @@ class Workspace:
         state = self.state
         for name, entered in self.request.edits.items():
             values = entered
+            if name.startswith(tuning.TICK):  # The list stays as it is.
+                state.put({name: entered})
+                continue
             if name == "judge":
                 values = first_judge.reordered(state.get(name), entered)
             elif name == WHOLE_CELLS:
@@ -211,6 +220,8 @@ class Workspace:
             self._settled = ["sampling"]
         elif (event.action, event.value) == ("remove", SETTINGS):
             state.forget_settings()
+        elif event.action == tuning.FORGET:
+            state.put({"tuned_on": None})
         elif event.action == "use-labels":
             state.uses_labels = event.value == "yes"
         elif event.action == "answer":

@@ -15,6 +15,7 @@ from judge_calibrator.api.drawn import arranged_further, as_drawn, bring_back, o
 from judge_calibrator.api.files import Report
 from judge_calibrator.api.sources import Sources, check_parts
 from judge_calibrator.api.sources.proposal import likeliest
+from judge_calibrator.api.tuned import EXAMPLES
 from judge_calibrator.data.copies import without_copied_files
 from judge_calibrator.data.describe import ValueSummary, describe_values
 from judge_calibrator.data.finding import find_column
@@ -71,6 +72,8 @@ class File:
         if self.name.lower().endswith(".toml") or self.kind_of_toml:
             return SETTINGS
         kind = stored.kind_of(self.path)
+        if kind == EXAMPLES:  # Like settings, they are read once and not kept.
+            return SETTINGS
         return kind if kind in (DRAW, RECORD) else None
 
     @cached_property
@@ -133,6 +136,10 @@ class Loaded:
     @cached_property
     def _records(self) -> list[DrawRecord]:
         return [one for one in self.outcomes if isinstance(one, DrawRecord)]
+
+    @property
+    def tuning(self) -> list[Mapping[str, Any]]:
+        return [record.tuning for record in self._records]
 
     @property
     def drawn_layout(self) -> Mapping[str, Any] | None:

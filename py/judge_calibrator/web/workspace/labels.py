@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from itertools import count
 
 from judge_calibrator.api.drawn import newest
@@ -79,9 +78,9 @@ class Labels:
                 latest = newest([self.read(name).record, record])
                 self.open(name)
                 if progress := self.progress:
+                    known = progress.record.tuning
                     progress.extend(latest)
-                    tuning = {**record.tuning, **progress.record.tuning}
-                    progress.record = replace(progress.record, tuning=tuning)
+                    progress.record = progress.record.with_tuning(known, record.tuning)
                     return
         self.add(record)
 

@@ -5,8 +5,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from judge_calibrator import options
+from judge_calibrator import options, stored
 from judge_calibrator.api.drawn import without_labels
+from judge_calibrator.api.tuned import EXAMPLES, of_examples
 from judge_calibrator.errors import InputError
 from judge_calibrator.options import COLUMNS, settings
 from judge_calibrator.read.source import unfenced
@@ -17,6 +18,7 @@ from judge_calibrator.web.workspace import rules
 from judge_calibrator.web.workspace.file_cache import File, Loaded
 from judge_calibrator.web.workspace.form import as_keywords, in_boxes
 from judge_calibrator.web.workspace.state import FOR_ANY_DATA, State
+from judge_calibrator.web.workspace.tuning import add_fingerprints
 
 NAME = "judge-settings.toml"
 _DRAW = options.group("draw")
@@ -41,6 +43,9 @@ def text(request: Request, state: State, keywords: Mapping[str, Any], loaded: Lo
 def take(file: File, request: Request, state: State) -> Markup:
     """Returns what to tell the user, where the list of files does not show it."""
     try:
+        if stored.kind_of(file.path) == EXAMPLES:
+            add_fingerprints(state, of_examples(file.path, "its first line"))
+            return join()
         content = unfenced(Path(file.path).read_bytes())
         if file.kind_of_toml == "policy":
             return _take_policy(file, content, state)
@@ -67,6 +72,7 @@ def _take_settings(file: File, given: dict[str, Any], request: Request, state: S
     policy = given.pop("policy", {})
     if not isinstance(policy, Mapping):
         raise InputError("Its policy is in another file. Delete that line, and add both files.")
+    add_fingerprints(state, {"tuned_on": given.pop("tuned_on", None)})
     # Item text leaves the page only for someone who ticks the box.
     boxes = in_boxes({name: given[name] for name in given if name != "include_text"})
     for group, names in _LINKED.items():

@@ -12,7 +12,7 @@ Values = dict[str, list[str]]
 """By the name of a keyword or a control."""
 
 RELEASE_TAB = "Release"
-FOR_ANY_DATA = ("confidence", *PARTS, "policy", "seed", "allocate", "floor", "rubric")
+FOR_ANY_DATA = ("confidence", "tuned_on", *PARTS, "policy", "seed", "allocate", "floor", "rubric")
 _MOST_EARLIER = 8
 
 
@@ -88,6 +88,8 @@ class State:
     """The name and rater of the sheet whose place the next one takes."""
     told: list[str] = field(default_factory=list)
     """What the last action on the draw did."""
+    tuning: Values = field(default_factory=dict)
+    """What `tuning.Memory` knows of each set of labels."""
     uses_labels: bool | None = None
     """Whether the report is to read the labels that were made in the page, if that was said."""
 
