@@ -48,7 +48,7 @@ def test_a_mapping_outlasts_whatever_is_typed(view, name, text):
 
 
 def test_the_criterion_tab_and_filter_outlast_a_half_typed_value(view):
-    view.send("sample").enter(only_criterion="tone").press("Disagreements")
+    view.send("sample").enter(only_criterion="tone").press("Disagreements").send("read-all")
     view.enter(only_slice="topic=refunds", only_class="3", include_text="on").press("Threshold")
     view.type("max_false_acceptance", "1")
     assert view.invalid == ["max_false_acceptance"]

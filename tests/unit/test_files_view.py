@@ -26,7 +26,7 @@ def rate(view):
 
 
 def test_the_sample_shows_every_part_of_the_report(view):
-    view.send("sample")
+    view.send("sample").send("read-all")
     assert "interval" in rate(view)
     assert "Mean score" in view.html
     for tab, shown in {

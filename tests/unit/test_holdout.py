@@ -20,7 +20,7 @@ IN_A_COLUMN = [
 
 
 def outputs(found):
-    tables = [json.dumps(found.to_rows(name), default=str) for name in found.TABLES]
+    tables = [json.dumps(found.table(name), default=str) for name in found.TABLES]
     formats = found.to_text(), found.to_markdown(), found.to_html(), found.to_json()
     return "".join([*formats, *tables, found.disagreements_csv(), found.record_json()])
 

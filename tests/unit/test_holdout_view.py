@@ -86,6 +86,7 @@ def test_ticked_examples_stay_out_by_their_file_or_by_saved_choices(view, tmp_pa
 def test_a_kept_draw_remembers_in_another_tab(tmp_path, has_read):
     text = as_csv([{key: row[key] for key in ("id", "text", "judge")} for row in ROWS])
     view = View("label", tmp_path).add("run.csv", text).enter(size="30").send("draw")
+    view.press("Label them here")
     for _ in range(30):
         view.label("pass")
     view.go("files").send("tab", "Disagreements")

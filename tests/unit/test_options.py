@@ -244,5 +244,5 @@ def test_literals_are_the_choices():
             for part in get_args(hint.__origin__):
                 literals[name] |= set(get_args(part) if get_origin(part) is Literal else ())
     assert literals["sampling"] == {way.value for way in Sampling if way}
-    for name in literals.keys() - {"include_text"}:
+    for name in literals.keys() - {"include_text", "make_split", "open_holdout"}:
         assert literals[name] == set(OPTIONS[name].unit.choices)

@@ -40,7 +40,7 @@ def test_a_record_opens_whole():
 
 def test_a_newer_version_is_named(tmp_path):
     newer = (
-        (SAVED / "record.json").read_text().replace('"format_version": 1', '"format_version": 2')
+        (SAVED / "record.json").read_text().replace('"format_version": 1', '"format_version": 3')
     )
     (tmp_path / "record.json").write_text(newer)
     with pytest.raises(jc.InputError, match="newer version"):

@@ -215,10 +215,6 @@ class Report(Findings, Presentable[ReportTable]):
         return self.record.to_json()
 
     @property
-    def dataset(self) -> Dataset:
-        return self._dataset
-
-    @property
     def tuning(self) -> dict[str, Any]:
         """The keywords in force on what the judge was tuned on, to give to later reports."""
         return tuning.merged(self._settings.options)

@@ -98,11 +98,9 @@ def _report(space: Workspace) -> None:
     reply.shown.append("columns")
     questions.check_judge(loaded, form)
     keywords = space.keywords()
-    tuning.act(space, keywords)
-    if event.action == "undo-now":
-        keywords = space.keywords()
+    memory = tuning.act(space, keywords)
     screen, tab = _frame(space, _reported(space, keywords))
-    tuned = tuning.Tuning(space, screen.report, screen.criterion)
+    tuned = tuning.Tuning(space, memory, screen.report, screen.criterion)
     screen = replace(screen, beside=tuned.tick, around=tuned.around)
     keywords |= screen.report.tuning
     if event.action == "examples":

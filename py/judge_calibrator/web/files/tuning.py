@@ -1,6 +1,6 @@
 """Around the judge's errors: the offer of a split, the examples, and opening the holdout."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
@@ -31,25 +31,27 @@ _ASKING = {
 }
 
 
-def act(space: Workspace, keywords: Mapping[str, Any]) -> None:
+def act(space: Workspace, keywords: dict[str, Any]) -> tuning.Memory:
     """Before the report is made."""
-    action = space.request.event.action
+    action, roles = space.request.event.action, parse_keywords(as_keywords(keywords))[0]
+    memory = tuning.Memory(space, space.loaded.dataset(roles))
+    if action == "undo-now":
+        memory.undo_split()
+        keywords.pop("make_split", None)
+    elif action in _CHOICES:
+        memory.choose(_CHOICES[action])
     if action in (*_CHOICES, "undo-now"):
-        memory = tuning.Memory(
-            space, space.loaded.dataset(parse_keywords(as_keywords(keywords))[0])
-        )
-        if action == "undo-now":
-            memory.undo_split()
-        else:
-            memory.choose(_CHOICES[action])
         space.reply.reveal = "report"
+    return memory
 
 
 class Tuning:
-    def __init__(self, space: Workspace, report: Report, criterion: str) -> None:
+    def __init__(
+        self, space: Workspace, memory: tuning.Memory, report: Report, criterion: str
+    ) -> None:
         self._space, self._report, self._criterion = space, report, criterion
         self._study = report.criteria[criterion].study
-        self._memory = tuning.Memory(space, report.dataset)
+        self._memory = memory
 
     def note_reading(self) -> None:
         """Errors are on screen, or in a download."""
