@@ -94,6 +94,7 @@ class Texts:
         return list({pick.name: pick for pick in picks}.values())
 
     def _by_default(self) -> list[Pick]:
+        from judge_calibrator.data.propose.pairs import pair_in
         from judge_calibrator.data.propose.reading import to_read
 
         rows = self._rows
@@ -104,9 +105,7 @@ class Texts:
         where: dict[str, dict[int, str]] = {}
         for index, table in enumerate(rows.tables):
             hidden = [one.where[index] for one in taken if index in one.where]
-            pair = [
-                n for n in table.columns if names_a_side(n) and is_a_reply(n) and n not in hidden
-            ]
+            pair = pair_in(name for name in table.columns if name not in hidden)
             for name in [*to_read(table, hidden), *pair] if len(table.row_numbers) else ():
                 where.setdefault(name, {})[index] = name
         return [Pick("show", name, own) for name, own in where.items()]
