@@ -1,0 +1,222 @@
+"""One table with the judge's verdicts and its earlier version's, wherever those were given."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import field, replace
+
+import numpy as np
+
+from judge_calibrator.answers import Answer
+from judge_calibrator.data.arrange.matching import Match, named
+from judge_calibrator.data.arrange.versions import Versions, labels_in, versions_in
+from judge_calibrator.data.cells import Cells
+from judge_calibrator.data.codes import ABSENT, Codes, Mask, distinct
+from judge_calibrator.data.columns import Rows
+from judge_calibrator.data.finding import find_column
+from judge_calibrator.data.model import Dataset, RowNote
+from judge_calibrator.data.roles import Roles
+from judge_calibrator.data.subjects import marks_failed_calls
+from judge_calibrator.errors import InputError
+from judge_calibrator.frozen import frozen
+from judge_calibrator.read import Column, Table
+from judge_calibrator.read.cells import merge_spellings
+from judge_calibrator.read.derived import free_name
+from judge_calibrator.spellings import fold, listing, name_words, quote
+
+_OF_THE_JUDGE = ("judge", "reason", "error", "swapped")
+_OF_PEOPLE = ("human", "rater", "note")
+
+
+@frozen
+class Revised:
+    tables: Sequence[Table]
+    """The table that took in the others stands in the place of the first of them."""
+    roles: Roles
+    rows_read: Mapping[str, int] = field(default_factory=dict)
+    """Of the files that were taken in, as are the notes."""
+    notes: Sequence[RowNote] = ()
+    readings: Sequence[str] = ()
+
+    def told(self, dataset: Dataset) -> Dataset:
+        return replace(
+            dataset,
+            rows_read={**dataset.rows_read, **self.rows_read},
+            notes=(*self.notes, *dataset.notes),
+            readings=(*self.readings, *dataset.readings),
+        )
+
+
+def revised(tables: Sequence[Table], roles: Roles, is_drawn: bool) -> Revised:
+    """Afterwards `before` is at most one column, beside the judge's."""
+    if not (found := versions_in(tables, roles, is_drawn)):
+        return _by_criterion(tables, roles) if roles.before else Revised(tables, roles)
+    merged = _merged(found, roles)
+    rest = [table for at, table in enumerate(tables) if at not in found.places]
+    first = min(found.places)
+    return replace(merged, tables=[*rest[:first], *merged.tables, *rest[first:]])
+
+
+def _merged(found: Versions, roles: Roles) -> Revised:
+    """The items are those that people labelled from, so that the labels still stand for them."""
+    earlier, newest = found.earlier, found.revised
+    every = [earlier, *found.others, newest]
+    base = max(every, key=lambda table: labels_in(table, roles))
+    matches = {id(table): _matched(base, table, roles) for table in every if table is not base}
+
+    def rows_in(table: Table) -> Codes:
+        return np.arange(len(base.row_numbers)) if table is base else matches[id(table)].partner
+
+    before = free_name("earlier verdict", *every)
+    then = np.where(_failed_calls(earlier, found.column, roles)[rows_in(earlier)], ABSENT, 0)
+    added = {before: _taken(earlier.columns[found.column], rows_in(earlier) | then)}
+    spelled = {fold(name): name for name in base.columns}
+    judges = {*map(fold, (n for table in every for n in _the_judges(table, roles)))}
+    # What the earlier judge said must not pass for the revised one's.
+    added |= {
+        spelled[name]: _taken(Column(np.empty(0, np.int32), []), np.full(len(then), ABSENT))
+        for name in judges & spelled.keys() - {*map(fold, newest.columns)}
+    }
+    for table in (one for one in every if one is not base):
+        people = named(table, roles, *_OF_PEOPLE)
+        in_use = named(table, roles, *(role for role, own in vars(roles).items() if own))
+        for name in dict.fromkeys([*_the_judges(table, roles), *in_use]):
+            own = spelled.get(fold(name), name)
+            if table is newest if fold(name) in judges else own not in base.columns:
+                added[own] = _taken(table.columns[name], rows_in(table))
+            elif name in people:
+                pair = (
+                    added.get(own) or base.columns[own],
+                    _taken(table.columns[name], rows_in(table)),
+                )
+                added[own] = _filled(*(pair[::-1] if table is newest else pair))
+    table = base.with_columns(added)
+    said = (
+        f"{quote(newest.name)} was taken as the revised judge's verdicts on the items of "
+        f"{quote(base.name)}, to compare with those in {quote(earlier.name)}. Rows were matched "
+        f"by {next(iter(matches.values())).by}."
+    )
+    notes = [note for match in matches.values() for note in _notes(match)]
+    for unused in (one for one in found.others if one is not base):
+        at = matches[id(unused)].is_used
+        notes += _note(unused, at, f"{quote(newest.name)} takes the place of this version")
+    own = {
+        role: tuple(names) if isinstance(getattr(roles, role), tuple) else names[0]
+        for role in (*_OF_THE_JUDGE, *_OF_PEOPLE, "text", "show")
+        if len(names := named(table, roles, role)) == len(_given(roles, role)) > 0
+        and any(name.partition(":")[0] in (t.name for t in every) for name in _given(roles, role))
+    }
+    read = {m.theirs.name: _rows_read(m.theirs) for m in matches.values()}
+    return Revised([table], replace(roles, before=(before,), **own), read, notes, [said])
+
+
+def _given(roles: Roles, role: str) -> Sequence[str]:
+    given = getattr(roles, role) or ()
+    return [given] if isinstance(given, str) else given
+
+
+def _the_judges(table: Table, roles: Roles) -> list[str]:
+    errors = (name for name in table.columns if marks_failed_calls(name))
+    return [*named(table, roles, *_OF_THE_JUDGE), *errors]
+
+
+def _matched(base: Table, other: Table, roles: Roles) -> Match:
+    match, both = Match(base, other, roles), f"{quote(base.name)} and {quote(other.name)}"
+    if not match.is_possible:
+        fits = len(base.row_numbers) == len(other.row_numbers)
+        raise InputError(
+            f"no id or text says which rows of {both} are the same item. Choose the id columns"
+            + ", or say that the rows are in the same order." * fits
+            + "." * (not fits),
+            "id",
+            [Answer("The rows are in the same order", join="position")] * fits,
+        )
+    if 2 * match.is_used.sum() <= min(len(base.row_numbers), len(match.is_used)):
+        differ = f"differ in {listing(match.texts)}" if match.has_other_text.any() else "are apart"
+        raise InputError(
+            f"{both} are not one run judged twice: going by {match.by}, most of their items "
+            f"{differ}. Labels hold only for the items that people read.",
+            "before",
+        )
+    return match
+
+
+def _failed_calls(table: Table, column: str, roles: Roles) -> Mask:
+    """With one more entry, for rows that are absent."""
+    failed = np.zeros(len(table.row_numbers) + 1, np.bool_)
+    if len(_the_judges(table, Roles(error=roles.error))):
+        error = next(iter(named(table, roles, "error")), None)
+        own = Roles(judge=(column,), error=error, confirm=roles.confirm)
+        if (found := Cells(Rows([table], own), own).failed_calls) and found.certain:
+            failed[:-1] = found.rows
+    return failed
+
+
+def _taken(column: Column, rows: Codes) -> Column:
+    """Blank where the row is ABSENT."""
+    codes = np.append(column.codes, len(column.values)).astype(np.int32)[rows]
+    used = distinct(codes)
+    values = (column.values[at] if at < len(column.values) else "" for at in used.tolist())
+    return merge_spellings(np.searchsorted(used, codes).astype(np.int32), values)
+
+
+def _chosen(columns: Sequence[Column], choice: Codes) -> Column:
+    """For each row, the cell of the column at its `choice`."""
+    starts = np.cumsum([0, *(len(column.values) for column in columns)])
+    codes = np.stack([column.codes for column in columns])[choice, np.arange(len(choice))]
+    values = [value for column in columns for value in column.values]
+    return _taken(Column((codes + starts[choice]).astype(np.int32), values), np.arange(len(codes)))
+
+
+def _filled(first: Column, second: Column) -> Column:
+    return _chosen([first, second], np.array([int(not cell) for cell in first.values])[first.codes])
+
+
+def _rows_read(table: Table) -> int:
+    unread = sum(map(len, table.unreadable.values()))
+    return (table.rows_as_saved or len(table.row_numbers)) + unread
+
+
+def _notes(match: Match) -> list[RowNote]:
+    table, ours, changed = match.theirs, quote(match.ours.name), match.has_other_text
+    return [
+        *(RowNote(table.name, why, True, rows, ()) for why, rows in table.unreadable.items()),
+        *_note(table, changed, f"text differs from that in {ours}, so it is another item"),
+        *_note(table, ~match.is_used & ~changed, f"item is not found in {ours}"),
+        *_note(match.ours, match.partner == ABSENT, f"item is not in {quote(table.name)}", False),
+    ]
+
+
+def _note(table: Table, rows: Mask, reason: str, left_out: bool = True) -> list[RowNote]:
+    """A row that became one for each criterion is counted once."""
+    numbers = table.row_numbers[: table.rows_as_saved]
+    noted = numbers[rows.reshape(-1, len(numbers)).any(axis=0)]
+    return [RowNote(table.name, reason, left_out, noted, ())] * bool(len(noted))
+
+
+def _by_criterion(tables: Sequence[Table], roles: Roles) -> Revised:
+    """Where the criteria were columns, each has a column of earlier verdicts too."""
+    picks = [find_column(tables, "before", name) for name in roles.before]
+    if not any(tables[at].headings for pick in picks for at in pick.where):
+        return Revised(tables, roles)
+    before, found = free_name("earlier verdict", *tables), list(tables)
+    for at in picks[0].where:
+        table, columns = tables[at], [pick.where[at] for pick in picks if at in pick.where]
+        codes, criteria = table.columns[named(table, roles, "criterion")[0]]
+        if len(columns) != len(criteria):
+            raise InputError(f"give a column for each of {listing(criteria)}.", "before")
+        places = [
+            [n for n, name in enumerate(columns) if {*name_words(one)} <= {*name_words(name)}]
+            for one in criteria
+        ]
+        is_plain = sorted(places) == [[n] for n in range(len(columns))]
+        choice = np.ravel(places) if is_plain else np.arange(len(columns))
+        headings = {(before, fold(one)): columns[n] for one, n in zip(criteria, choice, strict=True)}
+        said = (
+            f"The earlier verdicts on {quote(one)} are in {quote(headings[before, fold(one)])}."
+            for one in criteria
+        )
+        found[at] = replace(
+            table.with_columns({before: _chosen([table.columns[n] for n in columns], choice[codes])}),
+            headings={**table.headings, **headings},
+            readings=(*table.readings, *said),
+        )
+    return Revised(found, replace(roles, before=(before,)))

@@ -1,0 +1,1 @@
+"""What a revision of the judge fixed, broke and left wrong."""
