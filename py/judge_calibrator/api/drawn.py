@@ -1,6 +1,7 @@
 """Bringing filled sheets back to the run that they were drawn from."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +11,7 @@ from judge_calibrator.answers import listed
 from judge_calibrator.data.arrange import arranged
 from judge_calibrator.data.arrange.places import with_places
 from judge_calibrator.data.build import build_dataset
+from judge_calibrator.data.columns import Rows
 from judge_calibrator.data.copies import COPIED_ROW, RELATED_ROWS, without_copied_files
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.errors import InputError
@@ -29,6 +31,7 @@ if TYPE_CHECKING:
     from judge_calibrator.labelling.raters import Merged
 
 OF_LABELS = ("human", "rater", "reviewed", "rater_name", "stratum", "sampling")
+MOST_VERSIONS = 6
 _OF_BOTH_SIDES = ("pass_label", "pass_from", "pass_to", "scale")
 
 
@@ -63,12 +66,11 @@ def bring_back(
             raise InputError("this goes with a draw's record and its sheets.", "labelled_by")
         return tables, {}
     from judge_calibrator.labelling.labelled_run import labelled_run
-    from judge_calibrator.labelling.migration import run_of
     from judge_calibrator.labelling.wording import whose_sheet
 
     record, filled = newest(records), list(filter(sheets.item_column, tables))
     runs, again = without_copied_files([t for t in tables if not sheets.item_column(t)])
-    run = run_of(one_run(runs, record.layout)[0], record, filled)
+    run, revised = _drawn_and_revised(runs, record, filled)
     merged = log_of(filled, run, record, chosen)
     labelled, keywords = labelled_run(run, record, merged.steps)
     if len(merged.steps) > 1:
@@ -76,7 +78,25 @@ def bring_back(
         labelled = replace(labelled, readings=(*labelled.readings, *whose))
     copies = [(table, list(range(len(table.row_numbers)))) for table in again]
     copies += [(t, own) for t in filled if (own := merged.copies.pop(t.name, None))]
-    return [labelled, *(_left_out(labelled, *copy) for copy in copies)], keywords
+    return [labelled, *revised, *(_left_out(labelled, *copy) for copy in copies)], keywords
+
+
+def _drawn_and_revised(
+    runs: Sequence[Table], record: DrawRecord, filled: Sequence[Table]
+) -> tuple[Run, list[Table]]:
+    """Where the record fits just one of the files, the others hold its run as judged again."""
+    from judge_calibrator.labelling.migration import run_of
+
+    try:
+        return run_of(one_run(runs, record.layout)[0], record, filled), []
+    except InputError:
+        for table in runs if 1 < len(runs) <= MOST_VERSIONS else ():
+            with suppress(InputError):
+                run = run_of(one_run([table], record.layout)[0], record, filled)
+                later = [one_run([one], record.layout)[0] for one in runs if one is not table]
+                if all(Rows([one], Roles.parse(judge=record.columns["judge"])) for one in later):
+                    return run, [replace(one, origin=None, drawn_from=one.origin) for one in later]
+        raise
 
 
 def as_drawn(implied: Mapping[str, Any], roles: Roles, settings: Settings) -> Settings:
@@ -155,6 +175,12 @@ def check_files(tables: Sequence[Table], record: DrawRecord) -> None:
         return
     roles = Roles.parse(**record.columns)
     runs = arranged(without_copied_files(tables)[0], parse(record.layout))[0]
+    if len(versions := judged_again(runs, roles)) > 1:
+        raise InputError(
+            f"{quote(versions[0].name)} and {quote(versions[1].name)} hold the same items with "
+            "different verdicts. Draw from one, and add the other once the labels are in.",
+            answers=[roles.confirming(RELATED_ROWS, "They are different items")],
+        )
     for note in build_dataset(runs, roles).notes:
         if note.left_out and note.reason == COPIED_ROW:
             raise InputError(
@@ -162,6 +188,13 @@ def check_files(tables: Sequence[Table], record: DrawRecord) -> None:
                 "out the file that repeats others, as with where file!=NAME.",
                 answers=[roles.confirming(RELATED_ROWS, "They are different items")],
             )
+
+
+def judged_again(runs: Sequence[Table], roles: Roles) -> list[Table]:
+    """These files, if they hold one run as versions of the judge scored it."""
+    from judge_calibrator.data.arrange.versions import alike
+
+    return [runs[at] for at in alike(runs, range(len(runs)), roles)]
 
 
 def _left_out(run: Table, copy: Table, places: Sequence[int]) -> Table:

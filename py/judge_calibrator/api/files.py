@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Unpack
 
 from judge_calibrator import options, stored
+from judge_calibrator.answers import listed
 from judge_calibrator.api.drawn import (
     arranged_further,
     as_drawn,
@@ -18,7 +19,7 @@ from judge_calibrator.api.drawn import (
 )
 from judge_calibrator.api.findings import Findings
 from judge_calibrator.api.formats import FORMAT_VERSION, Presentable
-from judge_calibrator.api.sources import Sources, load_tables
+from judge_calibrator.api.sources import Sources, load_tables, with_earlier_file
 from judge_calibrator.api.sources.proposal import Settled, carried_on, settled
 from judge_calibrator.api.tuned import of_examples, with_tuning, without_examples
 from judge_calibrator.data.arrange import with_implied
@@ -68,6 +69,8 @@ ReportTable = Literal[
     "disputes",
     "disagreements",
     "tags",
+    "revision",
+    "revised_items",
     "judges",
     "judge_pairs",
     "as_a_rater",
@@ -86,6 +89,8 @@ _OF_A_CRITERION = {
     "disputes": "raters.listing",
     "disagreements": "disagreements.listing",
     "tags": "disagreements.tags",
+    "revision": "revision.fixed,broken,still_wrong,change,beyond_chance,specificity,sensitivity",
+    "revised_items": "revision.listing",
     "judges": "judges.{judge}",
     "judge_pairs": "judge_pairs",
     "as_a_rater": "as_a_rater.{name}",
@@ -298,6 +303,18 @@ class Report(Findings, Presentable[ReportTable]):
         """Every item that the raters leave to adjudicate, filtered in the same way."""
         return self.items_csv("raters", only_criterion, only_class, only_slice, only_tag)
 
+    def revision_csv(
+        self,
+        only_criterion: str | None = None,
+        only_class: str | None = None,
+        only_slice: str | None = None,
+        only_tag: str | None = None,
+    ) -> str:
+        """Every item that a revision broke, left wrong or fixed, filtered in the same way."""
+        if not any(one.study.items.before for one in self.criteria.values()):
+            raise InputError("this needs the judge's earlier verdicts.", "revision", see=["before"])
+        return self.items_csv("revision", only_criterion, only_class, only_slice, only_tag)
+
     def items_csv(
         self,
         key: str,
@@ -305,6 +322,7 @@ class Report(Findings, Presentable[ReportTable]):
         human_class: str | None,
         in_slice: str | None,
         tag: str | None = None,
+        kind: str | None = None,
     ) -> str:
         """The list of any section that has one."""
         from judge_calibrator.render.spreadsheet import spreadsheet
@@ -318,7 +336,9 @@ class Report(Findings, Presentable[ReportTable]):
         for name in chosen:
             if (items := self.criteria[name].listing(key)) is not None:
                 opening = {"criterion": name} if name else {}
-                rows += [opening | record for record in items.only(human_class, in_slice, tag)]
+                rows += [
+                    opening | record for record in items.only(human_class, in_slice, tag, kind)
+                ]
         names = dict.fromkeys(name for row in rows for name in row) or ["row"]
         return spreadsheet({name: [row.get(name, "") for row in rows] for name in names})
 
@@ -345,7 +365,7 @@ def report(data: object, **keywords: Unpack[ReportKeywords]) -> Report:
     """
     given, saved = split("report", keywords)
     options.parse(saved | given)  # A slip shows before any file is read.
-    data = opened(data)
+    data = opened(with_earlier_file(data, listed((saved | given).get("before"))))
     read: _Read = {}
     try:
         return _report(data, given, saved, read)
@@ -376,7 +396,7 @@ def _report(data: object, given: dict[str, Any], saved: dict[str, Any], read: _R
     with proposed.explaining():
         tables, roles = proposed.applied(tables, roles)
         sources = Sources.of(tables, roles)
-        roles = sources.roles(roles)
+        sources, roles = sources.revised(sources.roles(roles), bool(drawn))
         settings = replace(as_drawn(drawn, roles, settings), overridden=sources.overridden(roles))
         return Report(proposed.told(sources.dataset(roles)), settings, proposed.notes, paths)
 

@@ -46,6 +46,8 @@ def _write_report(result: "jc.Report", writing: Given) -> None:
         Path(path).write_bytes(result.disagreements_csv(*filters).encode())
     if path := writing["disputes"]:
         Path(path).write_bytes(result.disputes_csv(*filters).encode())
+    if path := writing["revision"]:
+        Path(path).write_bytes(result.revision_csv(*filters).encode())
 
 
 def _write_sample(drawn: "jc.Sample", writing: Given) -> None:
@@ -116,11 +118,12 @@ examples:
   judge-calibrator report judge/ human/ --records checks --sampling random
   judge-calibrator report run.csv --criteria tone=judge_tone,human_tone \\
       --criteria facts=judge_facts,human_facts --where lang=en --sampling random
+  judge-calibrator report run-v2.jsonl --before run-v1.jsonl --sampling random
   judge-calibrator report totals.csv --judge verdict --human label --count n \\
       --sampling random
   judge-calibrator report judge.jsonl labels.xlsx --id id --judge result.pass \\
       --human label --slice topic --sampling by-verdict --format html --output r.html""",
-        ("save_record", "disagreements", "disputes", "examples", "example", *_FILTERS),
+        ("save_record", "disagreements", "disputes", "revision", "examples", "example", *_FILTERS),
         _write_report,
     ),
     "plan": Command(

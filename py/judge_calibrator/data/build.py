@@ -131,6 +131,7 @@ def _columns(cells: Cells) -> dict[str, list[str]]:
         *rows.ids,
         *(pick for own in rows.picks.values() for pick in own),
         replace(rows.swapped, role="swapped"),
+        replace(rows.before, role="before"),
     ]
     columns: dict[str, list[str]] = {}
     for pick in filter(None, picks):
@@ -165,7 +166,9 @@ def _items(
     human, raters, disputes, found_at = _people(criterion, cells, home, rated, account)
     verdicts = list(zip(criterion.judges, rated, strict=True))
     judges = {
-        annotator.name: said for annotator, said in verdicts if annotator.column is not rows.swapped
+        annotator.name: said
+        for annotator, said in verdicts
+        if annotator.column is not rows.swapped and annotator.column is not rows.before
     }
     # In long form every judge has a swapped annotator, and the first judge's goes by its name.
     again = [
@@ -174,6 +177,12 @@ def _items(
         if annotator.column is rows.swapped
         and (not rows.judge_name or annotator.name == next(iter(judges)))
     ]
+    earlier = (
+        said
+        for annotator, said in verdicts
+        if annotator.column is rows.before
+        and (not rows.judge_name or annotator.name == next(iter(judges)))
+    )
     first, weights = next(iter(criterion.judges), None), cells.written.weights
     is_pairwise = bool(again) or len(rows.lengths) == 2
     sides = None if meaning.classes.points else sides_of(meaning.classes.names, is_pairwise)
@@ -196,6 +205,7 @@ def _items(
         row_numbers=of_items(groupings.row_numbers, found_at),
         lengths=tuple(length.take(chosen) for length in groupings.lengths),
         swapped=again[0] if again else None,
+        before=next(earlier, None),
         sides=sides,
         positions=shifting_positions(rows) if sides else None,
         disputes=disputes,

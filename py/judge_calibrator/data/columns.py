@@ -24,7 +24,7 @@ from judge_calibrator.read.derived import by_span
 from judge_calibrator.read.table import Table
 from judge_calibrator.spellings import fold, listing, quote
 
-_FOUND_APART = ("judge", "human", "rater", "reviewed", "id", "error", "swapped")
+_FOUND_APART = ("judge", "human", "rater", "reviewed", "id", "error", "swapped", "before")
 _ENCODED_FROM = 0.25
 """For more than this share of a column's cells, spelling each value once is quicker."""
 
@@ -58,6 +58,7 @@ class Rows:
         if len(self.lengths) > 2:
             raise InputError("give one column, or two for the responses A and B.", "length")
         self.swapped = self._swapped(roles)
+        self.before = self._before(roles)
         self.swapped_names_position = roles.verdicts_name == "seat"
         self.probe, self.rater_name, self.judge_name = map(
             self.one, ("probe", "rater_name", "judge_name")
@@ -77,7 +78,13 @@ class Rows:
     @cached_property
     def every_column(self) -> list[Pick]:
         """A row's file, or a path into a list, counts as a column only once a role names it."""
-        picks = chain(self.ids, self.judges, self.human_side, [self.swapped], *self.picks.values())
+        picks = chain(
+            self.ids,
+            self.judges,
+            self.human_side,
+            [self.swapped, self.before],
+            *self.picks.values(),
+        )
         named = {name for pick in picks for name in pick.where.values()}
         found: dict[str, dict[int, str]] = {}
         for index, table in enumerate(self.tables):
@@ -196,6 +203,17 @@ class Rows:
                     f"so choose {quote(own[0])}.",
                     "swapped",
                 )
+        return replace(pick, role="judge")
+
+    def _before(self, roles: Roles) -> Pick:
+        """Its values are read as one more judge's."""
+        if len(roles.before) > 1:
+            raise InputError("give one column, unless the criteria are in columns.", "before")
+        pick = self.find("before", next(iter(roles.before), None))
+        taken = (pick.where.items() & one.where.items() for one in (*self.judges, *self.human_side))
+        if pick and (not self.judges or any(taken)):
+            problem = "this goes with another column, which holds the revised judge's verdicts."
+            raise InputError(problem, "before")
         return replace(pick, role="judge")
 
     def _separate_sides(self, roles: Roles) -> None:

@@ -28,7 +28,7 @@ def find_column(tables: Sequence[Table], role: str, reference: str) -> Pick:
     """FILE may be a folder or a sheet too."""
     readings = [(list(range(len(tables))), reference)]
     for colon in (at for at, letter in enumerate(reference) if letter == ":"):
-        if indices := _files_called(tables, reference[:colon]):
+        if indices := files_called(tables, reference[:colon]):
             readings.append((indices, reference[colon + 1 :].strip()))
     for indices, name in readings:
         where = {i: found for i in indices if (found := _column_called(tables[i], name, role))}
@@ -62,7 +62,7 @@ def file_names(tables: Sequence[Table]) -> list[str]:
     return names
 
 
-def _files_called(tables: Sequence[Table], name: str) -> list[int]:
+def files_called(tables: Sequence[Table], name: str) -> list[int]:
     """Those whose path has most of the typed one's last parts. Extensions may be left off."""
     if exact := [index for index, file in enumerate(file_names(tables)) if file == name.strip()]:
         return exact

@@ -1,6 +1,7 @@
 """The role that a column's heading suggests."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
 from judge_calibrator.spellings import name_words
@@ -19,6 +20,10 @@ _RESPONSE = "(response|answer|output|completion|summary|story|text)"
 _SIZE = "(length|len|chars|characters|words|(char|word) count)"
 _SWAPPED = re.compile(r"\b(b first|swapped|reversed|ba)\b")
 _UNSWAPPED = re.compile(r"\b(a first|original|ab)\b")
+_VERSION = re.compile(
+    r"\b(?:(old|before|previous|prev|earlier|original)|(new|after|revised|updated)"
+    r"|(?:v|version|rev) ?(\d{1,6}))\b"
+)
 _ROLES = {
     "rater_name": rf"{_PERSON}( name| id)?|labell?ed by",
     "judge_name": rf"{_MACHINE}( name| model| id)?",
@@ -78,6 +83,17 @@ def is_swap_of(heading: str, judge: str) -> bool:
     """As "verdict_swapped" is of "verdict", and "gpt_b_first" of "gpt_a_first"."""
     stem, marks = _SWAPPED.subn("", plain_words(heading))
     return bool(marks) and stem.split() in ([], _UNSWAPPED.sub("", plain_words(judge)).split())
+
+
+def in_order_of_versions(names: Sequence[str]) -> list[int]:
+    """Their places from the oldest on, if they differ only as old and new, or v1 and v2, do."""
+    ranks, stems = [], set()
+    for words in map(plain_words, names):
+        old, new, number = found.groups() if (found := _VERSION.search(words)) else [None] * 3
+        ranks.append(-1.0 if old else float("inf") if new else float(number or 0))
+        stems.add(tuple(_VERSION.sub("", words, count=1).split()))
+    is_plain = len(stems) == 1 and len(set(ranks)) == len(ranks) > 1
+    return sorted(range(len(names)), key=ranks.__getitem__) if is_plain else []
 
 
 def holds_no_verdicts(heading: str) -> bool:

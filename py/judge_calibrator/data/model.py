@@ -168,6 +168,8 @@ class Items:
     """One, or two for the responses A and B of a pair."""
     swapped: NDArray[np.int16] | None = None
     """The first judge's level with the order swapped. It names the response, never its position."""
+    before: Ratings | None = None
+    """The verdicts of the first judge's previous version."""
     sides: tuple[int, int] | None = None
     """Where the labels choose between two responses, the classes of A and B."""
     leaning: NDArray[np.float64] | None = None
@@ -209,6 +211,11 @@ class Items:
         from judge_calibrator.data.texts import Texts
 
         return Texts(self.background) if self.background else None
+
+    @property
+    def as_before(self) -> Self:
+        """As the judge's previous version scored them."""
+        return replace(self, judges={"": self.before}, before=None) if self.before else self
 
     @cached_property
     def labelled(self) -> NDArray[np.bool_]:
@@ -263,6 +270,7 @@ class Items:
             row_numbers=self.row_numbers[chosen],
             lengths=tuple(length.take(chosen) for length in self.lengths),
             swapped=None if self.swapped is None else self.swapped[chosen],
+            before=self.before and self.before.take(chosen),
             disputes=self.disputes and self.disputes.take(chosen),
             criteria={name: items.take(chosen) for name, items in self.criteria.items()},
             background=self.background and self.background.take(chosen),

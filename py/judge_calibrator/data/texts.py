@@ -13,7 +13,7 @@ from judge_calibrator.data.codes import ABSENT, Codes
 from judge_calibrator.data.finding import Pick
 from judge_calibrator.spellings import fold, name_words
 
-_TELLING = ("reason", "judge_name", "before")
+_TELLING = ("reason", "judge_name")
 _OF_A_LABEL = ("label", "score", "rating", "grade", "verdict")
 _BETWEEN_TAGS = re.compile(r"[,;|#\n]")
 
@@ -100,7 +100,7 @@ class Texts:
         rows = self._rows
         others = [one for role, own in rows.picks.items() if role != "text" for one in own]
         # A prompt may well be the cluster.
-        taken = [*rows.judges, rows.swapped, *rows.human_side, *others]
+        taken = [*rows.judges, rows.swapped, rows.before, *rows.human_side, *others]
         taken = [one for one in taken if one.role != "cluster"]
         where: dict[str, dict[int, str]] = {}
         for index, table in enumerate(rows.tables):
@@ -114,7 +114,8 @@ class Texts:
         rows = self._rows
         named = (one for role in _TELLING for one in rows.picks.get(role, ()))
         return (pick.role == "show" and cues.is_a_judges(pick.name)) or any(
-            pick.where.items() & one.where.items() for one in (*rows.judges, rows.swapped, *named)
+            pick.where.items() & one.where.items()
+            for one in (*rows.judges, rows.swapped, rows.before, *named)
         )
 
 

@@ -350,6 +350,13 @@ class ReportColumns(TypedDict, total=False):
     swapped: Annotated[
         Column, Option("Swapped verdict", "the first judge's verdict with B shown first")
     ]
+    before: Annotated[
+        Columns,
+        Option(
+            "Earlier verdict",
+            "the verdicts of the judge's previous version: a column, or the earlier file",
+        ),
+    ]
     probe: Annotated[
         Column, Option("Probe", "the one thing changed in a copy of the item with the same id")
     ]
@@ -564,6 +571,19 @@ class Bias(TypedDict, total=False):
     ]
 
 
+@declares("revision", "The revised judge")
+class Revision(TypedDict, total=False):
+    drawn_by: Annotated[
+        Literal["before", "judge"] | None,
+        units.Choice({"before": "The earlier verdicts", "judge": "The revised judge's"}),
+        Option(
+            "Labels drawn by verdict went by",
+            "with before and by-verdict: whose verdicts the labels were drawn by",
+            saved=False,
+        ),
+    ]
+
+
 @declares("threshold", "The judge's threshold")
 class FalseAcceptance(TypedDict, total=False):
     """A goal for a report's threshold, and a rule for the gate."""
@@ -700,6 +720,9 @@ class Writing(TypedDict, total=False):
         units.Name("ID|row=N|#TAG", repeats=True),
         Option("Example", "which to write, in place of up to 20 for each criterion"),
     ]
+    revision: Annotated[
+        Output, Option("Revision", "write what the revision fixed, broke and left wrong as CSV")
+    ]
     only_class: Annotated[Name, Option("Class", "in the CSV files, only this human label")]
     only_slice: Annotated[
         Name, units.Name("COL=VALUE"), Option("Slice", "in the CSV files, only this slice")
@@ -732,7 +755,9 @@ class Rules(OwnRules, FalseAcceptance):
     """The keys of a policy."""
 
 
-class Sections(Prices, JudgeChoice, Bias, FalseAcceptance, Threshold, Tuning, Versions, Provenance):
+class Sections(
+    Prices, JudgeChoice, Bias, Revision, FalseAcceptance, Threshold, Tuning, Versions, Provenance
+):
     """What the sections of a report take."""
 
 

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from judge_calibrator.questions.outcomes.win_rate import WinRate
     from judge_calibrator.questions.raters.as_a_rater import AsRaters
     from judge_calibrator.questions.raters.raters import Raters
+    from judge_calibrator.questions.revision.revision import Revision
     from judge_calibrator.questions.slices.slices import Slices
     from judge_calibrator.questions.threshold.threshold import Threshold
 
@@ -110,6 +111,11 @@ class Analyses(Ranked):
     def disagreements(self) -> "Disagreements | MaybeNone":
         """The items on which the judge and the humans differ."""
         return self._section("disagreements")
+
+    @cached_property
+    def revision(self) -> "Revision | MaybeNone":
+        """With `before`: what the revision fixed, broke and left wrong, and whether it helped."""
+        return self._section("revision")
 
     @cached_property
     def ranking(self) -> Ranking | None:

@@ -1,7 +1,7 @@
 """Items to read: where each stands in the user's files, and what was said of it."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import field, replace
 from functools import cache
 
 import numpy as np
@@ -17,6 +17,7 @@ from judge_calibrator.study.study import Study
 SHOWN = 25
 TITLES = {
     "disagreements": "Items to read",
+    "revision": "What the revision changed or left wrong",
     "disputes": "Items on which raters differ, unsettled first",
 }
 _LONGEST_ID = 64
@@ -63,6 +64,8 @@ class Listing:
     """What was said of them, by heading."""
     kind: str
     """Which of `TITLES` it is."""
+    kinds: Mapping[str, Flags] = field(default_factory=dict)
+    """The lists that it is made of, each over all the study's items."""
 
     def __len__(self) -> int:
         return len(self.positions)
@@ -71,7 +74,11 @@ class Listing:
         return iter(self.records(slice(None)))
 
     def only(
-        self, human_class: str | None, in_slice: str | None, tag: str | None = None
+        self,
+        human_class: str | None,
+        in_slice: str | None,
+        tag: str | None = None,
+        kind: str | None = None,
     ) -> "Listing":
         """`in_slice` is a value of a slice column, or COLUMN=VALUE."""
         items, kept = self.study.items, self.positions
@@ -92,6 +99,8 @@ class Listing:
                 problem = f"{quote(in_slice)} does not name one slice. Write it as COLUMN=VALUE."
                 raise InputError(problem, "only_slice")
             kept = kept[matches[0]]
+        if kind:
+            kept = kept[self.kinds[kind][kept]]
         if tag:
             kept = tagged(self.study, kept).get(tag_named(tag), kept[:0])
         return replace(self, positions=kept)

@@ -125,6 +125,16 @@ CONTENTS = {
         applies=lambda study: study.has_holdout and study.items.judges,
     ),
     "disagreements": Entry("questions.agreement.disagreements", "Disagreements", "Disagreements"),
+    "revision": Entry(
+        "questions.revision.revision",
+        "Did the revision help?",
+        "Revision",
+        "The verdicts of the judge's previous version, in a column or a second file: what a "
+        "revision fixed and broke.",
+        applies=lambda study: (
+            study.items.before and (study.items.labels or study.to_read.items.labels)
+        ),
+    ),
     "readiness": Entry(
         "release.readiness", "Versions and readiness", "Release", wording="readiness_wording"
     ),

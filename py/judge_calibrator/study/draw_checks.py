@@ -18,6 +18,17 @@ _MOST_TESTS = 5
 
 
 def of_uniform_draw(draw: Draw) -> DrawCheck | None:
+    """Labels that were chosen before a revision would lean by the earlier verdicts."""
+    now = _of_verdicts(draw)
+    then = _of_verdicts(replace(draw, items=draw.items.as_before)) if draw.items.before else None
+    if not (now and then):
+        return now
+    if then.p_value < min(now.p_value, sampling.MENTION_BELOW):
+        now = replace(then, group=f"{then.group}, in " * bool(then.group) + "its earlier version")
+    return replace(now, p_value=min(1.0, 2 * min(now.p_value, then.p_value)))
+
+
+def _of_verdicts(draw: Draw) -> DrawCheck | None:
     """The kind of verdict that differs most between the labelled items and the rest."""
     items, judge, design = draw.items, draw.items.judge, draw.design
     scored = (judge.level if judge.passed is None else judge.passed) >= 0

@@ -17,6 +17,7 @@ from judge_calibrator.study.audit import Audit, audit
 from judge_calibrator.study.draw import Draw
 from judge_calibrator.study.refusals import NOT_ALIGNED, under_criterion
 from judge_calibrator.study.sampling import Sampling, Scope
+from judge_calibrator.study.settings import Settings
 from judge_calibrator.study.study import Study
 
 MOST_UNFOLDED = 100_000
@@ -67,6 +68,12 @@ def with_judge(study: Study, name: str, said: Ratings, is_first: bool) -> Study:
     return Study(study.settings, draw, found)
 
 
+def as_it_was_drawn(draw: Draw, settings: Settings) -> Draw:
+    """With the judge's earlier verdicts, if the draw went by those."""
+    is_older = draw.items.before and settings.options.get("drawn_by") == "before"
+    return replace(draw, items=draw.items.as_before) if is_older else draw
+
+
 def label_by_label(study: Study) -> Study:
     """With a row for each label, where `can_unfold` allows."""
     items, draw = study.items, study.draw
@@ -95,7 +102,7 @@ def joint(studies: Mapping[str, Study]) -> Study | Refusal:
     if draw.method.is_by_verdict:
         # The draw may have gone by any criterion's verdicts, so it is cut by them all.
         strata = [
-            replace(draw, items=part).verdicts.astype(np.intp) + 1
+            as_it_was_drawn(replace(draw, items=part), first.settings).verdicts.astype(np.intp) + 1
             for part in items.criteria.values()
         ]
         draw = replace(draw, frozen_verdicts=compact(combine(strata))[0])

@@ -17,6 +17,16 @@ OPENED = (
     "The holdout was opened: its errors have been open to reading, so its figures may flatter a "
     "judge that was changed since."
 )
+DRAWN_BY = "drawn_by"
+WHOSE_VERDICTS = Question(
+    DRAWN_BY,
+    "The labels were drawn within each verdict, and the judge has two versions. They must be "
+    "weighted by the verdicts that the draw went by. Which were those?",
+    (
+        Answer("The earlier verdicts: the labels are older than the revision", drawn_by="before"),
+        Answer("The revised judge's verdicts", drawn_by="judge"),
+    ),
+)
 ONLY_SET_ASIDE = Refusal(
     "no_holdout", "Every human label is on a development or challenge item, so none is trusted."
 )

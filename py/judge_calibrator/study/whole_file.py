@@ -16,6 +16,7 @@ from judge_calibrator.study import refusals
 from judge_calibrator.study.audit import Audit, audit
 from judge_calibrator.study.draw import Draw
 from judge_calibrator.study.draw_balance import Balance, Covariates
+from judge_calibrator.study.parts import as_it_was_drawn
 from judge_calibrator.study.sampling import MENTION_BELOW, REFUSE_BELOW, Sampling, Scope
 from judge_calibrator.study.settings import Settings
 from judge_calibrator.study.splits import Splits, splits_of
@@ -39,9 +40,15 @@ def studies_of(criteria: Mapping[str, Items], settings: Settings) -> dict[str, S
         draws[name] = Draw(items, stated, settings.shares)
     doubts: dict[str, Refusal | None] = {}
     if stated.is_by_verdict and not settings.drawn_here:
-        for name, draw in (own_draws := dict(draws)).items():
+        own_draws = {name: as_it_was_drawn(draw, settings) for name, draw in draws.items()}
+        for name, draw in own_draws.items():
             others = [one for other, one in own_draws.items() if other != name]
-            draws[name], doubts[name] = _by_whose_verdicts(draw, others)
+            found, doubts[name] = _by_whose_verdicts(draw, others)
+            if draw is not draws[name]:
+                found = replace(draws[name], frozen_verdicts=found.verdicts)
+            elif draw.items.before and "drawn_by" not in settings.options:
+                doubts[name] = refusals.WHOSE_VERDICTS
+            draws[name] = found
     return {
         name: _study(draw, splits[name], settings, doubts.get(name)) for name, draw in draws.items()
     }

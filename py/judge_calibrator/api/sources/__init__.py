@@ -1,8 +1,10 @@
 """From what the user gives to tables, and from tools' exports to the roles of their columns."""
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
 from judge_calibrator.answers import Answer
@@ -14,7 +16,7 @@ from judge_calibrator.read.folders import Member
 from judge_calibrator.read.tools import DRAWN_ITEM
 from judge_calibrator.spellings import fold, listing, quote
 
-__all__ = ["Sources", "load_tables"]
+__all__ = ["Sources", "load_tables", "with_earlier_file"]
 
 
 def load_tables(data: object, chosen: Mapping[str, Any]) -> list[Table]:
@@ -39,6 +41,21 @@ def load_tables(data: object, chosen: Mapping[str, Any]) -> list[Table]:
         said = f"Not read, as they hold no data of their own: {listing(passed_over)}."
         tables[0] = replace(tables[0], readings=(*tables[0].readings, said))
     return tables
+
+
+def with_earlier_file(data: object, before: Sequence[str]) -> object:
+    """`before` may name a file or a folder that is not among the data."""
+    given = [*data] if isinstance(data, list | tuple) and not _is_records(data, ()) else [data]
+    known = [Path(one).resolve() for one in given if isinstance(one, str | PathLike)]
+    for name in (own for one in before for own in (one, one.rpartition(":")[0]) if own):
+        # A bare word is a column, whichever files lie about.
+        if (Path(name).suffix or "/" in name) and os.path.exists(name):  # noqa: PTH110
+            path = Path(name).resolve()
+            is_given = any(
+                path.is_relative_to(one) or path.name == one.name == name for one in known
+            )
+            return data if is_given else [name, *given]
+    return data
 
 
 def check_parts(tables: Sequence[Table], parts: Mapping[str, Any]) -> None:

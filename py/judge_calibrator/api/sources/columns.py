@@ -18,7 +18,7 @@ from judge_calibrator.spellings import Value, fold, value_of
 
 
 def columns_named(roles: Roles) -> dict[str, list[str]]:
-    given = {role: getattr(roles, role) for role in COLUMNS}
+    given = {role: getattr(roles, role) for role in COLUMNS if role != "before"}  # or a file
     return {role: [one] if isinstance(one, str) else [*one] for role, one in given.items() if one}
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from judge_calibrator.answers import Answer
 from judge_calibrator.api.sources.codes import check_numeric_codes, with_codes
@@ -37,6 +38,9 @@ from judge_calibrator.read.tools import with_pages_joined
 from judge_calibrator.read.tools.export import REVIEWER_NOTE
 from judge_calibrator.spellings import fold, listing, quote
 
+if TYPE_CHECKING:
+    from judge_calibrator.data.arrange.revised import Revised
+
 _USERS_OWN = ("metadata.", "vars.", "data.")
 _ASKED = ("user_input", "question", "input")
 """Files without ids join on what the system was asked."""
@@ -50,6 +54,8 @@ class Sources:
     tables: Sequence[Table]
     judged: Sequence[Table] = ()
     """The tables that bring the verdicts. Any others bring the labels."""
+    revision: "Revised | None" = None
+    """The account of any files that were taken in as versions of the judge."""
 
     @staticmethod
     def of(tables: Sequence[Table], given: Roles) -> "Sources":
@@ -65,6 +71,21 @@ class Sources:
         if len(places) < len(tables):
             tables = for_joining(tables, places)
         return Sources(tables, [tables[place] for place in places])
+
+    def revised(self, given: Roles, is_drawn: bool) -> tuple["Sources", Roles]:
+        """With the files of a run that was judged again as one, and the roles that follow."""
+        if not (given.before or len(self.tables) > 1):
+            return self, given
+        if not (roles := self.roles(given)).judge:
+            return self, given
+        from judge_calibrator.data.arrange.revised import revised
+
+        found = revised(self.tables, roles, is_drawn)
+        if found.roles is roles:
+            return self, given
+        labelling = [*map(id, self._labelling)]
+        judged = [table for table in found.tables if self.judged and id(table) not in labelling]
+        return Sources(found.tables, judged, found), found.roles
 
     @property
     def _exports(self) -> list[Table]:
@@ -164,6 +185,7 @@ class Sources:
         check_peoples_answers(self.judged, self.tables, roles)
         check_numeric_codes(self._exports, self.tables, roles)
         dataset = self._build(self.with_passing(roles))
+        dataset = self.revision.told(dataset) if self.revision else dataset
         origins = [origin for t in self.tables if (origin := t.origin or t.drawn_from)]
         if not origins:
             return dataset

@@ -209,13 +209,17 @@ def _by_criterion(tables: Sequence[Table], roles: Roles) -> Revised:
         ]
         is_plain = sorted(places) == [[n] for n in range(len(columns))]
         choice = np.ravel(places) if is_plain else np.arange(len(columns))
-        headings = {(before, fold(one)): columns[n] for one, n in zip(criteria, choice, strict=True)}
+        headings = {
+            (before, fold(one)): columns[n] for one, n in zip(criteria, choice, strict=True)
+        }
         said = (
             f"The earlier verdicts on {quote(one)} are in {quote(headings[before, fold(one)])}."
             for one in criteria
         )
         found[at] = replace(
-            table.with_columns({before: _chosen([table.columns[n] for n in columns], choice[codes])}),
+            table.with_columns(
+                {before: _chosen([table.columns[n] for n in columns], choice[codes])}
+            ),
             headings={**table.headings, **headings},
             readings=(*table.readings, *said),
         )

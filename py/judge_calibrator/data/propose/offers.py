@@ -81,6 +81,7 @@ def _keywords(sides: Sides) -> dict[str, Any]:
         "rater": sides.rater,
         "reviewed": [sides.reviewed],
         "swapped": [sides.swapped],
+        "before": [sides.before],
     }
     return {role: spelled(role, [*filter(None, own)]) for role, own in found.items() if any(own)}
 
@@ -95,6 +96,7 @@ def _in_words(sides: Sides) -> str:
     judge, *rest = (one.name for one in sides.judge)
     compared = f" (and {listing(rest, 2)}, to compare)" * bool(rest)
     swapped = f" (swapped in {quote(sides.swapped.name)})" if sides.swapped else ""
+    compared += f" (earlier in {quote(sides.before.name)})" if sides.before else ""
     how = "reviewed in" if sides.reviewed else "against the labels in"
     return f"The verdicts in {quote(judge)}{compared}{swapped}" + (
         f" {how} {labels}" if labels else ", with no labels"

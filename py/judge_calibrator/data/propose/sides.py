@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
 
-from judge_calibrator.data.headings import is_swap_of, is_swapped, leaf_words
+from judge_calibrator.data.headings import in_order_of_versions, is_swap_of, is_swapped, leaf_words
 from judge_calibrator.data.propose import criteria, doubts, names
 from judge_calibrator.data.propose.candidates import (
     MOST_COMPARED,
@@ -33,7 +33,21 @@ class Finder:
         given = self._survey.given
         judges = given.get("judge") or self._columns.of("judge")
         people = self._people() if self._wants_labels else []
-        judges = judges or self._columns.twins(people)
+        if not given.keys() & {"judge", "before"} and (pair := self._versions(judges)):
+            self._columns = Candidates(self._survey, [*self._named.values(), pair[0]])
+            return [replace(one, before=pair[0]) for one in self._from(pair[1:], people)]
+        return self._from(judges or self._columns.twins(people), people)
+
+    def _versions(self, judges: Sequence[Field]) -> list[Field]:
+        """The earlier and the revised verdicts, where the headings leave no doubt."""
+        bare = [one for one in self._columns.free if leaf_words(one.heading) in ("before", "after")]
+        pair = judges or [one for one in bare if one.holds_labels]
+        is_a_pair = len(pair) == 2 and pair[0].is_like(pair[1])
+        order = in_order_of_versions([one.heading for one in pair]) if is_a_pair else []
+        return [pair[at] for at in order]
+
+    def _from(self, judges: Sequence[Field], people: Sequence[Sides]) -> list[Sides]:
+        given = self._survey.given
         is_given = bool(given.keys() & {"judge", "human", "rater"})
         if self._wants_labels and not is_given and (found := self._by_criterion(judges, people)):
             return found

@@ -4,7 +4,7 @@ import itertools
 
 import numpy as np
 
-from judge_calibrator.data.model import pass_first
+from judge_calibrator.data.model import Ratings, pass_first
 from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.judges.lineup import comparable
 from judge_calibrator.stats.arrays import Floats
@@ -38,9 +38,9 @@ class JudgePair:
 JudgePairs = list[JudgePair]
 
 
-def _siding(study: Study) -> list[Floats]:
+def siding(study: Study, *judges: Ratings) -> list[Floats]:
     """For each judge and item, the share of raters on its side."""
-    human, *said = comparable(study.items.human, *study.items.judges.values())
+    human, *said = comparable(study.items.human, *judges)
     votes = study.annotations.on_classes
     if human is study.items.human.passed:
         human, *said = map(pass_first, (human, *said))
@@ -50,7 +50,7 @@ def _siding(study: Study) -> list[Floats]:
 
 def analyse(study: Study) -> JudgePairs:
     at, names = study.design.label_positions, list(study.items.judges)
-    right = [shares[at] for shares in _siding(study)]
+    right = [shares[at] for shares in siding(study, *study.items.judges.values())]
     test, counts, tests = PairedTest(study.design), [], []
     count = counts_at(study.items.count, at)
     pairs = list(itertools.combinations(range(len(names)), 2))

@@ -12,7 +12,12 @@ from judge_calibrator.web.controls import button, select
 from judge_calibrator.web.workspace.state import Choices
 
 ACTION, OPEN_REGION = "read", "open-item"
-FILTERS = {"only_class": "Human label", "only_slice": "Slice", "only_tag": "Tag"}
+FILTERS = {
+    "only_class": "Human label",
+    "only_slice": "Slice",
+    "only_tag": "Tag",
+    "only_kind": "List",
+}
 _CLOSED = "closed "
 _GLIMPSE = 160
 _LONGEST_GLIMPSED = 20_000

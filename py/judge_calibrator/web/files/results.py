@@ -52,7 +52,11 @@ class Screen:
     def filters(self, key: str) -> items.Filters:
         """Those on this section's list."""
         own, listing = self.findings.study.items, self.findings.listing(key)
-        offered = list(own.classes.names), slices_of(own), listing.tags if listing else []
+        offered = (
+            list(own.classes.names),
+            slices_of(own),
+            *([listing.tags, [*listing.kinds]] if listing else [[], []]),
+        )
         return {
             name: (choices, self.form.one(name) if self.form.one(name) in choices else "")
             for name, choices in zip(items.FILTERS, offered, strict=True)

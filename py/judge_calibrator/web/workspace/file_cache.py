@@ -327,23 +327,30 @@ class Loaded:
         sources = self._recall("sources", roles, lambda: Sources.of(self.arranged[0], roles))
         return sources, sources.roles(roles)
 
+    def _merged(self, roles: Roles) -> tuple[Sources, Roles]:
+        """With the files of a run that was judged again as one."""
+        sources, meant = self._laid_out(roles)
+        if not (roles.before or len(sources.tables) > 1):
+            return sources, meant
+        return self._recall("merged", roles, lambda: sources.revised(meant, bool(self.drawn[1])))
+
     def values(self, roles: Roles) -> ValueSummary:
-        sources, roles = self._laid_out(roles)
+        sources, roles = self._merged(roles)
         sources.check(roles)
         roles = sources.with_passing(roles)
         return self._recall("values", roles, lambda: describe_values(sources.tables, roles))
 
     def asks(self, roles: Roles) -> bool:
         """Whether a question on the values would stand in for any criterion's figures."""
-        sources, roles = self._laid_out(roles)
+        sources, roles = self._merged(roles)
         return any(items.question for items in sources.dataset(roles).criteria.values())
 
     def dataset(self, roles: Roles) -> Dataset:
-        sources, roles = self._laid_out(roles)
-        return self._recall("dataset", roles, lambda: sources.dataset(roles))
+        sources, meant = self._merged(roles)
+        return self._recall("dataset", roles, lambda: sources.dataset(meant))
 
     def report(self, roles: Roles, settings: Settings) -> Report:
-        dataset, (sources, meant) = self.dataset(roles), self._laid_out(roles)
+        dataset, (sources, meant) = self.dataset(roles), self._merged(roles)
         known = replace(
             as_drawn(self.drawn[1], roles, settings), overridden=sources.overridden(meant)
         )
