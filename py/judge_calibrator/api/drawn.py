@@ -31,7 +31,6 @@ if TYPE_CHECKING:
     from judge_calibrator.labelling.raters import Merged
 
 OF_LABELS = ("human", "rater", "reviewed", "rater_name", "stratum", "sampling")
-MOST_VERSIONS = 6
 _OF_BOTH_SIDES = ("pass_label", "pass_from", "pass_to", "scale")
 
 
@@ -85,6 +84,7 @@ def _drawn_and_revised(
     runs: Sequence[Table], record: DrawRecord, filled: Sequence[Table]
 ) -> tuple[Run, list[Table]]:
     """Where the record fits just one of the files, the others hold its run as judged again."""
+    from judge_calibrator.data.arrange.versions import MOST_VERSIONS
     from judge_calibrator.labelling.migration import run_of
 
     try:
@@ -195,6 +195,20 @@ def judged_again(runs: Sequence[Table], roles: Roles) -> list[Table]:
     from judge_calibrator.data.arrange.versions import alike
 
     return [runs[at] for at in alike(runs, range(len(runs)), roles)]
+
+
+def is_revision_of(run: Table, other: Table, record: DrawRecord) -> bool:
+    """Whether a file beside a draw's run holds it as judged again, or only its order could tell."""
+    from judge_calibrator.data.arrange.matching import Match
+    from judge_calibrator.data.arrange.versions import is_judged_again
+
+    roles = Roles.parse(**record.columns)
+    with suppress(InputError):
+        other = one_run([other], record.layout)[0]
+        if Match(run, other, roles).is_possible:
+            return is_judged_again(run, other, roles)
+        return len(run.row_numbers) == len(other.row_numbers) and {*run.head} == {*other.head}
+    return False
 
 
 def _left_out(run: Table, copy: Table, places: Sequence[int]) -> Table:

@@ -98,14 +98,14 @@ class Match:
 
     @property
     def is_one_run(self) -> bool:
-        """Whether most items are in both. Texts that recur would also match by chance."""
+        """Whether most of their items are ours. Texts that recur would also match by chance."""
         if not self.is_possible:
             return False
         ours, theirs = np.split(self._key, [self._size])
         least = 0.5 if len(distinct(theirs)) > _NEARLY_ALL * len(theirs) else 0.99
-        if np.isin(ours, theirs).mean() <= least:  # Texts are slow to read, so ids go first.
+        if np.isin(theirs, ours).mean() <= least:  # Texts are slow to read, so ids go first.
             return False
-        return bool(min((self.partner != ABSENT).mean(), self.is_used.mean()) > least)
+        return bool(self.is_used.mean() > least)
 
     def side_by_side(self, column: str) -> tuple[Codes, Codes]:
         """Our codes and theirs, in the rows that are matched."""

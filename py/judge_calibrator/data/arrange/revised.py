@@ -66,8 +66,9 @@ def _merged(found: Versions, roles: Roles) -> Revised:
         return np.arange(len(base.row_numbers)) if table is base else matches[id(table)].partner
 
     before = free_name("earlier verdict", *every)
-    then = np.where(_failed_calls(earlier, found.column, roles)[rows_in(earlier)], ABSENT, 0)
-    added = {before: _taken(earlier.columns[found.column], rows_in(earlier) | then)}
+    then = rows_in(earlier)
+    then = np.where(_failed_calls(earlier, found.column, roles)[then], ABSENT, then)
+    added = {before: _taken(earlier.columns[found.column], then)}
     spelled = {fold(name): name for name in base.columns}
     judges = {*map(fold, (n for table in every for n in _the_judges(table, roles)))}
     # What the earlier judge said must not pass for the revised one's.
@@ -98,14 +99,14 @@ def _merged(found: Versions, roles: Roles) -> Revised:
     for unused in (one for one in found.others if one is not base):
         at = matches[id(unused)].is_used
         notes += _note(unused, at, f"{quote(newest.name)} takes the place of this version")
-    own = {
+    unqualified = {
         role: tuple(names) if isinstance(getattr(roles, role), tuple) else names[0]
         for role in (*_OF_THE_JUDGE, *_OF_PEOPLE, "text", "show")
         if len(names := named(table, roles, role)) == len(_given(roles, role)) > 0
         and any(name.partition(":")[0] in (t.name for t in every) for name in _given(roles, role))
     }
     read = {m.theirs.name: _rows_read(m.theirs) for m in matches.values()}
-    return Revised([table], replace(roles, before=(before,), **own), read, notes, [said])
+    return Revised([table], replace(roles, before=(before,), **unqualified), read, notes, [said])
 
 
 def _given(roles: Roles, role: str) -> Sequence[str]:

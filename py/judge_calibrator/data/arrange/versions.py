@@ -18,7 +18,7 @@ from judge_calibrator.read import Table
 from judge_calibrator.read.derived import stacked
 from judge_calibrator.spellings import fold, quote
 
-_MOST_VERSIONS = 6
+MOST_VERSIONS = 6
 _FEWEST_ALIKE, _ALIKE = 20, 0.4
 """Without text, files that share ids are one run only if so many verdicts have this kappa."""
 
@@ -54,17 +54,17 @@ def versions_in(tables: Sequence[Table], roles: Roles, is_drawn: bool) -> Versio
 
 def alike(tables: Sequence[Table], judged: Sequence[int], roles: Roles) -> Sequence[int]:
     """These tables, if each is the first one judged again, and no role tells them apart."""
-    if not 1 < len(judged) <= _MOST_VERSIONS or RELATED_ROWS in roles.confirm:
+    if not 1 < len(judged) <= MOST_VERSIONS or RELATED_ROWS in roles.confirm:
         return ()
     first, *rest = (tables[at] for at in judged)
     given = {fold(name) for role in COLUMNS for name in listed(getattr(roles, role))}
     sizes = [len(table.row_numbers) for table in (first, *rest)]
     if given & {*first.places} or 2 * min(sizes) <= max(sizes):
         return ()
-    return judged if all(_is_judged_again(first, table, roles) for table in rest) else ()
+    return judged if all(is_judged_again(first, table, roles) for table in rest) else ()
 
 
-def _is_judged_again(first: Table, other: Table, roles: Roles) -> bool:
+def is_judged_again(first: Table, other: Table, roles: Roles) -> bool:
     match = Match(first, other, roles)
     verdicts = [name for name in named(first, roles, "judge") if name in match.shared]
     if not (verdicts and match.is_one_run):

@@ -56,7 +56,8 @@ def _verdict(finding: Revision, change: Estimate, study: Study) -> b.Sentence:
     way = "rose by " if change.value > 0 else "fell by " if change.value < 0 else "changed by "
     said = "That could be chance."
     if finding.beyond_chance:
-        said = f"That is more than chance: the revision is {'better' if change.value > 0 else 'worse'}."
+        outcome = "better" if change.value > 0 else "worse"
+        said = f"That is more than chance: the revised judge is {outcome}."
     where = "On the holdout, agreement" if study.has_holdout else "Agreement"
     size = b.Strong(points(change.value), "revision.change")
     interval = POINTS.interval(change, study.confidence)
@@ -70,8 +71,8 @@ def _trade(finding: Revision) -> str:
     if bad.value * good.value >= 0 or not (is_clear(bad) or is_clear(good)):
         return ""
     if bad.value > 0:
-        return "On these labels it is stricter: it catches more bad responses, and fails more good ones."
-    return "On these labels it is more lenient: it passes more good responses, and more bad ones."
+        return "It is stricter here: it catches more bad responses, and fails more good ones."
+    return "It is more lenient here: it passes more good responses, and more bad ones."
 
 
 def _basis(finding: Revision, study: Study) -> str:

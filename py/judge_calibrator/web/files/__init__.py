@@ -13,7 +13,7 @@ from judge_calibrator.release.policy import STARTER
 from judge_calibrator.render.markup import join, tag
 from judge_calibrator.web import forms
 from judge_calibrator.web.controls import fields, go_to, sampling_choices
-from judge_calibrator.web.files import exports, items, release, results, setup, structure, tuning
+from judge_calibrator.web.files import exports, items, release, results, revision, setup, structure, tuning
 from judge_calibrator.web.protocol import Reply, Request
 from judge_calibrator.web.workspace import Workspace, questions, rules
 from judge_calibrator.web.workspace.state import RELEASE_TAB
@@ -122,7 +122,8 @@ def _report(space: Workspace) -> None:
             results.preview(loaded, form, tuned.is_closed), exports.this_command(space, keywords)
         )
     ways_out = "development" in screen.keys_under(tab) and tuned.ways_out()
-    body = screen.body(tab, choices.start), ways_out, exports.buttons(space)
+    onward = tab == "Disagreements" and revision.offer(space, screen.findings)
+    body = screen.body(tab, choices.start), ways_out, onward, exports.buttons(space)
     reply.regions["report"] = join(space.doubts(keywords), opening, body)
 
 

@@ -8,7 +8,10 @@ from judge_calibrator.web.workspace import Workspace, made_up_chats
 
 def offer(space: Workspace, findings: Findings) -> Markup:
     if "revision" in findings.keys:
-        compare = button("See what the revision changed", "tab", topic("revision"), data_show="files")
+        action = "tab" if space.request.view == "files" else "read-errors"
+        compare = button(
+            "See what the revision changed", action, topic("revision"), data_show="files"
+        )
         return tag("p", "These figures are the revised judge's. ", compare)
     is_made_up = [file.name for file in space.own.runs] == [made_up_chats.NAME]
     return tag(
@@ -23,6 +26,8 @@ def offer(space: Workspace, findings: Findings) -> Markup:
             "div.actions",
             command("Add the revised judge's file", "choose-files"),
             is_made_up
-            and button("Add a made-up revision", "add-made-up", made_up_chats.REVISED, data_once=True),
+            and button(
+                "Add a made-up revision", "add-made-up", made_up_chats.REVISED, data_once=True
+            ),
         ),
     )

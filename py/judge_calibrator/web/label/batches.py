@@ -39,7 +39,7 @@ def act(space: Workspace) -> None:
     elif event.action == "unskip" and (cells := skipped(progress)):
         progress.enter([Line(*cell, "skipped", "") for cell in cells])
     elif event.action == "read-errors":
-        space.state.choices.tab, space.state.choices.start = "Disagreements", 0
+        space.state.choices.tab, space.state.choices.start = event.value or "Disagreements", 0
 
 
 def skipped(progress: Progress) -> list[tuple[str, str]]:

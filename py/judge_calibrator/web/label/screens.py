@@ -11,7 +11,7 @@ from judge_calibrator.render.markup import Child, Markup, join, tag
 from judge_calibrator.spellings import listing
 from judge_calibrator.web import forms
 from judge_calibrator.web.controls import button, command, go_to, name_box, select
-from judge_calibrator.web.files import results
+from judge_calibrator.web.files import results, revision
 from judge_calibrator.web.label import batches, guide, hand_over, intake, kept, workbench
 from judge_calibrator.web.protocol import Request
 from judge_calibrator.web.workspace import Workspace, made_up_chats, sample
@@ -94,7 +94,7 @@ def _without_run(space: Workspace, progress: Progress) -> Markup:
 
 
 def _other_runs(space: Workspace, progress: Progress) -> Markup:
-    own = space.own.files_of(progress.record)
+    own = [*space.own.files_of(progress.record), *space.own.revisions_of(progress.record)]
     if not (others := [file.name for file in space.own.runs if file not in own]):
         return join()
     instead = button("Draw from that instead", "new-draw", "other", "quiet")
@@ -161,6 +161,7 @@ def _result(space: Workspace, run: Run) -> Markup:
             go_to("files", "Open the full report", "primary"),
             button("Read the judge's errors", "read-errors", data_show="files"),
         ),
+        revision.offer(space, criteria[name]),
     )
 
 

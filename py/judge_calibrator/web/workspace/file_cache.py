@@ -11,7 +11,14 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from judge_calibrator import stored
-from judge_calibrator.api.drawn import arranged_further, as_drawn, bring_back, one_run, placed
+from judge_calibrator.api.drawn import (
+    arranged_further,
+    as_drawn,
+    bring_back,
+    is_revision_of,
+    one_run,
+    placed,
+)
 from judge_calibrator.api.files import Report
 from judge_calibrator.api.sources import Sources, check_parts
 from judge_calibrator.api.sources.proposal import likeliest
@@ -255,6 +262,16 @@ class Loaded:
         found = [file for file, read in self.runs.items() if names & {t.name for t in read}]
         return found or [*self.runs]
 
+    def revisions_of(self, record: DrawRecord) -> list[File]:
+        """Those that hold that run as a revised judge scored it."""
+        own, run = self.files_of(record), self.run_of(record).table
+        others = (f for f, read in self.runs.items() if f not in own and len(read) == 1)
+        return self._recall(
+            "revisions",
+            (record.key, record.columns),
+            lambda: [f for f in others if is_revision_of(run, self.runs[f][0], record)],
+        )
+
     def _drawn_from(self, record: DrawRecord) -> tuple[Run, Sequence[Table]]:
         def find() -> tuple[Run, Sequence[Table]]:
             *others, last = self.drawable
@@ -270,16 +287,15 @@ class Loaded:
         return self._recall("first run", (id(table), record), lambda: Run(table, record))
 
     def with_labels(self, progress: Progress) -> "Loaded | None":
-        """The run alone, as if the labels and their record had been downloaded and added."""
+        """The run and its revisions, as if the labels and their record had been added as files."""
 
         def join() -> Loaded | None:
             made = [read_columns(progress.columns(), "labels.csv")], progress.record
-            for tables in self.drawable:
-                names = {table.name for table in tables}
-                own = {f: read for f, read in self.runs.items() if names & {t.name for t in read}}
-                with suppress(InputError):
-                    if (joined := Loaded([*own], [*own.values(), *made], self.layout)).drawn:
-                        return joined
+            with suppress(InputError):
+                files = [*self.files_of(progress.record), *self.revisions_of(progress.record)]
+                own = [self.runs[file] for file in files]
+                if (joined := Loaded(files, [*own, *made], self.layout)).drawn:
+                    return joined
             return None
 
         return self._recall("labels", progress, join)

@@ -60,6 +60,8 @@ class Files:
             others = sample.MADE_UP.keys() - {value or sample.NAME}
             self.close(*(file for file in self.open if file.name in others))
             self.make(value or sample.NAME)
+        elif action == "add-made-up" and value in sample.MADE_UP:
+            self.make(value)
         for name, _ in self.awaited:
             if name in sample.MADE_UP:
                 self.make(name)

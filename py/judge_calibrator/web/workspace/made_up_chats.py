@@ -13,6 +13,7 @@ from judge_calibrator.stats.randomness import mersenne_twister
 from judge_calibrator.web.workspace.progress import Progress
 
 NAME, SHEET = "made-up-chats.jsonl", "made-up-rater.csv"
+REVISED = "made-up-chats-revised.jsonl"
 KEYWORDS = {
     "judge": "verdict",
     "reason": "reason",

@@ -1,6 +1,7 @@
 """A made-up file: a simulated support bot, judge and raters. No person wrote or labelled it."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 
 from judge_calibrator.render.spreadsheet import spreadsheet
 from judge_calibrator.stats.randomness import mersenne_twister
@@ -99,6 +100,7 @@ MADE_UP: dict[str, Callable[[], str]] = {
     NAME: csv,
     RUN_NAME: run_csv,
     made_up_chats.NAME: made_up_chats.jsonl,
+    made_up_chats.REVISED: partial(made_up_chats.jsonl, revised=True),
 }
 RUBRICS = {
     RUN_NAME: "Pass if the sum is right. These are made-up items, from a made-up judge.",
@@ -107,5 +109,5 @@ RUBRICS = {
 KEYWORDS: dict[str, Mapping[str, object]] = {
     NAME: _KEYWORDS,
     RUN_NAME: {"judge": "verdict", "text": "answer", "show": "question"},
-    made_up_chats.NAME: made_up_chats.KEYWORDS,
+    **dict.fromkeys((made_up_chats.NAME, made_up_chats.REVISED), made_up_chats.KEYWORDS),
 }
