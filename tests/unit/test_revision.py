@@ -248,7 +248,7 @@ def test_the_run_that_a_draw_fits_is_the_earlier_one(save, tmp_path, allocate):
     assert counts(jc.report([old, new, perfect, *files])) == (76, 0, 0)
     assert counts(jc.report([old, new, perfect, *files], before="b.jsonl")) == (32, 0, 0)
     assert main(["report", old, new, *files, "--revision", str(tmp_path / "out.csv")]) == 0
-    assert (tmp_path / "out.csv").read_text("utf-8").count(",broken,") == 12
+    assert (tmp_path / "out.csv").read_text("utf-8").count('"broken"') == 12
 
 
 def shown(view):

@@ -146,6 +146,11 @@ def carried_on(
 def _offers(tables: Sequence[Table], given: Roles, for_a_draw: bool = False) -> Iterator["Offer"]:
     from judge_calibrator.data.propose.offers import offers  # Named columns need none of it.
 
+    if len(tables) > 1 and not for_a_draw:
+        from judge_calibrator.data.arrange.versions import with_one_version
+
+        if len(one := with_one_version(tables, given)) < len(tables):
+            tables, given = one, replace(given, before=())
     return offers(tables, given, for_a_draw) if tables else iter(())
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from judge_calibrator.answers import Answer, listed
 from judge_calibrator.data.arrange.matching import Match, named
 from judge_calibrator.data.copies import RELATED_ROWS
 from judge_calibrator.data.finding import file_names, files_called, find_column
-from judge_calibrator.data.headings import in_order_of_versions
+from judge_calibrator.data.headings import in_order_of_versions, names_a_verdict, side_of
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.errors import InputError
 from judge_calibrator.options import COLUMNS
@@ -48,8 +49,29 @@ def versions_in(tables: Sequence[Table], roles: Roles, is_drawn: bool) -> Versio
         judged = [] if roles.before else _in_order(tables, alike(tables, judged, roles), roles)
     if not judged:
         return None
-    earlier, *others, revised = (tables[at] for at in judged)
-    return Versions(earlier, holders[judged[0]], revised, others, judged)
+    *others, revised = _oldest_first([tables[at] for at in judged[1:]])
+    return Versions(tables[judged[0]], holders[judged[0]], revised, others, judged)
+
+
+def _oldest_first(tables: Sequence[Table]) -> Sequence[Table]:
+    """By their names, or else as given."""
+    return [tables[at] for at in in_order_of_versions([one.name for one in tables])] or tables
+
+
+def with_one_version(tables: Sequence[Table], given: Roles) -> Sequence[Table]:
+    """To propose columns from: of a run that was judged again, the file with the most labels."""
+    if not 1 < len(tables) <= MOST_VERSIONS + 1:
+        return tables
+    sides = {name: side_of(name) for table in tables for name in table.columns}
+    verdicts = [name for name, side in sides.items() if side == "judge"]
+    verdicts = verdicts or [*filter(names_a_verdict, sides)]
+    people = [name for name, side in sides.items() if side in ("human", "rater")]
+    roles = replace(given, judge=given.judge or (*verdicts,), rater=given.rater or (*people,))
+    judged = [at for at, table in enumerate(tables) if named(table, roles, "judge")]
+    is_named = any(files_called(tables, name.partition(":")[0]) for name in given.before)
+    versions = judged if is_named else alike(tables, judged, roles)
+    kept = max(versions, key=lambda at: labels_in(tables[at], roles), default=None)
+    return [table for at, table in enumerate(tables) if at == kept or at not in versions]
 
 
 def alike(tables: Sequence[Table], judged: Sequence[int], roles: Roles) -> Sequence[int]:
@@ -67,11 +89,10 @@ def alike(tables: Sequence[Table], judged: Sequence[int], roles: Roles) -> Seque
 def is_judged_again(first: Table, other: Table, roles: Roles) -> bool:
     match = Match(first, other, roles)
     verdicts = [name for name in named(first, roles, "judge") if name in match.shared]
-    if not (verdicts and match.is_one_run):
+    pairs = map(match.side_by_side, verdicts if verdicts and match.is_one_run else ())
+    if not (changed := next((pair for pair in pairs if not np.array_equal(*pair)), None)):
         return False
-    ours, theirs = match.side_by_side(verdicts[0])
-    if np.array_equal(ours, theirs):
-        return False
+    ours, theirs = changed
     if match.texts or in_order_of_versions([first.name, other.name]):
         return True
     size = int(max(ours.max(), theirs.max())) + 1
@@ -120,8 +141,6 @@ def _as_named(tables: Sequence[Table], judged: Sequence[int], roles: Roles) -> V
         raise InputError("give one file or folder.", "before")
     earlier, rest = stacked([tables[at] for at in where]), [tables[at] for at in later]
     # The others are either parts of one run, or versions of which the last is the newest.
-    if not all(Match(rest[0], other, roles).is_one_run for other in rest[1:]):
-        rest = [stacked(rest)]
-    elif order := in_order_of_versions([table.name for table in rest]):
-        rest = [rest[at] for at in order]
-    return Versions(earlier, where[min(where)], rest[-1], rest[:-1], sorted([*where, *later]))
+    are_versions = all(Match(rest[0], other, roles).is_one_run for other in rest[1:])
+    *others, revised = _oldest_first(rest) if are_versions else [stacked(rest)]
+    return Versions(earlier, where[min(where)], revised, others, sorted([*where, *later]))

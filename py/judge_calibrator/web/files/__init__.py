@@ -13,7 +13,16 @@ from judge_calibrator.release.policy import STARTER
 from judge_calibrator.render.markup import join, tag
 from judge_calibrator.web import forms
 from judge_calibrator.web.controls import fields, go_to, sampling_choices
-from judge_calibrator.web.files import exports, items, release, results, revision, setup, structure, tuning
+from judge_calibrator.web.files import (
+    exports,
+    items,
+    release,
+    results,
+    revision,
+    setup,
+    structure,
+    tuning,
+)
 from judge_calibrator.web.protocol import Reply, Request
 from judge_calibrator.web.workspace import Workspace, questions, rules
 from judge_calibrator.web.workspace.state import RELEASE_TAB
