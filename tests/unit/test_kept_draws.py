@@ -148,3 +148,11 @@ def test_counting_the_rest_as_unsure_is_undone_and_travels_with_the_labels(view,
     assert rate(elsewhere) == rate(view)
     for one in (view, elsewhere):
         assert "3 to go" in one.press("Undo counting 3").html
+
+
+def test_a_record_and_its_labels_wait_for_the_right_run(done, tmp_path):
+    elsewhere = View("label", tmp_path).add("draw.json", download(done, "draw.json"))
+    elsewhere.add("labels.csv", download(done, "labels.csv")).add("run.csv", OTHER)
+    assert "Use the file it was drawn from" in elsewhere.send().regions["stage"]
+    elsewhere.send("remove", [*elsewhere.files][-1])
+    assert rate(elsewhere.add("run.csv", RUN).press("Mine")) == rate(done)

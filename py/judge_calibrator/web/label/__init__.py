@@ -92,7 +92,7 @@ def _show(space: Workspace) -> None:
         raise next(iter(own.problems.values()))
     if space.labels.damage:
         regions["stage"] = screens.damaged(space.labels.damage)
-    elif own.of_a_draw and not (progress and space.request.added):
+    elif own.of_a_draw and (not progress or intake.run_if_open(space, progress)):
         regions["stage"] = screens.draw_in_files()
     elif progress:
         regions["stage"] = screens.stage(space, progress)

@@ -8,11 +8,12 @@ from judge_calibrator.labelling.log import Line
 from judge_calibrator.options import group
 from judge_calibrator.web.label import first_draw, workbench
 from judge_calibrator.web.label.workbench.sitting import Queue
-from judge_calibrator.web.workspace import Workspace
+from judge_calibrator.web.workspace import Workspace, made_up_chats
 from judge_calibrator.web.workspace.progress import Progress
 
 ACTIONS = ("draw", "take-back-batch", "start", "label-as", "skip-rest", "unskip")
 RATER = "rater_here"
+_ENOUGH_TO_TRY = "40"
 _SAME_ITEMS = "A kept draw has these very items, so it is open. Another seed draws others."
 _BROUGHT_BACK = "This is the batch that was taken back, since its items had been seen."
 
@@ -25,6 +26,8 @@ def act(space: Workspace) -> None:
         else:
             _draw_first(space)
         space.state.uses_labels = True
+    elif (event.action, event.value) == ("sample", made_up_chats.NAME):
+        space.request.typed.setdefault("draw.size", _ENOUGH_TO_TRY)
     elif not progress:
         return
     elif event.action == "take-back-batch" and event.value == progress.record.batches[-1].code:

@@ -84,11 +84,18 @@ def _without_run(space: Workspace, progress: Progress) -> Markup:
     if made_up := next((file for file, _ in summary.files if file in sample.MADE_UP), None):
         onward = button(f"Make {made_up} again", "open-draw", space.state.draw, "primary")
     safe = "Your labels are safe, but the page never keeps the items' text."
-    unfit = "The open file is another run, or its rows or verdicts have changed since the draw."
+    unfit = "The open file is another run." * has_runs
+    if has_runs and all(
+        any(name == file.name for file in space.own.runs) for name, _ in summary.files
+    ):
+        try:
+            space.own.run_of(progress.record)
+        except InputError as problem:
+            unfit = problem.problem
     another = "Draw from the open file instead" if has_runs else "Start with another run"
     return join(
         tag("p.lead", f"To carry on with this draw, add {name}."),
-        tag("p", safe, has_runs and f" {unfit}"),
+        tag("p", safe, " ", unfit),
         tag("div.actions", onward, button(another, "new-draw")),
     )
 
