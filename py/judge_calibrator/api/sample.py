@@ -71,7 +71,7 @@ class Sample(Presentable[Literal["strata"]], Draw):
     def sheet_of(self, names: Sequence[str]) -> str:
         """For these items alone."""
         about = self.run, self.record, names
-        read = {name: [*map(sheets.in_a_cell, own)] for name, own in sheets.blind(*about).items()}
+        read = {name: [*map(wording.in_a_cell, own)] for name, own in sheets.blind(*about).items()}
         return spreadsheet(read | sheets.blank(*about))
 
     def record_json(self) -> str:

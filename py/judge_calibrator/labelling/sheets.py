@@ -16,7 +16,6 @@ from judge_calibrator.spellings import Value, fold, quote
 RATER = "rater"
 SECOND_RATER = "second rater"
 """Whose labels a column `second_label` holds."""
-_LONGEST_CELL = 32_000
 _UNNAMED = "(unnamed)"
 _KINDS: tuple[Kind, ...] = ("label", "note", "final_label", "reason")
 _OURS = re.compile(r"(item|rater|allowed|rubric|note|reason|(second_|final_)?label)( ?:.*)?")
@@ -48,18 +47,6 @@ def blind(run: Run, record: DrawRecord, names: Sequence[str]) -> dict[str, list[
     return {"item": [*names]} | {
         f"(run) {n}" if _OURS.fullmatch(fold(n)) else n: c for n, c in read
     }
-
-
-def in_a_cell(cell: str) -> str:
-    """A conversation as its turns. A spreadsheet spills a longer cell into the rows beneath it."""
-    from judge_calibrator.document.reading import as_text
-
-    text = as_text(cell)
-    if len(text) <= _LONGEST_CELL:
-        return text
-    half, cut = _LONGEST_CELL // 2, len(text) - _LONGEST_CELL
-    gap = f"[{cut:,} characters do not fit in a cell. To read them, label this item in the page.]"
-    return f"{text[:half]}\n\n{gap}\n\n{text[-half:]}"
 
 
 def blank(run: Run, record: DrawRecord, names: Sequence[str]) -> dict[str, list[str]]:

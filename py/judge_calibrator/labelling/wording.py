@@ -22,6 +22,9 @@ def drawn(draw: Draw) -> list[Block]:
     return blocks
 
 
+_LONGEST_CELL = 32_000
+
+
 def describe(draw: Draw) -> Section:
     run, (sheet, record, _) = draw.run, draw.file_names
     words = {name: f"{', '.join(run.choices(name))} or unsure" for name in run.criteria}
@@ -44,3 +47,15 @@ def whose_sheet(step: Step, changes: Changes) -> str:
         f"{quote(step.sheet)} was taken as the work of {quote(step.rater)}: "
         f"{counted(changes.new, 'new label')}{changed}."
     )
+
+
+def in_a_cell(cell: str) -> str:
+    """A conversation as its turns. A spreadsheet spills a longer cell into the rows beneath it."""
+    from judge_calibrator.document.reading import as_text
+
+    text = as_text(cell)
+    if len(text) <= _LONGEST_CELL:
+        return text
+    half, cut = _LONGEST_CELL // 2, len(text) - _LONGEST_CELL
+    gap = f"[{cut:,} characters do not fit in a cell. To read them, label this item in the page.]"
+    return f"{text[:half]}\n\n{gap}\n\n{text[-half:]}"
