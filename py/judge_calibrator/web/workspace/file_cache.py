@@ -298,7 +298,7 @@ class Loaded:
                     return joined
             return None
 
-        return self._recall("labels", progress, join)
+        return self._recall("labels", progress, join) if self.drawable else None
 
     @cached_property
     def proposal(self) -> dict[str, Any]:
