@@ -1,6 +1,7 @@
 """Kept draws in a real browser: the whole journey, two tabs at once, and storage that is full."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -92,6 +93,11 @@ def test_from_made_up_chats_to_a_revised_judge_with_a_reload_at_each_step(open_p
     press(page, "Read all errors")
     reload(page)
     expect(shown(page)).to_contain_text("The agent looked up the order")
+    page.get_by_role("button", name="Draw and label").click()
+    press(page, "made-up revision")
+    press(page, "See what the revision changed")
+    reload(page)
+    expect(shown(page).locator("[data-figure='revision.fixed']")).to_have_text(re.compile(r"\d"))
     (text,) = kept(page).values()
     assert labels_in(text)[: 3 * SIZE] == ["fail"] + ["pass"] * 5 + ["fail"] * 6
     assert "find_order" not in text

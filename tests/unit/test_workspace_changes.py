@@ -154,7 +154,7 @@ def test_a_change_in_mid_batch_outlasts_it(view):
 
 def test_a_draw_by_verdict_is_planned_from(view):
     label_all(drawn(view.add("run.csv", table()).enter(**BY_SCORE), allocate="verdict"))
-    counts = json.loads(view.go("files").send("export", "json").effects[0]["text"])["counts"]
+    counts = json.loads(view.go("files").send("export", "json").effects[-1]["text"])["counts"]
     expected = jc.plan(**counts, sampling="by-verdict", margin=0.06, confirm="percent_or_count")
     assert planned(view.go("plan").enter(margin="6")) == expected.labels
     assert f"size={expected.labels - 40}" in view.html

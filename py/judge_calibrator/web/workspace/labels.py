@@ -135,7 +135,7 @@ class Labels:
 
     def joined(self, own: Loaded) -> Loaded | None:
         """Their run with the finished batches in it. No estimate rests on a half-done one."""
-        if not self.progress or own.problems or own.of_a_draw:
+        if not (self.progress and own.runs) or own.problems or own.of_a_draw:
             return None
         finished = self.progress.finished()
         return own.with_labels(finished) if finished else None
