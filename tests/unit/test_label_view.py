@@ -185,3 +185,8 @@ def test_the_made_up_faults_can_be_seen_and_the_revision_mends_a_blind_spot():
     before, after = map(verdicts_on_wrong_amounts, (False, True))
     assert before.count("fail") < len(before) / 3
     assert after.count("fail") > 2 * len(after) / 3
+
+
+def test_another_draw_after_a_revision_has_each_item_once(chats):
+    chats.send("draw").press("made-up second rater").press("made-up revision")
+    assert "360 items of made-up-chats.jsonl" in chats.press("Start another draw").html

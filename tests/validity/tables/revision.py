@@ -35,9 +35,14 @@ def the_change_from_a_revision(rng, draws, design, changes):
     for _ in range(draws):
         result = revised(rng, *design, *changes)
         yield Interval("Revision: agreement", read(result, "revision", "change"), change, labels)
-        for name, key, share in (("bad caught", "specificity", 1 - GOOD), ("good passed", "sensitivity", GOOD)):
+        for name, key, share in (
+            ("bad caught", "specificity", 1 - GOOD),
+            ("good passed", "sensitivity", GOOD),
+        ):
             own = Labels(share * labels.count, share * labels.rarer)
-            yield Interval(f"Revision: {name}", read(result, "revision", key, "change"), change, own)
+            yield Interval(
+                f"Revision: {name}", read(result, "revision", key, "change"), change, own
+            )
         if design[0] == "by-verdict":
             title = "Revised judge's pass rate, `by-verdict` on the earlier one"
             yield Interval(title, result.pass_rate, GOOD, Labels.at(design[1], GOOD))

@@ -42,8 +42,10 @@ def _open(space: Workspace, name: str) -> None:
 def _start_another(space: Workspace, leaves_run: bool) -> None:
     if progress := space.labels.progress:
         space.state.put({"seed": str(progress.record.batches[0].seed + 1)})
-        if leaves_run:
-            space.files.close(*space.own.files_of(progress.record))
+        if intake.run_if_open(space, progress):
+            # A revision beside its run would put each item in the new draw's run twice.
+            own, record = space.own, progress.record
+            space.files.close(*own.revisions_of(record), *own.files_of(record) * leaves_run)
     space.labels.open(NEW)
 
 
