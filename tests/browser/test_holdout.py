@@ -27,7 +27,7 @@ def test_a_split_is_made_examples_are_ticked_and_the_holdout_is_opened(shared_pa
         page.keyboard.press("Space")
         settled(page)
         expect(boxes.nth(at)).to_be_focused()
-    expect(page.locator(".tuning")).to_contain_text("The 2 ticked errors")
+    expect(page.locator(".tuning")).to_contain_text("Saves 2 ticked errors")
     assert axe(page) == []
     with page.expect_download() as saved:
         page.locator("[data-action=examples][value=md]").click()

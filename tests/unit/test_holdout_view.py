@@ -97,3 +97,16 @@ def test_a_kept_draw_remembers_in_another_tab(tmp_path, has_read):
     assert "development labels serve" in other.add("run.csv", text).html
     assert is_opened(other) == has_read
     assert "tuned_on" in downloaded(other.press("Save choices"))
+
+
+def test_a_revised_judge_is_read_on_the_development_items_alone(tmp_path):
+    rows = [
+        new | {"before": old["judge"]} for old, new in zip(ROWS, revised(ROWS, WRONG), strict=True)
+    ]
+    view = opened_on(tmp_path, rows).enter(before="before").send("tab", "Revision")
+    assert not named_in(view.html, WRONG)
+    assert named_in(view.press("Keep half").html, WRONG) == WRONG & DEVELOPMENT
+    view.enter(include_text="on")
+    for kind in ("html", "markdown", "json"):
+        assert named_in(downloaded(view.send("export", kind)), WRONG) == WRONG & DEVELOPMENT
+    assert not is_opened(view)

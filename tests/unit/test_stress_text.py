@@ -97,7 +97,9 @@ def reports():
     for kind in ("classes", "scores", "pairs"):
         columns, keywords = hostile_table(kind)
         made.append(jc.report(columns, include_text=True, **keywords))
-    return made
+    columns, keywords = hostile_table("classes")
+    revised = {"judge": keywords["judge"][0], "before": keywords["judge"][1], "make_split": True}
+    return [*made, jc.report(columns, include_text=True, **keywords | revised)]
 
 
 def test_every_section_of_a_report(reports):

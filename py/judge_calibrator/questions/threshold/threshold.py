@@ -71,7 +71,7 @@ class Errors:
 @frozen
 class Threshold:
     split: str
-    """Where the split came from: "column" or "hash"."""
+    """Where the split came from: a "column", one that was "made", or a "hash" for this alone."""
     development: Labels
     """The labels that it is chosen on."""
     holdout: Labels
@@ -102,7 +102,10 @@ def check(study: Study) -> None:
 def analyse(study: Study) -> Threshold:
     splits, unsplit = study.splits, refusals.ONE_KIND
     if splits and study.has_holdout:
-        source, whole = "column", replace(study, draw=replace(study.draw, items=splits.run))
+        source, whole = (
+            "column" if splits.source == "column" else "made",
+            replace(study, draw=replace(study.draw, items=splits.run)),
+        )
         tuning, held = splits.tuning_labels, study.items.labelled
     else:
         if parts.can_unfold(study):

@@ -112,10 +112,7 @@ def _report(space: Workspace) -> None:
     tuned = tuning.Tuning(space, memory, screen.report, screen.criterion)
     screen = replace(screen, beside=tuned.tick, around=tuned.around)
     keywords |= screen.report.tuning
-    if event.action == "examples":
-        tuned.export()
-    elif event.action == "export" and screen.report.rows.labelled:
-        tuned.note_reading()
+    tuned.take_action()
     if space.has_result and screen.findings.study.items.labels and not form.one("sampling"):
         reply.reveal = "files"  # The rate waits on the choice beneath them.
     if event.action in exports.ACTIONS:

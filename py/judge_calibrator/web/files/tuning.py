@@ -8,6 +8,7 @@ from judge_calibrator.api.files import Report, parse_keywords
 from judge_calibrator.document.numbers import counted, points
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Estimate
+from judge_calibrator.options import ROLES
 from judge_calibrator.questions.development.wording import COST
 from judge_calibrator.questions.listing import Listing
 from judge_calibrator.render.markup import Child, Markup, join, tag
@@ -33,7 +34,8 @@ _ASKING = {
 
 def act(space: Workspace, keywords: dict[str, Any]) -> tuning.Memory:
     """Before the report is made."""
-    action, roles = space.request.event.action, parse_keywords(as_keywords(keywords))[0]
+    action = space.request.event.action
+    roles = parse_keywords(as_keywords({n: keywords[n] for n in keywords if n in ROLES}))[0]
     memory = tuning.Memory(space, space.loaded.dataset(roles))
     if action == "undo-now":
         memory.undo_split()
@@ -53,7 +55,7 @@ class Tuning:
         self._study = report.criteria[criterion].study
         self._memory = memory
 
-    def note_reading(self) -> None:
+    def _note_reading(self) -> None:
         """Errors are on screen, or in a download."""
         if self._study.has_holdout:
             self._memory.note_reading(self._study.settings)
@@ -67,7 +69,7 @@ class Tuning:
         can_split = not (self._study.has_holdout or self._memory.why_no_split)
         if can_split and not self._report.tuning.get("open_holdout"):
             return self._offer()
-        self.note_reading()
+        self._note_reading()
         return join(listing.kind == "disagreements" and self._examples(), drawn())
 
     def _offer(self) -> Markup:
@@ -127,18 +129,32 @@ class Tuning:
         if not self._errors:
             return join()
         if self._ticked:
-            which = f"The {counted(len(self._ticked), 'ticked error')}"
+            which = counted(len(self._ticked), "ticked error")
         else:
             most = min(len(self._errors), MOST_UNCHOSEN)
             which = f"{counted(most, 'development error')}, or those that you tick"
         formats = [button("Markdown", "examples", "md"), button("JSON Lines", "examples", "jsonl")]
         said = (
-            f"{which}. The file holds their text. Add it with any later data, and the development "
+            f"Saves {which}, with the text. Add the file with any later data, and the development "
             "labels stay out of the figures there too."
         )
         return tag("div.tuning", tag("div.actions", title, formats), tag("p.note", said))
 
-    def export(self) -> None:
+    def take_action(self) -> None:
+        """Those that need the report."""
+        action = self._space.request.event.action
+        if action == "examples":
+            self._export()
+        elif action == "export" and self._report.rows.labelled:
+            self._note_reading()
+        elif action == "save-choices" and self._study.is_holdout_open:
+            said = (
+                "That the holdout was opened holds of these labels alone, so it is not saved. "
+                "For these same labels, add --open-holdout."
+            )
+            self._space.notice = tag("p.note", said, role="status")
+
+    def _export(self) -> None:
         space, suffix = self._space, self._space.request.event.value
         make = self._report.examples_markdown if suffix == "md" else self._report.examples_jsonl
         try:

@@ -52,6 +52,8 @@ def start(request: Request) -> Start:
         return Start(title, said, entries, GUESSED, ["guesses"], is_linked=False)
     if isinstance(rate, Refusal):
         return _blocked(f"The report gives no pass rate to build on. {rate.reason}")
+    if screen.report.tuning.get("make_split"):
+        title += " It counts holdout labels only, so draw about twice as many as it says."
     sampling = "by-verdict" if _strata_are_verdicts(findings) else str(findings.sampling)
     if caveat := _beyond_counts(findings, rate, sampling):
         agreement = findings.agreement
