@@ -60,7 +60,7 @@ export function patch(region, html, unanswered = {}) {
 /** What tells an element from another that takes its place. @param {Node} node */
 function identity(node) {
   if (!(node instanceof Element)) return node.nodeName;
-  const marks = ["name", "data-key", "data-action", "data-fixed", "data-subject"];
+  const marks = ["name", "data-key", "data-action", "data-steady", "data-fixed", "data-subject"];
   return `${node.nodeName} ${marks.map((mark) => node.getAttribute(mark))}`;
 }
 
@@ -69,16 +69,23 @@ function identity(node) {
  * @param {Node} parent @param {Node} wanted @param {object} unanswered
  */
 function morph(parent, wanted, unanswered) {
-  const [olds, news] = [[...parent.childNodes], [...wanted.childNodes]];
-  for (const extra of olds.slice(news.length)) extra.remove();
+  const news = [...wanted.childNodes];
+  const lastPlace = new Map(news.map((node, at) => [identity(node), at]));
+  const olds = [...parent.childNodes].reverse();
   for (const [at, node] of news.entries()) {
-    const old = olds[at];
-    if (!old) parent.appendChild(node);
-    else if (identity(old) !== identity(node)) old.replaceWith(node);
-    else if (old instanceof Element && node instanceof Element) {
-      if (!old.hasAttribute("data-fixed")) update(old, node, unanswered);
-    } else if (old.nodeValue !== node.nodeValue) old.nodeValue = node.nodeValue;
+    const isGone = (/** @type {Node} */ one) => (lastPlace.get(identity(one)) ?? -1) < at;
+    while (olds.length && isGone(olds[olds.length - 1])) olds.pop()?.remove();
+    const old = olds.at(-1);
+    if (!old || identity(old) !== identity(node)) {
+      parent.insertBefore(node, old ?? null);
+      continue;
+    }
+    olds.pop();
+    if (!(old instanceof Element && node instanceof Element)) {
+      if (old.nodeValue !== node.nodeValue) old.nodeValue = node.nodeValue;
+    } else if (!old.hasAttribute("data-fixed")) update(old, node, unanswered);
   }
+  for (const old of olds) old.remove();
 }
 
 /** @param {Element} old @param {Element} wanted @param {object} unanswered */

@@ -5,7 +5,7 @@
 // It is refused if the subject has changed meanwhile, or has only just appeared.
 import { complete, offerCompletions } from "./completion.js";
 import { all, isTyping, type } from "./dom.js";
-import { CHANGE, isIdle, LABEL, PAUSE_MS, replies, send } from "./session.js";
+import { CHANGE, isIdle, LABEL, PAUSE_MS, presses, replies, send } from "./session.js";
 import { current } from "./workspace.js";
 
 /** @typedef {{time: number, subject?: string, key?: string, button?: HTMLButtonElement}} Press */
@@ -15,14 +15,14 @@ const BOUNCE_MS = 250;
 const END_OF_TYPING_MS = 1000;
 const SCROLLING = [" ", "ArrowUp", "ArrowDown", "PageUp", "PageDown", "Home", "End"];
 
-/** @type {Press[]} */
-let waiting = [];
 /** @type {{subject?: string, readableAt: number}} */
 let seen = { readableAt: 0 };
 /** The judgements given in quick succession, which may yet turn out to have been a word. */
 let burst = { values: /** @type {string[]} */ ([]), time: 0 };
 let typingUntil = 0;
 let tookClick = false;
+/** @type {(string | null)[]} Those of the last screen that had a subject. */
+let shortcuts = [];
 /** The name of the box being written in. Letters go to it until it is left on purpose. */
 let writing = "";
 
@@ -39,6 +39,13 @@ function backToReading() {
   find("[data-fixed]")?.focus({ preventScroll: true });
 }
 
+/** @param {Element} [clicked] */
+function closeMenus(clicked) {
+  for (const menu of all(current.root, "[data-steady] details[name]")) {
+    if (!(clicked && menu.contains(clicked))) menu.removeAttribute("open");
+  }
+}
+
 /** @param {string} key */
 function shortcut(key) {
   return all(current.root, "[aria-keyshortcuts]").find(
@@ -51,6 +58,7 @@ function noticeSubject() {
   // For the stylesheet: :has() would search a long item after every change.
   current.root.toggleAttribute("data-full", all(current.root, "[data-subject]").length > 0);
   const panel = find("[data-subject]");
+  if (panel) shortcuts = all(current.root, "[aria-keyshortcuts]").map((c) => c.ariaKeyShortcuts);
   if (panel?.dataset.subject === seen.subject) return;
   const now = { subject: panel?.dataset.subject, readableAt: Number.POSITIVE_INFINITY };
   seen = now;
@@ -96,8 +104,9 @@ function take(press) {
   }
   const control = button ?? shortcut(key);
   if (!control) {
-    if (!/^\p{L}$/u.test(key)) return;
+    if (!/^\p{L}$/u.test(key) || shortcuts.includes(key.toLowerCase())) return;
     const values = time - burst.time > PAUSE_MS ? [] : burst.values;
+    if (!(values.length || subject())) return;
     [burst.values, typingUntil] = [[], time + END_OF_TYPING_MS];
     send(current, { action: "stray-typing", value: JSON.stringify(values) });
   } else if (control.isConnected && !control.matches(":disabled") && admit(press, control)) {
@@ -111,10 +120,10 @@ function take(press) {
 }
 
 function proceed() {
-  for (let press = waiting[0]; press; press = waiting[0]) {
+  for (let press = presses[0]; press; press = presses[0]) {
     const [note, key] = [box(), press.key ?? ""];
     if (!((note && key) || isIdle())) return;
-    waiting.shift();
+    presses.shift();
     if (!(note && key)) take(press);
     else if (key === "Enter" || key === "Escape") backToReading();
     else if (key === "Tab") complete(note);
@@ -133,7 +142,7 @@ export function takesClick(event, button) {
   if (note && button.closest("[data-completions]")) return complete(note, button);
   // The focus stays on a button only for someone who went there by keyboard.
   if (event.detail || note) backToReading();
-  waiting.push({ time: event.timeStamp, subject: subject(), button });
+  presses.push({ time: event.timeStamp, subject: subject(), button });
   proceed();
   return true;
 }
@@ -161,17 +170,21 @@ document.addEventListener("keydown", (event) => {
   if (note) keyInNote(event, note);
   if (event.defaultPrevented || isTyping(document.activeElement) || target.matches("select"))
     return;
-  const isBehind = waiting.some((press) => press.key?.toLowerCase() === "n");
+  const isBehind = presses.some((press) => press.key?.toLowerCase() === "n");
   if (!subject()) {
-    if (isCharacter(key) && event.timeStamp - burst.time < PAUSE_MS) burst.time = event.timeStamp;
-    else if (!repeat) shortcut(key)?.click();
+    const control = shortcut(key);
+    if (control && !repeat) control.click();
+    // A word's first letter may have been the judgement that closed the screen.
+    if (!control) take({ time: event.timeStamp, key });
+  } else if (key === "Escape" && !isBehind) {
+    closeMenus();
   } else if (SCROLLING.includes(key) && !isBehind) {
     const isOwn =
       target.closest("[data-fixed]") || (key === " " && target.matches(":enabled, summary"));
     if (!isOwn) find("[data-fixed]")?.focus({ preventScroll: true });
   } else if (isBehind || isCharacter(key) || shortcut(key)) {
     event.preventDefault();
-    if (!repeat) waiting.push({ time: event.timeStamp, subject: subject(), key });
+    if (!repeat) presses.push({ time: event.timeStamp, subject: subject(), key });
     proceed();
   }
 });
@@ -179,6 +192,7 @@ document.addEventListener("keydown", (event) => {
 // A click leaves the focus where it is, so that Space goes on scrolling.
 document.addEventListener("mousedown", (event) => {
   const target = /** @type {Element} */ (event.target);
+  closeMenus(target);
   if (subject() && target.closest("[data-steady] :is(button, summary)")) event.preventDefault();
 });
 
@@ -200,7 +214,3 @@ replies.addEventListener("drawn", () => {
   find("[data-subject] [aria-current]")?.scrollIntoView({ block: "nearest" });
 });
 replies.addEventListener("idle", proceed);
-// What waited was meant for a screen that never came.
-replies.addEventListener("failed", () => {
-  [waiting, seen] = [[], { readableAt: 0 }];
-});

@@ -21,9 +21,11 @@ export const LABEL = "label";
 const CHOICES = "[data-action=answer], [data-action=take-back]";
 /** As long as most systems allow between the clicks of a double click. */
 export const PAUSE_MS = 500;
-/** Says "drawn" after each reply, and then "idle" or "failed" when no more will come. */
+/** Says "drawn" after each reply, and "idle" after the last. */
 export const replies = new EventTarget();
 
+/** @type {import("./keys.js").Press[]} They are for the screen that the last reply will bring. */
+export const presses = [];
 /** @type {Job[]} */
 let queue = [];
 /** @type {import("./runtime.js").Python | undefined} */
@@ -102,13 +104,12 @@ async function work() {
       files.clear();
       for (const [key, file] of filesBefore) files.set(key, file);
       recover(/** @type {Error} */ (error), job);
-      replies.dispatchEvent(new Event("failed"));
       break;
     }
   }
   app.setAttribute("aria-busy", "false");
   busy = false;
-  if (isIdle()) replies.dispatchEvent(new Event("idle"));
+  if (isIdle() && !("stale" in current.root.dataset)) replies.dispatchEvent(new Event("idle"));
 }
 
 /** What is left in the queue waits for the user's next step. @param {Error} error @param {Job} job */
@@ -117,6 +118,8 @@ function recover(error, job) {
     view.root.dataset.stale = "";
     if (view.root.dataset.readyMade === "in part") delete view.root.dataset.readyMade;
   }
+  const isRepeated = [LABEL, "change"].includes(job.event.action);
+  if (error.name === "PythonError" || !isRepeated) presses.length = 0;
   if (error.name === "PythonError") {
     console.error(error);
     showStatus("stopped", "This input met a fault in the calculator. What you entered is intact.");
@@ -128,7 +131,8 @@ function recover(error, job) {
   const isLabel = (/** @type {Job} */ { event }) => event.action === LABEL;
   if (isLabel(job) && queue[0] !== job) queue.unshift(job);
   if (cancelled) queue = queue.filter(isLabel);
-  const unsaved = queue.some(isLabel) ? " Your last label is not saved until you try again." : "";
+  const isUnsaved = queue.some(isLabel) || presses.length;
+  const unsaved = isUnsaved ? " Your last label is not saved until you try again." : "";
   showStatus("stopped", (cancelled ? "Cancelled." : error.message) + unsaved);
 }
 

@@ -1,15 +1,31 @@
 """From a run with no labels to an interval, by keyboard, in a real browser."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
 import judge_calibrator as jc
-from browser.waiting import settled
+from browser.looks import in_both_looks
+from browser.waiting import ready_to_label, settled
 
 RUN = "response,verdict\n" + "".join(
     f"private {'good' if n % 4 else 'bad'} {n},{'pass' if n % 8 else 'fail'}\n" for n in range(900)
 )
-SIZE = 20
+SIZE = 6
+CHATS = "".join(
+    json.dumps({"id": n, "response": f"Reply {n}.\n\n" * 80, "criterion": name, "verdict": verdict})
+    + "\n"
+    for n, verdict in enumerate(["pass", "pass", "fail"] * 20)
+    for name in "abc"
+)
+# Every reply comes this much later, as on a slow machine.
+SLOW_DOWN = """(delay) => {
+  const post = Worker.prototype.postMessage;
+  Worker.prototype.postMessage = function (...what) {
+    setTimeout(() => post.apply(this, what), delay);
+  };
+}"""
 
 
 @pytest.fixture
@@ -30,56 +46,175 @@ def draw(page, run):
 
 def label(page, numbers):
     for number in numbers:
-        expect(view(page).get_by_text(f"Item {number} of {SIZE}")).to_be_visible()
+        at_item(page, number)
         expect(view(page).locator("[data-figure]")).to_have_count(0)
         page.keyboard.press("p" if "good" in view(page).locator("article").inner_text() else "f")
 
 
-def test_draw_label_reload_and_finish(open_page, run, axe):
+def at_item(page, number):
+    expect(view(page).get_by_text(f"Item {number} of {SIZE}")).to_be_visible()
+    ready_to_label(page)
+
+
+def logged(page):
+    """What the browser has kept: each line's item by its number, criterion, kind and text."""
+    settled(page)
+    (kept,) = page.evaluate("() => Object.values(localStorage)")
+    lines = [line for _, lines, _ in json.loads(kept)["steps"] for line in lines]
+    return [(int(item.rpartition("-")[2]), *rest) for item, *rest in lines]
+
+
+def labels(page):
+    return [f"{item}{name} {text}" for item, name, kind, text in logged(page) if kind == "label"]
+
+
+def notes(page):
+    return {f"{item}{name}": text for item, name, kind, text in logged(page) if kind == "note"}
+
+
+def begin(page, path, text):
+    path.write_text(text)
+    draw(page, path)
+    page.get_by_role("button", name="Label them here").click()
+    at_item(page, 1)
+    return page
+
+
+@pytest.fixture
+def bench(shared_page, tmp_path):
+    """Opens the workbench in the module's page."""
+    opened = []
+
+    def open_(text=RUN, **look):
+        opened.append(shared_page("view=label", **look))
+        return begin(opened[0], tmp_path / ("run.csv" if text is RUN else "run.jsonl"), text)
+
+    yield open_
+    opened[0].wait_for_timeout(1000)  # The guard against typing would outlast the test.
+
+
+def test_draw_label_reload_and_finish(open_page, run):
     page = open_page("view=label")
     draw(page, run)
     with page.expect_download() as sheet:
         page.get_by_role("button", name="Download the sheet").click()
     expected = jc.sample(run, judge="verdict", text="response", size=SIZE)
     assert sheet.value.path().read_bytes() == expected.sheet_csv().encode()
-    assert axe(page) == []
     page.get_by_role("button", name="Label them here").click()
-    label(page, range(1, 8))
-    expect(view(page).get_by_text("Item 8 of")).to_be_visible()
+    label(page, [1, 2, 3])
+    page.keyboard.press("z")
+    at_item(page, 3)
+    page.evaluate(SLOW_DOWN, 5000)
+    page.keyboard.type("npuzzling")
+
+    page.reload()  # Python has yet to hear of the note.
+    expect(view(page).get_by_text("again to carry on")).to_be_visible()
+    assert notes(page) == {"3": "puzzling"}
+    assert "private" not in page.evaluate("() => JSON.stringify([localStorage, history.state])")
+    view(page).locator("[type=file]").set_input_files(run)
+    expect(view(page).get_by_label("Note:")).to_have_value("puzzling")
+    label(page, range(3, SIZE + 1))
+    expect(view(page).get_by_role("button", name="Open the full report")).to_be_visible()
+    assert len(labels(page)) == SIZE
+
+
+def test_no_slip_of_the_pointer_or_of_a_button_labels_an_unseen_item(bench):
+    page = bench()
+    passing = view(page).get_by_role("button", name="pass")
+    passing.dblclick(delay=60)
+    at_item(page, 2)
+    passing.click()
+    at_item(page, 3)
+    page.keyboard.press("Space")
+    page.keyboard.press("Enter")
+    assert labels(page) == ["1 pass", "2 pass"]
+
+    passing.focus()
+    page.keyboard.press("Enter")
+    at_item(page, 4)
+    page.keyboard.press("Enter")
+    assert labels(page) == ["1 pass", "2 pass", "3 pass"]
+
+
+def test_no_slip_of_a_key_labels_an_unseen_item(bench):
+    page = bench()
+    page.keyboard.type("pf", delay=150)
+    expect(view(page).get_by_text("before you could read")).to_be_visible()
+    page.wait_for_timeout(300)
+    at_item(page, 2)
+    page.keyboard.down("f")
+    at_item(page, 3)
+    page.keyboard.down("f")  # A repeat, since it was never let go.
+    page.keyboard.up("f")
+    assert labels(page) == ["1 pass", "2 fail"]
+
+    page.keyboard.type("u" * 12, delay=80)
+    assert labels(page) == ["1 pass", "2 fail", "3 unsure"]
+    page.wait_for_timeout(300)
+    page.get_by_role("button", name="Plan", exact=True).click()
+    settled(page)
+    page.keyboard.press("p")
+    page.go_back()
+    page.keyboard.press("p")
+    at_item(page, 4)
+    assert len(labels(page)) == 3
+
+
+def test_keys_ahead_of_a_slow_screen_count_only_for_the_item_that_was_read(open_page, tmp_path):
+    page = begin(open_page("view=label"), tmp_path / "run.jsonl", CHATS)
+    page.evaluate(SLOW_DOWN, 300)
+    page.keyboard.type("pnfull up\nfupp", delay=100)
+    at_item(page, 2)
+    assert labels(page) == ["1a pass", "1b fail", "1c unsure"]
+    assert notes(page) == {"1b": "full up"}
+
+
+def test_letters_meant_for_a_note_label_nothing(bench):
+    page = bench(CHATS)
+    page.keyboard.type("n#off-topic, ")
+    view(page).locator("article").click()
+    page.keyboard.type("puff\n")
+    assert (labels(page), notes(page)) == ([], {"1a": "#off-topic, puff"})
+
+    page.keyboard.type("jnalso #o")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    assert notes(page) == {"1a": "#off-topic, puff", "1b": "also #off-topic"}
+
+    page.keyboard.type("fussy prose", delay=50)  # N was forgotten.
+    expect(view(page).get_by_text("looked like typing")).to_be_visible()
+    assert labels(page) == []
+
+
+def test_a_long_item_scrolls_at_once_and_the_next_starts_afresh(bench):
+    page = bench(CHATS)
+    article, scrolled = view(page).locator("article"), "(item) => item.scrollTop"
+    view(page).get_by_role("button", name="pass").first.click()
+    page.keyboard.press("Space")
+    page.wait_for_function(scrolled, arg=article.element_handle())
+    page.keyboard.press("f")
+    assert labels(page) == ["1a pass", "1b fail"]
+    assert article.evaluate(scrolled) > 0
+
+    page.keyboard.press("ArrowRight")
+    at_item(page, 2)
+    assert article.evaluate(scrolled) == 0
+    page.keyboard.press("ArrowDown")
+    page.wait_for_function(scrolled, arg=article.element_handle())
+
+
+@in_both_looks
+def test_the_workbench_fits_the_window_and_is_accessible(bench, axe, scheme, width):
+    page = bench(CHATS, color_scheme=scheme, viewport={"width": width, "height": 700})
+    view(page).get_by_role("button", name="fail").first.click()
     settled(page)
     assert axe(page) == []
-    page.keyboard.press("z")
-    expect(view(page).get_by_text("Item 7 of")).to_be_visible()
-    page.keyboard.press("n")
-    page.keyboard.type("puzzling\n")
-    label(page, [7])
-    expect(view(page).get_by_text("Item 8 of")).to_be_visible()
-
-    page.reload()
-    expect(view(page).get_by_text(f"7 of {SIZE} labels")).to_be_visible()
-    kept = page.evaluate("() => JSON.stringify(localStorage)")
-    assert "puzzling" in kept
-    assert "private" not in kept
-    view(page).locator("[type=file]").set_input_files(run)
-    page.get_by_role("button", name="Carry on").click()
-    label(page, range(8, SIZE + 1))
-    answer = view(page).locator("[data-figure=pass_rate]")
-    expect(answer).to_contain_text("95% interval")
-
-    page.get_by_role("button", name="Open the full report").click()
-    expect(page.locator("[data-view=files] [data-figure=pass_rate]")).to_have_text(
-        answer.inner_text()
-    )
-    page.get_by_role("button", name="Draw and label").click()
-    page.get_by_role("button", name="Erase").click()
-    page.get_by_role("button", name="Yes, erase").click()
-    page.wait_for_function("() => localStorage.length === 0")
+    size = "() => [document.documentElement.scrollWidth, document.documentElement.scrollHeight]"
+    assert page.evaluate(size) == [width, 700]
 
 
 def test_storage_that_fills_up_is_reported_and_loses_nothing(open_page, run):
-    page = open_page("view=label", viewport={"width": 360, "height": 700})
-    draw(page, run)
-    page.get_by_role("button", name="Label them here").click()
+    page = begin(open_page("view=label", viewport={"width": 360, "height": 700}), run, RUN)
     label(page, [1, 2])
     page.evaluate("() => { Storage.prototype.setItem = () => { throw new Error('full'); }; }")
     label(page, [3, 4])
@@ -89,16 +224,15 @@ def test_storage_that_fills_up_is_reported_and_loses_nothing(open_page, run):
 
 
 @pytest.mark.slow
-def test_two_tabs_share_one_set_of_labels(open_page, run):
-    page = open_page("view=label")
-    draw(page, run)
-    page.get_by_role("button", name="Label them here").click()
+def test_a_stale_tab_moves_no_note_and_overwrites_no_label(open_page, run):
+    page = begin(open_page("view=label"), run, RUN)
     other = page.context.new_page()
     other.goto(page.url)
     view(other).locator("[type=file]").set_input_files(run)
     other.get_by_role("button", name="Label them here").click()
     label(other, [1, 2, 3])
-    expect(view(other).get_by_text("Item 4 of")).to_be_visible()
+    before = labels(other)
     page.keyboard.press("u")
-    expect(view(page).get_by_text("Item 4 of")).to_be_visible()
-    assert "unsure" not in page.evaluate("() => JSON.stringify(localStorage)")
+    expect(view(page).get_by_text("changed in another tab")).to_be_visible()
+    page.keyboard.type("nodd\n")
+    assert (labels(page), notes(page)) == (before, {"1": "odd"})

@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from browser.test_files import delimited, expect_the_sample_rate
-from browser.test_labelling import RUN, draw, label
-from browser.waiting import settled
+from browser.test_labelling import RUN, draw, label, logged
+from browser.waiting import ready_to_label, settled
 from driving import SAMPLE_ANSWER, headline
 from judge_calibrator.web.cases import CASES
 
@@ -109,7 +109,7 @@ def test_a_label_that_was_on_its_way_is_kept(open_page, tmp_path, problems, mish
     draw(page, tmp_path / "run.csv")
     page.get_by_role("button", name="Label them here").click()
     label(page, [1])
-    expect(page.get_by_text("Item 2 of")).to_be_visible()
+    ready_to_label(page)
     if mishap == HANG:
         next_time(page, "label", HANG)
     page.keyboard.type("nodd\n")
@@ -121,8 +121,7 @@ def test_a_label_that_was_on_its_way_is_kept(open_page, tmp_path, problems, mish
         page.get_by_role("button", name="Cancel").click()
     try_again(page, "Your last label is not saved")
     expect(page.get_by_text("Item 3 of")).to_be_visible()
-    kept = page.evaluate("() => localStorage['judge-calibrator/label']")
-    assert '{"label": "unsure", "note": "odd"}' in kept
+    assert logged(page)[1:] == [(2, "", "note", "odd"), (2, "", "label", "unsure")]
     problems[:] = [problem for problem in problems if mishap != ABORT]
 
 

@@ -87,13 +87,15 @@ def act(space: Workspace, progress: Progress) -> None:
 
 
 def _place(space: Workspace) -> Place | None:
-    """None once the draw or the rater is another, as a second tab may bring about."""
+    """It is forgotten once the draw or the rater is another, as a second tab may bring about."""
     saved, progress = space.request.state.get(_STATE), space.labels.progress
-    if not (saved and progress):
-        return None
-    place = Place(**saved)
-    is_same = (place.draw, place.rater) == (progress.record.key, progress.rater)
-    return place if is_same and place.items[-1] < len(progress.record.asked) else None
+    if saved and progress:
+        place, record = Place(**saved), progress.record
+        is_same = (place.draw, place.rater) == (record.key, progress.rater)
+        if is_same and place.items[-1] < len(record.asked):
+            return place
+    space.request.state.pop(_STATE, None)
+    return None
 
 
 def _take_edits(space: Workspace, progress: Progress) -> Line | None:
