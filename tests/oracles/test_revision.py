@@ -10,9 +10,9 @@ import judge_calibrator as jc
 
 def revision(fixed, broken, right, wrong):
     data = {
-        "human": ["pass"] * 4,
-        "old": ["fail", "pass", "pass", "fail"],
-        "new": ["pass", "fail", "pass", "fail"],
+        "human": ["fail", "pass", "pass", "fail"],
+        "old": ["pass"] * 4,
+        "new": ["fail", "fail", "pass", "pass"],
         "n": [fixed, broken, right, wrong],
     }
     roles = {"human": "human", "judge": "new", "before": "old", "count": "n"}

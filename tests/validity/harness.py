@@ -15,7 +15,7 @@ MADE_UP = {
     name: f"validity.tables.{name}"
     for name in (
         *("counts", "rates", "draws", "agreement", "systems", "judges", "bias", "threshold"),
-        *("outcomes", "labelling", "plan", "release", "questions", "holdout"),
+        *("outcomes", "labelling", "plan", "release", "questions", "holdout", "revision"),
     )
 }
 REAL = {"real": "public_data.replays"}

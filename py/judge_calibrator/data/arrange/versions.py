@@ -70,6 +70,10 @@ def with_one_version(tables: Sequence[Table], given: Roles) -> Sequence[Table]:
     judged = [at for at, table in enumerate(tables) if named(table, roles, "judge")]
     is_named = any(files_called(tables, name.partition(":")[0]) for name in given.before)
     versions = judged if is_named else alike(tables, judged, roles)
+    names = [tables[at].name for at in versions]
+    if not (is_named or in_order_of_versions(names)) and versions:
+        # Ids alone may as well be shared by systems, or by a file of labels.
+        versions = versions if Match(tables[versions[0]], tables[versions[1]], roles).texts else ()
     kept = max(versions, key=lambda at: labels_in(tables[at], roles), default=None)
     return [table for at, table in enumerate(tables) if at == kept or at not in versions]
 
