@@ -199,6 +199,20 @@ def test_two_versions_are_never_stacked(save):
         jc.sample(data, judge="verdict")
 
 
+def test_two_folders_of_one_run_are_versions_too(save, tmp_path):
+    for version in (1, 2):
+        (tmp_path / f"v{version}").mkdir()
+        save(f"v{version}/first.jsonl", rows(version)[:200])
+        save(f"v{version}/second.jsonl", rows(version)[200:])
+    assert counts(jc.report([tmp_path / "v1", tmp_path / "v2"], **ROLES)) == (14, 3, 5)
+
+
+def test_a_labelled_part_of_the_earlier_run_keeps_the_revised_run_whole(save):
+    earlier = save("a.jsonl", rows(1)[:100])
+    result = jc.report(save("b.jsonl", rows(2, False)), before=earlier, **ROLES)
+    assert (counts(result), result.rows.unlabelled) == ((14, 3, 5), 300)
+
+
 def test_labels_in_a_third_file_serve_both_versions(save):
     labels = save("labels.jsonl", without(rows(1)[:100], "verdict", "response", "reason"))
     data = [save("old.jsonl", rows(1, False)), save("new.jsonl", rows(2, False)), labels]
@@ -261,6 +275,23 @@ def test_the_page_takes_a_revised_file_beside_a_labelled_one(tmp_path):
     view.add("b.jsonl", jsonl(shuffled(rows(2, False)))).press("See what the revision changed")
     assert shown(view) == [14, 3]
     assert "Download these 3 as CSV" in view.send("read-all").enter(only_kind="broken").html
+
+
+def test_a_holdout_made_in_the_page_stays_closed_to_a_revision(tmp_path):
+    view = View("label", tmp_path).send("sample", made_up_chats.NAME).enter(size="150").send("draw")
+    view.press("made-up second rater").press("Read the judge's errors").press("Keep half")
+    view.press("Add a made-up revision").press("See what the revision changed")
+    development = int(re.search(r"Of (\d+) labelled development items", view.html)[1])
+    assert f"This rests on {150 - development} holdout labels" in view.html
+
+
+def test_the_page_asks_about_position_beside_a_draw(tmp_path):
+    old, new = (jsonl(without(rows(version, False), "id", "response")) for version in (1, 2))
+    view = View("label", tmp_path).add("a.jsonl", old).enter(size="20").send("draw").send("start")
+    for _ in range(20):
+        view.label("pass")
+    view.add("b.jsonl", new).press("same order").press("See what the revision changed")
+    assert "This rests on 20 labels" in view.html
 
 
 def test_the_page_takes_a_revised_file_while_a_draw_is_kept(tmp_path):

@@ -59,8 +59,18 @@ SPANNED_UNSURE = (
     "An item that lacks a label on one criterion is unsure, and the interval spans both ways of "
     "settling it."
 )
+FEW_CHANGES = (
+    "Where a revision is expected to change only a label or two, the interval allows for changes "
+    "not yet seen, and covers more than 97%."
+)
 
 SHORTFALLS = {
+    "the_change_from_a_revision": {
+        ("Revision: agreement", "high average"): (0.979, FEW_CHANGES),
+        ("Revision: bad caught", "high average"): (0.984, FEW_CHANGES),
+        ("Revision: bad caught", "width"): (1.28, FEW_CHANGES),
+        ("Revision: good passed", "high average"): (0.982, FEW_CHANGES),
+    },
     "counts_with_very_rare_failures": {
         ("Pass rate of 99% to 99.9%", "high average"): (0.975, NO_FAILURE_SEEN),
         ("Pass rate of 99% to 99.9%: width ÷ humans alone", "average"): (1.012, NO_FAILURE_SEEN),

@@ -207,7 +207,8 @@ def is_revision_of(run: Table, other: Table, record: DrawRecord) -> bool:
         other = one_run([other], record.layout)[0]
         if Match(run, other, roles).is_possible:
             return is_judged_again(run, other, roles)
-        return len(run.row_numbers) == len(other.row_numbers) and {*run.head} == {*other.head}
+        columns = run.columns.keys() - run.places
+        return len(run.row_numbers) == len(other.row_numbers) and columns == other.columns.keys()
     return False
 
 

@@ -203,8 +203,15 @@ def _question(tables: Sequence[Table], given: Roles, found: Sequence["Offer"]) -
     for tried, offer in enumerate(found):
         try:
             if not working or tried * size <= _ROWS_TRIED:
-                build_dataset(*Settled(offer.answer).applied(tables, given))
+                laid_out, roles = Settled(offer.answer).applied(tables, given)
+                sources, roles = Sources(laid_out).revised(roles, is_drawn=False)
+                build_dataset(sources.tables, roles)
         except InputError as error:
+            if error.field == "before" and error.answers:  # As one run, the files are versions.
+                ways = (one for one in error.answers if "system" not in one)
+                whole = (Answer(one.label, **{**offer.answer, **one}) for one in ways)
+                working += [replace(offer, answer=one) for one in whole]
+                continue
             faults.append(error)
             # Scores beside pass and fail only wait for a threshold.
             if tried or error.field != "judge_pass_from" or not error.answers:

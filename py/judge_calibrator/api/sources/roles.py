@@ -198,7 +198,7 @@ class Sources:
             judge_setups={name: self._judge_setup(roles, name) for name in dataset.criteria},
             rows_read={**dataset.rows_read, **records},
             readings=readings,
-            caveats=tuple(dict.fromkeys(caveats)),
+            caveats=tuple(dict.fromkeys([*caveats, *dataset.caveats])),
             lone_criterion=None if roles.criterion else self._lone_criterion,
         )
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from math import isqrt
 
 import numpy as np
 
@@ -26,6 +27,7 @@ from judge_calibrator.data.keys import id_key
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.read import Table
 from judge_calibrator.spellings import fold, listing
+from judge_calibrator.stats.randomness import mersenne_twister
 
 _SCOPE = ("system", "criterion", "probe", "judge_name", "rater_name")
 _OF_OPINIONS = ("judge", "human", "rater", "reason", "error", "note", "swapped")
@@ -99,7 +101,7 @@ class Match:
     @property
     def is_one_run(self) -> bool:
         """Whether most of their items are ours. Texts that recur would also match by chance."""
-        if not self.is_possible:
+        if (self.texts and not self._may_share(self.texts[0])) or not self.is_possible:
             return False
         ours, theirs = np.split(self._key, [self._size])
         least = 0.5 if len(distinct(theirs)) > _NEARLY_ALL * len(theirs) else 0.99
@@ -112,6 +114,17 @@ class Match:
         ours, theirs = np.split(self._codes(column), [self._size])
         found = self.partner != ABSENT
         return ours[found], theirs[self.partner[found]]
+
+    def _may_share(self, column: str) -> bool:
+        """Going by two samples, which in one run would have some 30 cells in common or more."""
+        chance = mersenne_twister(0)
+
+        def sample(table: Table, name: str) -> set[str]:
+            size = len(table.row_numbers)
+            rows = sorted(chance.sample(range(size), min(size, 8 * isqrt(self._size) + 8)))
+            return {" ".join(cell.split()) for cell in table.cells(name, rows)}
+
+        return bool(sample(self.ours, column) & sample(self.theirs, self.shared[column]))
 
     def _named(self, *roles: str) -> list[str]:
         return [name for name in named(self.ours, self._roles, *roles) if name in self.shared]

@@ -15,6 +15,7 @@ from judge_calibrator.data.finding import find_column
 from judge_calibrator.data.model import Dataset, RowNote
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.data.subjects import marks_failed_calls
+from judge_calibrator.document.numbers import counted
 from judge_calibrator.errors import InputError
 from judge_calibrator.frozen import frozen
 from judge_calibrator.read import Column, Table
@@ -35,6 +36,9 @@ class Revised:
     """Of the files that were taken in, as are the notes."""
     notes: Sequence[RowNote] = ()
     readings: Sequence[str] = ()
+    caveats: Sequence[str] = ()
+    earlier: str = ""
+    """The file and the column that the earlier verdicts came from."""
 
     def told(self, dataset: Dataset) -> Dataset:
         return replace(
@@ -42,6 +46,10 @@ class Revised:
             rows_read={**dataset.rows_read, **self.rows_read},
             notes=(*self.notes, *dataset.notes),
             readings=(*self.readings, *dataset.readings),
+            caveats=(*self.caveats, *dataset.caveats),
+            columns={**dataset.columns, "before": [self.earlier]}
+            if self.earlier
+            else dataset.columns,
         )
 
 
@@ -49,17 +57,20 @@ def revised(tables: Sequence[Table], roles: Roles, is_drawn: bool) -> Revised:
     """Afterwards `before` is at most one column, beside the judge's."""
     if not (found := versions_in(tables, roles, is_drawn)):
         return _by_criterion(tables, roles) if roles.before else Revised(tables, roles)
-    merged = _merged(found, roles)
+    merged = _merged(found, roles, is_drawn)
     rest = [table for at, table in enumerate(tables) if at not in found.places]
     first = min(found.places)
     return replace(merged, tables=[*rest[:first], *merged.tables, *rest[first:]])
 
 
-def _merged(found: Versions, roles: Roles) -> Revised:
+def _merged(found: Versions, roles: Roles, is_drawn: bool) -> Revised:
     """The items are those that people labelled from, so that the labels still stand for them."""
     earlier, newest = found.earlier, found.revised
     every = [earlier, *found.others, newest]
     base = max(every, key=lambda table: labels_in(table, roles))
+    is_a_sample = labels_in(base, roles) >= len(base.row_numbers) < len(newest.row_numbers)
+    if is_a_sample and not is_drawn and _matched(newest, base, roles).is_used.all():
+        base = newest  # The labelled file is part of the run that was judged again.
     matches = {id(table): _matched(base, table, roles) for table in every if table is not base}
 
     def rows_in(table: Table) -> Codes:
@@ -106,7 +117,14 @@ def _merged(found: Versions, roles: Roles) -> Revised:
         and any(name.partition(":")[0] in (t.name for t in every) for name in _given(roles, role))
     }
     read = {m.theirs.name: _rows_read(m.theirs) for m in matches.values()}
-    return Revised([table], replace(roles, before=(before,), **unqualified), read, notes, [said])
+    caveats = [
+        f"{quote(m.theirs.name)} lacks the same item for {counted(lacking, 'row')} "
+        f"of {quote(base.name)}, so that version of the judge has no verdict there."
+        for m in matches.values()
+        if (lacking := sum(len(one.row_numbers) for one in _note(base, m.partner == ABSENT, "")))
+    ]
+    roles = replace(roles, before=(before,), **unqualified)
+    return Revised([table], roles, read, notes, [said], caveats, f"{earlier.name}:{found.column}")
 
 
 def _given(roles: Roles, role: str) -> Sequence[str]:

@@ -48,9 +48,23 @@ def versions_in(tables: Sequence[Table], roles: Roles, is_drawn: bool) -> Versio
     if not (is_drawn and len(judged) > 1):
         judged = [] if roles.before else _in_order(tables, alike(tables, judged, roles), roles)
     if not judged:
-        return None
+        return None if roles.before else _in_two_folders(tables, [*holders], roles)
     *others, revised = _oldest_first([tables[at] for at in judged[1:]])
     return Versions(tables[judged[0]], holders[judged[0]], revised, others, judged)
+
+
+def _in_two_folders(
+    tables: Sequence[Table], judged: Sequence[int], roles: Roles
+) -> Versions | None:
+    folders: dict[str, list[Table]] = {}
+    for at in judged:
+        folders.setdefault(tables[at].name.rpartition("/")[0], []).append(tables[at])
+    if len(folders) != 2 or len(judged) == 2 or "" in folders:
+        return None
+    whole = [replace(stacked(own), name=folder) for folder, own in folders.items()]
+    if not (order := _in_order(whole, alike(whole, (0, 1), roles), roles)):
+        return None
+    return _as_named(tables, judged, replace(roles, before=(whole[order[0]].name,)))
 
 
 def _oldest_first(tables: Sequence[Table]) -> Sequence[Table]:
@@ -118,8 +132,9 @@ def _in_order(tables: Sequence[Table], judged: Sequence[int], roles: Roles) -> l
         for at in judged
         for column in named(tables[at], roles, "judge")[:1]
     ]
-    if "file" in tables[judged[0]].places and not roles.system:
-        answers.append(Answer("Each file is another system's", system="file"))
+    places = [place for place in ("folder", "file") if place in tables[judged[0]].places]
+    if places and not roles.system:
+        answers.append(Answer(f"Each {places[0]} is another system's", system=places[0]))
     raise InputError(
         f"{quote(names[judged[0]])} and {quote(names[judged[1]])} hold the same items with "
         "different verdicts. If the judge was revised, say which came first.",
@@ -139,6 +154,8 @@ def _as_named(tables: Sequence[Table], judged: Sequence[int], roles: Roles) -> V
                 where[at] = named(tables[at], roles, "judge")[0]
         if not where:
             raise
+        if where.keys() >= {*judged}:
+            raise InputError("add the revised judge's file too.", "before") from None
     if not (later := [at for at in judged if at not in where]):
         return None
     if len(roles.before) > 1:

@@ -28,7 +28,7 @@ class Sides:
     rater: Sequence[Field] = ()
     reviewed: Field | None = None
     swapped: Field | None = None
-    before: Field | None = None
+    before: Sequence[Field] = ()
     criteria: Mapping[str, Sequence[Field]] = field(default_factory=dict)
     """Each one's verdicts, and then its labels."""
     doubt: str = ""
@@ -47,7 +47,7 @@ class Sides:
 
     @property
     def columns(self) -> list[Field]:
-        return [*self.verdicts, *self.labels, *filter(None, [self.swapped, self.before])]
+        return [*self.verdicts, *self.labels, *filter(None, [self.swapped]), *self.before]
 
     def in_doubt(self, why: str, *guessed: str) -> "Sides":
         return replace(self, doubt=self.doubt or why, guessed=(*self.guessed, *guessed))

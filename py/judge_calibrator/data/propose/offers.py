@@ -74,14 +74,15 @@ def _for_each(judges: Field, offer: Offer) -> Iterator[Offer]:
 def _keywords(sides: Sides) -> dict[str, Any]:
     if sides.criteria:
         named = {name: [one.name for one in own] for name, own in sides.criteria.items()}
-        return {"criteria": OPTIONS["criteria"].to_boxes(named)}
+        before = {"before": [one.name for one in sides.before]} if sides.before else {}
+        return {"criteria": OPTIONS["criteria"].to_boxes(named), **before}
     found = {
         "judge": sides.judge,
         "human": [sides.human],
         "rater": sides.rater,
         "reviewed": [sides.reviewed],
         "swapped": [sides.swapped],
-        "before": [sides.before],
+        "before": sides.before,
     }
     return {role: spelled(role, [*filter(None, own)]) for role, own in found.items() if any(own)}
 
@@ -96,7 +97,7 @@ def _in_words(sides: Sides) -> str:
     judge, *rest = (one.name for one in sides.judge)
     compared = f" (and {listing(rest, 2)}, to compare)" * bool(rest)
     swapped = f" (swapped in {quote(sides.swapped.name)})" if sides.swapped else ""
-    compared += f" (earlier in {quote(sides.before.name)})" if sides.before else ""
+    compared += f" (earlier in {quote(sides.before[0].name)})" if sides.before else ""
     how = "reviewed in" if sides.reviewed else "against the labels in"
     return f"The verdicts in {quote(judge)}{compared}{swapped}" + (
         f" {how} {labels}" if labels else ", with no labels"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, permutations
 
 from judge_calibrator.data.headings import in_order_of_versions, is_swap_of, is_swapped, leaf_words
 from judge_calibrator.data.propose import criteria, doubts, names
@@ -33,18 +33,25 @@ class Finder:
         given = self._survey.given
         judges = given.get("judge") or self._columns.of("judge")
         people = self._people() if self._wants_labels else []
-        if not given.keys() & {"judge", "before"} and (pair := self._versions(judges)):
-            self._columns = Candidates(self._survey, [*self._named.values(), pair[0]])
-            return [replace(one, before=pair[0]) for one in self._from(pair[1:], people)]
-        return self._from(judges or self._columns.twins(people), people)
+        if given.keys() & {"judge", "before"} or not (earlier := self._versions(judges)):
+            return self._from(judges or self._columns.twins(people), people)
+        self._columns = Candidates(self._survey, [*self._named.values(), *earlier.values()])
+        return [
+            replace(side, before=[earlier[one] for one in own if one in earlier])
+            for side in self._from([*earlier], people)
+            for own in [side.verdicts if side.criteria else side.judge[:1]]
+        ]
 
-    def _versions(self, judges: Sequence[Field]) -> list[Field]:
-        """The earlier and the revised verdicts, where the headings leave no doubt."""
+    def _versions(self, judges: Sequence[Field]) -> dict[Field, Field]:
+        """Each revised judge's earlier verdicts, where the headings pair them all off."""
         bare = [one for one in self._columns.free if leaf_words(one.heading) in ("before", "after")]
-        pair = judges or [one for one in bare if one.holds_labels]
-        is_a_pair = len(pair) == 2 and pair[0].is_like(pair[1])
-        order = in_order_of_versions([one.heading for one in pair]) if is_a_pair else []
-        return [pair[at] for at in order]
+        judges = judges or [one for one in bare if one.holds_labels]
+        found = {
+            new: old
+            for old, new in permutations(judges[:MOST_COMPARED], 2)
+            if in_order_of_versions([old.heading, new.heading]) == [0, 1] and old.is_like(new)
+        }
+        return found if 2 * len(found) == len(judges) == len({*found, *found.values()}) else {}
 
     def _from(self, judges: Sequence[Field], people: Sequence[Sides]) -> list[Sides]:
         given = self._survey.given

@@ -41,6 +41,9 @@ def cautions(result: Calibration) -> Iterator[str]:
     yield from _about_the_draw(study)
     if len(items.judges) > 1:
         yield f"“Your judge” is {next(iter(items.judges))}, the first one given."
+    if items.before:
+        unless = " Any labels that were read to revise it flatter it." * (not study.has_holdout)
+        yield f"“Your judge” is the revised one.{unless}"
     if items.reviewed:
         yield NOT_BLIND
     if unsure := study.annotations.unsure:
@@ -77,7 +80,12 @@ def cautions(result: Calibration) -> Iterator[str]:
 
 
 def _about_the_draw(study: Study) -> Iterator[str]:
-    if study.draw.frozen_verdicts is not None:
+    if (
+        study.draw.frozen_verdicts is not None
+        and study.settings.options.get("drawn_by") == "before"
+    ):
+        yield "It is weighted by the earlier verdicts, as the draw followed those."
+    elif study.draw.frozen_verdicts is not None:
         yield "It is weighted by other criteria's verdicts too, as the draw may have followed them."
     if balance := study.audit.balance:
         if balance.leans:

@@ -1,7 +1,7 @@
 """The judge against its earlier version, on the items that both scored."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import field, replace
+from dataclasses import field
 
 import numpy as np
 
@@ -120,10 +120,8 @@ def _shift(study: Study, then: Floats, now: Floats, member: Floats, otherwise: R
     if why := _why_not(study, is_compared):
         return Shift(why, why, why)
     unknown = np.where(is_compared, 0, np.nan)
-    # The draw's own strata, in which either version may give any verdict.
-    design = replace(study.draw.design, reweighted=study.design.reweighted)
-    before, after = (paired_change(design, one + unknown, member, 0) for one in (then, now))
-    change = paired_change(design, now - then, member)
+    before, after = (paired_change(study.design, one + unknown, member, 0) for one in (then, now))
+    change = paired_change(study.design, now - then, member)
     return Shift(*(study.figure(fit, otherwise) for fit in (before, after, change)))
 
 

@@ -38,7 +38,9 @@ def describe_revision(finding: Revision, study: Study) -> list[b.Block]:
     caution = _OPENED if study.is_holdout_open else "" if study.has_holdout else _FLATTERED
     return [
         _verdict(finding, finding.change, study),
-        b.IntervalChart("Revised less earlier", rows, study.confidence, POINTS, (0,), 0),
+        b.IntervalChart(
+            "Change since the earlier version", rows, study.confidence, POINTS, (0,), 0
+        ),
         *[b.Sentence(said) for said in [_trade(finding)] if said],
         b.Sentence(_basis(finding, study), "note"),
         *[b.Sentence(caution, "notice")] * bool(caution),
@@ -56,8 +58,8 @@ def _verdict(finding: Revision, change: Estimate, study: Study) -> b.Sentence:
     way = "rose by " if change.value > 0 else "fell by " if change.value < 0 else "changed by "
     said = "That could be chance."
     if finding.beyond_chance:
-        outcome = "better" if change.value > 0 else "worse"
-        said = f"That is more than chance: the revised judge is {outcome}."
+        outcome = "more" if change.value > 0 else "less"
+        said = f"That is more than chance: the revised judge is right {outcome} often."
     where = "On the holdout, agreement" if study.has_holdout else "Agreement"
     size = b.Strong(points(change.value), "revision.change")
     interval = POINTS.interval(change, study.confidence)

@@ -9,7 +9,7 @@ from judge_calibrator.options import OPTIONS
 from judge_calibrator.spellings import fold, listing, quote
 from judge_calibrator.web.workspace.state import State
 
-_ITS_COLUMNS = ("swapped", "error", "reviewed")
+_ITS_COLUMNS = ("swapped", "error", "reviewed", "before")
 _ITS_SETTINGS = ("judge_family", "judge_version", "prompt_version", "scores_are")
 
 
