@@ -188,6 +188,8 @@ def test_a_dispute_shows_every_vote_and_takes_a_final_label(view):
     assert "z" not in keyed(view)
     settled = said(press(note(view, "it blames them"), "f"))[2, "tone"]
     assert (settled.final, settled.reason, settled.labels[""]) == ("fail", "it blames them", "pass")
+    assert said(press(view.press("Look over final labels"), "p"))[2, "tone"].final == "pass"
+    assert not view.choices()
 
 
 def test_what_is_shown_can_be_changed_but_never_to_a_verdict(view):
@@ -208,7 +210,9 @@ def test_what_is_shown_can_be_changed_but_never_to_a_verdict(view):
     ],
 )
 def test_no_digit_gives_another_digit(tmp_path, points, keys):
-    run = "response,judge_score\n" + "".join(f"reply {n},{points[n % len(points)]}\n" for n in range(60))
+    run = "response,judge_score\n" + "".join(
+        f"reply {n},{points[n % len(points)]}\n" for n in range(60)
+    )
     view = opened(tmp_path, run, pass_from=points[-1])
     assert [json.loads(keyed(view)[key]["value"])[2] for key in keys] == points
 

@@ -198,6 +198,8 @@ def _to_do(progress: Progress) -> Markup:
         and button(f"Settle {counted(disputed, 'disputed item')}", "start", "disputed"),
         bool(unsure) and button(f"Settle {counted(unsure, 'unsure item')}", "start", "unsure"),
         bool(progress.said) and button(again, "start", "all"),
+        bool(workbench.waiting(progress, "settled"))
+        and button("Look over final labels", "start", "settled"),
         bool(skipped) and button(f"Undo counting {skipped:,} as unsure", "unskip", data_once=True),
     ]
     return join(any(buttons) and tag("div.actions", buttons))

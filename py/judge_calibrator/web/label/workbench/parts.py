@@ -23,6 +23,7 @@ _WORDS = {
     "unlabelled": ("Item", "to label", "Next unlabelled"),
     "all": ("Item", "to label", "Next unlabelled"),
     "unsure": ("Unsure item", "unsure", "Next unsure"),
+    "settled": ("Settled item", "settled", "Next settled"),
     "disputed": ("Dispute", "to settle", "Next dispute"),
 }
 _KEY_CAPS = {"arrowleft": "←", "arrowright": "→"}
@@ -121,7 +122,7 @@ def _votes(said: Said, own: str) -> Markup:
         [
             tag(
                 "li",
-                f"{rater or ('You' if rater == own else 'No name')}: ",
+                f"{rater or ('You' if rater == own else 'Unnamed rater')}: ",
                 tag("b", said.labels.get(rater, "no label")),
                 rater in said.notes and tag("q", said.notes[rater]),
             )

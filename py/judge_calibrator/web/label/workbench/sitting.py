@@ -8,13 +8,14 @@ from typing import Literal
 from judge_calibrator.labelling.log import Cell, Kind, Line, Said
 from judge_calibrator.web.workspace.progress import Progress
 
-Queue = Literal["unlabelled", "unsure", "disputed", "all"]
+Queue = Literal["unlabelled", "unsure", "disputed", "settled", "all"]
 
 _NOTHING = Said()
 _IS_OPEN: dict[Queue, Callable[[Said, str], bool]] = {
     "unlabelled": lambda said, _: not said.is_labelled,
     "unsure": lambda said, _: said.is_unsure,
     "disputed": lambda said, _: said.is_disputed,
+    "settled": lambda said, _: bool(said.final),
     "all": lambda said, rater: rater not in said.labels,
 }
 
@@ -92,9 +93,8 @@ class Sitting:
         """Raters change their own labels. What others have a say in takes a final label."""
         said, queue = self.said(cell), self.place.queue
         is_shared = said.final or said.labels.keys() - {self.place.rater}
-        return (
-            "final_label" if queue == "disputed" or (queue == "unsure" and is_shared) else "label"
-        )
+        is_final = queue in ("disputed", "settled") or (queue == "unsure" and is_shared)
+        return "final_label" if is_final else "label"
 
     def label(self, cell: Cell) -> str:
         return self.said(cell).by(self.place.rater, self.kind(cell))
@@ -143,8 +143,8 @@ class Sitting:
         if label != self.label(cell):
             self.progress.enter([Line(*cell, self.kind(cell), label)])
         self.go(*cell)
-        # What is left unsure again stays open, and must not come round for ever.
-        onward = self.next_open(wraps=self.place.queue != "unsure")
+        # A label may leave these open, and they must not come round for ever.
+        onward = self.next_open(wraps=self.place.queue not in ("unsure", "settled"))
         if not was_open and (following := self.beside(1)):
             onward = following if following[0] == cell[0] else onward or following
         if onward:
