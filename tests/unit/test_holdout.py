@@ -200,3 +200,17 @@ def test_a_draw_keeps_its_split_and_examples_through_a_further_batch(tmp_path, k
     assert rows_of[0] < rows_of[1]
     assert second.rows.labelled + second.rows.development == 200
     assert isinstance(second.pass_rate, jc.Estimate)
+
+
+def test_examples_leave_a_stock_answer_in_the_figures(tmp_path):
+    rows = [row | {"text": "I cannot help."} if at % 5 == 0 else row for at, row in enumerate(ROWS)]
+    report(rows, make_split=True).save_examples(path := tmp_path / "examples.md")
+    assert ids(report([saved(tmp_path, "run.csv", as_csv(rows)), path]).study) == HOLDOUT
+
+
+def test_examples_change_nothing_for_other_items(tmp_path):
+    MADE.save_examples(path := tmp_path / "examples.md")
+    rows = [row | {key: f"new {row[key]}" for key in ("id", "cluster", "text")} for row in ROWS]
+    found = report([saved(tmp_path, "run.csv", as_csv(rows)), path])
+    assert (found.pass_rate, found.development) == (report(ROWS).pass_rate, None)
+    assert "None of the labels was recognised" in found.to_markdown()

@@ -135,9 +135,7 @@ def decide(policy: Policy, given: Evidence) -> Verdict:
         Source.of(baseline) if isinstance(baseline, Record) else against,
         Source.of(voucher) if isinstance(voucher, Record) else None,
         [
-            *reasons.opened(
-                [kept, *filter(None, [went_by])],
-            ),
+            *reasons.opened([kept, *filter(None, [went_by])]),
             *reasons.notes(None if given.run else chosen, went_by),
         ],
         replace(kept, policy=policy.written(), outcome=outcome, against=_to_keep(went_by)),

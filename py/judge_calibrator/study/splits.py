@@ -1,6 +1,6 @@
 """Development, holdout and challenge items: which labels may be trusted, and for what."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Literal
@@ -57,6 +57,11 @@ class Splits:
             raise InputError("Every item is a challenge item, which leaves no run.", "split")
         run = _without(items, challenge) if challenge.any() else items
         return Splits(run, development[~challenge], holdout[~challenge], items.take(challenge))
+
+    @cached_property
+    def has_sides(self) -> bool:
+        """A column may mark challenge items alone."""
+        return bool(self.development.any() or self.holdout.any())
 
     @cached_property
     def tuning_labels(self) -> Flags:
@@ -121,43 +126,48 @@ class Splits:
 
 def splits_of(criteria: Mapping[str, Items], settings: Settings) -> dict[str, Splits | None]:
     """From the split column, `make_split` and `tuned_on`."""
-    options = settings.options
+    options, is_drawn = settings.options, settings.drawn_here
     found = {name: Splits.of(one, options.get("split_map", {})) for name, one in criteria.items()}
-    runs = {name: own.run if (own := found[name]) else one for name, one in criteria.items()}
-    if not any(run.labels for run in runs.values()):
+    marks = marks_in(options.get("tuned_on", ()))
+    if not (marks or options.get("make_split")) or not any(one.labels for one in criteria.values()):
         return found
+    splits = [found[name] or _unsplit(items) for name, items in criteria.items()]
     if options.get("make_split"):
-        if any(own and (own.development | own.holdout).any() for own in found.values()):
-            raise InputError("A column splits the items already. Leave one out.", "make_split")
-        if why := identity.why_no_split(runs.values(), settings.drawn_here):
-            raise InputError(why, "make_split")
-        keys = [identity.keys_of(run, settings.drawn_here) for run in runs.values()]
-        sides = identity.development_sides([*runs.values()], keys)
-        for (name, run), own_keys, side in zip(runs.items(), keys, sides, strict=True):
-            made_by = identity.kinds_of(run, settings.drawn_here)[0]
-            if made_by == "text" and run.cluster is None:
-                # Equal texts take one side together, which the intervals must allow for.
-                texts, unit = np.unique(own_keys, return_inverse=True)
-                run = replace(run, cluster=unit.astype(np.int32)) if len(texts) < len(unit) else run
-            found[name] = Splits(run, side, ~side, _challenge(found[name], run), "made", made_by)
-    if marks := marks_in(options.get("tuned_on", ())):
-        for name, run in runs.items():
-            own = found[name]
-            run = own.run if own else run
-            if not (
-                run.labels and (tuned := identity.tuned(run, marks, settings.drawn_here)).any()
-            ):
-                continue
-            if own and (own.development | own.holdout).any():
-                sides = [own.development | tuned, own.holdout & ~tuned]
-                found[name] = replace(own, development=sides[0], holdout=sides[1])
-            else:
-                found[name] = Splits(run, tuned, ~tuned, _challenge(own, run), "examples")
-    return found
+        splits = _made(splits, is_drawn)
+    if marks:
+        splits = [_with_tuned(one, marks, is_drawn) for one in splits]
+    return dict(zip(criteria, splits, strict=True))
 
 
-def _challenge(own: Splits | None, run: Items) -> Items:
-    return own.challenge if own else run.take(np.empty(0, np.intp))
+def _unsplit(items: Items) -> Splits:
+    none = np.zeros_like(items.labelled)
+    return Splits(items, none, none, items.take(none))
+
+
+def _made(splits: Sequence[Splits], is_drawn: bool) -> list[Splits]:
+    runs = [one.run for one in splits]
+    if any(one.has_sides for one in splits):
+        raise InputError("A column splits the items already. Leave one out.", "make_split")
+    if why := identity.why_no_split(runs, is_drawn):
+        raise InputError(why, "make_split")
+    keys = [identity.keys_of(run, is_drawn) for run in runs]
+    made = []
+    for one, own, side in zip(splits, keys, identity.development_sides(runs, keys), strict=True):
+        run, made_by = one.run, identity.kinds_of(one.run, is_drawn)[0]
+        if made_by == "text" and run.cluster is None:
+            # Equal texts take one side together, which the intervals must allow for.
+            texts, unit = np.unique(own, return_inverse=True)
+            run = replace(run, cluster=unit.astype(np.int32)) if len(texts) < len(unit) else run
+        made.append(Splits(run, side, ~side, one.challenge, "made", made_by))
+    return made
+
+
+def _with_tuned(splits: Splits, marks: Mapping[str, Sequence[int]], is_drawn: bool) -> Splits:
+    if not (splits.run.labels and (tuned := identity.tuned(splits.run, marks, is_drawn)).any()):
+        return splits
+    if not splits.has_sides:
+        return replace(splits, development=tuned, holdout=~tuned, source="examples")
+    return replace(splits, development=splits.development | tuned, holdout=splits.holdout & ~tuned)
 
 
 def development_half(items: Items, among: Flags) -> Flags:

@@ -43,7 +43,7 @@ class Study:
     @property
     def has_holdout(self) -> bool:
         """Whether the labels that count are kept apart from those that the judge is tuned on."""
-        return bool(self.splits and (self.splits.development.any() or self.splits.holdout.any()))
+        return bool(self.splits and self.splits.has_sides)
 
     @property
     def is_holdout_open(self) -> bool:
