@@ -93,4 +93,5 @@ def _finite(text: str) -> float:
 
 
 def damaged(kind: str) -> InputError:
-    return InputError(f"This is not a {kind} file as it was saved. It may have been edited or cut.")
+    name = f"{'an' if kind[0] in 'aeiou' else 'a'} {kind}"
+    return InputError(f"This is not {name} file as it was saved. It may have been edited or cut.")

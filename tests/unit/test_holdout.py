@@ -214,3 +214,9 @@ def test_examples_change_nothing_for_other_items(tmp_path):
     found = report([saved(tmp_path, "run.csv", as_csv(rows)), path])
     assert (found.pass_rate, found.development) == (report(ROWS).pass_rate, None)
     assert "None of the labels was recognised" in found.to_markdown()
+
+
+def test_rewritten_examples_never_pass_for_rows(tmp_path):
+    rewritten = saved(tmp_path, "e.json", json.dumps(lines(MADE.examples_jsonl()), sort_keys=True))
+    with pytest.raises(InputError, match="not an examples file as it was saved"):
+        report([saved(tmp_path, "run.csv", as_csv(ROWS)), rewritten])

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from judge_calibrator.answers import listed
+from judge_calibrator.api.tuned import check_no_examples
 from judge_calibrator.data.arrange import arranged
 from judge_calibrator.data.arrange.places import with_places
 from judge_calibrator.data.build import build_dataset
@@ -58,6 +59,7 @@ def bring_back(
     tables: Sequence[Table], records: Sequence[DrawRecord], chosen: Mapping[str, Any]
 ) -> tuple[Sequence[Table], dict[str, Any]]:
     """The labelled run and the keywords that its record implies. Other tables pass unchanged."""
+    check_no_examples(tables)
     if not records:
         if len(tables) > 1 and (sheet := next(filter(sheets.item_column, tables), None)):
             raise InputError(f"{quote(sheet.name)} is a drawn sheet. Add its draw's record too.")

@@ -1,6 +1,6 @@
 """Files of examples among the data, and what they and a draw's record say of tuning."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from os import PathLike
 from typing import Any, TypedDict
@@ -8,6 +8,7 @@ from typing import Any, TypedDict
 from judge_calibrator import stored
 from judge_calibrator.errors import InputError
 from judge_calibrator.options import tuning
+from judge_calibrator.read import Table
 from judge_calibrator.study.settings import Settings
 
 EXAMPLES = "examples"
@@ -35,6 +36,13 @@ def without_examples(data: object) -> tuple[object, list[dict[str, Any]]]:
     if paths and not rest:
         raise InputError("Examples hold no run. Give them together with the data.")
     return (rest, [*map(of_examples, paths)]) if paths else (data, [])
+
+
+def check_no_examples(tables: Iterable[Table]) -> None:
+    """Examples that another program has rewritten would pass for labelled rows."""
+    for table in tables:
+        if {"judge_calibrator", "tuned_on"} <= {*table.columns}:
+            raise InputError(f"{table.name}: {stored.damaged(EXAMPLES).problem}")
 
 
 def with_tuning(settings: Settings, *known: Mapping[str, Any]) -> Settings:
