@@ -23,13 +23,13 @@ def compare(page):
 def test_a_revised_file_is_compared_and_read_and_outlives_a_reload(open_page, axe):
     page = open_page("view=label")
     compare(page)
-    fixed = page.locator("[data-figure='revision.fixed']")
-    count = int(fixed.inner_text())
+    broken = page.locator("[data-figure='revision.broken']")
+    count = int(broken.inner_text())
     press(page, "Read all errors")
-    page.get_by_label("List", exact=True).select_option("fixed")
+    page.get_by_label("List", exact=True).select_option("broken")
     expect(page.locator("ol.listed > li")).to_have_count(count)
     press(page, "Read one by one")
     expect(page.locator(".listed .open .turn").first).to_be_visible()
     assert axe(page) == []
     page.reload()
-    expect(fixed).to_have_text(str(count), timeout=90_000)
+    expect(broken).to_have_text(str(count), timeout=90_000)

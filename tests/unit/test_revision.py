@@ -92,6 +92,20 @@ def test_with_a_split_only_development_items_are_listed_and_only_the_holdout_is_
     assert "There is no holdout" not in result.to_markdown()
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_going_back_undoes_the_change(seed):
+    chance = random.Random(seed).random
+    good = [chance() < 0.6 for _ in range(80)]
+    data = {name: [WORD[one != (chance() < 0.2)] for one in good] for name in ("a", "b", "human")}
+    there, back = (
+        jc.report(data, human="human", judge=judge, before=before).revision
+        for judge, before in ("ab", "ba")
+    )
+    assert (there.fixed, there.broken) == (back.broken, back.fixed)
+    assert there.change.value == pytest.approx((there.fixed - there.broken) / 80)
+    assert there.change.low == pytest.approx(-back.change.high, abs=0.01)
+
+
 def test_counted_rows_equal_their_items():
     data = [
         {"human": WORD[h], "old": WORD[old], "verdict": WORD[new], "n": count}
