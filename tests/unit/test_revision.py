@@ -202,6 +202,12 @@ def test_a_second_file_is_matched_by_id_or_text_in_any_order(save, lacking, labe
         assert {row["reason"] for row in result.revision.first} == {"reason of version 2"}
 
 
+def test_each_file_may_have_a_heading_of_its_own(save):
+    old = save("a.jsonl", without(in_one_file(), "verdict"))
+    roles = {**ROLES, "judge": "b:verdict", "human": "a:human"}
+    assert counts(jc.report(save("b.jsonl", rows(2)), before=f"{old}:old", **roles)) == (14, 3, 5)
+
+
 def test_two_versions_are_never_stacked(save):
     old, new = save("run-v1.jsonl", rows(1)), save("run-v2.jsonl", rows(2))
     assert counts(jc.report([new, old], sampling="random")) == (14, 3, 5)

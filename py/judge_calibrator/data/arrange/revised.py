@@ -2,25 +2,27 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import field, replace
+from typing import Any
 
 import numpy as np
 
-from judge_calibrator.answers import Answer
+from judge_calibrator.answers import Answer, listed
 from judge_calibrator.data.arrange.matching import Match, named
 from judge_calibrator.data.arrange.versions import Versions, labels_in, versions_in
 from judge_calibrator.data.cells import Cells
 from judge_calibrator.data.codes import ABSENT, Codes, Mask, distinct
 from judge_calibrator.data.columns import Rows
-from judge_calibrator.data.finding import find_column
+from judge_calibrator.data.finding import files_called, find_column
 from judge_calibrator.data.model import Dataset, RowNote
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.data.subjects import marks_failed_calls
 from judge_calibrator.document.numbers import counted
 from judge_calibrator.errors import InputError
 from judge_calibrator.frozen import frozen
+from judge_calibrator.options import COLUMNS
 from judge_calibrator.read import Column, Table
 from judge_calibrator.read.cells import merge_spellings
-from judge_calibrator.read.derived import free_name
+from judge_calibrator.read.derived import Constant, free_name
 from judge_calibrator.spellings import fold, listing, name_words, quote
 
 _OF_THE_JUDGE = ("judge", "reason", "error", "swapped")
@@ -71,65 +73,81 @@ def _merged(found: Versions, roles: Roles, is_drawn: bool) -> Revised:
     is_a_sample = labels_in(base, roles) >= len(base.row_numbers) < len(newest.row_numbers)
     if is_a_sample and not is_drawn and _matched(newest, base, roles).is_used.all():
         base = newest  # The labelled file is part of the run that was judged again.
-    matches = {id(table): _matched(base, table, roles) for table in every if table is not base}
-
-    def rows_in(table: Table) -> Codes:
-        return np.arange(len(base.row_numbers)) if table is base else matches[id(table)].partner
-
-    before = free_name("earlier verdict", *every)
-    then = rows_in(earlier)
+    matches = [_matched(base, table, roles) for table in every if table is not base]
+    then = next(
+        (m.partner for m in matches if m.theirs is earlier), np.arange(len(base.row_numbers))
+    )
     then = np.where(_failed_calls(earlier, found.column, roles)[then], ABSENT, then)
-    added = {before: _taken(earlier.columns[found.column], then)}
-    spelled = {fold(name): name for name in base.columns}
-    judges = {*map(fold, (n for table in every for n in _the_judges(table, roles)))}
-    # What the earlier judge said must not pass for the revised one's.
-    added |= {
-        spelled[name]: _taken(Column(np.empty(0, np.int32), []), np.full(len(then), ABSENT))
-        for name in judges & spelled.keys() - {*map(fold, newest.columns)}
-    }
-    for table in (one for one in every if one is not base):
-        people = named(table, roles, *_OF_PEOPLE)
-        in_use = named(table, roles, *(role for role, own in vars(roles).items() if own))
-        for name in dict.fromkeys([*_the_judges(table, roles), *in_use]):
-            own = spelled.get(fold(name), name)
-            if table is newest if fold(name) in judges else own not in base.columns:
-                added[own] = _taken(table.columns[name], rows_in(table))
-            elif name in people:
-                pair = (
-                    added.get(own) or base.columns[own],
-                    _taken(table.columns[name], rows_in(table)),
-                )
-                added[own] = _filled(*(pair[::-1] if table is newest else pair))
-    table = base.with_columns(added)
+    before, added = free_name("earlier verdict", *every), _added(matches, newest, roles)
+    table = base.with_columns({**added, before: _taken(earlier.columns[found.column], then)})
     said = (
         f"{quote(newest.name)} was taken as the revised judge's verdicts on the items of "
         f"{quote(base.name)}, to compare with those in {quote(earlier.name)}. Rows were matched "
-        f"by {next(iter(matches.values())).by}."
+        f"by {matches[0].by}."
     )
-    notes = [note for match in matches.values() for note in _notes(match)]
-    for unused in (one for one in found.others if one is not base):
-        at = matches[id(unused)].is_used
-        notes += _note(unused, at, f"{quote(newest.name)} takes the place of this version")
-    unqualified = {
-        role: tuple(names) if isinstance(getattr(roles, role), tuple) else names[0]
-        for role in (*_OF_THE_JUDGE, *_OF_PEOPLE, "text", "show")
-        if len(names := named(table, roles, role)) == len(_given(roles, role)) > 0
-        and any(name.partition(":")[0] in (t.name for t in every) for name in _given(roles, role))
-    }
-    read = {m.theirs.name: _rows_read(m.theirs) for m in matches.values()}
-    caveats = [
-        f"{quote(m.theirs.name)} lacks the same item for {counted(lacking, 'row')} "
-        f"of {quote(base.name)}, so that version of the judge has no verdict there."
-        for m in matches.values()
-        if (lacking := sum(len(one.row_numbers) for one in _note(base, m.partner == ABSENT, "")))
+    notes = [note for match in matches for note in _notes(match)]
+    for match in (m for m in matches if any(m.theirs is other for other in found.others)):
+        notes += _note(match.theirs, match.is_used, f"{quote(newest.name)} takes its place")
+    return Revised(
+        [_with_setups_of(newest, table)],
+        replace(roles, before=(before,), **_without_files(roles, every, table)),
+        {match.theirs.name: _rows_read(match.theirs) for match in matches},
+        notes,
+        [said],
+        [caveat for match in matches for caveat in _lacking(match)],
+        f"{earlier.name}:{found.column}",
+    )
+
+
+def _added(matches: Sequence[Match], newest: Table, roles: Roles) -> dict[str, Column]:
+    """The newest judge's columns, everyone's labels, and any column in use that we lack."""
+    base = matches[0].ours
+    spelled = {fold(name): name for name in base.columns}
+    every = (base, *(match.theirs for match in matches))
+    judges = {fold(name) for table in every for name in _the_judges(table, roles)}
+    # What an earlier judge said must not pass for the revised one's.
+    stale = judges & spelled.keys() - {*map(fold, newest.columns)}
+    added = {spelled[name]: Constant("", len(base.row_numbers)).encode() for name in stale}
+    for match in matches:
+        table, is_newest = match.theirs, match.theirs is newest
+        for name in dict.fromkeys([*_the_judges(table, roles), *named(table, roles, *COLUMNS)]):
+            own = spelled.get(fold(name), name)
+            if is_newest if fold(name) in judges else own not in (*base.columns, *added):
+                added[own] = _taken(table.columns[name], match.partner)
+            elif name in named(table, roles, *_OF_PEOPLE):
+                ours = added.get(own) or base.columns[own]
+                theirs = _taken(table.columns[name], match.partner)
+                added[own] = _filled(theirs, ours) if is_newest else _filled(ours, theirs)
+    return added
+
+
+def _without_files(roles: Roles, versions: Sequence[Table], merged: Table) -> dict[str, Any]:
+    """The roles that were given as FILE:COL for one of the versions, as plain columns."""
+    found = {}
+    for role in (one for one in COLUMNS if one != "before"):
+        given, names = listed(getattr(roles, role)), named(merged, roles, role)
+        files = (name.rpartition(":")[0] for name in given if ":" in name)
+        if len(names) == len(given) and any(files_called(versions, file) for file in files):
+            found[role] = tuple(names) if COLUMNS[role].unit.repeats else names[0]
+    return found
+
+
+def _with_setups_of(newest: Table, table: Table) -> Table:
+    """An export names its judge's model and threshold, which a record keeps."""
+    theirs = newest.origin or newest.drawn_from
+    origin, drawn_from = (
+        own and replace(own, judge_setups=theirs.judge_setups if theirs else {})
+        for own in (table.origin, table.drawn_from)
+    )
+    return replace(table, origin=origin, drawn_from=drawn_from)
+
+
+def _lacking(match: Match) -> list[str]:
+    return [
+        f"{quote(match.theirs.name)} has no match for {counted(len(note.row_numbers), 'row')} of "
+        f"{quote(note.file)}, so that version of the judge has no verdict there."
+        for note in _note(match.ours, match.partner == ABSENT, "")
     ]
-    roles = replace(roles, before=(before,), **unqualified)
-    return Revised([table], roles, read, notes, [said], caveats, f"{earlier.name}:{found.column}")
-
-
-def _given(roles: Roles, role: str) -> Sequence[str]:
-    given = getattr(roles, role) or ()
-    return [given] if isinstance(given, str) else given
 
 
 def _the_judges(table: Table, roles: Roles) -> list[str]:
