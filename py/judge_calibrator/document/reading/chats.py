@@ -8,7 +8,15 @@ from collections import defaultdict, deque
 from typing import Any
 
 from judge_calibrator.document.reading import content
-from judge_calibrator.document.reading.parts import Aside, Call, Part, Prose, Turn, Verbatim
+from judge_calibrator.document.reading.parts import (
+    Aside,
+    Call,
+    Part,
+    Prose,
+    Turn,
+    Verbatim,
+    Withheld,
+)
 from judge_calibrator.document.reading.records import Record, unstored
 from judge_calibrator.document.reading.values import indented, is_text, parsed
 
@@ -45,6 +53,9 @@ _UNTYPED = ("functioncall", "functionresponse", "tooluse", "toolresult", "inline
 _RETURNED = ("text", "image", "input_text", "input_image", "image_url")
 _DEEPEST = 4
 
+_Mark = tuple[str | None, str | None]
+"""A call's id and name, with None for any."""
+
 
 def chat(value: Any) -> list[Part] | None:
     """None unless it is messages, a message's blocks, or an object around them."""
@@ -60,13 +71,19 @@ def chat(value: Any) -> list[Part] | None:
         for name in _HISTORY:
             if name in held:
                 reader.add_all(record.take(name))
-        reader.parts += content.others(record)
+        reader.parts += reader.others(record)
+    if reader.withheld:
+        reader.parts.insert(
+            0, Withheld(f"fields that may hold a verdict ({', '.join(reader.withheld)})")
+        )
     return reader.parts or None
 
 
 def _is_chat(value: Any) -> bool:
     if isinstance(value, dict):
-        return _role(_opened(value)) is not None
+        # Alone, an object with a "from" and a "text" may be the very JSON that is judged.
+        found = _role(_opened(value))
+        return found is not None and found[1] in _ROLES
     entries = _entries(value)[:20] if isinstance(value, list) else []
     records = [_opened(entry) for entry in entries if isinstance(entry, dict)]
     known = sum(_role(record) is not None or _is_block(record) for record in records)
@@ -96,7 +113,9 @@ def _is_pair(value: Any) -> bool:
 def _opened(value: dict[str, Any]) -> Record:
     """Without the wrapping of a choice, a candidate, or a message that LangChain has stored."""
     if "role" in value:
-        return Record(value)
+        record = Record(value)
+        is_silent = "content" in value and not record.has(*_SAID)
+        return Record(value | {"content": ""}) if is_silent else record
     value = unstored(value)
     if value.get("type") == "ChatGeneration" and isinstance(value.get("message"), dict):
         value = unstored(value["message"]) | {"generation_info": value.get("generation_info")}
@@ -140,7 +159,10 @@ def _is_block(record: Record) -> bool:
 class _Reader:
     def __init__(self) -> None:
         self.parts: list[Part] = []
-        self._waiting: defaultdict[tuple[str, str], deque[Call]] = defaultdict(deque)
+        self.withheld: dict[str, None] = {}
+        self._waiting: defaultdict[_Mark, deque[tuple[int, Call]]] = defaultdict(deque)
+        self._calls = self._first_open = 0
+        """Calls are numbered. Those that somebody has since spoken after are no longer open."""
         self._prompts: list[Part] = []
 
     def add_all(self, value: Any) -> None:
@@ -163,8 +185,14 @@ class _Reader:
                 self._prompts = parts
                 self._add_turn("system", "", [*parts])
 
+    def others(self, record: Record) -> list[Part]:
+        """A message or its wrapping may also say how it was graded, and labelling is blind."""
+        self.withheld |= dict.fromkeys(record.withhold())
+        return content.others(record)
+
     def _add_message(self, role: str, record: Record) -> None:
         self.add_system(record)
+        earlier_calls = self._calls
         if role == "tool" and not _holds_results(record):
             self._add_turn("tool", "", self._result(record))
             return
@@ -180,6 +208,8 @@ class _Reader:
         for block in said if isinstance(said, list) else [said]:
             if isinstance(block, dict) and block.get("part_kind") == "system-prompt":
                 self._add_turn("system", "", self._content(block))
+            elif role == "assistant" and is_text(block) and (data := parsed(block, python=False)):
+                parts.append(Verbatim(indented(data)))  # That it is JSON may be what is judged.
             else:
                 parts += self._content(block)
         parts += self._content(record.take("refusal"))
@@ -189,9 +219,11 @@ class _Reader:
             for call in calls if isinstance(calls, list) else [calls]:
                 if not isinstance(call, dict):
                     parts.append(Verbatim(indented(call)))
-                elif not (made and self._waiting.get(("id", str(call.get("id"))))):
+                elif not (made and self._waiting.get((str(call.get("id")), None))):
                     parts.append(self._call(Record(call)))
-        parts += content.others(record)
+        if any(isinstance(part, Prose) for part in parts):
+            self._first_open = earlier_calls
+        parts += self.others(record)
         self._add_turn(role, name, parts or ([] if said else [Prose("")]))
 
     def _add_turn(self, role: str, name: str, parts: list[Part]) -> None:
@@ -258,25 +290,35 @@ class _Reader:
         if record.has("output", "result", "results"):
             call.result = self._content(record.take("output", "result", "results"), depth, Verbatim)
         else:
-            for mark in (("id", key), ("name", name), ("name", "")):
-                self._waiting[mark].append(call)
+            for mark in ((key, name), (key, None), (None, name), (None, None)):
+                self._waiting[mark].append((self._calls, call))
+            self._calls += 1
         call.arguments = [*(call.arguments or ()), *content.others(record)]
         return call
 
     def _result(self, record: Record, depth: int = 0, failed: bool = False) -> list[Part]:
-        """Nothing, if its call is found: by id or, where calls have none, by name or in order."""
+        """Nothing, if its call is found: by id or, where calls have none, by name or in order.
+
+        One that comes after somebody has spoken stays in its place, as they had not seen it.
+        """
         key, name = record.text(*_CALL_ID, "id"), record.text("name", "toolname", "function")
         failed |= bool(record.take("iserror", of=bool) or record.get("error"))
         failed |= record.word("status") == "error"
         said = record.take(*_SAID, "output", "response", "result")
         parts = [*self._content(said, depth, Verbatim), *_data(record.take("error") or "")]
         parts += content.others(record)
-        by_id = bool(key) and (("id", key) in self._waiting or ("id", "") not in self._waiting)
-        waiting = self._waiting.get(("id", key) if by_id else ("name", name), deque())
+        by_id = bool(key) and ((key, None) in self._waiting or ("", None) not in self._waiting)
+        mark: _Mark = (None, name or None)
+        if by_id:
+            mark = (key, name) if (key, name) in self._waiting else (key, None)
+        waiting = self._waiting.get(mark, deque())
         while waiting:
-            if (call := waiting.popleft()).result is None:
+            number, call = waiting.popleft()
+            if call.result is None and number >= self._first_open:
                 call.result, call.failed = parts, failed
                 return []
+            if by_id and not mark[1]:
+                name = call.name
         return [Call(name or "tool", None, parts, failed)]
 
 

@@ -21,6 +21,10 @@ class Attachment(NamedTuple):
     description: str
 
 
+class Withheld(Attachment):
+    """Fields that a rater must not see, even in the cell as written."""
+
+
 class Passages(NamedTuple):
     entries: Sequence[Sequence["Part"]]
 

@@ -27,6 +27,11 @@ _AS_USUAL = {
         ("finishreason", "stopreason"), ("stop", "end_turn", "tool_calls", "tool_call", "tool_use")
     ),
 }
+_A_VERDICT = re.compile(
+    r"(llm|human)?(judge|grader|verdict|eval(uation)?s?$)\w*|\w*(label|score|rating|grade|reward)s?"
+)
+_ITS_REASON = re.compile(r"reason(ing)?|rationale|explanation|critique|feedback|comments?|notes?")
+_MODEL = re.compile(r"(ls)?(model(name|version|id|slug)?|provider)")
 _OPENINFERENCE = re.compile(r"^(message|message_content|tool_call|document)\.")
 
 
@@ -85,6 +90,24 @@ class Record:
         """Take an inner object's fields for its own."""
         self._add(inner := self.take(*names, of=dict) or {})
         return bool(inner)
+
+    def withhold(self) -> list[str]:
+        """Drop verdicts and their reasons, at any depth, and name them. Models go unnamed."""
+        withheld: list[str] = []
+
+        def blind(value: Any) -> Any:
+            if not isinstance(value, dict):
+                return [*map(blind, value)] if isinstance(value, list) else value
+            told = [name for name in value if _A_VERDICT.fullmatch(plain(name))]
+            told += [name for name in value if told and _ITS_REASON.fullmatch(plain(name))]
+            withheld.extend(told)
+            hidden = {*told, *(name for name in value if _MODEL.fullmatch(plain(name)))}
+            return {name: blind(one) for name, one in value.items() if name not in hidden}
+
+        if self._fields:
+            fields, self._fields = blind(self.rest()), {}
+            self._add(fields)
+        return withheld
 
     def rest(self) -> dict[str, Any]:
         return {

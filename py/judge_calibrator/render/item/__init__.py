@@ -13,7 +13,11 @@ from judge_calibrator.render.markup import Child, Markup, join, tag
 
 _GLIMPSE = 160
 _MOST_MARKDOWN = 500_000
-_MODEL = re.compile(r"""(["']model(?:_name|_id|_version|Version)?["']: ?["'])[^"']++""")
+_MODEL = re.compile(
+    r"""(\b(?:ls_)?(?:model(?:_?(?:name|id|version|slug))?|provider(?:_name)?)"""
+    r"""(?:["']: ?|=)["'])[^"']++""",
+    re.IGNORECASE,
+)
 _ENCODED = re.compile(r"""(base64,|["']data["']: ?["'])([A-Za-z0-9+/=]{1000,}+)""")
 
 
@@ -40,13 +44,14 @@ class _Cell:
         # The page keeps a fold open by its key, which must not carry over to the next item.
         self._key, self._folds = zlib.crc32(f"{name}{cell}".encode(errors="replace")), 0
         self._markdown_left = _MOST_MARKDOWN
+        self._has_turns = self._withholds = False
 
     def html(self) -> Markup:
-        body = self._all(parts := reading(self._cell))
+        body = self._all(reading(self._cell))
         source = None
-        if self._cell and body != plain(_lines(self._cell)):
+        if self._cell and not self._withholds and body != plain(_lines(self._cell)):
             text = _ENCODED.sub(lambda m: f"{m[1]}[{len(m[2]):,} characters of data]", self._cell)
-            if any(isinstance(part, p.Turn) for part in parts):
+            if self._has_turns:
                 text = _MODEL.sub(r"\1[hidden]", text)  # Labelling is blind.
             source = self._fold("source", "As written", _verbatim(text))
         name = tag("p.cell-name", self._name)
@@ -65,6 +70,7 @@ class _Cell:
             case p.Verbatim():
                 return _verbatim(part.text)
             case p.Attachment():
+                self._withholds |= isinstance(part, p.Withheld)
                 return tag("p.attachment", f"Not shown: {part.description}")
             case p.Passages():
                 return tag("ol.passages", [tag("li", self._all(one)) for one in part.entries])
@@ -83,7 +89,7 @@ class _Cell:
         return tag("div.entry", tag("p.entry-name", name), self._all(parts))
 
     def _turn(self, turn: p.Turn) -> Markup:
-        body = self._all(turn.parts)
+        body, self._has_turns = self._all(turn.parts), True
         if turn.role == "system" and written(turn.parts) in self._common:
             title = _glimpse("System prompt, as in other items", turn.parts)
             return self._fold("aside.prompt", title, body)
