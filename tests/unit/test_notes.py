@@ -8,8 +8,11 @@ from collections import Counter
 
 import pytest
 
+import exporting
 import judge_calibrator as jc
+from judge_calibrator import web
 from judge_calibrator.cli import main
+from judge_calibrator.render import listed
 from viewing import View
 
 ROLES = {"judge": "verdict", "human": "human", "sampling": "random"}
@@ -226,3 +229,101 @@ def test_the_page_opens_one_item_after_another(tmp_path):
     assert "26 of 30" in view.html
     assert "26 to 30 of 30" in view.press("Close").html
     assert "Download these 2 " in view.enter(only_tag="length").html
+
+
+COMMENT = "Too curt. #tone"
+
+
+def rated_in_promptfoo(own, overall):
+    result = exporting.result_of(
+        0, 0, exporting.check(True), exporting.check(False, "human", **own)
+    )
+    result["gradingResult"] |= overall
+    return exporting.promptfoo(result)
+
+
+def edited_in_inspect():
+    edit = {"value": "I", "provenance": {"author": "reviewer", "reason": COMMENT}}
+    score = {"value": "I", "history": [{"value": "C"}, edit]}
+    return exporting.HEADER | {"samples": [exporting.sample(1, 1, score)]}
+
+
+def labelled_in_pydantic_evals():
+    def result(name, value, reason):
+        return {"name": name, "value": value, "reason": reason, "source": {"name": name}}
+
+    said = {"LLMJudge": result("LLMJudge", True, "Fine."), "human": result("human", False, COMMENT)}
+    export = json.loads(exporting.text_of("pydantic_judged.json.gz"))
+    return export | {
+        "cases": [export["cases"][0] | {"scores": {}, "assertions": said}],
+        "failures": [],
+    }
+
+
+def evaluation_event(name, label, explanation):
+    own = {"name": name, "score.label": label, "explanation": explanation}
+    said = {f"gen_ai.evaluation.{key}": value for key, value in own.items()}
+    return json.dumps({"attributes": said | {"gen_ai.response.id": "a"}})
+
+
+COMMENTED = {
+    "Inspect": edited_in_inspect,
+    "promptfoo, before rating": lambda: rated_in_promptfoo({"comment": COMMENT}, {}),
+    "promptfoo, after rating": lambda: rated_in_promptfoo(
+        {"comment": "An earlier one."}, {"comment": f"!highlight {COMMENT}"}
+    ),
+    "MLflow": lambda: [
+        {
+            "trace_id": "t",
+            "request": "Hi",
+            "assessments": [
+                exporting.assessment("LLM_JUDGE", "pass", rationale="Fine."),
+                exporting.assessment("HUMAN", "fail", rationale=COMMENT),
+            ],
+        }
+    ],
+    "Phoenix, annotations": lambda: (
+        "span_id,annotation_name,annotator_kind,result.label,result.explanation\n"
+        f"s,tone,LLM,pass,Fine.\ns,tone,HUMAN,fail,{COMMENT}\n"
+    ),
+    "Phoenix, evaluations": lambda: [
+        {
+            "judge_execution_details": {"status": "COMPLETED"},
+            "judge_score": {"name": "judge", "kind": "llm", "label": "pass"},
+            "human_score": {
+                "name": "human",
+                "kind": "human",
+                "label": "fail",
+                "explanation": COMMENT,
+            },
+        }
+    ],
+    "OpenTelemetry": lambda: "\n".join(
+        [evaluation_event("tone", "pass", "Fine."), evaluation_event("human_tone", "fail", COMMENT)]
+    ),
+    "Pydantic Evals": labelled_in_pydantic_evals,
+}
+
+
+@pytest.mark.parametrize("tool", COMMENTED)
+def test_a_reviewers_comment_in_an_export_is_the_note(tool):
+    export, chosen = COMMENTED[tool](), {"human": "human.human"} if "evaluations" in tool else {}
+    assert notes_of(exporting.report(export, include_text=True, **chosen)) == [COMMENT]
+    assert not any("curt" in one for one in exports(exporting.report(export, **chosen)))
+
+
+def test_a_line_has_the_request_and_reply_and_the_next_item_is_made_ahead(tmp_path, monkeypatch):
+    def row(n):
+        call = {"role": "assistant", "tool_calls": [{"id": "c", "name": "find_order"}]}
+        chat = [{"role": "user", "content": f"Ask {n}"}, *[call] * 30]
+        chat.append({"role": "assistant", "content": f"Reply {n}"})
+        said = {"verdict": ["pass", "fail"][n % 2], "human": ["pass", "fail"][n % 4 // 2]}
+        return json.dumps({"id": n, "messages": chat, "context": f"It is passage {n}.", **said})
+
+    view = View("files", tmp_path).add("run.jsonl", "\n".join(map(row, range(20))))
+    view.press("Disagreements").press("Read all errors")
+    assert '>Ask 1</span><span class="gist">→ Reply 1<' in view.html
+    view.press("Read one by one")
+    web.work_ahead()
+    monkeypatch.delattr(listed, "content")
+    assert "2 of 10" in view.press("Next item").html

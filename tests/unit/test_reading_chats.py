@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from judge_calibrator.document.reading import as_text, repeated_prompts
+from judge_calibrator.document.reading import as_text, gist, repeated_prompts
+from judge_calibrator.render.item import item
 
 RULES, ASKED, SAID, FOUND = "Be brief.", "Where is order 7?", "It has shipped.", "in transit"
 ARGS = {"order": 7}
@@ -225,6 +226,57 @@ def test_results_find_their_calls_and_strays_stay():
     ]
 
 
+def calling(key, *names):
+    return says("assistant", None, tool_calls=[{"id": key, "name": name} for name in names])
+
+
+@pytest.mark.parametrize("key", ["call_0", None])
+def test_a_call_that_was_dropped_takes_no_later_result(key):
+    answer = says("tool", "2", tool_call_id=key)
+    messages = [calling(key, "old"), says("user", "Stop."), calling(key, "new"), answer]
+    assert as_text(json.dumps(messages)).split("\n\n") == [
+        *("Assistant: [Call old: ]", "User: Stop."),
+        "Assistant: [Call new: ]\n[new returned: 2]",
+    ]
+
+
+def test_calls_that_share_an_id_are_told_apart_by_name():
+    answers = [says("tool", name.upper(), tool_call_id="c", name=name) for name in "ba"]
+    assert as_text(json.dumps([calling("c", "a", "b"), *answers])) == (
+        "Assistant: [Call a: ]\n[a returned: A]\n[Call b: ]\n[b returned: B]"
+    )
+
+
+def test_a_result_is_never_moved_ahead_of_what_was_said_without_it():
+    late = says("tool", "ok", tool_call_id="c")
+    messages = [calling("c", "refund"), says("assistant", "It is done."), late]
+    assert as_text(json.dumps(messages)) == (
+        "Assistant: [Call refund: ]\nIt is done.\n\nTool: [refund returned: ok]"
+    )
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        [says("assistant", SAID, judge_verdict="secret", reason="A secret one.")],
+        [says("assistant", SAID, metadata={"model": "secret", "scores": {"tone": "secret"}})],
+        {"messages": [says("assistant", SAID)], "label": "secret"},
+        {"log": [says("assistant", SAID, model="secret")]},
+        f"ChatCompletionMessage(role='assistant', content={SAID!r}, model='secret')",
+    ],
+)
+def test_no_verdict_or_model_within_a_chat_reaches_a_rater(value):
+    cell = value if isinstance(value, str) else json.dumps(value)
+    for shown in (as_text(cell), item({"chat": cell})):
+        assert SAID in shown
+        assert "secret" not in shown
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_the_gist_is_the_request_and_the_final_reply(shape):
+    assert gist([json.dumps(SHAPES[shape])]) == [ASKED, SAID]
+
+
 def test_thinking_attachments_and_what_is_unknown():
     image = {"type": "base64", "media_type": "image/png", "data": "A" * 4000}
     blocks = [
@@ -252,6 +304,9 @@ def test_thinking_attachments_and_what_is_unknown():
         ('[{"page_content": "One.", "metadata": {"p": 2}}]', '[1] One.\n{"metadata": {"p": 2}}'),
         ('{"price":1.10,"of":[1e3,"\\u00e9"]}', '{\n  "price": 1.10,\n  "of": [1e3, "é"]\n}'),
         ('{"role":"admin","name":"x"}', '{\n  "role": "admin",\n  "name": "x"\n}'),
+        ('{"from":"a","text":"b","id":1}', '{\n  "from": "a",\n  "text": "b",\n  "id": 1\n}'),
+        (json.dumps([says("user", "Hi"), says("assistant", None)]), "User: Hi\n\nAssistant: "),
+        (json.dumps(says("assistant", '{"a":"b\\nc"}')), 'Assistant: {\n  "a": "b\\nc"\n}'),
         ('{"q": "Why?", "context": ["As it is."]}', "q: Why?\n\ncontext: [1] As it is."),
     ],
 )

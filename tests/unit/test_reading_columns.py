@@ -7,6 +7,7 @@ import json
 import pytest
 
 import judge_calibrator as jc
+from exporting import check, promptfoo, result_of
 from judge_calibrator.data.propose.reading import to_read
 from judge_calibrator.read import read_columns, read_file
 from judge_calibrator.read.tools import inspect_ai
@@ -136,3 +137,32 @@ def test_deepeval_keeps_turns_and_passages_but_no_scores(tmp_path):
     table = read_file(path)
     assert to_read(table, ()) == ["conversation", "input", "retrieval_context", "output"]
     assert json.loads(table.cells("conversation", [1])[0]) == chat(1)
+
+
+def translated(tmp_path, *templates):
+    results = []
+    for n in range(12):
+        given = {"language": ["French", "German"][n % 2], "ok": n % 3 > 0, "words": f"Cat {n}"}
+        for at, template in enumerate(templates):
+            prompt = {"label": template, "raw": template.format(**given)}
+            own = {"vars": given, "prompt": prompt, "response": {"output": given["words"]}}
+            results.append(result_of(n, n, check(n % 2 == 0)) | own | {"promptIdx": at})
+    (path := tmp_path / "results.json").write_text(json.dumps(promptfoo(*results)))
+    return read_file(path)
+
+
+def test_promptfoo_shows_its_one_prompt_or_else_the_variables(tmp_path):
+    first, second = "Put into {language}: {words}", "{words}, in {language}?"
+    table = translated(tmp_path, first)
+    assert to_read(table, ()) == ["prompt", "output"]
+    assert table.cells("prompt", [1]) == ["Put into German: Cat 1"]
+    assert to_read(translated(tmp_path, first, second), ()) == [
+        *("vars.language", "vars.words", "output")
+    ]
+
+
+def test_no_copy_of_the_text_is_offered():
+    table = read_columns(
+        [{"question": f"Q {n}", "output": f"A {n}", "said": f"A {n}"} for n in "ab"]
+    )
+    assert to_read(table, (), ["said"]) == ["question"]

@@ -106,7 +106,8 @@ class Texts:
         for index, table in enumerate(rows.tables):
             hidden = [one.where[index] for one in taken if index in one.where]
             pair = pair_in(name for name in table.columns if name not in hidden)
-            for name in [*to_read(table, hidden), *pair] if len(table.row_numbers) else ():
+            text = [one.where[index] for one in rows.picks["text"] if index in one.where]
+            for name in [*to_read(table, hidden, text), *pair] if len(table.row_numbers) else ():
                 where.setdefault(name, {})[index] = name
         return [Pick("show", name, own) for name, own in where.items()]
 

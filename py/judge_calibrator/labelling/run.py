@@ -164,7 +164,7 @@ class Run:
         if not (names or record.batches or record.show):
             from judge_calibrator.data.propose.reading import to_read
 
-            offered = to_read(self.table, self.table.columns.keys() - set(self.readable))
+            offered = to_read(self.table, self.table.columns.keys() - set(self.readable), self.text)
             names = [*dict.fromkeys([*offered, *self.text])]
         # Beside a pair, an id is of no use.
         names = names or ([] if self.pair and self.shown == self._ids else self.shown)

@@ -1,6 +1,6 @@
 """Listed items as HTML: what was said of each, and the item itself."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
 from judge_calibrator.document import blocks as b
 from judge_calibrator.document.reading import repeated_prompts
@@ -11,7 +11,7 @@ _SHORT = 1500
 
 
 def listed_items(block: b.ListedItems) -> Markup:
-    common = common_prompts(block.items)
+    common = repeated_prompts(cell for one in block.items for cell in one.cells.values())
 
     def entry(one: b.Listed) -> Markup:
         is_short = sum(map(len, one.cells.values())) <= _SHORT
@@ -20,10 +20,6 @@ def listed_items(block: b.ListedItems) -> Markup:
         return tag("li", facts(one), remarks(one), shown if is_short else folded)
 
     return join(tag("p.listed-title", block.title), tag("ol.listed", map(entry, block.items)))
-
-
-def common_prompts(items: Iterable[b.Listed]) -> frozenset[str]:
-    return repeated_prompts(cell for one in items for cell in one.cells.values())
 
 
 def facts(one: b.Listed) -> Markup:

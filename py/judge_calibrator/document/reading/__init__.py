@@ -6,6 +6,9 @@ Its modules are imported on first use, since most reports show no item.
 from collections import Counter
 from collections.abc import Iterable
 
+_ENDS = 8
+"""So many messages at each end of a long chat are read for its gist."""
+
 
 def as_text(cell: str) -> str:
     """For sheets and terminals. Ordinary text comes back as it is."""
@@ -26,6 +29,26 @@ def repeated_prompts(cells: Iterable[str]) -> frozenset[str]:
         turns = [part for part in reading(cell) if isinstance(part, Turn)]
         uses.update({written(turn.parts) for turn in turns if turn.role == "system"})
     return frozenset(prompt for prompt, count in uses.items() if count > 1)
+
+
+def gist(cells: Iterable[str]) -> list[str]:
+    """Of an item's cells, in reading order: the first request, and the final reply."""
+    from judge_calibrator.document.reading.cell import reading
+    from judge_calibrator.document.reading.parts import Prose, Turn, Verbatim
+    from judge_calibrator.document.reading.text import written
+
+    said: list[tuple[str, str]] = []
+    for cell in filter(None, cells):
+        parts = reading(cell, _ENDS)
+        turns = [part for part in parts if isinstance(part, Turn)]
+        for turn in turns:
+            if words := [part for part in turn.parts if isinstance(part, Prose | Verbatim)]:
+                said.append((turn.role, written(words)))
+        if not turns:
+            said.append(("", written(parts)))
+    replies = [text for role, text in said if role not in ("system", "user")]
+    asked = [text for role, text in said if role == "user"] or replies[:-1]
+    return [*asked[:1], *replies[-1:]] or [text for _, text in said[-1:]]
 
 
 def excerpt(cell: str, most: int) -> str:

@@ -8,9 +8,12 @@ from judge_calibrator.document.reading.parts import Field, Part, Prose, Verbatim
 from judge_calibrator.document.reading.values import indented, parsed
 
 
-def reading(cell: str) -> list[Part]:
+def reading(cell: str, ends: int = 0) -> list[Part]:
+    """With `ends`, only so many entries at each end of a list."""
     if (value := parsed(cell)) is None:
         return [Prose(cell)]
+    if ends and isinstance(value, list):
+        del value[ends:-ends]
     if found := _structured(value):
         return found
     if isinstance(value, dict):

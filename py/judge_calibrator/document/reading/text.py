@@ -14,6 +14,8 @@ def _part(part: p.Part) -> str:
     match part:
         case p.Prose() | p.Verbatim():
             return part.text
+        case p.Withheld():
+            return f"[Not shown: {part.description}]"
         case p.Attachment():
             return f"[{part.description}]"
         case p.Passages():

@@ -23,8 +23,8 @@ from judge_calibrator.read.tools.promptfoo_checks import (
 TOOL = "promptfoo"
 
 _NEEDED = (
-    r"(vars|provider|testCase)\..+|prompt\.label|response\.output|(test|prompt)Idx|repeatGroupId"
-    r"|gradingResult\.componentResults"
+    r"(vars|provider|testCase)\..+|prompt\.(label|raw)|response\.output|(test|prompt)Idx|repeatGroupId"
+    r"|gradingResult\.(componentResults|comment)"
 )
 
 
@@ -54,7 +54,7 @@ def _from_viewer(table: Record) -> Iterator[Record]:
                 "testCase": {"description": row.get("description")} | (row.get("test") or {}),
                 "vars": dict(zip(table["head"]["vars"], row["vars"], strict=True)),
                 "provider": {"id": prompt.get("provider")},
-                "prompt": {"label": prompt.get("label")},
+                "prompt": {"label": prompt.get("label"), "raw": (cell or {}).get("prompt")},
                 # The text of a result that ended in an error is that error.
                 "response": {"output": cell.get("text")}
                 if graded
@@ -64,7 +64,7 @@ def _from_viewer(table: Record) -> Iterator[Record]:
 
 
 def _export(export: Export, results: Iterable[tuple[int, Record]]) -> Export:
-    checks, places = [], []
+    checks, places, prompts, templates = [], [], [], set()
     for row, result in results:
         provider = result.get("provider.label") or result.get("provider.id")
         fields = under(result, "vars.") | {"description": result.get("testCase.description")}
@@ -76,6 +76,12 @@ def _export(export: Export, results: Iterable[tuple[int, Record]]) -> Export:
         export.outputs.append(Output([row], test, system, output=text, fields=fields))
         checks.append(list(checks_of(result)))
         places.append(int(result.get("promptIdx") or 0))
+        prompts.append(result.get("prompt.raw"))
+        templates.add(result.get("prompt.label"))
+    # Where prompts are compared, the prompt would tell a rater whose output it is.
+    for output, prompt in zip(export.outputs, prompts, strict=True):
+        if prompt and len(templates) == 1 and "prompt" not in output.fields:
+            output.background["prompt"] = prompt
     _number_namesakes(export.outputs, places)
     add_checks(export, checks)
     if any(check != check.as_first_read() for own in checks for check in own):

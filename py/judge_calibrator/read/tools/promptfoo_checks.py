@@ -19,6 +19,7 @@ from judge_calibrator.read.tools.rubrics import all_must_pass, shared_rubrics
 
 WHOLE_RESULT = "rating"
 COMPONENTS, ASSERTIONS = "gradingResult.componentResults", "testCase.assert"
+_COMMENT = "gradingResult.comment"
 JUDGE_FAILED = re.compile(
     # promptfoo's graders
     r"Could not (extract|parse|perform) (JSON|remote|context-)|No (output|embedding)$"
@@ -110,11 +111,19 @@ def checks_of(result: Record) -> Iterator[Check]:
     for place, (assertion, outcome) in enumerate(found):
         if (kind := assertion.get("type")) not in (None, "assert-set"):
             own = {"provider": grader} | assertion
+            if kind == "human" and _COMMENT in result:  # One made after rating is only there.
+                outcome = outcome | {"comment": result[_COMMENT]}
             yield Check(own, outcome, _is_graded(kind), *of_set.get(place, ()))
         else:
             places = range(place + 1, place + 1 + len(outcome.get("componentResults") or []))
             members = [one for one, _ in found[places.start : places.stop]]
             of_set |= dict.fromkeys(places, _set_of(assertion, outcome, members))
+
+
+def rating(value: object, comment: str | None) -> Label:
+    """The viewer marks a highlighted result in its comment."""
+    note = spell_value(comment).removeprefix("!highlight").strip()
+    return Label(WHOLE_RESULT, value, override=True, note=note)
 
 
 def _is_graded(kind: str) -> bool:
@@ -170,9 +179,7 @@ def _verdicts(output: Output, checks: Sequence[Check], rubrics: set[str]) -> Ite
             check.metric if check.is_graded else str(assertion.get("metric") or ""),
         )
         if kind == "human":
-            output.labels.append(
-                Label(WHOLE_RESULT, value, override=True, note=outcome.get("comment"))
-            )
+            output.labels.append(rating(value, outcome.get("comment")))
         elif check.is_graded:
             name = metric or (check.rubric if check.rubric in rubrics else None)
             name = name or kind.removeprefix(_RED_TEAM)

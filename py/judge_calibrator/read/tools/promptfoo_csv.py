@@ -4,10 +4,10 @@ import re
 
 from judge_calibrator.read import limits
 from judge_calibrator.read.table import Table
-from judge_calibrator.read.tools.export import OTHER_SCORES, Export, Label, Output, Verdict
+from judge_calibrator.read.tools.export import OTHER_SCORES, Export, Output, Verdict
 from judge_calibrator.read.tools.parsing import nested, rows_of
 from judge_calibrator.read.tools.promptfoo import finish, what_is_tested
-from judge_calibrator.read.tools.promptfoo_checks import JUDGE_FAILED, WHOLE_RESULT, without_grades
+from judge_calibrator.read.tools.promptfoo_checks import JUDGE_FAILED, rating, without_grades
 
 TOOL = "promptfoo"
 
@@ -91,7 +91,7 @@ def _outcome(output: Output, block: dict[str, str]) -> tuple[str | None, str, st
     if reason.startswith("Manual result"):
         # A person failing a result that had passed is written as ERROR.
         label = "pass" if status == "pass" else "fail"
-        output.labels.append(Label(WHOLE_RESULT, label, override=True, note=block.get("comment")))
+        output.labels.append(rating(label, block.get("comment")))
         return None, "", None
     if reason == "No assertions":
         output.unjudged = "the test has no assertions"

@@ -1,9 +1,16 @@
 """A list of items in the page: a line for each, of which one opens to be read."""
 
 from collections.abc import Callable, Mapping
+from functools import lru_cache, partial
+from weakref import WeakKeyDictionary
 
+import numpy as np
+
+from judge_calibrator import web
+from judge_calibrator.data.propose.reading import is_background
+from judge_calibrator.data.texts import Texts
 from judge_calibrator.document import blocks as b
-from judge_calibrator.document.reading import excerpt
+from judge_calibrator.document.reading import gist, repeated_prompts
 from judge_calibrator.questions import listing_wording
 from judge_calibrator.questions.listing import SHOWN, Listing
 from judge_calibrator.render import html, listed
@@ -20,11 +27,43 @@ FILTERS = {
 }
 _CLOSED = "closed "
 _GLIMPSE = 160
-_LONGEST_GLIMPSED = 20_000
+_ITEMS_FOR_PROMPTS = 3
+_KEPT = 6
+_LONGEST_GLIMPSED = 200_000
 """A longer record would have to be parsed, for every line of the list."""
 
 Filters = Mapping[str, tuple[list[str], str]]
 """The choices of each filter, and the one that is chosen."""
+
+
+class _Reader:
+    """Keeps the lines of a page and the last few items, so that the next can be made ahead."""
+
+    def __init__(self, first: Mapping[str, list[str]]) -> None:
+        common = repeated_prompts(cell for cells in first.values() for cell in cells)
+        self._lines = lru_cache(2 * SHOWN)(_gist)
+        self._content = lru_cache(_KEPT)(
+            lambda cells, pair: listed.content(b.Listed({}, dict(cells), {}, pair), common)
+        )
+
+    def lines(self, one: b.Listed) -> Markup:
+        return self._lines(*one.cells.items())
+
+    def content(self, one: b.Listed) -> Markup:
+        return self._content(tuple(one.cells.items()), one.pair)
+
+
+_readers: WeakKeyDictionary[Texts, _Reader] = WeakKeyDictionary()
+"""They go with their items, when the file is closed."""
+
+
+def _reader(listing: Listing) -> _Reader:
+    if not (texts := listing.study.items.texts):
+        return _Reader({})
+    if texts not in _readers:
+        first = np.arange(len(listing.study.items.row_numbers))[:_ITEMS_FOR_PROMPTS]
+        _readers[texts] = _Reader(texts.shown(first, blind=True))
+    return _readers[texts]
 
 
 def turn_to(choices: Choices, opened: str) -> None:
@@ -66,6 +105,10 @@ def page(
         lines = html.fragment([block.as_table(), b.Sentence(hint, "note")])
         return join(lines, _pages(start, len(listing)))
 
+    reader = _reader(listing)
+    if (following := last if now is None else now + 1) < len(listing):
+        web.ahead.append(partial(_read_ahead, reader, listing, following))
+
     def step(label: str, shortcut: str, to: int | None) -> Markup:
         keys = tag("kbd", "Esc" if to is None else shortcut.upper(), aria_hidden="true")
         return button(
@@ -82,7 +125,7 @@ def page(
             "div.line",
             beside(listing, int(listing.positions[at])),
             button(
-                [listed.facts(one), not is_open and _glimpses(one)],
+                [listed.facts(one), not is_open and _glimpses(one, reader)],
                 ACTION,
                 f"{_CLOSED * is_open}{key}:{at}",
                 aria_expanded="true" if is_open else "false",
@@ -99,9 +142,7 @@ def page(
             step("Next item", "j", at + 1),
             step("Close", "escape", None),
         )
-        # One neighbour shows which prompt repeats, and each more would have to be parsed.
-        common = listed.common_prompts([one, block.items[at - start - 1]])
-        body = listed.remarks(one), listed.content(one, common)
+        body = listed.remarks(one), reader.content(one)
         return tag(
             "li.open", steps, head, body, data_region=OPEN_REGION, data_reading="open", tabindex=-1
         )
@@ -117,13 +158,27 @@ def page(
     )
 
 
-def _glimpses(one: b.Listed) -> Markup:
-    cell = ["", *one.cells.values()][-1]
-    is_long_record = len(cell) > _LONGEST_GLIMPSED and cell.lstrip()[:1] in "[{"
-    text = f"{len(cell):,} characters" if is_long_record else excerpt(cell, _GLIMPSE)
+def _read_ahead(reader: _Reader, listing: Listing, at: int) -> None:
+    page = listing_wording.listed(listing, at // SHOWN * SHOWN).items
+    reader.content(page[at % SHOWN])
+    for one in page:
+        reader.lines(one)
+
+
+def _gist(*shown: tuple[str, str]) -> Markup:
+    cells = [cell for name, cell in shown if not is_background(name)] or dict(shown).values()
+    short = (cell[:_GLIMPSE] if len(cell) > _LONGEST_GLIMPSED else cell for cell in cells)
+    *asked, reply = [text[:_GLIMPSE] for text in gist(short)] or [""]
+    return join(
+        [tag("span.gist", text) for text in asked],
+        bool(reply) and tag("span.gist", "→ " * len(asked), reply),
+    )
+
+
+def _glimpses(one: b.Listed, reader: _Reader) -> Markup:
     remark = next((f"{name}: {said}" for name, said in one.remarks.items() if said), "")
     return join(
-        bool(text) and tag("span.gist", text),
+        reader.lines(one),
         bool(remark) and tag("span.gist.remark", remark[:_GLIMPSE]),
     )
 
