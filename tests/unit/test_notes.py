@@ -327,3 +327,26 @@ def test_a_line_has_the_request_and_reply_and_the_next_item_is_made_ahead(tmp_pa
     web.work_ahead()
     monkeypatch.delattr(listed, "content")
     assert "2 of 10" in view.press("Next item").html
+
+
+def test_an_excerpt_of_a_chat_reaches_its_reply_past_a_long_result():
+    chat = [
+        {"role": "user", "content": "Where is it?"},
+        {"role": "assistant", "tool_calls": [{"id": "c", "name": "find"}]},
+        {"role": "tool", "tool_call_id": "c", "content": "row " * 500},
+        {"role": "assistant", "content": "In transit."},
+    ]
+    data = columns(("messages", "verdict", "human"), ((json.dumps(chat), "pass", "fail"), 1))
+    text = jc.report(data, **ROLES, include_text=True).to_markdown()
+    assert "- messages: Where is it? … Final reply: In transit.\n" in text
+
+
+def test_a_dispute_is_read_without_its_system():
+    names = ("answer", "model", "verdict", "rater 1", "rater 2")
+    rows = [(f"It is {n}.", ["elm", "oak"][n % 2], "pass", "pass", "fail") for n in range(8)]
+    data = columns(names, *((row, 1) for row in rows))
+    roles = {"judge": "verdict", "rater": names[3:], "system": "model", "text": "answer"}
+    text = jc.report(data, **roles, sampling="random", include_text=True).to_markdown()
+    disputes = text.partition("Items on which raters differ")[2].partition("\n#")[0]
+    assert "It is 1." in disputes
+    assert "oak" not in disputes

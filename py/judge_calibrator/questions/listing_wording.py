@@ -23,6 +23,8 @@ def listed(finding: Listing, start: int) -> ListedItems:
     part = slice(start, start + SHOWN)
     facts, shown = finding.facts(True, part), finding.shown(part)
     remarks, pair = finding.remarks(part), finding.pair(list(shown))
+    if finding.is_blind:
+        facts.pop("system", None)
 
     def heading(role: str, said: Mapping[str, str]) -> str:
         name, side = _REMARKS[role]

@@ -52,7 +52,7 @@ def gist(cells: Iterable[str]) -> list[str]:
 
 
 def excerpt(cell: str, most: int) -> str:
-    """The opening of a text, or the close of a chat, which is what is usually judged."""
+    """The opening of a text, or of a chat's first request and final reply."""
     from judge_calibrator.document.reading.cell import reading
     from judge_calibrator.document.reading.parts import Turn
     from judge_calibrator.document.reading.text import written
@@ -60,7 +60,8 @@ def excerpt(cell: str, most: int) -> str:
     parts = reading(cell)
     if len(text := written(parts, "\n\n")) <= most:
         return text
-    if len(parts) < 2 or not isinstance(parts[-1], Turn):
+    if not any(isinstance(part, Turn) for part in parts) or len(ends := gist([cell])) < 2:
         return f"{text[:most]}…"
-    last = written(parts[-1:])
-    return f"… {last[:most]}…" if len(last) > most else f"…{text[-most:]}"
+    asked = ends[0][: most // 3]
+    reply = ends[1][: most - len(asked)]
+    return f"{asked} … Final reply: {reply}{'…' * (reply != ends[1])}"

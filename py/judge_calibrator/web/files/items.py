@@ -47,7 +47,7 @@ class _Reader:
         )
 
     def lines(self, one: b.Listed) -> Markup:
-        return self._lines(*one.cells.items())
+        return self._lines(bool(one.pair), *one.cells.items())
 
     def content(self, one: b.Listed) -> Markup:
         return self._content(tuple(one.cells.items()), one.pair)
@@ -165,10 +165,11 @@ def _read_ahead(reader: _Reader, listing: Listing, at: int) -> None:
         reader.lines(one)
 
 
-def _gist(*shown: tuple[str, str]) -> Markup:
+def _gist(is_a_pair: bool, *shown: tuple[str, str]) -> Markup:
     cells = [cell for name, cell in shown if not is_background(name)] or dict(shown).values()
     short = (cell[:_GLIMPSE] if len(cell) > _LONGEST_GLIMPSED else cell for cell in cells)
-    *asked, reply = [text[:_GLIMPSE] for text in gist(short)] or [""]
+    # One reply of two would pass for the item's only one.
+    *asked, reply = [text[:_GLIMPSE] for text in gist(short)[: 2 - is_a_pair]] or [""]
     return join(
         [tag("span.gist", text) for text in asked],
         bool(reply) and tag("span.gist", "→ " * len(asked), reply),
