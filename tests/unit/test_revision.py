@@ -154,6 +154,24 @@ def test_a_draw_by_verdict_asks_whose_and_keeps_those_strata():
     assert result.revision.change.value == pytest.approx(0.11)
 
 
+def test_a_changed_verdict_that_no_label_met_leaves_the_draws_strata_to_weight_by():
+    data = in_one_file(verdict=lambda n: WORD[SAID[n][2] if SAID[n][1] else n > 99])
+    for row in data:
+        row["group"] = row["old"]
+    roles = {**ROLES, "sampling": "stratified", "stratum": "group"}
+    assert jc.report(data, before="old", **roles).revision.change.value == pytest.approx(0.09)
+
+
+@pytest.mark.parametrize("fixed", [5, 6])
+def test_the_flag_is_that_of_the_same_two_columns_as_judges(fixed):
+    human = ["fail"] * 20 + ["pass"] * 40
+    data = {"human": human, "verdict": human, "old": ["pass"] * fixed + human[fixed:]}
+    result = jc.report(data, before="old", **ROLES)
+    (pair,) = jc.report(data, **ROLES | {"judge": ["verdict", "old"]}).judge_pairs
+    assert result.revision.beyond_chance == bool(pair.better) == (fixed == 6)
+    assert ("could still be chance" in result.to_markdown()) == (fixed == 5)
+
+
 def test_labels_that_lean_by_the_earlier_verdicts_are_no_random_draw():
     data = [
         {"old": WORD[n % 2], "verdict": WORD[n // 2 % 2], "human": WORD[n % 3 > 0] * (n % 2)}
@@ -175,6 +193,23 @@ def test_only_names_that_differ_in_their_version_have_an_order():
     assert in_order_of_versions(["run-revised.csv", "run.csv"]) == [1, 0]
     assert not in_order_of_versions(["gpt_v1", "claude_v2"])
     assert not in_order_of_versions(["part-1.csv", "part-2.csv"])
+    assert in_order_of_versions(["run", "run-v2"]) == [0, 1]
+    assert not in_order_of_versions(["run", "run-v1"])
+    assert not in_order_of_versions(["run-new", "run-v2"])
+
+
+@pytest.mark.parametrize("theirs", ["response", "human"])
+def test_versions_of_the_outputs_or_the_labels_make_the_columns_two_systems(theirs):
+    data = [
+        {"verdict_v1": row["old"], "verdict_v2": row["verdict"], "human": row["human"]}
+        | {f"{theirs}_v1": row[theirs], f"{theirs}_v2": other[theirs]}
+        for row, other in zip(in_one_file(), shuffled(rows(2)), strict=True)
+    ]
+    try:
+        found = jc.report(without(data, theirs), sampling="random").criteria.values()
+        assert not any(one.revision for one in found)
+    except jc.InputError as question:
+        assert question.answers and not any("before" in one for one in question.answers)  # noqa: PT017, PT018
 
 
 def test_each_criterion_in_columns_has_its_own_earlier_verdicts():
@@ -217,6 +252,66 @@ def test_two_versions_are_never_stacked(save):
     assert counts(jc.report(data, **ROLES | second)) == (3, 14, 5)
     with pytest.raises(jc.InputError, match="Draw from one"):
         jc.sample(data, judge="verdict")
+
+
+def test_two_systems_with_the_same_prompts_are_no_revision_whatever_their_names(save):
+    def prompted(found):
+        pairs = zip(without(found, "response"), range(400), strict=True)
+        return [row | {"id": n, "prompt": f"made-up question number {n}"} for row, n in pairs]
+
+    first = save("app-v1.jsonl", prompted(rows(1)))
+    result = jc.report([first, save("app-v2.jsonl", prompted(shuffled(rows(2))))], **ROLES)
+    assert (result.revision, result.rows.left_out) == (None, 0)
+    unlabelled = save("app-v2.jsonl", prompted(rows(2, False)))
+    assert "the same ids" in asked([first, unlabelled], **ROLES).problem
+
+
+@pytest.mark.parametrize("lacking", [(), ("id",)])
+def test_two_systems_that_often_answer_alike_are_no_revision(save, lacking):
+    later = rows(2, response=lambda n: f"made-up reply number {n}" + " again" * (n % 4 == 0))
+    data = [save(f"v{n}.jsonl", without(one, *lacking)) for n, one in ((1, rows(1)), (2, later))]
+    assert jc.report(data, **ROLES).revision is None
+
+
+def test_a_labelled_part_and_a_lacking_verdict_are_no_revision(save):
+    labelled = rows(1, human=lambda n: WORD[SAID[n][0]])[:300]
+    data = [save("labelled.jsonl", labelled), save("run.jsonl", rows(2, False))]
+    assert jc.report(data, **ROLES).revision is None
+    crashed = rows(1, False, verdict=lambda n: WORD[SAID[n][1]].upper() * (n > 4))
+    assert jc.report([save("a.jsonl", rows(1)), save("b.jsonl", crashed)], **ROLES).revision is None
+
+
+@pytest.mark.parametrize("name", ["run-v2.jsonl", "again.jsonl"])
+def test_with_only_the_labelled_items_judged_again_it_says_what_would_narrow_the_rate(save, name):
+    result = jc.report([save("run-v1.jsonl", rows(1)), save(name, rows(2, False)[:100])], **ROLES)
+    assert counts(result) == (14, 3, 5)
+    assert "Run the revised judge on the 300 items" in result.to_markdown()
+
+
+def test_new_ids_and_the_judges_own_model_do_not_keep_versions_apart(save):
+    old = save("a.jsonl", rows(1, model=lambda n: "small"))
+    new = save("b.jsonl", shuffled(rows(2, False, id=lambda n: f"x{n}", model=lambda n: "large")))
+    assert counts(jc.report(new, before=old, **ROLES)) == (14, 3, 5)
+
+
+def test_outputs_are_compared_under_another_heading(save):
+    old = save("a.jsonl", rows(1))
+    other = without(rows(2, False, output=lambda n: f"another system's reply {n}"), "response")
+    assert "not one run" in asked(save("b.jsonl", other), before=old, **ROLES).problem
+
+
+def test_a_file_that_holds_both_runs_of_the_judge_is_refused(save):
+    old, both = save("a.jsonl", rows(1)), save("b.jsonl", rows(1, False) + rows(2, False))
+    assert "different verdicts on one item" in asked(both, before=old, **ROLES).problem
+    result = jc.report(save("b.jsonl", rows(2, False) * 2), before=old, **ROLES)
+    assert (counts(result), result.rows.left_out) == ((14, 3, 5), 400)
+
+
+def test_a_revised_file_with_another_heading_is_told_so(save):
+    new = save("b.jsonl", without(rows(2, False, grade=lambda n: WORD[SAID[n][2]]), "verdict"))
+    old = save("a.jsonl", rows(1))
+    assert "name its verdicts" in asked(new, before=old, **ROLES).problem
+    assert "FILE:COL" in asked(new, before=old, **ROLES | {"judge": "grade"}).problem
 
 
 def test_two_folders_of_one_run_are_versions_too(save, tmp_path):
@@ -292,7 +387,7 @@ def shown(view):
 def test_the_page_takes_a_revised_file_beside_a_labelled_one(tmp_path):
     view = View("files", tmp_path).add("a.jsonl", jsonl(rows(1))).enter(sampling="random")
     assert "Revised the judge?" in view.send("tab", "Disagreements").html
-    view.add("b.jsonl", jsonl(shuffled(rows(2, False)))).press("See what the revision changed")
+    view.add("b.jsonl", jsonl(shuffled(rows(2, False))))
     assert shown(view) == [14, 3]
     assert "Download these 3 as CSV" in view.send("read-all").enter(only_kind="broken").html
 
@@ -300,7 +395,7 @@ def test_the_page_takes_a_revised_file_beside_a_labelled_one(tmp_path):
 def test_a_holdout_made_in_the_page_stays_closed_to_a_revision(tmp_path):
     view = View("label", tmp_path).send("sample", made_up_chats.NAME).enter(size="150").send("draw")
     view.press("made-up second rater").press("Read the judge's errors").press("Keep half")
-    view.press("Add a made-up revision").press("See what the revision changed")
+    view.press("Add a made-up revision")
     development = int(re.search(r"Of (\d+) labelled development items", view.html)[1])
     assert f"This rests on {150 - development} holdout labels" in view.html
 
@@ -312,6 +407,16 @@ def test_the_page_asks_about_position_beside_a_draw(tmp_path):
         view.label("pass")
     view.add("b.jsonl", new).press("same order").press("See what the revision changed")
     assert "This rests on 20 labels" in view.html
+    assert "share no column of outputs" in view.html
+
+
+def test_the_page_says_when_a_file_beside_a_draw_is_not_compared(tmp_path):
+    view = View("label", tmp_path).add("a.jsonl", jsonl(rows(1, False))).enter(size="20")
+    view.send("draw").send("start")
+    for _ in range(20):
+        view.label("pass")
+    other = rows(2, False, response=lambda n: f"another system's reply {n}")
+    assert "Not compared" in view.add("b.jsonl", jsonl(other)).html
 
 
 def test_the_page_takes_a_revised_file_while_a_draw_is_kept(tmp_path):

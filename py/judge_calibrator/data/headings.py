@@ -24,6 +24,12 @@ _VERSION = re.compile(
     r"\b(?:(old|before|previous|prev|earlier|original)|(new|after|revised|updated)"
     r"|(?:v|version|rev) ?(\d{1,6}))\b"
 )
+_OUTPUT = re.compile(
+    rf"\b({_RESPONSE}|reply|generation|translation|message|conversation|chat|transcript)s?\b"
+)
+_GIVEN = re.compile(
+    r"\b(prompt|question|inputs?|vars|user|system|source|history|reference|expected|ideal|gold)\b"
+)
 _ROLES = {
     "rater_name": rf"{_PERSON}( name| id)?|labell?ed by",
     "judge_name": rf"{_MACHINE}( name| model| id)?",
@@ -71,6 +77,11 @@ def names_a_source(heading: str) -> bool:
     return bool(_SOURCE_ID.fullmatch(leaf_words(heading)))
 
 
+def names_an_output(heading: str) -> bool:
+    """Whether it holds what a system wrote, and not what it was given."""
+    return bool(_OUTPUT.search(words := plain_words(heading))) and not _GIVEN.search(words)
+
+
 def suggests(heading: str, role: str) -> bool:
     return bool(re.fullmatch(_ROLES[role], leaf_words(heading)))
 
@@ -87,12 +98,15 @@ def is_swap_of(heading: str, judge: str) -> bool:
 
 def in_order_of_versions(names: Sequence[str]) -> list[int]:
     """Their places from the oldest on, if they differ only as old and new, or v1 and v2, do."""
-    ranks, stems = [], set()
+    ranks, stems, numbers = [], set(), []
     for words in map(plain_words, names):
         old, new, number = found.groups() if (found := _VERSION.search(words)) else [None] * 3
         ranks.append(-1.0 if old else float("inf") if new else float(number or 0))
         stems.add(tuple(_VERSION.sub("", words, count=1).split()))
-    is_plain = len(stems) == 1 and len(set(ranks)) == len(ranks) > 1
+        numbers += [int(number)] if number else []
+    # Beside "v1" a bare name is as likely the later one, and "new" is as old as any number.
+    is_mixed = 0 < len(numbers) < len(ranks) and (min(numbers) < 2 or float("inf") in ranks)
+    is_plain = len(stems) == 1 and len(set(ranks)) == len(ranks) > 1 and not is_mixed
     return sorted(range(len(names)), key=ranks.__getitem__) if is_plain else []
 
 

@@ -149,8 +149,7 @@ def _offers(tables: Sequence[Table], given: Roles, for_a_draw: bool = False) -> 
     if len(tables) > 1 and not for_a_draw:
         from judge_calibrator.data.arrange.versions import with_one_version
 
-        if len(one := with_one_version(tables, given)) < len(tables):
-            tables, given = one, replace(given, before=())
+        tables, given = with_one_version(tables, given)
     return offers(tables, given, for_a_draw) if tables else iter(())
 
 

@@ -1,6 +1,6 @@
 """Which row of one file is which row of another, where both hold the same run."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from math import isqrt
 
@@ -22,7 +22,7 @@ from judge_calibrator.data.codes import (
 )
 from judge_calibrator.data.columns import Rows
 from judge_calibrator.data.finding import Pick
-from judge_calibrator.data.headings import names_an_item, suggests
+from judge_calibrator.data.headings import names_an_item, names_an_output, suggests
 from judge_calibrator.data.keys import id_key
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.read import Table
@@ -42,10 +42,21 @@ def named(table: Table, roles: Roles, *wanted: str) -> list[str]:
     return list(dict.fromkeys(filter(None, found)))
 
 
-class Match:
-    """By id, or else by identical text. Rows whose texts differ are never the same item."""
+def _spaced(cell: str) -> str:
+    """Saving a file again may change its white space."""
+    return " ".join(cell.split())
 
-    def __init__(self, ours: Table, theirs: Table, roles: Roles) -> None:
+
+class Match:
+    """By id, or else by identical text. Rows whose texts differ are never the same item.
+
+    Where the files are `known` to be versions, a column such as "model" that only tells them apart
+    is the judge's.
+    """
+
+    def __init__(
+        self, ours: Table, theirs: Table, roles: Roles, *, known: bool = False, by_id: bool = True
+    ) -> None:
         self.ours, self.theirs, self._roles = ours, theirs, roles
         self._size = len(ours.row_numbers)
         spelled = {fold(name): name for name in theirs.columns}
@@ -55,17 +66,39 @@ class Match:
             if fold(name) in spelled and name not in (*ours.places, *theirs.places)
         }
         """Our columns that they have too, with their spellings."""
-        self.ids = self._named("id") or [*filter(names_an_item, self.shared)][:1]
-        headed = (n for n in self.shared if suggests(n, "system") or suggests(n, "criterion"))
-        self._scope = self._named(*_SCOPE) or [*headed]
+        self._ids = self._named("id") or [*filter(names_an_item, self.shared)][:1]
+        self.ids = self._ids * by_id
+        self._scope = self._named(*_SCOPE) or [
+            name
+            for name in self.shared
+            if any(suggests(name, role) for role in ("system", "criterion", "judge_name"))
+            and not (known and len(ours.columns[name].values) == 1)
+        ]
 
     @cached_property
     def texts(self) -> list[str]:
+        read = self._to_read(self.ours)
+        found = [name for name in read if name in self.shared]
+        if not any(map(names_an_output, found)):  # Each file may have its own heading for it.
+            ours = [*filter(names_an_output, read)]
+            theirs = [*filter(names_an_output, self._to_read(self.theirs))]
+            if len(ours) == len(theirs) == 1:
+                self.shared[ours[0]] = theirs[0]
+                found += ours
+        return found
+
+    @property
+    def outputs(self) -> list[str]:
+        """Ids and prompts are shared by other systems too. Only these show it is the same run."""
+        return [*filter(names_an_output, self.texts)]
+
+    def _to_read(self, table: Table) -> list[str]:
         from judge_calibrator.data.propose.reading import to_read
 
-        hidden = {*named(self.ours, self._roles, *_OF_OPINIONS), *self.ids, *self._scope}
-        hidden |= {n for n in self.ours.columns if n not in self.shared or cues.is_a_judges(n)}
-        return list(dict.fromkeys([*self._named("text", "show"), *to_read(self.ours, hidden)]))
+        hidden = {*named(table, self._roles, *_OF_OPINIONS), *self._ids, *self._scope}
+        hidden |= {*table.places, *filter(cues.is_a_judges, table.columns)}
+        given = named(table, self._roles, "text", "show")
+        return list(dict.fromkeys([*given, *to_read(table, hidden)]))
 
     @property
     def by(self) -> str:
@@ -96,12 +129,35 @@ class Match:
     def has_other_text(self) -> Mask:
         """For each of their rows, whether only its id is ours."""
         ours, theirs = np.split(self._key, [self._size])
-        return np.isin(theirs, ours) & ~self.is_used & bool(self.ids and self.texts)
+        return np.isin(theirs, ours) & ~self.is_used & ~self.is_repeat
+
+    @property
+    def rewritten(self) -> float:
+        """The share of their rows with other text. Without ids, that may be any unmatched one."""
+        return float((self.has_other_text if self.ids else ~self.is_used).mean())
+
+    @cached_property
+    def is_repeat(self) -> Mask:
+        """For each of their rows, whether another of them has been matched to its item."""
+        ours, theirs = np.split(self._with_text, [self._size])
+        return ~self.is_used if self.is_used.all() else np.isin(theirs, ours) & ~self.is_used
+
+    def differs_in_repeats(self, column: str) -> bool:
+        if not self.is_repeat.any():
+            return False
+        rows, item = self.is_used | self.is_repeat, self._with_text[self._size :]
+        repeated = rows & np.isin(item, item[self.is_repeat])
+        cells = self.theirs.columns[column].codes[repeated]
+        return len(distinct(combine([item[repeated], cells]))) > len(distinct(item[repeated]))
+
+    @property
+    def is_mostly_matched(self) -> bool:
+        return bool(2 * self.is_used.sum() > min(self._size, len(self.is_used)))
 
     @property
     def is_one_run(self) -> bool:
         """Whether most of their items are ours. Texts that recur would also match by chance."""
-        if (self.texts and not self._may_share(self.texts[0])) or not self.is_possible:
+        if not (all(map(self._may_share, (self.outputs or self.texts)[:1])) and self.is_possible):
             return False
         ours, theirs = np.split(self._key, [self._size])
         least = 0.5 if len(distinct(theirs)) > _NEARLY_ALL * len(theirs) else 0.99
@@ -110,8 +166,8 @@ class Match:
         return bool(self.is_used.mean() > least)
 
     def side_by_side(self, column: str) -> tuple[Codes, Codes]:
-        """Our codes and theirs, in the rows that are matched."""
-        ours, theirs = np.split(self._codes(column), [self._size])
+        """Our codes and theirs, in the rows that are matched. Case aside; a blank is 0."""
+        ours, theirs = np.split(self._codes(column, fold), [self._size])
         found = self.partner != ABSENT
         return ours[found], theirs[self.partner[found]]
 
@@ -122,7 +178,7 @@ class Match:
         def sample(table: Table, name: str) -> set[str]:
             size = len(table.row_numbers)
             rows = sorted(chance.sample(range(size), min(size, 8 * isqrt(self._size) + 8)))
-            return {" ".join(cell.split()) for cell in table.cells(name, rows)}
+            return {*map(_spaced, table.cells(name, rows))}
 
         return bool(sample(self.ours, column) & sample(self.theirs, self.shared[column]))
 
@@ -145,13 +201,21 @@ class Match:
     def _with_text(self) -> Codes:
         return combine([self._key, *map(self._codes, self.texts if self.ids else ())])
 
-    def _codes(self, column: str) -> Codes:
-        """Saving a file again may change its white space."""
-        known: dict[str, int] = {}
+    def _codes(self, column: str, spelled: Callable[[str], str] = _spaced) -> Codes:
+        known = {"": 0}
 
         def numbered(cells: Sequence[str]) -> Codes:
-            found = [known.setdefault(" ".join(cell.split()), len(known)) for cell in cells]
+            found = [known.setdefault(spelled(cell), len(known)) for cell in cells]
             return np.array(found, np.int32)
 
         both = self.ours.columns[column], self.theirs.columns[self.shared[column]]
         return np.concatenate([numbered(one.values)[one.codes] for one in both])
+
+
+def as_versions(ours: Table, theirs: Table, roles: Roles) -> Match:
+    """Of files that are said to hold one run. A tool that is run again may give out new ids."""
+    match = Match(ours, theirs, roles, known=True)
+    if match.ids and match.outputs and not match.is_mostly_matched:
+        by_text = Match(ours, theirs, roles, known=True, by_id=False)
+        return by_text if by_text.is_one_run else match
+    return match

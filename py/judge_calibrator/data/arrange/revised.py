@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from judge_calibrator.answers import Answer, listed
-from judge_calibrator.data.arrange.matching import Match, named
+from judge_calibrator.data.arrange.matching import Match, as_versions, named
 from judge_calibrator.data.arrange.versions import Versions, labels_in, versions_in
 from judge_calibrator.data.cells import Cells
 from judge_calibrator.data.codes import ABSENT, Codes, Mask, distinct
@@ -27,6 +27,10 @@ from judge_calibrator.spellings import fold, listing, name_words, quote
 
 _OF_THE_JUDGE = ("judge", "reason", "error", "swapped")
 _OF_PEOPLE = ("human", "rater", "note")
+_UNCHECKED = (
+    "The files share no column of outputs, so nothing shows that both versions of the judge saw "
+    "the same ones. If the system was run again, the labels do not hold for the revised file."
+)
 
 
 @frozen
@@ -81,9 +85,9 @@ def _merged(found: Versions, roles: Roles, is_drawn: bool) -> Revised:
     before, added = free_name("earlier verdict", *every), _added(matches, newest, roles)
     table = base.with_columns({**added, before: _taken(earlier.columns[found.column], then)})
     said = (
-        f"{quote(newest.name)} was taken as the revised judge's verdicts on the items of "
-        f"{quote(base.name)}, to compare with those in {quote(earlier.name)}. Rows were matched "
-        f"by {matches[0].by}."
+        f"{quote(newest.name)} was taken as the revised judge's verdicts, to compare with those in "
+        f"{quote(earlier.name)}. The items are those of {quote(base.name)}, matched by "
+        f"{matches[0].by}."
     )
     notes = [note for match in matches for note in _notes(match)]
     for match in (m for m in matches if any(m.theirs is other for other in found.others)):
@@ -94,7 +98,8 @@ def _merged(found: Versions, roles: Roles, is_drawn: bool) -> Revised:
         {match.theirs.name: _rows_read(match.theirs) for match in matches},
         notes,
         [said],
-        [caveat for match in matches for caveat in _lacking(match)],
+        [caveat for match in matches for caveat in _lacking(match)]
+        + [_UNCHECKED] * (not roles.before and not all(match.outputs for match in matches)),
         f"{earlier.name}:{found.column}",
     )
 
@@ -156,7 +161,7 @@ def _the_judges(table: Table, roles: Roles) -> list[str]:
 
 
 def _matched(base: Table, other: Table, roles: Roles) -> Match:
-    match, both = Match(base, other, roles), f"{quote(base.name)} and {quote(other.name)}"
+    match, both = as_versions(base, other, roles), f"{quote(base.name)} and {quote(other.name)}"
     if not match.is_possible:
         fits = len(base.row_numbers) == len(other.row_numbers)
         raise InputError(
@@ -166,11 +171,18 @@ def _matched(base: Table, other: Table, roles: Roles) -> Match:
             "id",
             [Answer("The rows are in the same order", join="position")] * fits,
         )
-    if 2 * match.is_used.sum() <= min(len(base.row_numbers), len(match.is_used)):
+    if not match.is_mostly_matched:
         differ = f"differ in {listing(match.texts)}" if match.has_other_text.any() else "are apart"
         raise InputError(
             f"{both} are not one run judged twice: going by {match.by}, most of their items "
             f"{differ}. Labels hold only for the items that people read.",
+            "before",
+        )
+    if any(map(match.differs_in_repeats, named(other, roles, "judge"))):
+        row = other.row_numbers[match.is_repeat.argmax()]
+        raise InputError(
+            f"{quote(other.name)} has different verdicts on one item, and repeats an item in row "
+            f"{row}. Keep the rows of one run of the judge.",
             "before",
         )
     return match
@@ -217,7 +229,8 @@ def _notes(match: Match) -> list[RowNote]:
     return [
         *(RowNote(table.name, why, True, rows, ()) for why, rows in table.unreadable.items()),
         *_note(table, changed, f"text differs from that in {ours}, so it is another item"),
-        *_note(table, ~match.is_used & ~changed, f"item is not found in {ours}"),
+        *_note(table, match.is_repeat, "item is in an earlier row too"),
+        *_note(table, ~(match.is_used | changed | match.is_repeat), f"item is not found in {ours}"),
         *_note(match.ours, match.partner == ABSENT, f"item is not in {quote(table.name)}", False),
     ]
 

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import PurePath
 from typing import NamedTuple
 
 import numpy as np
 
 from judge_calibrator.answers import Answer, listed
-from judge_calibrator.data.arrange.matching import Match, named
+from judge_calibrator.data.arrange.matching import Match, as_versions, named
 from judge_calibrator.data.copies import RELATED_ROWS
 from judge_calibrator.data.finding import file_names, files_called, find_column
 from judge_calibrator.data.headings import in_order_of_versions, names_a_verdict, side_of
@@ -21,7 +22,9 @@ from judge_calibrator.spellings import fold, quote
 
 MOST_VERSIONS = 6
 _FEWEST_ALIKE, _ALIKE = 20, 0.4
-"""Without text, files that share ids are one run only if so many verdicts have this kappa."""
+"""Without outputs, files that share ids may be one run only if so many verdicts have this kappa."""
+_MOST_REWRITTEN = 0.1
+"""Of the rows. Where more have other text under the same id, it is the system that changed."""
 
 
 class Versions(NamedTuple):
@@ -67,15 +70,21 @@ def _in_two_folders(
     return _as_named(tables, judged, replace(roles, before=(whole[order[0]].name,)))
 
 
+def _by_names(*tables: Table) -> list[int]:
+    return in_order_of_versions(
+        [one.name.removesuffix(PurePath(one.name).suffix) for one in tables]
+    )
+
+
 def _oldest_first(tables: Sequence[Table]) -> Sequence[Table]:
     """By their names, or else as given."""
-    return [tables[at] for at in in_order_of_versions([one.name for one in tables])] or tables
+    return [tables[at] for at in _by_names(*tables)] or tables
 
 
-def with_one_version(tables: Sequence[Table], given: Roles) -> Sequence[Table]:
+def with_one_version(tables: Sequence[Table], given: Roles) -> tuple[Sequence[Table], Roles]:
     """To propose columns from: of a run that was judged again, the file with the most labels."""
     if not 1 < len(tables) <= MOST_VERSIONS + 1:
-        return tables
+        return tables, given
     sides = {name: side_of(name) for table in tables for name in table.columns}
     verdicts = [name for name, side in sides.items() if side == "judge"]
     verdicts = verdicts or [*filter(names_a_verdict, sides)]
@@ -84,12 +93,12 @@ def with_one_version(tables: Sequence[Table], given: Roles) -> Sequence[Table]:
     judged = [at for at, table in enumerate(tables) if named(table, roles, "judge")]
     is_named = any(files_called(tables, name.partition(":")[0]) for name in given.before)
     versions = judged if is_named else alike(tables, judged, roles)
-    names = [tables[at].name for at in versions]
-    if not (is_named or in_order_of_versions(names)) and versions:
-        # Ids alone may as well be shared by systems, or by a file of labels.
-        versions = versions if Match(tables[versions[0]], tables[versions[1]], roles).texts else ()
+    own = [tables[at] for at in versions]
+    if own and not (is_named or _by_names(*own) or Match(own[0], own[1], roles).outputs):
+        versions = ()  # Ids alone may as well be shared by systems, or by a file of labels.
     kept = max(versions, key=lambda at: labels_in(tables[at], roles), default=None)
-    return [table for at, table in enumerate(tables) if at == kept or at not in versions]
+    left = [table for at, table in enumerate(tables) if at == kept or at not in versions]
+    return left, replace(given, before=()) if versions else given
 
 
 def alike(tables: Sequence[Table], judged: Sequence[int], roles: Roles) -> Sequence[int]:
@@ -98,35 +107,58 @@ def alike(tables: Sequence[Table], judged: Sequence[int], roles: Roles) -> Seque
         return ()
     first, *rest = (tables[at] for at in judged)
     given = {fold(name) for role in COLUMNS for name in listed(getattr(roles, role))}
-    sizes = [len(table.row_numbers) for table in (first, *rest)]
-    if given & {*first.places} or 2 * min(sizes) <= max(sizes):
+    if given & {*first.places}:
         return ()
+    small, *_, large = sorted((first, *rest), key=lambda table: len(table.row_numbers))
+    size, labels = len(small.row_numbers), labels_in(small, roles)
+    is_a_part = size * (1 if labels >= size else 2) < len(large.row_numbers)
+    if labels and is_a_part and not _by_names(first, *rest):
+        return ()  # A labelled file beside its run.
     return judged if all(is_judged_again(first, table, roles) for table in rest) else ()
 
 
 def is_judged_again(first: Table, other: Table, roles: Roles) -> bool:
-    match = Match(first, other, roles)
-    verdicts = [name for name in named(first, roles, "judge") if name in match.shared]
+    """Whether it may be. Only the same outputs make that certain."""
+    match = _match(first, other, roles)
+    verdicts = [name for name in named(match.ours, roles, "judge") if name in match.shared]
     pairs = map(match.side_by_side, verdicts if verdicts and match.is_one_run else ())
-    if not (changed := next((pair for pair in pairs if not np.array_equal(*pair)), None)):
+    # A verdict that one file merely lacks is no other verdict.
+    changed = next(((a, b) for a, b in pairs if ((a != b) & (a > 0) & (b > 0)).any()), None)
+    if not changed or match.rewritten > _MOST_REWRITTEN:
         return False
-    ours, theirs = changed
-    if match.texts or in_order_of_versions([first.name, other.name]):
+    if match.outputs:
         return True
+    if labels_in(first, roles) and labels_in(other, roles):
+        people = (n for n in named(match.ours, roles, "human", "rater") if n in match.shared)
+        if not all(np.array_equal(*match.side_by_side(name)) for name in people):
+            return False  # Each was labelled by itself, as systems or periods are.
+    if _by_names(first, other):
+        return True
+    ours, theirs = changed
     size = int(max(ours.max(), theirs.max())) + 1
     shares = [np.bincount(codes, minlength=size) / len(codes) for codes in (ours, theirs)]
     chance = float(shares[0] @ shares[1])
     return len(ours) >= _FEWEST_ALIKE and (ours == theirs).mean() - chance > _ALIKE * (1 - chance)
 
 
+def _match(first: Table, other: Table, roles: Roles) -> Match:
+    """The smaller file's rows among the larger's."""
+    large, small = sorted((first, other), key=lambda table: -len(table.row_numbers))
+    match = Match(large, small, roles)
+    return as_versions(large, small, roles) if _by_names(first, other) and match.outputs else match
+
+
 def _in_order(tables: Sequence[Table], judged: Sequence[int], roles: Roles) -> list[int]:
-    """By their names, or else as given where only the first has labels."""
-    names = file_names(tables)
-    if order := in_order_of_versions([names[at] for at in judged]):
-        return [judged[at] for at in order]
-    has_labels = [labels_in(tables[at], roles) > 0 for at in judged]
-    if not judged or (has_labels[0] and not any(has_labels[1:])):
-        return [*judged]
+    """Where the outputs are the same: by name, or else as given if only the first has labels."""
+    if not judged:
+        return []
+    names, (first, *rest) = file_names(tables), [tables[at] for at in judged]
+    matches = (_match(first, other, roles) for other in rest)
+    if is_certain := all(one.outputs and not one.rewritten for one in matches):
+        if order := _by_names(first, *rest):
+            return [judged[at] for at in order]
+        if labels_in(first, roles) and not any(labels_in(other, roles) for other in rest):
+            return [*judged]
     answers = [
         Answer(f"{quote(names[at])} is the earlier judge's", before=f"{names[at]}:{column}")
         for at in judged
@@ -136,8 +168,9 @@ def _in_order(tables: Sequence[Table], judged: Sequence[int], roles: Roles) -> l
     if places and not roles.system:
         answers.append(Answer(f"Each {places[0]} is another system's", system=places[0]))
     raise InputError(
-        f"{quote(names[judged[0]])} and {quote(names[judged[1]])} hold the same items with "
-        "different verdicts. If the judge was revised, say which came first.",
+        f"{quote(names[judged[0]])} and {quote(names[judged[1]])} hold the same "
+        f"{'items' if is_certain else 'ids'} with different verdicts. If the judge was revised and "
+        "run on the same outputs, say which came first.",
         "before",
         [*answers, roles.confirming(RELATED_ROWS, "They hold different items")],
     )
@@ -152,10 +185,14 @@ def _as_named(tables: Sequence[Table], judged: Sequence[int], roles: Roles) -> V
         for at in files_called(tables, reference):
             with suppress(IndexError):
                 where[at] = named(tables[at], roles, "judge")[0]
-        if not where:
+        if not (files := files_called(tables, reference)):
             raise
+        if not where:
+            problem = f"no column there is {quote(roles.judge[0])}. Name its verdicts as FILE:COL."
+            raise InputError(problem, "before") from None
         if where.keys() >= {*judged}:
-            raise InputError("add the revised judge's file too.", "before") from None
+            heading = ", and name its verdicts as the judge's" * (len(files) < len(tables))
+            raise InputError(f"add the revised judge's file too{heading}.", "before") from None
     if not (later := [at for at in judged if at not in where]):
         return None
     if len(roles.before) > 1:

@@ -4,7 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations, permutations
 
-from judge_calibrator.data.headings import in_order_of_versions, is_swap_of, is_swapped, leaf_words
+from judge_calibrator.data.headings import (
+    in_order_of_versions,
+    is_swap_of,
+    is_swapped,
+    leaf_words,
+    names_an_output,
+    side_of,
+)
 from judge_calibrator.data.propose import criteria, doubts, names
 from judge_calibrator.data.propose.candidates import (
     MOST_COMPARED,
@@ -51,7 +58,13 @@ class Finder:
             for old, new in permutations(judges[:MOST_COMPARED], 2)
             if in_order_of_versions([old.heading, new.heading]) == [0, 1] and old.is_like(new)
         }
-        return found if 2 * len(found) == len(judges) == len({*found, *found.values()}) else {}
+        if not 0 < 2 * len(found) == len(judges) == len({*found, *found.values()}):
+            return {}
+        # Where the outputs or the labels have versions too, these are two systems.
+        headings = (one.heading for one in self._survey.by_source)
+        theirs = [h for h in headings if names_an_output(h) or side_of(h) in ("human", "rater")]
+        are_systems = any(map(in_order_of_versions, permutations(theirs[:MOST_COMPARED], 2)))
+        return {} if are_systems else found
 
     def _from(self, judges: Sequence[Field], people: Sequence[Sides]) -> list[Sides]:
         given = self._survey.given

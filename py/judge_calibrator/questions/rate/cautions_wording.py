@@ -13,6 +13,8 @@ from judge_calibrator.study.study import Study
 
 _ADJUDICATE_FROM = 1.4
 """Settling labels comes first once it would narrow the interval as much as doubling them."""
+_FEW = 0.05
+"""A share of the items that widens the interval too little to be the first thing to mend."""
 
 
 def first_step(result: Calibration) -> str:
@@ -21,6 +23,11 @@ def first_step(result: Calibration) -> str:
         return "Put all the items that share an id, a cluster or a text in the development split."
     if isinstance(rate, Refusal) or not rate.margin:
         return ""
+    if unjudged := _not_judged_again(study):
+        return (
+            f"Run the revised judge on the {counted(unjudged, 'item')} that only the earlier "
+            "version scored. The interval is wide for want of those verdicts, not of labels."
+        )
     if (unsure := study.annotations.unsure) and not isinstance(result.fit, Refusal):
         settled = result.fit.settled_width(study.confidence)
         if 2 * rate.margin >= _ADJUDICATE_FROM * settled:
@@ -72,11 +79,28 @@ def cautions(result: Calibration) -> Iterator[str]:
     if result.is_graded:
         used = "the judge's grades" if len(items.judges) == 1 else "every judge's verdicts"
         yield f"It draws on {used}, not only on one pass or fail."
-    if unseen := strata.unseen_items(study):
+    if unjudged := _not_judged_again(study):
+        yield (
+            f"The revised judge has no verdict on {counted(unjudged, 'item')}, none of them "
+            "labelled, so the interval allows for their being all good or all bad. To narrow it, "
+            "run the revised judge on the whole run."
+        )
+    elif unseen := strata.unseen_items(study):
         yield (
             f"No labelled item has the same verdict and group as {counted(unseen, 'item')} of the "
             "run, so the interval allows for their being all good or all bad."
         )
+
+
+def _not_judged_again(study: Study) -> int:
+    """The items that only the earlier version scored, where they are what no label speaks for."""
+    items = study.items
+    if not items.before:
+        return 0
+    is_lacking = (items.before.level >= 0) & (items.judge.level < 0)
+    count, unseen = items.tally(is_lacking), strata.unseen_items(study)
+    is_why = unseen <= 2 * count <= 2 * unseen and count > _FEW * items.size
+    return count if is_why and not (is_lacking & items.labelled).any() else 0
 
 
 def _about_the_draw(study: Study) -> Iterator[str]:

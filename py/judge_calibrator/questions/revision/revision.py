@@ -1,7 +1,7 @@
 """The judge against its earlier version, on the items that both scored."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import field
+from dataclasses import field, replace
 
 import numpy as np
 
@@ -15,6 +15,8 @@ from judge_calibrator.questions.listing import Listing, positions_of, said_by
 from judge_calibrator.questions.rate import comparison
 from judge_calibrator.stats.agreement import can_weigh
 from judge_calibrator.stats.arrays import Flags, Floats
+from judge_calibrator.stats.design import Design
+from judge_calibrator.stats.mcnemar import PairedTest
 from judge_calibrator.stats.paired_change import paired_change
 from judge_calibrator.study import annotations, refusals
 from judge_calibrator.study.study import Study
@@ -45,7 +47,7 @@ class Revision:
     change: Figure
     """The change in agreement with the humans. With a split, it is measured on the holdout."""
     beyond_chance: bool
-    """Whether that interval leaves out zero."""
+    """By McNemar's exact test, as for two judges."""
     items: int
     """How many labels it rests on."""
     lost_verdicts: int
@@ -77,7 +79,7 @@ def analyse(study: Study) -> Revision:
         broken=broken,
         still_wrong=still_wrong,
         change=change,
-        beyond_chance=is_clear(change),
+        beyond_chance=not isinstance(change, Refusal) and _differ(study, then, now),
         items=study.items.tally(is_compared),
         lost_verdicts=study.items.tally(has_label & np.isnan(now) & ~np.isnan(then)),
         gained_verdicts=study.items.tally(has_label & np.isnan(then) & ~np.isnan(now)),
@@ -89,10 +91,25 @@ def analyse(study: Study) -> Revision:
     )
 
 
-def is_clear(change: Figure) -> bool:
-    if isinstance(change, Refusal) or change.low is None or change.high is None:
-        return False
-    return change.low > 0 or change.high < 0
+def _differ(study: Study, then: Floats, now: Floats) -> bool:
+    design = _design(study, ~np.isnan(then + now))
+    assert design
+    gain = (now - then)[design.label_positions]
+    return PairedTest(design)(np.fmax(gain, 0), np.fmax(-gain, 0)).p_value < 1 - study.confidence
+
+
+def _design(study: Study, is_compared: Flags) -> Design | None:
+    """None if the labels cannot be weighted to the run."""
+    items, design = study.items, study.design
+    assert items.before
+    scored = (items.before.level >= 0) & (items.judge.level >= 0)
+    if not design.reweighted or can_weigh(design, is_compared, scored):
+        return design
+    if study.draw.method.is_by_verdict:
+        return None
+    # No label need fall among the few verdicts that changed. The draw's own strata still hold.
+    design = replace(study.draw.design_on(scored.astype(np.int8)), reweighted=True)
+    return design if can_weigh(design, is_compared, scored) else None
 
 
 def _right(study: Study) -> list[Floats]:
@@ -119,24 +136,22 @@ def _shift(study: Study, then: Floats, now: Floats, member: Floats, otherwise: R
     is_compared = ~np.isnan(then + now)
     if why := _why_not(study, is_compared):
         return Shift(why, why, why)
+    if not (design := _design(study, is_compared)):
+        return Shift(*[judge_agreement.UNLABELLED_VERDICT] * 3)
     unknown = np.where(is_compared, 0, np.nan)
-    before, after = (paired_change(study.design, one + unknown, member, 0) for one in (then, now))
-    change = paired_change(study.design, now - then, member)
+    before, after = (paired_change(design, one + unknown, member, 0) for one in (then, now))
+    change = paired_change(design, now - then, member)
     return Shift(*(study.figure(fit, otherwise) for fit in (before, after, change)))
 
 
 def _why_not(study: Study, is_compared: Flags) -> Refusal | None:
     items, refusal = study.items, study.audit.refusal
-    assert items.before
     if refusal and (study.audit.leak or refusal.refused == refusals.DRAWN_BY):
         return refusal
     if items.classes.continuous and not items.passing:
         return judge_agreement.CONTINUOUS
     if not is_compared.any():
         return refusal if refusal == refusals.ONLY_SET_ASIDE else NO_PAIRS
-    scored = (items.before.level >= 0) & (items.judge.level >= 0)
-    if study.design.reweighted and not can_weigh(study.design, is_compared, scored):
-        return judge_agreement.UNLABELLED_VERDICT
     return None
 
 

@@ -108,7 +108,9 @@ def _report(space: Workspace) -> None:
     questions.check_judge(loaded, form)
     keywords = space.keywords()
     memory = tuning.act(space, keywords)
-    screen, tab = _frame(space, _reported(space, keywords))
+    report = _reported(space, keywords)
+    revision.bring_into_view(space, report)
+    screen, tab = _frame(space, report)
     tuned = tuning.Tuning(space, memory, screen.report, screen.criterion)
     screen = replace(screen, beside=tuned.tick, around=tuned.around)
     keywords |= screen.report.tuning
