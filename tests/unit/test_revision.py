@@ -55,6 +55,12 @@ def save(tmp_path):
     return save
 
 
+def filled_in(drawn, save):
+    sheet = csv.DictReader(io.StringIO(drawn.sheet_csv().removeprefix("\ufeff")))
+    labels = [f"{r['item']},{WORD[SAID[int(r['response'].split()[-1])][0]]}" for r in sheet]
+    return save("draw.json", drawn.record_json()), save("l.csv", "\n".join(["item,label", *labels]))
+
+
 def counts(result):
     return result.revision.fixed, result.revision.broken, result.revision.still_wrong
 
@@ -294,6 +300,28 @@ def test_new_ids_and_the_judges_own_model_do_not_keep_versions_apart(save):
     assert counts(jc.report(new, before=old, **ROLES)) == (14, 3, 5)
 
 
+def test_verdicts_headed_judge_do_not_name_one(save):
+    old, new = (save(f"v{n}.jsonl", jsonl(rows(n)).replace('"verdict"', '"judge"')) for n in (1, 2))
+    assert counts(jc.report([old, new], **ROLES | {"judge": "judge"})) == (14, 3, 5)
+
+
+def test_a_pairs_labels_do_not_carry_over_to_swapped_responses(save):
+    def pairs(version, first, second):
+        text = jsonl(rows(version, version == 1, other=lambda n: f"another made-up reply {n}"))
+        text = text.replace('"response"', f'"{first}"').replace('"other"', f'"{second}"')
+        return save(f"v{version}.jsonl", text.replace('"pass"', '"A"').replace('"fail"', '"B"'))
+
+    old = pairs(1, "response_a", "response_b")
+    assert counts(jc.report([old, pairs(2, "response_a", "response_b")], **ROLES)) == (14, 3, 5)
+    assert "not one run" in asked(pairs(2, "response_b", "response_a"), before=old, **ROLES).problem
+
+
+def test_a_draw_from_the_file_named_as_the_later_keeps_that_order(save):
+    old, new = save("v1.jsonl", rows(1, False)), save("v2.jsonl", rows(2, False))
+    drawn = jc.sample(new, judge="verdict", text="response", size=400)
+    assert counts(jc.report([old, new, *filled_in(drawn, save)])) == (56, 12, 20)
+
+
 def test_outputs_are_compared_under_another_heading(save):
     old = save("a.jsonl", rows(1))
     other = without(rows(2, False, output=lambda n: f"another system's reply {n}"), "response")
@@ -366,12 +394,7 @@ def test_a_failed_call_counts_for_its_own_version_alone(save):
 def test_the_run_that_a_draw_fits_is_the_earlier_one(save, tmp_path, allocate):
     old, new = save("a.jsonl", rows(1, False)), save("b.jsonl", shuffled(rows(2, False)))
     drawn = jc.sample(old, judge="verdict", text="response", size=400, allocate=allocate)
-    sheet = csv.DictReader(io.StringIO(drawn.sheet_csv().removeprefix("\ufeff")))
-    labels = [f"{r['item']},{WORD[SAID[int(r['response'].split()[-1])][0]]}" for r in sheet]
-    files = (
-        save("draw.json", drawn.record_json()),
-        save("l.csv", "\n".join(["item,label", *labels])),
-    )
+    files = filled_in(drawn, save)
     assert counts(jc.report([new, old, *files])) == (56, 12, 20)
     perfect = save("c.jsonl", rows(0, False))
     assert counts(jc.report([old, new, perfect, *files])) == (76, 0, 0)

@@ -68,12 +68,13 @@ class Match:
         """Our columns that they have too, with their spellings."""
         self._ids = self._named("id") or [*filter(names_an_item, self.shared)][:1]
         self.ids = self._ids * by_id
-        self._scope = self._named(*_SCOPE) or [
-            name
-            for name in self.shared
-            if any(suggests(name, role) for role in ("system", "criterion", "judge_name"))
-            and not (known and len(ours.columns[name].values) == 1)
-        ]
+        self._scope = self._named(*_SCOPE) or [n for n in self.shared if self._is_scope(n, known)]
+
+    def _is_scope(self, name: str, known: bool) -> bool:
+        is_headed = suggests(name, "system") or suggests(name, "criterion")
+        if not (is_headed or suggests(name, "judge_name")) or name in self._named(*_OF_OPINIONS):
+            return False
+        return not known if len(self.ours.columns[name].values) == 1 else is_headed
 
     @cached_property
     def texts(self) -> list[str]:
@@ -93,12 +94,14 @@ class Match:
         return [*filter(names_an_output, self.texts)]
 
     def _to_read(self, table: Table) -> list[str]:
+        from judge_calibrator.data.propose.pairs import pair_in
         from judge_calibrator.data.propose.reading import to_read
 
         hidden = {*named(table, self._roles, *_OF_OPINIONS), *self._ids, *self._scope}
         hidden |= {*table.places, *filter(cues.is_a_judges, table.columns)}
         given = named(table, self._roles, "text", "show")
-        return list(dict.fromkeys([*given, *to_read(table, hidden)]))
+        pair = pair_in(name for name in table.columns if name not in hidden)
+        return list(dict.fromkeys([*given, *to_read(table, hidden), *pair]))
 
     @property
     def by(self) -> str:

@@ -50,6 +50,9 @@ def versions_in(tables: Sequence[Table], roles: Roles, is_drawn: bool) -> Versio
         return found
     if not (is_drawn and len(judged) > 1):
         judged = [] if roles.before else _in_order(tables, alike(tables, judged, roles), roles)
+    elif _by_names(*(tables[at] for at in judged))[-1:] == [0]:  # The draw came after the revision.
+        *older, before, drawn = (judged[at] for at in _by_names(*(tables[at] for at in judged)))
+        judged = [before, *older, drawn]
     if not judged:
         return None if roles.before else _in_two_folders(tables, [*holders], roles)
     *others, revised = _oldest_first([tables[at] for at in judged[1:]])
