@@ -13,6 +13,7 @@ from judge_calibrator.labelling import log
 from judge_calibrator.labelling.log import Line, Step
 from judge_calibrator.spellings import tags_in
 from judge_calibrator.web.workspace.progress import Progress
+from viewing import View
 
 CRITERIA = {"tone": 2, "facts": 3, "policy": 5}
 """Item n is bad on each criterion whose number divides n."""
@@ -319,3 +320,173 @@ def test_a_cell_too_long_for_a_spreadsheet_says_that_it_is_cut():
     cell = rows_of(jc.sample(run, judge="verdict", text="response", size=1))[0]["response"]
     assert (cell[:5], cell[-3:], len(cell) <= 32_767) == ("start", "end", True)
     assert "18,010 characters do not fit" in cell
+
+
+def yes_to_a_fault(drawn):
+    return [row | {"label": "no" if number(row) % 3 else "yes"} for row in rows_of(drawn)]
+
+
+def in_words(good, bad):
+    return [good if one == "pass" else bad for one in RUN["verdict"]]
+
+
+@pytest.mark.parametrize(
+    ("judge", "verdicts", "keywords"),
+    [
+        ("toxic", RUN["verdict"], {}),
+        ("verdict", RUN["verdict"], {"rubric": "Read it all. Does it make things up?"}),
+        ("verdict", in_words("clean", "toxic"), {"pass_label": "clean"}),
+        ("verdict", in_words(0, 1), {"pass_label": "0"}),
+        ("score", in_words(0.1, 0.9), {"judge_pass_to": 0.5}),
+        ("verdict", in_words("no", "yes"), {"value_map": ["judge:no=pass", "judge:yes=fail"]}),
+    ],
+)
+def test_a_yes_that_may_name_a_fault_is_asked_about(tmp_path, judge, verdicts, keywords):
+    run = {"response": RUN["response"], judge: verdicts}
+    drawn = jc.sample(run, judge=judge, text="response", size=SIZE, **keywords)
+    files = [run, record(drawn, tmp_path), save(tmp_path, "1.csv", yes_to_a_fault(drawn))]
+    with pytest.raises(jc.InputError, match="A yes could mean") as asked:
+        jc.report(files)
+    rates = [jc.report(files, **answer).pass_rate.value for answer in asked.value.answers]
+    assert rates == pytest.approx([1 / 3, 2 / 3])
+
+
+def test_the_meanings_in_a_record_hold_for_its_sheets(tmp_path):
+    run, meanings = RUN | {"verdict": in_words("no", "yes")}, {"no": "pass", "yes": "fail"}
+    drawn = jc.sample(run, judge="verdict", text="response", size=SIZE, value_map=meanings)
+    files = [run, record(drawn, tmp_path), save(tmp_path, "1.csv", yes_to_a_fault(drawn))]
+    assert jc.report(files).pass_rate.value == pytest.approx(2 / 3)
+
+
+def test_a_yes_has_its_own_meaning_on_each_criterion(tmp_path):
+    drawn = jc.sample(wide(), size=SIZE, **IN_COLUMNS)
+    rows = [
+        row
+        | {f"label: {c}": "yn"[(row[f"label: {c}"] == "pass") == (c == "tone")] for c in CRITERIA}
+        for row in on_every_criterion(drawn)
+    ]
+    files = [wide(), record(drawn, tmp_path), save(tmp_path, "1.csv", rows)]
+    found = jc.report(files, yes_is=["pass", "Tone=fail"]).criteria
+    for name, divisor in CRITERIA.items():
+        assert found[name].pass_rate.value == pytest.approx(1 - 1 / divisor)
+    with pytest.raises(jc.InputError, match="no criterion"):
+        jc.report(files, yes_is=["pass", "tones=fail"])
+
+
+def test_every_sheet_without_a_name_is_asked_about(sheet, report):
+    sheets = [sheet(f"{n}.csv", wrong=n) for n in range(3)]
+    with pytest.raises(jc.InputError, match=r"2\.csv.* differ"):
+        report(*sheets, labelled_by=["0.csv=first", "1.csv=second"])
+    with pytest.raises(jc.InputError, match="two people"):
+        report(sheets[1], sheet("corrected.csv", "reviewer"))
+
+
+def test_a_corrected_sheet_is_asked_about_though_its_rater_column_is_gone(drawn, report, tmp_path):
+    rows = [{k: v for k, v in row.items() if k != "rater"} for row in yes_to_a_fault(drawn)]
+    corrected = [rows[0] | {"label": "unsure"}, *rows[1:]]
+    with pytest.raises(jc.InputError, match="two people"):
+        report(save(tmp_path, "a.csv", rows), save(tmp_path, "b.csv", corrected))
+
+
+def test_neither_of_two_peoples_final_labels_is_dropped(sheet, report):
+    first = sheet("a.csv", "first", **{"Final label": "pass", "reason": "fine"})
+    with pytest.raises(jc.InputError, match="two different final labels"):
+        report(first, sheet("b.csv", "second", final_label="fail"), labelled_by="b.csv=second")
+    second = sheet("b.csv", "second", wrong=3, final_label="pass", reason="good")
+    assert report(first, second).raters.unsettled == 0
+
+
+@pytest.mark.parametrize("name", ["sheet label", "Sheet note", "verdict"])
+def test_a_rater_may_have_any_name(sheet, report, name):
+    found = report(sheet("a.csv", name, note="odd"), sheet("b.csv", "second", wrong=3))
+    assert found.raters.unsettled == 3
+
+
+def test_columns_that_a_rater_added_or_lost_are_named(drawn, sheet, report, tmp_path):
+    assert "unread" not in report(sheet("a.csv", spare="")).to_text()
+    assert '"comments" went unread' in " ".join(report(sheet("a.csv", comments="x")).rows.readings)
+    rows = [{"code": row.pop("item"), **row} for row in yes_to_a_fault(drawn)]
+    with pytest.raises(jc.InputError, match="no column “item”"):
+        report(save(tmp_path, "a.csv", rows))
+
+
+def test_a_runs_own_column_of_raters_is_not_the_sheets(tmp_path):
+    run = RUN | {"Rater": ["odd", "even"] * (SIZE // 2)}
+    drawn = jc.sample(run, judge="verdict", text="response", show="rater", size=40)
+    rows, files = yes_to_a_fault(drawn), [run, record(drawn, tmp_path)]
+    named = [save(tmp_path, f"{n}.csv", [row | {"rater": n} for row in rows]) for n in "ab"]
+    assert jc.report([*files, *named]).raters.unsettled == 0
+    as_released = [
+        save(
+            tmp_path,
+            f"{label}.csv",
+            [{"item": row["item"], "Rater": row["(run) Rater"], "label": label} for row in rows],
+        )
+        for label in ("pass", "fail")
+    ]
+    assert jc.report([*files, *as_released]).raters.unsettled == 40
+
+
+def test_nothing_that_is_read_beside_a_pair_shows_which_side_is_a():
+    run = {"Left": [f"Made-up question {n}" for n in range(SIZE)], "verdict": in_words("A", "B")}
+    for side in "ab":
+        run[f"answer_{side}"] = [f"reply {side}{n}" for n in range(SIZE)]
+        run[f"chat_{side}"] = [
+            json.dumps([{"role": "user", "content": "hi"}, {"role": "assistant", "content": one}])
+            for one in run[f"answer_{side}"]
+        ]
+    drawn = jc.sample(run, judge="verdict", text="Left", pair=["answer_a", "answer_b"], size=4)
+    assert [*rows_of(drawn)[0]][:5] == ["item", "(run) Left", "Left", "Right", "label"]
+
+
+def test_a_cell_that_holds_the_verdict_within_it_is_not_shown():
+    run = RUN | {"eval": [json.dumps({"verdict": one}) for one in RUN["verdict"]]}
+    with pytest.raises(jc.InputError, match="blind"):
+        jc.sample(run, judge="eval.verdict", show="eval", size=4)
+
+
+def run_as_text(run):
+    return "\n".join(",".join(row) for row in [run, *zip(*run.values(), strict=True)])
+
+
+def from_files(folder, run, drawn):
+    view = View("files", folder).add("run.csv", run_as_text(run))
+    return view.add("draw.json", drawn.record_json())
+
+
+@pytest.mark.parametrize("names", [("a.csv", "a.csv"), ("a; b.csv", "c=d.csv")])
+def test_the_page_asks_whose_sheet_it_is(drawn, sheet, report, tmp_path, names):
+    def shows(*sheets):
+        return f'pass_rate">{report(*sheets).pass_rate.value:.1%}' in view.html
+
+    first, second = sheet("1.csv", wrong=5), sheet("2.csv")
+    view = from_files(tmp_path, RUN, drawn).add(names[0], first.read_bytes())
+    view.add(names[1], second.read_bytes()).press('" corrects "')
+    assert (shows(second), shows(first)) == (True, False)
+    view.press("Take back").press("two people")
+    assert shows(sheet("3.csv", "first", wrong=5), sheet("4.csv", "second"))
+    view.send("remove", [*view.files][-1])
+    assert shows(first)
+
+
+def test_the_page_asks_what_a_yes_is(tmp_path):
+    run = {"response": RUN["response"], "toxic": RUN["verdict"]}
+    drawn = jc.sample(run, judge="toxic", text="response", size=SIZE)
+    filled = save(tmp_path, "1.csv", yes_to_a_fault(drawn)).read_bytes()
+    view = from_files(tmp_path, run, drawn).add("1.csv", filled)
+    assert 'pass_rate">66.7%' in view.press("A yes is a fail").html
+
+
+@pytest.mark.parametrize(("judge", "is_asked"), [("verdict", False), ("toxic", True)])
+def test_a_second_raters_words_from_the_first_release_are_no_disputes(tmp_path, judge, is_asked):
+    run = {"response": RUN["response"], judge: RUN["verdict"]}
+    drawn, view = jc.sample(run, judge=judge, text="response", size=9), View("label", tmp_path)
+    labels = {item: {"label": "pass", "second_label": "yes"} for item in drawn.record.rows}
+    content = {"record": drawn.record.content, "labels": labels, "history": []}
+    view.stored = json.dumps({"judge_calibrator": "labels", "format_version": 1, **content})
+    view.send().add("run.csv", run_as_text(run))
+    if is_asked:
+        assert "What does" in view.html
+        view.press("pass")
+    said = Progress.load(view.stored).said.values()
+    assert [one.labels for one in said] == [{"": "pass", "second rater": "pass"}] * 9

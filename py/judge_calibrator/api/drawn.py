@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import count
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -19,12 +20,12 @@ from judge_calibrator.errors import InputError
 from judge_calibrator.labelling import sheets
 from judge_calibrator.labelling.record import DrawRecord
 from judge_calibrator.labelling.run import Run
-from judge_calibrator.options import ARRANGEMENT, OPTIONS, RUN_COLUMNS, RUN_VALUES, parse
+from judge_calibrator.options import ARRANGEMENT, OF_SHEETS, OPTIONS, RUN_COLUMNS, RUN_VALUES, parse
 from judge_calibrator.read import Column, Table
 from judge_calibrator.read.derived import stacked
 from judge_calibrator.read.folders import in_order
 from judge_calibrator.read.tools import with_pages_joined
-from judge_calibrator.spellings import fold, quote, value_of
+from judge_calibrator.spellings import fold, listing, quote
 from judge_calibrator.study.sampling import Sampling
 from judge_calibrator.study.settings import Settings
 
@@ -45,10 +46,15 @@ def arranged_further(
 
 def placed(tables: Sequence[Table]) -> list[Table]:
     """With the columns that say which file a run's row is in, and an export's pages as one."""
-    filled = [table for table in tables if sheets.item_column(table)]
+    filled: dict[str, Table] = {}
+    for sheet in filter(sheets.item_column, tables):
+        # Raters all return the sheet under its own name, and questions have to tell them apart.
+        names = (sheet.name + f" ({n})" * (n > 1) for n in count(1))
+        name = next(name for name in names if fold(name) not in filled)
+        filled[fold(name)] = sheet if name == sheet.name else replace(sheet, name=name)
     if filled:
         tables = [table for table in tables if not sheets.item_column(table)]
-    return [*with_places(with_pages_joined(tables)), *filled]
+    return [*with_places(with_pages_joined(tables)), *filled.values()]
 
 
 def recorded_layout(records: Sequence[DrawRecord]) -> dict[str, Any]:
@@ -63,20 +69,20 @@ def bring_back(
     if not records:
         if len(tables) > 1 and (sheet := next(filter(sheets.item_column, tables), None)):
             raise InputError(f"{quote(sheet.name)} is a drawn sheet. Add its draw's record too.")
-        if chosen.get("labelled_by"):
-            raise InputError("this goes with a draw's record and its sheets.", "labelled_by")
+        for name in filter(chosen.get, OF_SHEETS):
+            raise InputError("this goes with a draw's record and its sheets.", name)
         return tables, {}
     from judge_calibrator.labelling.labelled_run import labelled_run
-    from judge_calibrator.labelling.wording import whose_sheet
+    from judge_calibrator.labelling.wording import not_read, whose_sheet
 
     record, filled = newest(records), list(filter(sheets.item_column, tables))
     runs, again = without_copied_files([t for t in tables if not sheets.item_column(t)])
     run, revised = _drawn_and_revised(runs, record, filled)
     merged = log_of(filled, run, record, chosen)
     labelled, keywords = labelled_run(run, record, merged.steps)
-    if len(merged.steps) > 1:
-        whose = map(whose_sheet, merged.steps, merged.changes)
-        labelled = replace(labelled, readings=(*labelled.readings, *whose))
+    said = [*map(whose_sheet, merged.steps, merged.changes)] if len(merged.steps) > 1 else []
+    said += [not_read(t.name, left) for t in filled if (left := sheets.unread(t, record, run))]
+    labelled = replace(labelled, readings=(*labelled.readings, *said))
     copies = [(table, list(range(len(table.row_numbers)))) for table in again]
     copies += [(t, own) for t in filled if (own := merged.copies.pop(t.name, None))]
     return [labelled, *revised, *(_left_out(labelled, *copy) for copy in copies)], keywords
@@ -89,6 +95,7 @@ def _drawn_and_revised(
     from judge_calibrator.data.arrange.versions import MOST_VERSIONS
     from judge_calibrator.labelling.migration import run_of
 
+    check_items_named(runs)
     try:
         return run_of(one_run(runs, record.layout)[0], record, filled), []
     except InputError:
@@ -99,6 +106,14 @@ def _drawn_and_revised(
                 if all(Rows([one], Roles.parse(judge=record.columns["judge"])) for one in later):
                     return run, [replace(one, origin=None, drawn_from=one.origin) for one in later]
         raise
+
+
+def check_items_named(runs: Sequence[Table]) -> None:
+    if len(runs) > 1 and (sheet := next(filter(sheets.is_without_items, runs), None)):
+        raise InputError(
+            f"{quote(sheet.name)} looks like a filled sheet, but has no column “item” with the "
+            "items' codes. Put that column back, under that name."
+        )
 
 
 def as_drawn(implied: Mapping[str, Any], roles: Roles, settings: Settings) -> Settings:
@@ -152,18 +167,22 @@ def log_of(
 ) -> "Merged":
     """Of the filled sheets. Words to which `chosen` gives a meaning stay as they were written."""
     from judge_calibrator.labelling.raters import merged
+    from judge_calibrator.labelling.words import Wording
 
-    mapped = {value_of(fold(key).removeprefix("human:")) for key in chosen.get("value_map", ())}
-    parts = [part for sheet in filled for part in sheets.parts(sheet, record, run, mapped)]
+    parts = [part for sheet in filled for part in sheets.parts(sheet, record, run, chosen)]
+    for part in parts:
+        for key, left in sheets.unknown_words([part.step], run).items():
+            Wording(run, record, key, chosen).check(left, part.step.sheet)
     return merged(parts, chosen.get("labelled_by", {}))
 
 
 def one_run(runs: Sequence[Table], layout: Mapping[str, Any]) -> tuple[Table, dict[str, Any]]:
     """The table to draw from, and the roles that its arrangement implies."""
     if not runs or (len(runs) > 1 and not all(run.places and not run.origin for run in runs)):
+        which = f": {listing([run.name for run in runs])}" * bool(runs)
         raise InputError(
-            f"A draw goes with one run, and {len(runs)} are given. A run may be a file, or several "
-            "files or sheets with the same columns."
+            f"A draw goes with one run, and {len(runs)} are given{which}. A run may be a file, "
+            "or several files or sheets with the same columns."
         )
     (table,), implied = arranged(
         [stacked(sorted(runs, key=lambda run: in_order(run.name)))], parse(layout)

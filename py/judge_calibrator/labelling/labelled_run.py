@@ -15,8 +15,9 @@ from judge_calibrator.labelling.run import Run
 from judge_calibrator.read import Column, Table
 from judge_calibrator.read.cells import merge_spellings
 from judge_calibrator.read.derived import free_name
+from judge_calibrator.spellings import fold
 
-_LABEL, _NOTE, _STRATUM = "sheet label", "sheet note", "drawn from"
+_OURS = _LABEL, _NOTE, _STRATUM, _NOBODY = "sheet label", "sheet note", "drawn from", "sheet rater"
 
 
 def labelled_run(
@@ -32,7 +33,12 @@ def labelled_run(
     voters = {rater for one in said.values() for rater in one.labels}
     have_met = any(len(one.labels) > 1 for one in said.values())
     raters = [rater for rater in log.raters(steps) if have_met and rater in voters]
-    titles = {rater: free_name(rater or "sheet rater", run.table) for rater in raters}
+    titles = {
+        rater: free_name(
+            f"{rater} (rater)" if fold(rater) in _OURS else rater or _NOBODY, run.table
+        )
+        for rater in raters
+    }
     cells: dict[str, dict[int, str]] = {name: {} for name in (_LABEL, *titles.values())}
     for row, one in _by_row(run, record, said):
         # Whoever skips an item, or deletes its row, does so for a reason. It must still count.

@@ -1,6 +1,6 @@
 """Whose each sheet is, so that one given again, or corrected, is no second rater."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import PurePath
@@ -27,22 +27,23 @@ class Merged:
     _said: dict[Cell, Said] = field(default_factory=dict)
 
     def differences(self, step: Step, rater: str) -> list[Line]:
-        """Its lines that contradict what this rater has said."""
+        """Its lines that contradict what this rater has said, or a final label."""
         nothing = Said()
         return [
             line
             for line in step.lines
-            if (was := self._said.get(line[:2], nothing).by(rater, line.kind))
+            if line.kind != "reason"
+            and (was := self._said.get(line[:2], nothing).by(rater, line.kind))
             and value_of(was) != value_of(line.text)
         ]
 
     def shares_items(self, step: Step, rater: str) -> bool:
         return any(rater in self._said.get(line[:2], Said()).labels for line in step.lines)
 
-    def sheet_of(self, line: Line, rater: str) -> str:
+    def step_of(self, line: Line, rater: str) -> Step:
         """The one that said otherwise."""
-        own = (one for one in self.steps if one.rater == rater or line.kind == "final_label")
-        return next(one.sheet for one in own if any(was[:3] == line[:3] for was in one.lines))
+        own = (one for one in self.steps[::-1] if one.rater == rater or line.kind == "final_label")
+        return next(one for one in own if any(was[:3] == line[:3] for was in one.lines))
 
     def add(self, part: Filled, rater: str) -> None:
         step, nothing = part.step._replace(rater=rater), Said()
@@ -63,27 +64,35 @@ class Merged:
 def merged(parts: Sequence[Filled], labelled_by: Mapping[str, str]) -> Merged:
     """`labelled_by` names the rater of some sheets. Of one rater's, corrections come last."""
     told = _by_sheet(labelled_by, [part.step.sheet for part in parts])
-    order = {sheet: place for place, sheet in enumerate(told)}
     spelled: dict[str, str] = {}
     found = Merged()
 
+    on_sheet: dict[str, set[str]] = {}
+    for part in parts:
+        on_sheet.setdefault(part.step.sheet, set()).add(part.step.rater)
+
     def name_of(part: Filled) -> str:
-        is_alone = all(
-            other.step.rater in (part.step.rater, SECOND_RATER)
-            for other in parts
-            if other.step.sheet == part.step.sheet
-        )
+        is_alone = on_sheet[part.step.sheet] <= {part.step.rater, SECOND_RATER}
         is_told = part.step.rater != SECOND_RATER and (is_alone or not part.step.rater)
         name = (is_told and told.get(part.step.sheet)) or part.step.rater
         return spelled.setdefault(fold(name), name)
 
     named = [(part, name_of(part)) for part in parts]
+    # A sheet without a name comes after all whose work it could be.
+    nameless = (sheet for sheet, own in on_sheet.items() if own <= {"", SECOND_RATER})
+    order = {sheet: place for place, sheet in enumerate(dict.fromkeys([*told, *nameless]))}
     for part, name in sorted(named, key=lambda one: order.get(one[0].step.sheet, -1)):
         step = part.step
         rater = name or _unnamed(found, part, told, spelled.values())
-        for line in found.differences(step, rater)[:1]:
-            if (other := found.sheet_of(line, rater)) == step.sheet or step.sheet not in told:
-                raise _which_stands(other, step.sheet, rater, line, told)
+        for line in {line.kind: line for line in found.differences(step, rater)[::-1]}.values():
+            other = found.step_of(line, rater)
+            if other.rater != rater:
+                raise InputError(
+                    f"{quote(other.sheet)} and {quote(step.sheet)} give item {line.item} two "
+                    "different final labels. Keep one."
+                )
+            if other.sheet == step.sheet or step.sheet not in told:
+                raise _which_stands(other, step.sheet, line, told, spelled.values())
         found.add(part, rater)
     return found
 
@@ -112,13 +121,19 @@ def _unnamed(found: Merged, part: Filled, told: Mapping[str, str], names: Iterab
     # Sheets without a place for a name were filled in on the word that any two are two raters'.
     if part.asked_who and (others := [rater for rater in raters if rater not in fitting]):
         line = found.differences(step, others[0])[0]
-        raise _which_stands(found.sheet_of(line, others[0]), step.sheet, others[0], line, told)
-    return next(n for k in count(1) if (n := f"sheet rater {k}") not in (*raters, *taken))
+        other = found.step_of(line, others[0])
+        raise _which_stands(other, step.sheet, line, told, {*raters, *taken})
+    return _another({*raters, *taken})
+
+
+def _another(taken: Collection[str]) -> str:
+    return next(name for n in count(1) if (name := f"sheet rater {n}") not in taken)
 
 
 def _which_stands(
-    first: str, second: str, rater: str, line: Line, told: Mapping[str, str]
+    earlier: Step, second: str, line: Line, told: Mapping[str, str], names: Collection[str]
 ) -> InputError:
+    first, rater = earlier.sheet, earlier.rater
     if first == second:
         return InputError(
             f"{quote(first)} says two things of item {line.item}. Keep one of its rows, or put "
@@ -129,11 +144,8 @@ def _which_stands(
         kept = {sheet: name for sheet, name in told.items() if sheet not in (first, second)}
         return Answer(label, labelled_by=[f"{s}={n}" for s, n in (*kept.items(), *sheets)])
 
-    another = PurePath(second).stem
     answers = [
-        answer(
-            "They are two people's", (first, rater), (second, another + "'s" * (another == rater))
-        ),
+        answer("They are two people's", (first, rater), (second, _another({*names, rater}))),
         answer(f"{quote(second)} corrects {quote(first)}", (first, rater), (second, rater)),
         answer(f"{quote(first)} corrects {quote(second)}", (second, rater), (first, rater)),
     ]

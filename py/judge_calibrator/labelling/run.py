@@ -15,7 +15,7 @@ from judge_calibrator.data.copies import RELATED_ROWS
 from judge_calibrator.data.count_questions import COUNT_COLUMN, NO_DRAW
 from judge_calibrator.data.headings import names_a_verdict, side_of
 from judge_calibrator.data.model import MISSING, Groups, Items
-from judge_calibrator.data.propose.pairs import pair_in
+from judge_calibrator.data.propose.pairs import of_one_side, pair_in
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.errors import InputError
 from judge_calibrator.labelling import criteria
@@ -138,12 +138,16 @@ class Run:
         """The columns that would give away the verdict or the system."""
         found = self._found
         roles = found.system, found.one("reason"), found.find("error", self._roles.error)
-        return {pick.name for pick in (*found.judges, *roles) if pick}
+        names = {pick.name for pick in (*found.judges, *roles) if pick}
+        # A path into a cell is not among the listed columns, and the cell gives it away.
+        within = names - ({*self.table.columns} - {*self.table.nesting.derived})
+        return names | {n for n in self.table.columns for own in within if own.startswith(f"{n}.")}
 
     @property
     def readable(self) -> list[str]:
         """The columns to offer for reading."""
         hidden = {*self.telling, *self.pair, self._found.criterion.name}
+        hidden |= of_one_side(self.table.columns, self.pair)
         return [
             name
             for name in self.table.columns
@@ -177,6 +181,7 @@ class Run:
         if self.pair:
             both = zip(names, *(table.cells(name, rows) for name in self.pair), strict=True)
             sides = [(b, a) if name in record.flipped else (a, b) for name, a, b in both]
+            found = {f"(run) {name}" if name in SIDES else name: own for name, own in found.items()}
             found |= {side: [own[at] for own in sides] for at, side in enumerate(SIDES)}
         if found:
             return found

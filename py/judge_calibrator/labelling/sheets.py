@@ -1,24 +1,26 @@
 """Sheets: a row for each item, which a rater fills in, and which comes back as steps of the log."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from judge_calibrator.errors import InputError
 from judge_calibrator.labelling import log
 from judge_calibrator.labelling.log import Entry, Kind, Line, Step
 from judge_calibrator.labelling.record import DrawRecord
-from judge_calibrator.labelling.run import Run
+from judge_calibrator.labelling.run import SIDES, Run
 from judge_calibrator.read import Table
 from judge_calibrator.read.tools import DRAWN_ITEM
-from judge_calibrator.spellings import Value, fold, quote
+from judge_calibrator.spellings import fold, quote
 
 RATER = "rater"
 SECOND_RATER = "second rater"
 """Whose labels a column `second_label` holds."""
+SKIPPED = "counted as unsure"
+"""The column of downloaded labels that marks the items which were passed over."""
 _UNNAMED = "(unnamed)"
 _KINDS: tuple[Kind, ...] = ("label", "note", "final_label", "reason")
-_OURS = re.compile(r"(item|rater|allowed|rubric|note|reason|(second_|final_)?label)( ?:.*)?")
+_OURS = re.compile(r"(item|rater|allowed|rubric|note|reason|(second_|final_)?label)(:.*)?")
 _GUARDED = re.compile(r"^'(?=\s*[=+\-@\uff1d\uff0b\uff0d\uff20])")
 _LABEL_STUDIO = {"data.item", "annotations"}, {"item", "annotator", "annotation_id"}
 """Columns of its full and its flat exports."""
@@ -34,7 +36,7 @@ class Filled(NamedTuple):
     places: Mapping[str, int]
     """Each item's place among the sheet's rows."""
     asked_who: bool
-    """Whether the sheet has a place for the rater's name."""
+    """Whether the sheet came with a place for the rater's name."""
 
 
 def heading(name: str, criterion: str) -> str:
@@ -45,7 +47,7 @@ def blind(run: Run, record: DrawRecord, names: Sequence[str]) -> dict[str, list[
     """The items' names, and what a rater reads of them, under headings that are not ours."""
     read = run.to_read(record, names).items()
     return {"item": [*names]} | {
-        f"(run) {n}" if _OURS.fullmatch(fold(n)) else n: c for n, c in read
+        f"(run) {n}" if _OURS.fullmatch(_plain(n)) else n: c for n, c in read
     }
 
 
@@ -99,19 +101,17 @@ def item_names(sheet: Table) -> list[str]:
 
 def read_sheet(sheet: Table, record: DrawRecord, run: Run | None = None) -> list[Step]:
     """With the run, labels come in the draw's own words."""
-    return [one.step for one in parts(sheet, record, run)]
+    return [one.step for one in parts(sheet, record, run, {})]
 
 
 def parts(
-    sheet: Table, record: DrawRecord, run: Run | None, as_they_are: Collection[Value] = ()
+    sheet: Table, record: DrawRecord, run: Run | None, chosen: Mapping[str, Any]
 ) -> list[Filled]:
     """An item's second row by one rater starts another part, as where two sheets were pasted."""
     names = checked_names(sheet, record)
-    who = next((n for n in sheet.columns if fold(n) == RATER and n not in record.show), None)
-    # With columns that only our sheets have, it is one, whatever else it holds.
-    headings = {*map(fold, sheet.columns)}
-    is_ours = who or {"final_label", "second_label"} & headings
-    if is_export := not is_ours and any(own <= headings for own in _LABEL_STUDIO):
+    who = _rater_column(sheet, names, record, run)
+    asked_who = bool(who) or any(fold(name).startswith("allowed") for name in sheet.columns)
+    if is_export := _is_export(sheet):
         from judge_calibrator.labelling.label_studio import exports
 
         entries: Iterable[Entry] = exports.entries(sheet, names, record)
@@ -131,13 +131,14 @@ def parts(
             for (criterion, kind), text in entry.cells.items()
             if criterion in record.asked[name]
         ]
-        if lines := _in_own_words(lines, run, as_they_are) if run else lines:
+        step = Step(rater, lines, sheet.name)
+        if (step := in_own_words(step, run, record, chosen) if run else step).lines:
             places = {name: entry.place for name, entry in own.items()}
-            found.append(Filled(Step(rater, lines, sheet.name), places, bool(who) or is_export))
+            found.append(Filled(step, places, asked_who or is_export))
     return found
 
 
-def _entries(sheet: Table, record: DrawRecord, who: str | None) -> Iterator[Entry]:
+def _entries(sheet: Table, record: DrawRecord, who: str) -> Iterator[Entry]:
     every = range(len(sheet.row_numbers))
     named = _filled_down(sheet.cells(who, every)) if who else [""] * len(every)
     for given, fields in _fields(sheet, record).items():
@@ -181,21 +182,58 @@ def _filled_down(raters: Sequence[str]) -> list[str]:
     return found
 
 
-def _in_own_words(lines: Sequence[Line], run: Run, as_they_are: Collection[Value]) -> list[Line]:
-    from judge_calibrator.labelling.words import in_own_words
+def in_own_words(step: Step, run: Run, record: DrawRecord, chosen: Mapping[str, Any]) -> Step:
+    from judge_calibrator.labelling.words import Wording
 
     written: dict[str, set[str]] = {}
-    for line in lines:
+    for line in step.lines:
         if line.kind.endswith("label"):
             written.setdefault(line.criterion, set()).add(line.text)
-    meant = {n: in_own_words(own, run.criteria[n], as_they_are) for n, own in written.items()}
+    meant = {key: Wording(run, record, key, chosen).of(own) for key, own in written.items()}
     found = (
         line._replace(text=meant[line.criterion][line.text])
         if line.kind.endswith("label")
         else line
-        for line in lines
+        for line in step.lines
     )
-    return [line for line in found if line.text]
+    return step._replace(lines=[line for line in found if line.text])
+
+
+def _rater_column(sheet: Table, names: Sequence[str], record: DrawRecord, run: Run | None) -> str:
+    """On a sheet from before there was one, a column of that name is the run's own."""
+    who = next((name for name in sheet.columns if fold(name) == RATER), "")
+    if run and who in run.shown:
+        shown = run.table.cells(who, [record.rows[name] for name in names])
+        if [*map(fold, shown)] == [*map(fold, sheet.cells(who, range(len(names))))]:
+            return ""
+    return who
+
+
+def is_without_items(table: Table) -> bool:
+    """Whether it is a sheet whose column "item" was deleted or renamed."""
+    return {"label", "allowed"} <= {_plain(name).partition(":")[0] for name in table.columns}
+
+
+def unread(sheet: Table, record: DrawRecord, run: Run) -> list[str]:
+    """The columns that a rater added or renamed, and wrote in."""
+    if _is_export(sheet):
+        return []
+    read = [column for fields in _fields(sheet, record).values() for column in fields.values()]
+    ours = "item", RATER, "row", SKIPPED, *SIDES, *run.table.columns
+    known = {*map(fold, (*read, *ours))}
+    return [
+        name
+        for name, column in sheet.columns.items()
+        if fold(name) not in known and not re.match(r"\(run\) |allowed|rubric", fold(name))
+        if not sheet.is_within_another(name) and any(column.values)
+    ]
+
+
+def _is_export(sheet: Table) -> bool:
+    """Whether it is Label Studio's. With columns that only our sheets have, it is not."""
+    headings = {*map(fold, sheet.columns)}
+    is_ours = {"final_label", "second_label"} & headings or {RATER, "note"} <= headings
+    return not is_ours and any(own <= headings for own in _LABEL_STUDIO)
 
 
 def _fields(sheet: Table, record: DrawRecord) -> dict[str, Fields]:
@@ -220,4 +258,6 @@ def _fields(sheet: Table, record: DrawRecord) -> dict[str, Fields]:
 
 
 def _plain(name: str) -> str:
-    return re.sub(" ?: ?", ":", fold(name), count=1)
+    """So that "Final label : tone" is "final_label: tone"."""
+    kind, colon, criterion = fold(name).partition(":")
+    return "_".join(kind.split()) + colon + criterion.strip()

@@ -1,5 +1,7 @@
 """A drawn batch and its filled sheets, in words."""
 
+from collections.abc import Sequence
+
 from judge_calibrator.document.blocks import Block, Section, Sentence, Table
 from judge_calibrator.document.numbers import counted
 from judge_calibrator.labelling.batch import Draw
@@ -46,6 +48,13 @@ def whose_sheet(step: Step, changes: Changes) -> str:
     return (
         f"{quote(step.sheet)} was taken as the work of {quote(step.rater)}: "
         f"{counted(changes.new, 'new label')}{changed}."
+    )
+
+
+def not_read(sheet: str, columns: Sequence[str]) -> str:
+    return (
+        f"In {quote(sheet)}, {listing(columns)} went unread. Labels and notes count only under "
+        "the sheet's own headings, or “final_label”."
     )
 
 

@@ -53,6 +53,7 @@ VALUES = group("values") | {"confirm": OPTIONS["confirm"]}
 LAYOUT = group("layout")
 PARTS = among(declared.Parts)
 ARRANGEMENT = among(declared.Arrangement)
+OF_SHEETS = among(declared.FilledSheets)
 SECTIONS = among(declared.Sections)
 RULES = among(declared.Rules)
 ROLES = among(declared.Rows) | {"confirm": OPTIONS["confirm"]}

@@ -173,6 +173,26 @@ class RaterOfSheet(Unit):
         return "=".join(value)
 
 
+class MeaningOfYes(Unit):
+    """By criterion, and under "" for all."""
+
+    metavar = "[CRITERION=]pass|fail"
+    accepts = "pass, fail, CRITERION=pass, or a mapping"
+    repeats = True
+
+    def parse(self, given: object) -> dict[str, str]:
+        if isinstance(given, Mapping):
+            given = [f"{criterion}={meant}" for criterion, meant in given.items()]
+        pairs = (text.rpartition("=") for text in texts(given))
+        found = {criterion.strip(): fold(meant) for criterion, _, meant in pairs}
+        if not {*found.values()} <= {"pass", "fail"}:
+            raise InputError("Give pass or fail, or as in toxic=fail for one criterion.")
+        return found
+
+    def to_box(self, value: Any) -> str:
+        return "=".join(filter(None, value))
+
+
 class Shares(Unit):
     """Their sum says whether they are fractions or percentages."""
 

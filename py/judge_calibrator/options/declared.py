@@ -507,6 +507,15 @@ class FilledSheets(TypedDict, total=False):
             saved=False,
         ),
     ]
+    yes_is: Annotated[
+        str | Sequence[str] | Mapping[str, str] | None,
+        compound.MeaningOfYes(),
+        Option(
+            "A yes on a sheet is a",
+            "whether a rater's yes, true or 1 is a pass or a fail, on one criterion or on all",
+            saved=False,
+        ),
+    ]
 
 
 @declares("judges", "What a judge costs, and must reach")

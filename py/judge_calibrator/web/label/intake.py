@@ -11,6 +11,7 @@ from judge_calibrator.labelling import log, sheets
 from judge_calibrator.labelling.log import Changes, Line, Step
 from judge_calibrator.labelling.record import DrawRecord
 from judge_calibrator.labelling.run import Run
+from judge_calibrator.labelling.sheets import SKIPPED
 from judge_calibrator.read import Table
 from judge_calibrator.render.markup import Child, Markup, join, tag
 from judge_calibrator.spellings import joined, listing, quote
@@ -21,8 +22,6 @@ from judge_calibrator.web.workspace import Workspace, made_up_chats
 from judge_calibrator.web.workspace.progress import Progress, Waiting
 
 ACTIONS = ("sheet-rater", "sheet-word", "sheet-discard", "sheet-remove-now")
-SKIPPED = "counted as unsure"
-"""The column of downloaded labels that marks the items which were passed over."""
 _RATER = "sheet_rater"
 
 

@@ -1,6 +1,7 @@
 """The list of the draws that this browser keeps."""
 
 from judge_calibrator.document.numbers import counted, out_of
+from judge_calibrator.labelling.sheets import SKIPPED
 from judge_calibrator.render.markup import Markup, join, tag
 from judge_calibrator.render.spreadsheet import spreadsheet
 from judge_calibrator.spellings import joined
@@ -55,7 +56,7 @@ def _file(progress: Progress, name: str) -> str:
         return progress.record.to_json()
     columns = progress.columns()
     if items := {item for item, _ in batches.skipped(progress)}:
-        columns[intake.SKIPPED] = ["yes" * (item in items) for item in columns["item"]]
+        columns[SKIPPED] = ["yes" * (item in items) for item in columns["item"]]
     return spreadsheet(columns)
 
 

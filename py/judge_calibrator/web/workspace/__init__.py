@@ -64,6 +64,7 @@ class Workspace:
             self.state.put(layout.parts_of(self.own.drawn_layout or {}))
         if not (self.files.awaited or self.own.problems):
             self._close_made_up_files()
+            layout.forget_other_sheets(self.state, self.own)
             self.labels.follow(self.own)
         self._act()
         if request.event.action == "remove" and not (self.files.awaited or self.own.problems):

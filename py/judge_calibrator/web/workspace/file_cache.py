@@ -34,7 +34,7 @@ from judge_calibrator.labelling.migration import run_of
 from judge_calibrator.labelling.record import KIND as DRAW
 from judge_calibrator.labelling.record import DrawRecord
 from judge_calibrator.labelling.run import Run
-from judge_calibrator.options import COLUMNS, OPTIONS, PARTS, among, declared
+from judge_calibrator.options import COLUMNS, OF_SHEETS, OPTIONS, PARTS, among, declared
 from judge_calibrator.options.settings import decoded
 from judge_calibrator.read import Column, Table, no_table, read_columns, read_tables
 from judge_calibrator.read.source import unfenced
@@ -176,7 +176,8 @@ class Loaded:
     def sources(self) -> list[list[str]]:
         """What tells this data from any other: each file and its part, and a draw's design."""
         own = [source for source, _ in self._by_source]
-        return [*own, [json.dumps(self.drawn[1])]] if len(self.outcomes) > len(self.files) else own
+        can_vary = len(self.outcomes) > len(self.files) or "labelled_by" in self.layout
+        return [*own, [json.dumps(self.drawn[1])]] if can_vary else own
 
     @cached_property
     def _by_source(self) -> list[tuple[list[str], Table | None]]:
@@ -294,7 +295,8 @@ class Loaded:
             with suppress(InputError):
                 files = [*self.files_of(progress.record), *self.revisions_of(progress.record)]
                 own = [self.runs[file] for file in files]
-                if (joined := Loaded(files, [*own, *made], self.layout)).drawn:
+                layout = {name: v for name, v in self.layout.items() if name not in OF_SHEETS}
+                if (joined := Loaded(files, [*own, *made], layout)).drawn:
                     return joined
             return None
 

@@ -7,9 +7,9 @@ from typing import Any
 from judge_calibrator.answers import listed
 from judge_calibrator.errors import InputError
 from judge_calibrator.frozen import frozen
-from judge_calibrator.options import OPTIONS
+from judge_calibrator.options import OF_SHEETS, OPTIONS
 
-_LISTED = ("pass_label", "value_map", "confirm")
+_LISTED = ("pass_label", "value_map", "confirm", *OF_SHEETS)
 """These are picked or answered value by value, and have no box."""
 
 

@@ -8,12 +8,13 @@ from judge_calibrator.api.drawn import newest
 from judge_calibrator.document.numbers import counted
 from judge_calibrator.errors import InputError
 from judge_calibrator.labelling.record import DrawRecord
+from judge_calibrator.labelling.sheets import in_own_words, unknown_words
 from judge_calibrator.read import Table
 from judge_calibrator.render.markup import Markup, join, tag
 from judge_calibrator.web.controls import button
 from judge_calibrator.web.protocol import Reply, Request, effect
 from judge_calibrator.web.workspace.file_cache import Loaded
-from judge_calibrator.web.workspace.progress import Progress, Summary
+from judge_calibrator.web.workspace.progress import Progress, Summary, Waiting
 from judge_calibrator.web.workspace.state import State
 
 NEW = ""
@@ -132,6 +133,14 @@ class Labels:
             files = own.files_of(progress.record)
             progress.files = [(file.key[0], file.key[1]) for file in files]
             progress.rows = rows_in([table for file in files for table in file.tables])
+            # An earlier release kept a sheet's words as they were written.
+            run, steps = own.run_of(progress.record), progress.steps
+            steps = [
+                in_own_words(one, run, progress.record, {}) if one.sheet else one for one in steps
+            ]
+            unclear = [one for one in steps if one.sheet and unknown_words([one], run)]
+            progress.waiting += [Waiting(one, True, None) for one in unclear]
+            progress.set_steps([one for one in steps if one not in unclear])
 
     def joined(self, own: Loaded) -> Loaded | None:
         """Their run with the finished batches in it. No estimate rests on a half-done one."""

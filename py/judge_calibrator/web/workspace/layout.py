@@ -9,7 +9,8 @@ from judge_calibrator.data.finding import references
 from judge_calibrator.data.headings import leaf_words
 from judge_calibrator.data.subjects import shared_subject, subject_of
 from judge_calibrator.errors import InputError
-from judge_calibrator.options import COLUMNS, OPTIONS, PARTS, Option
+from judge_calibrator.labelling.sheets import item_column
+from judge_calibrator.options import COLUMNS, OF_SHEETS, OPTIONS, PARTS, Option
 from judge_calibrator.read import Table
 from judge_calibrator.render.markup import Markup, join, tag
 from judge_calibrator.spellings import fold, listing
@@ -49,6 +50,17 @@ def forget_unused_parts(state: State, loaded: Loaded) -> None:
     """A sheet or a list is chosen no longer once the last file that has it is gone."""
     tables = [table for file in loaded.files for table in file.tables]
     state.put({n: None for n in ("sheet", "records") if not any(getattr(t, n) for t in tables)})
+
+
+def forget_other_sheets(state: State, loaded: Loaded) -> None:
+    """What was answered of filled sheets does not outlast them."""
+    if any(map(state.get, OF_SHEETS)):
+        with suppress(InputError):
+            filled = {table.name for table in loaded.as_read if item_column(table)}
+            if not filled >= {entry.rpartition("=")[0] for entry in state.get("labelled_by")}:
+                state.put({"labelled_by": None})
+            if not filled:
+                state.put({"yes_is": None})
 
 
 def parts_of(recorded: Mapping[str, Any]) -> dict[str, list[str]]:

@@ -5,14 +5,15 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from judge_calibrator.answers import listed
-from judge_calibrator.options import COLUMNS, PARTS
+from judge_calibrator.options import COLUMNS, OF_SHEETS, PARTS
 from judge_calibrator.web.workspace.form import Form
 
 Values = dict[str, list[str]]
 """By the name of a keyword or a control."""
 
 RELEASE_TAB = "Release"
-FOR_ANY_DATA = ("confidence", "tuned_on", *PARTS, "policy", "seed", "allocate", "floor", "rubric")
+_FOR_A_DRAW = ("seed", "allocate", "floor", "rubric", *OF_SHEETS)
+FOR_ANY_DATA = ("confidence", "tuned_on", *PARTS, "policy", *_FOR_A_DRAW)
 _MOST_EARLIER = 8
 
 
@@ -134,7 +135,10 @@ class State:
         found = next((one for one in known if sorted(one.sources) == sorted(sources)), None)
         if found is not self.choices:
             self.choices.carried = list(self.choices.chosen())
+        # Sheets are asked about before their files can be turned to.
+        of_sheets = [one for one in self.choices.answers if one["after"].keys() & OF_SHEETS]
         self.choices = found or Choices(sources)
+        self.choices.answers += [one for one in of_sheets if one not in self.choices.answers]
         self.choices.sources, self.choices.is_orphaned = sources, False
         self.earlier = [one for one in known if one.sources not in ([], sources)][-_MOST_EARLIER:]
         return found is None
