@@ -33,7 +33,7 @@ class _Controls(HTMLParser):
             self.fields.append((self.name, found["value"]))
         elif tag == "input" and "checked" in found:
             self.fields.append((found["name"], found.get("value", "on")))
-        elif tag == "button" and "data-action" in found:
+        elif tag == "button" and "data-action" in found and "disabled" not in found:
             self._button = (found["data-action"], found.get("value", ""))
             self.leads_to[self._button] = found.get("data-show")
             if self._button[0] == "label" and "aria-keyshortcuts" in found:

@@ -18,14 +18,16 @@ _FILES_SHOWN, _NOTES_SHOWN, _SHEETS_SHOWN = 12, 30, 3
 def describe_account(finding: RowAccount, answers: Sequence[Answer] = ()) -> Section:
     """`answers` stand beneath the readings that they would undo."""
     used = f"{finding.left_out:,} left out" if finding.left_out else "none left out"
+    # An item counts once for each of its criteria.
+    unit = "verdict" if "criterion" in finding.columns else "item"
     said = (
-        f"{counted(finding.read, 'row')} read, {used}: {counted(finding.labelled, 'item')} with a "
+        f"{counted(finding.read, 'row')} read, {used}: {counted(finding.labelled, unit)} with a "
         f"human label and {finding.unlabelled:,} without."
     )
     if counts := finding.columns.get("count"):
         said += f" Each row stands for as many items as {listing(counts, most=3)} says."
     elif finding.labelled + finding.unlabelled > finding.read:
-        said += " A row can hold an item for each criterion."
+        said += " A row can hold a verdict for each criterion."
     if finding.unscored:
         said += f" {counted(finding.unscored, 'has', 'have')} no usable verdict."
     if finding.development:

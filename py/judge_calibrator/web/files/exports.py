@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Mapping
 from typing import Any
 
-from judge_calibrator.answers import as_options
+from judge_calibrator.answers import as_options, listed
 from judge_calibrator.options import OPTIONS, tuning
 from judge_calibrator.render.markup import Markup, join, tag
 from judge_calibrator.web.controls import button, command, control
@@ -46,7 +46,11 @@ def buttons(space: Workspace) -> Markup:
 
 
 def this_command(space: Workspace, keywords: Mapping[str, Any]) -> Markup:
-    own = {name: keywords[name] for name in keywords if name not in space.state.choices.implied}
+    # A draw's record implies its own, and outside the page no rater is called "you".
+    drawn = [
+        n for n, said in space.loaded.drawn[1].items() if listed(said) == listed(keywords.get(n))
+    ]
+    own = {n: keywords[n] for n in keywords if n not in (*space.state.choices.implied, *drawn)}
     return join(
         tag("p", "The same report from a terminal:"),
         _command(space, as_keywords(own) | tuning.merged(as_keywords(own))),

@@ -11,7 +11,7 @@ from judge_calibrator.web.label.workbench.sitting import Queue
 from judge_calibrator.web.workspace import Workspace, made_up_chats
 from judge_calibrator.web.workspace.progress import Progress
 
-ACTIONS = ("draw", "take-back-batch", "start", "label-as", "skip-rest", "unskip")
+ACTIONS = ("draw", "take-back-batch", "start", "label-as", "skip-rest", "unskip", "unblind")
 RATER = "rater_here"
 _ENOUGH_TO_TRY = "40"
 _SAME_ITEMS = "A kept draw has these very items, so it is open. Another seed draws others."
@@ -36,13 +36,25 @@ def act(space: Workspace) -> None:
         _start(space, progress, next((q for q in get_args(Queue) if q == event.value), None))
     elif event.action == "label-as":
         progress.rater = rater_named(space, progress, RATER, event.value)
-        _start(space, progress, "all")
+        if progress.rater in progress.blind or not has_labelled(progress):
+            _start(space, progress, "all")
     elif event.action == "skip-rest" and progress.unlabelled:
         progress.skip_the_rest()
     elif event.action == "unskip" and (cells := skipped(progress)):
         progress.enter([Line(*cell, "skipped", "") for cell in cells])
     elif event.action == "read-errors":
         space.state.choices.tab, space.state.choices.start = event.value or "Disagreements", 0
+    is_blind = progress and progress.rater in progress.blind
+    if (
+        progress
+        and is_blind
+        and (event.action == "unblind" or not workbench.waiting(progress, "all"))
+    ):
+        progress.blind.remove(progress.rater)
+
+
+def has_labelled(progress: Progress) -> bool:
+    return any(progress.rater in one.labels for one in progress.said.values())
 
 
 def skipped(progress: Progress) -> list[tuple[str, str]]:
@@ -63,6 +75,8 @@ def rater_named(space: Workspace, progress: Progress, box: str, button: str) -> 
 
 def _start(space: Workspace, progress: Progress, queue: Queue | None) -> None:
     progress.is_unseen = False
+    if queue == "all" and progress.labelled and not has_labelled(progress):
+        progress.blind = [*dict.fromkeys([*progress.blind, progress.rater])]
     workbench.begin(space, progress, queue or "unlabelled")
 
 

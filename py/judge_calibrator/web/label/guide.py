@@ -6,7 +6,7 @@ from dataclasses import replace
 from judge_calibrator.labelling.record import DrawRecord
 from judge_calibrator.labelling.run import Run
 from judge_calibrator.options import OPTIONS
-from judge_calibrator.render.markup import Markup, join, tag
+from judge_calibrator.render.markup import Markup, tag
 from judge_calibrator.web import forms
 from judge_calibrator.web.workspace import Workspace
 
@@ -57,7 +57,7 @@ def rubric_boxes(text: str, criteria: Sequence[str], only: str = "") -> Markup:
     parts = _parts(text, criteria)
     titles = {name: f"Rubric for {name}" for name in criteria if name == (only or name)}
     titles[""] = "For every criterion" if criteria else OPTIONS["rubric"].label
-    return join(
+    boxes = (
         tag(
             "label.field",
             tag("span", title),
@@ -65,6 +65,7 @@ def rubric_boxes(text: str, criteria: Sequence[str], only: str = "") -> Markup:
         )
         for name, title in titles.items()
     )
+    return tag("div.rubrics", boxes)
 
 
 def columns(run: Run, record: DrawRecord) -> Markup:

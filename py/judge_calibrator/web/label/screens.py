@@ -1,6 +1,8 @@
 """What the labelling screen shows at each stage. No estimate rests on a half-done batch."""
 
-from judge_calibrator.document.blocks import Sentence
+from dataclasses import replace
+
+from judge_calibrator.document.blocks import IntervalChart, Sentence
 from judge_calibrator.document.numbers import counted, out_of
 from judge_calibrator.errors import InputError
 from judge_calibrator.labelling import wording
@@ -53,17 +55,23 @@ def stage(space: Workspace, progress: Progress) -> Markup:
         return workbench.screen(space, run, progress)
     space.settle()
     workbench.read_ahead(run, progress, progress.unlabelled[:1])
-    record, told = progress.record, [tag("p.notice", said) for said in space.state.told]
+    if progress.rater in progress.blind:
+        return _paused(space, run, progress)
+    record = progress.record
     standing = (_unfinished if progress.unlabelled else _finished)(space, run, progress)
-    labels = tag("h2", "Labels"), _tally(progress), _to_do(progress), intake.listed(space, progress)
-    parts = [tag("div", standing, data_key="standing"), tag("section", labels)]
     rubric = guide.rubric_boxes(record.rubric or "", record.criteria)
     return tag(
         "div.draw",
-        tag("div", told, role="status"),
-        tag("div", intake.question(space, run, progress), _other_runs(space, progress)),
-        # Disputes come before the result that they blur.
-        parts[::-1] if progress.disputed and not progress.unlabelled else parts,
+        _news(space, run, progress),
+        tag("div", _other_runs(space, progress), _guest(progress)),
+        tag("div", standing, data_key="standing"),
+        tag(
+            "section",
+            tag("h2", "Labels"),
+            _tally(progress),
+            _to_do(progress),
+            intake.listed(space, progress),
+        ),
         tag(
             "details",
             tag("summary", "Hand items to someone else"),
@@ -75,6 +83,11 @@ def stage(space: Workspace, progress: Progress) -> Markup:
         forms.fold("Rubric, and what raters read", rubric, guide.columns(run, record)),
         data_steady=True,
     )
+
+
+def _news(space: Workspace, run: Run, progress: Progress) -> Markup:
+    told = [tag("p.notice", said) for said in space.state.told]
+    return join(tag("div", told, role="status"), tag("div", intake.question(space, run, progress)))
 
 
 def _without_run(space: Workspace, progress: Progress) -> Markup:
@@ -108,6 +121,13 @@ def _other_runs(space: Workspace, progress: Progress) -> Markup:
     return tag("p.note", f"This draw is not from {listing(others)}. ", instead)
 
 
+def _guest(progress: Progress) -> Markup:
+    """Whoever comes back to this machine must not label under another's name."""
+    back = button("Switch back to yourself", "label-as", "=", "quiet")
+    now = tag("p.note", f"Labels given here are now {intake.whose(progress.rater)}. ", back)
+    return join(bool(progress.rater) and "" in progress.raters and now)
+
+
 def _unfinished(space: Workspace, run: Run, progress: Progress) -> Markup:
     record, left, done = progress.record, len(progress.unlabelled), progress.finished_batches
     labelled = {item for (item, _), one in progress.said.items() if one.labels or one.final}
@@ -122,6 +142,7 @@ def _unfinished(space: Workspace, run: Run, progress: Progress) -> Markup:
         tag(
             "div.actions",
             button(start, "start", "unlabelled", "primary"),
+            _settle(progress),
             is_begun and button("Count the rest as unsure", "skip-rest", data_once=True),
             progress.can_take_back
             and button(
@@ -142,33 +163,71 @@ def _finished(space: Workspace, run: Run, progress: Progress) -> Markup:
         space.reply.shown += ["allocate"] * (progress.record.allocation == "uniform")
     if space.loaded is space.own:
         use = button("Report on these labels", "use-labels", "yes", "primary")
-        return join(tag("p.lead", "Every item is labelled."), tag("div.actions", use), again)
+        return join(
+            tag("p.lead", "Every item is labelled."),
+            tag("div.actions", use, _settle(progress)),
+            again,
+        )
     try:
-        return join(_result(space, run), again)
+        return join(_result(space, run, progress), again)
     except InputError as problem:  # The labels stay within reach, since they may be its cause.
         return join(
-            results.question(problem, ()), tag("div.actions", go_to("files", "Go to the files"))
+            results.question(problem, ()),
+            tag("div.actions", go_to("files", "Go to the files"), _settle(progress)),
         )
 
 
-def _result(space: Workspace, run: Run) -> Markup:
-    criteria, chosen = (
-        space.report(space.keywords()).criteria,
-        space.state.form.one("only_criterion"),
-    )
+def _result(space: Workspace, run: Run, progress: Progress) -> Markup:
+    """The answer and the next step lead, and its grounds follow."""
+    report, chosen = space.report(space.keywords()), space.state.form.one("only_criterion")
+    criteria = report.criteria
     names = [one.name for one in run.criteria.values() if one.name in criteria] or [*criteria]
     name = chosen if chosen in names else names[0]
-    chooser = select("only_criterion", [(n, n) for n in names], name)
-    title = tag("b", f"Criterion (one of {len(names)})")
-    return join(
-        len(names) > 1 and tag("div.filters", tag("label", title, chooser)),
-        html.fragment([criteria[name].section("answer")]),
+    answer = criteria[name].section("answer")
+    onward = tag(
+        "div.actions",
+        _settle(progress, "primary"),
+        button(
+            "Read the judge's errors",
+            "read-errors",
+            kind="" if progress.disputed else "primary",
+            data_show="files",
+        ),
+        go_to("files", "Open the full report"),
+    )
+    if len(names) > 1:
+        chooser = select("only_criterion", [(n, n) for n in names], name)
+        title = tag("b", f"Criterion (one of {len(names)})")
+        lead = html.fragment(report.overview()[:1])
+        grounds = join(tag("div.filters", tag("label", title, chooser)), html.fragment([answer]))
+    else:
+        blocks = answer.blocks
+        cut = next((n for n, b in enumerate(blocks) if isinstance(b, IntervalChart)), len(blocks))
+        lead = html.fragment([replace(answer, blocks=blocks[:cut])])
+        grounds = html.fragment(blocks[cut:])
+    return join(lead, onward, grounds, revision.offer(space, criteria[name]))
+
+
+def _settle(progress: Progress, kind: str = "") -> Markup:
+    disputed = len(progress.disputed)
+    label = f"Settle {counted(disputed, 'disputed item')}"
+    return join(bool(disputed) and button(label, "start", "disputed", kind))
+
+
+def _paused(space: Workspace, run: Run, progress: Progress) -> Markup:
+    left = workbench.waiting(progress, "all")
+    return tag(
+        "div.draw",
+        _news(space, run, progress),
+        tag("p.lead", f"{progress.rater or 'You'}: {counted(left, 'item')} to go."),
+        tag("p", "The result and the others' labels stay hidden, so that they sway no label."),
         tag(
             "div.actions",
-            go_to("files", "Open the full report", "primary"),
-            button("Read the judge's errors", "read-errors", data_show="files"),
+            button("Carry on", "start", "all", "primary"),
+            button("Stop here and show the result", "unblind"),
         ),
-        revision.offer(space, criteria[name]),
+        forms.fold("Label as another rater here", _raters(space, progress)),
+        data_steady=True,
     )
 
 
@@ -189,13 +248,11 @@ def _tally(progress: Progress) -> Markup:
 
 
 def _to_do(progress: Progress) -> Markup:
-    disputed, unsure = len(progress.disputed), len(progress.unsure)
+    unsure = len(progress.unsure)
     skipped = len({item for item, _ in batches.skipped(progress)})
-    has_own = any(progress.rater in one.labels for one in progress.said.values())
+    has_own = batches.has_labelled(progress)
     again = "Look over all labels" if has_own else "Label them all yourself too"
     buttons: list[Child] = [
-        bool(disputed)
-        and button(f"Settle {counted(disputed, 'disputed item')}", "start", "disputed"),
         bool(unsure) and button(f"Settle {counted(unsure, 'unsure item')}", "start", "unsure"),
         bool(progress.said) and button(again, "start", "all"),
         bool(workbench.waiting(progress, "settled"))

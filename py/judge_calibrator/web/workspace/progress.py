@@ -18,6 +18,7 @@ from judge_calibrator.spellings import fold
 
 _KIND = "labels"
 _PAGE = 200
+_YOU = "you"
 REMARKS: dict[Kind, Kind] = {"label": "note", "final_label": "reason"}
 _SUMMARY = re.compile(r'\{"judge_calibrator": "labels", "format_version": \d+, "summary": ')
 
@@ -81,6 +82,8 @@ class Progress:
     taken_back: DrawRecord | None = None
     """The record with a batch that was seen and then taken back. No other may take its place."""
     waiting: list[Waiting] = field(default_factory=list)
+    blind: list[str] = field(default_factory=list)
+    """The raters who are part of the way through items that others have labelled."""
 
     def __post_init__(self) -> None:
         asked = self.record.asked
@@ -127,12 +130,13 @@ class Progress:
         return next((at for at, one in enumerate(batches) if left & {*one.names}), len(batches))
 
     def finished(self) -> "Progress | None":
-        """Those batches and their log alone, without what has no bearing on a report."""
+        """Those batches and their log alone, as the page's reports read and name them."""
         if not (done := self.finished_batches):
             return None
         part = self._up_to(done)
-        part.record = replace(part.record, rubric=None)
-        return part
+        you = "" if self.spelled(_YOU) in self.raters else _YOU
+        steps = [step._replace(rater=step.rater or you) for step in part.steps]
+        return Progress(replace(part.record, rubric=None), steps)
 
     def _up_to(self, batches: int) -> "Progress":
         record = replace(self.record, batches=self.record.batches[:batches])
