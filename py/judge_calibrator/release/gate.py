@@ -48,6 +48,8 @@ class Source:
     """When the labels were made, as year-month-day, if that was given."""
     holdout_opened: bool | None = None
     """With a split: whether the holdout's errors had been open to reading."""
+    where: Sequence[str] | None = None
+    """The conditions that its rows were kept by."""
 
     @staticmethod
     def of(record: Record, kind: Literal["run", "record"] = "record") -> "Source":
@@ -61,6 +63,7 @@ class Source:
             record.versions,
             record.date.isoformat() if record.date else None,
             record.holdout_opened,
+            record.where,
         )
 
 
@@ -108,7 +111,7 @@ def decide(policy: Policy, given: Evidence) -> Verdict:
     provenance.check_settings(chosen, given)
     confirmed = dict.fromkeys([*listed(chosen.columns.get("confirm")), *given.confirmed])
     given = replace(given, confirmed=list(confirmed))
-    kept = provenance.established(chosen, given).knowing_of(given.records)
+    kept = provenance.knowing_of_opening(provenance.established(chosen, given), given)
     if confirmed:
         kept = replace(kept, columns={**kept.columns, "confirm": given.confirmed})
     judged, baseline, voucher = provenance.current(kept, given, policy), None, None
@@ -136,6 +139,7 @@ def decide(policy: Policy, given: Evidence) -> Verdict:
         Source.of(voucher) if isinstance(voucher, Record) else None,
         [
             *reasons.opened([kept, *filter(None, [went_by])]),
+            *provenance.lost_split(kept, given),
             *reasons.notes(None if given.run else chosen, went_by),
         ],
         replace(kept, policy=policy.written(), outcome=outcome, against=_to_keep(went_by)),

@@ -40,6 +40,8 @@ class Pass:
     """That of its own gate, under the policy of the time, if it had one."""
     holdout_opened: bool | None = None
     """With a split: whether its holdout had been open to reading, then or in an earlier round."""
+    where: Sequence[str] | None = None
+    """The conditions that its rows were kept by."""
 
 
 @frozen
@@ -60,6 +62,8 @@ class Passes:
     """Where the newest round is clearly worse than the one before."""
     expired: Sequence[str]
     """Why the newest saved record has expired, if it has."""
+    notes: Sequence[str]
+    """What keeps the newest round from being compared with earlier ones."""
     newest_record: Record = field(metadata=PROSE_ONLY)
 
 
@@ -72,7 +76,7 @@ def trace(policy: Policy, bar_from: BarFrom, given: Evidence) -> Passes:
     """A run with labels is the newest pass."""
     run, records = given.run, in_order(given.records)
     every = [*records, *([provenance.established(run, given)] if run and run.labels else [])]
-    every = [one.knowing_of(records) for one in every]
+    every = [provenance.knowing_of_opening(one, given) for one in every]
     steps = sameness.distinct(every, sameness.is_same_measurement)
     of_judge = {
         k: bar for k, bar in policy.bars.items() if k not in ("max_regression", "max_age_days")
@@ -87,15 +91,20 @@ def trace(policy: Policy, bar_from: BarFrom, given: Evidence) -> Passes:
             {name: found.classes for name, found in one.criteria.items()},
             one.outcome,
             one.holdout_opened,
+            one.where,
         )
         for one in steps
     ]
+    # Two filters can differ by more than two judges do.
+    others = [one for one in steps if vouching.other_rows(one, steps[-1], given.confirmed)]
+    alike = [at for at, one in enumerate(steps) if one not in others]
+    compared, passed = [steps[at] for at in alike], [passes[at] for at in alike]
     holds: dict[Stop, bool] = {
         "same_labels": sum(one.labels_hash == steps[-1].labels_hash for one in steps)
         >= PASSES_ON_ONE_SET,
-        "cleared_twice": [one.cleared for one in passes[-2:]] == [True, True]
-        and steps[-1].criteria.keys() == steps[-2].criteria.keys(),
-        "plateau": len(passes) > 2 and all(map(_hardly_moved, itertools.pairwise(passes[-3:]))),
+        "cleared_twice": [one.cleared for one in passed[-2:]] == [True, True]
+        and compared[-1].criteria.keys() == compared[-2].criteria.keys(),
+        "plateau": len(passed) > 2 and all(map(_hardly_moved, itertools.pairwise(passed[-3:]))),
     }
     return Passes(
         of_judge,
@@ -103,8 +112,12 @@ def trace(policy: Policy, bar_from: BarFrom, given: Evidence) -> Passes:
         passes,
         [one.name for one in every if not any(one is step for step in steps)],
         [name for name, met in holds.items() if met],
-        _setbacks(steps[-2], steps[-1], policy) if len(steps) > 1 else [],
+        _setbacks(compared[-2], compared[-1], policy) if len(compared) > 1 else [],
         _expired(records[-1], policy, given),
+        [
+            *(reasons.other_rows(one, steps[-1]) for one in others),
+            *provenance.lost_split(steps[-1], given),
+        ],
         every[len(records) - 1],
     )
 
@@ -124,7 +137,8 @@ def _expired(record: Record, policy: Policy, given: Evidence) -> list[str]:
     run, causes = given.run, []
     if run and not run.labels:
         found = (vouching.mismatch(record, run, name, given.confirmed) for name in run.criteria)
-        causes = list(dict.fromkeys(why.reason for why in found if why))
+        rows = vouching.other_rows(record, run, given.confirmed)
+        causes = list(dict.fromkeys(why.reason for why in (*found, rows) if why))
     elif not run and (why := provenance.other_roles(record, given)):
         causes = [why.reason]
     if "max_age_days" in policy.bars:

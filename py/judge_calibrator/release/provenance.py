@@ -6,7 +6,7 @@ from dataclasses import replace
 from judge_calibrator.answers import Answer
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Question, Refusal
-from judge_calibrator.release import codebooks, expiry, refusals, sameness
+from judge_calibrator.release import codebooks, expiry, reasons, refusals, sameness
 from judge_calibrator.release.policy import Policy
 from judge_calibrator.release.record import A_DAY, Record
 from judge_calibrator.release.selection import Evidence
@@ -41,6 +41,25 @@ def established(judged: Record, given: Evidence) -> Record:
         return judged.withholding(why)
     dates = [record.date for record in (judged, *holders) if record.date]
     return replace(judged, date=min(dates)) if judged.date else judged
+
+
+def knowing_of_opening(judged: Record, given: Evidence) -> Record:
+    """A holdout that was once opened stays so, for any later judge on much the same labels."""
+    is_opened = any(one.holdout_opened for one in _earlier_rounds(judged, given))
+    return replace(judged, holdout_opened=True) if is_opened else judged
+
+
+def lost_split(judged: Record, given: Evidence) -> list[str]:
+    """Where an earlier round's holdout has gained labels, and no split keeps any of them out."""
+    split = (one for one in _earlier_rounds(judged, given) if one.holdout_opened is not None)
+    fewer = [one for one in split if judged.holdout_opened is None and one.labels < judged.labels]
+    return [reasons.lost_split(one, judged) for one in fewer[-1:]]
+
+
+def _earlier_rounds(judged: Record, given: Evidence) -> list[Record]:
+    same = [one for one in given.records if one.labels_hash == judged.labels_hash]
+    rounds = (*same, *_with_same_labels(judged, given))
+    return [one for one in rounds if one.saved_at < judged.saved_at]
 
 
 def of_other_record(record: Record, given: Evidence) -> Question | None:

@@ -78,6 +78,22 @@ def opened(records: Collection[Record]) -> Iterator[str]:
     return (f"{record.name}: {OPENED}" for record in records if record.holdout_opened)
 
 
+def lost_split(earlier: Record, judged: Record) -> str:
+    return (
+        f"{earlier.name} kept a holdout, and {judged.name} counts those labels and more, with no "
+        "split. Any that the judge was tuned on flatter it: give the split or the examples again."
+    )
+
+
+def rows_kept(where: Collection[str] | None) -> str:
+    return f"rows where {', '.join(where)}" if where else "all rows"
+
+
+def other_rows(earlier: Record, later: Record) -> str:
+    was, now = rows_kept(earlier.where), rows_kept(later.where)
+    return f"{earlier.name} is of {was}, and {later.name} of {now}, so they are not compared."
+
+
 def notes(record: Record | None, went_by: Record | None) -> Iterator[str]:
     """On a saved record that is judged, and on the one that it is judged by."""
     if went_by and went_by.outcome == "fail":

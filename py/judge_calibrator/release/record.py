@@ -232,16 +232,6 @@ class Record:
         criteria = {name: found.withholding(why, but) for name, found in self.criteria.items()}
         return replace(self, criteria=criteria, outcomes=None)
 
-    def knowing_of(self, others: Sequence["Record"]) -> "Record":
-        """A holdout that was once opened stays so, for any later judge on the same labels."""
-        is_opened = any(
-            one.holdout_opened
-            and one.labels_hash == self.labels_hash
-            and one.saved_at < self.saved_at
-            for one in others
-        )
-        return replace(self, holdout_opened=True) if is_opened else self
-
     def to_json(self) -> str:
         # A release that knows nothing of opened holdouts must refuse one, and may read the rest.
         is_opened = self.holdout_opened or (self.against and self.against.holdout_opened)

@@ -31,6 +31,7 @@ from judge_calibrator.release.gate import Source, Verdict
 from judge_calibrator.release.history import PASSES_ON_ONE_SET, PLATEAU, Passes
 from judge_calibrator.release.policy import spelled
 from judge_calibrator.release.readiness_wording import describe_readiness
+from judge_calibrator.release.reasons import rows_kept
 from judge_calibrator.release.record import NOT_MEASURED, VERSIONS, Record
 from judge_calibrator.release.rules import Rule, is_floor
 from judge_calibrator.spellings import listing
@@ -100,6 +101,7 @@ def _source(one: Source) -> str:
     facts = [
         f"judge {listing(one.judges)}" if one.judges else "",
         f"{counted(one.labels or 0, 'label')} in {counted(one.items or 0, 'item')}",
+        rows_kept(one.where) if one.where else "",
         f"labelled on {one.date}" if one.date else "",
         *_versions(one.versions or {}, " "),
     ]
@@ -130,7 +132,7 @@ def history(found: Passes) -> list[Section]:
     advice = _STOPS[found.stop[0]] if found.stop else "No stopping rule is met yet."
     bar = f"{_BARS_FROM[found.bar_from]}: {spelled(found.bar)}." if found.bar else _NO_BAR
     blocks: list[Block] = [Sentence(advice, "lead"), Sentence(bar, "note"), *repeats]
-    blocks += [Sentence(setback, "notice") for setback in found.setbacks]
+    blocks += [Sentence(said, "notice") for said in (*found.notes, *found.setbacks)]
     for criterion in found.passes[-1].kappa:
         blocks += _over_passes(found, criterion)
     return [Section("History", blocks, "history"), record]
@@ -145,6 +147,7 @@ def _over_passes(found: Passes, criterion: str) -> list[Block]:
         label = f"Round {number}" + ", cleared the bar" * one.cleared
         gated = [f"its gate: {one.outcome}"] if one.outcome else []
         gated += ["holdout opened"] * bool(one.holdout_opened)
+        gated += [rows_kept(one.where)] * bool(one.where)
         detail = " · ".join([one.name, one.date, *one.versions.values(), *gated])
         rows.append(Row(label, kappa, detail, unit=COEFFICIENT))
         shares = (classes.get(name) for name in names)
@@ -169,6 +172,8 @@ def _reopened(record: Record, expired: Sequence[str]) -> Section:
         outcome = f" Its outcome was {record.outcome}." if record.outcome else ""
         against = f" It went by {record.against.name}." if record.against else ""
         blocks.append(Sentence(f"Its policy: {spelled(record.policy)}.{outcome}{against}"))
+    if record.where:
+        blocks.append(Sentence(f"It is of {rows_kept(record.where)}."))
     if record.versions:
         blocks.append(Bullets(_versions(record.versions, ": ")))
     for criterion, found in record.criteria.items():
