@@ -58,10 +58,11 @@ class Study:
     @property
     def to_read(self) -> "Study":
         """The items whose errors may be listed. Figures for the run never come from it."""
-        return self._opened if self.is_holdout_open else self.development or self
+        return self.both_sides if self.is_holdout_open else self.development or self
 
     @cached_property
-    def _opened(self) -> "Study":
+    def both_sides(self) -> "Study":
+        """Every labelled item of a split."""
         assert self.splits
         return self._only(self.splits.run.labelled)
 

@@ -53,7 +53,7 @@ class Raters:
     disputed: int
     """Items on which raters differ."""
     unsettled: int
-    """Items that have no final label, disputed or unsure."""
+    """Items that have no final label, disputed or unsure. With a split, on either side."""
     first_disputes: Sequence[Mapping[str, str]]
     """The first records of `listing`."""
     fleiss: stats.Fleiss | None = field(metadata=PROSE_ONLY, repr=False)
@@ -79,7 +79,7 @@ def analyse(study: Study) -> Raters:
     classes = len(study.items.classes.names)
     levels = {name: said.level for name, said in study.items.raters.items()}
     is_disputed, is_shared = disputes(study)
-    listing, shared = _to_adjudicate(study, is_disputed), study.items.tally(is_shared)
+    listing, shared = _to_adjudicate(study), study.items.tally(is_shared)
     undefined = ONE_CLASS if shared else _NO_OVERLAP
     busiest = sorted(levels, key=lambda name: -study.items.tally(levels[name] >= 0))[:MOST_PAIRED]
     pairs = [
@@ -104,14 +104,19 @@ def analyse(study: Study) -> Raters:
         alpha=study.figure(alpha, undefined),
         judge_kappa=judge_agreement.kappa(study, design),
         disputed=study.items.tally(is_disputed),
-        unsettled=study.items.tally(study.items.human.level == UNSURE),
+        unsettled=listing.study.items.tally(listing.study.items.human.level == UNSURE),
         first_disputes=listing.records(),
         fleiss=fleiss,
         listing=listing,
     )
 
 
-def _to_adjudicate(study: Study, disputed: Flags) -> Listing:
+def _to_adjudicate(whole: Study) -> Listing:
+    study = whole.both_sides if whole.has_holdout else whole
+    disputed = disputes(study)[0]
+    if whole.splits and whole.has_holdout and not whole.is_holdout_open:
+        # One that is settled may be among the judge's errors.
+        disputed &= whole.splits.development[whole.splits.run.labelled]
     votes = {name: said_by(study, said) for name, said in study.items.raters.items()}
 
     def together(at: Indexes) -> list[str]:
@@ -123,7 +128,5 @@ def _to_adjudicate(study: Study, disputed: Flags) -> Listing:
     columns = votes if len(votes) <= _MOST_VOTE_COLUMNS else {"votes": together}
     columns = {**columns, "final": said_by(study, study.items.human)}
     unsettled = study.items.human.level == UNSURE
-    if study.has_holdout and not study.is_holdout_open:
-        disputed = unsettled  # One that is settled may be among the judge's errors.
     positions = positions_of(disputed | unsettled, 1 - unsettled.astype(np.int8))
     return Listing(study, positions, columns, "disputes")

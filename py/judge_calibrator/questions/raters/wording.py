@@ -49,16 +49,22 @@ def describe_raters(finding: Raters, study: Study) -> list[Block]:
     if any(0 < 2 * pair.items < finding.items for pair in finding.pairs):
         few = "Some pairs share few items. A rater who sees only disputes will score low."
         notes.append(Sentence(few, "note"))
-    return [Sentence(_summary(finding)), chart, *notes]
+    if study.has_holdout:
+        held = "" if study.is_holdout_open else ", and the holdout's only until they are settled"
+        said = f"These figures are the holdout's. The list has the development disputes too{held}."
+        notes.append(Sentence(said, "note"))
+    return [Sentence(_summary(finding, "holdout " * study.has_holdout)), chart, *notes]
 
 
-def _summary(finding: Raters) -> str:
+def _summary(finding: Raters, side: str) -> str:
     if not finding.items:
-        return "No item was labelled by two people yet."
-    said = f"Raters differ on {out_of(finding.disputed, finding.items)} items that they share."
+        return f"No {side}item was labelled by two people yet."
+    shared = out_of(finding.disputed, finding.items)
+    said = f"Raters differ on {shared} {side}items that they share."
     if finding.unsettled:
         return (
-            f"{said} {counted(finding.unsettled, 'item has', 'items have')} no final label. "
+            f"{said} {'In all, ' * bool(side)}"
+            f"{counted(finding.unsettled, 'item has', 'items have')} no final label. "
             "Settle them, and give the result as the human label. Until then, each is shared "
             "out among its raters' labels."
         )
