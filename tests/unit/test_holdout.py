@@ -1,7 +1,10 @@
 import csv
 import io
 import json
+import os
 import random
+import shutil
+from pathlib import Path
 
 import pytest
 
@@ -220,3 +223,101 @@ def test_rewritten_examples_never_pass_for_rows(tmp_path):
     rewritten = saved(tmp_path, "e.json", json.dumps(lines(MADE.examples_jsonl()), sort_keys=True))
     with pytest.raises(InputError, match="not an examples file as it was saved"):
         report([saved(tmp_path, "run.csv", as_csv(ROWS)), rewritten])
+
+
+def test_the_same_ids_with_other_texts_are_asked_about(tmp_path):
+    MADE.save_examples(path := tmp_path / "examples.md")
+    rows = [row | {"text": f"Other {row['id']}"} for row in ROWS]
+    files = [saved(tmp_path, "run.csv", as_csv(rows)), path]
+    with pytest.raises(InputError, match="but another text") as asked:
+        report(files)
+    same, others = asked.value.answers
+    assert ids(report(files, **same).study) == HOLDOUT
+    assert report(files, **others).pass_rate == report(rows).pass_rate
+    saved(tmp_path, "run.csv", as_csv(ROWS))
+    assert ids(report(files, **others).study) == HOLDOUT
+
+
+def test_disputes_are_listed_on_both_sides_but_not_once_settled_in_the_holdout():
+    other = {"pass": "fail", "fail": "pass", "": ""}
+    rows = [
+        row
+        | {"a": row["human"], "b": other[row["human"]] if at % 5 == 0 else row["human"]}
+        | ({"human": ""} if at % 10 == 0 else {})
+        for at, row in enumerate(ROWS)
+    ]
+    disputed = {row["id"] for row in rows if row["a"] != row["b"]}
+    unsettled = {row["id"] for row in rows if row["a"] and not row["human"]}
+    found = report(rows, rater=["a", "b"], make_split=True)
+    assert named_in(found.disputes_csv(), disputed) == unsettled | disputed & DEVELOPMENT
+    assert (found.raters.unsettled, found.raters.disputed) == (
+        len(unsettled),
+        len(disputed & HOLDOUT),
+    )
+
+
+def test_later_rounds_are_known_with_a_label_corrected_or_the_split_forgotten(tmp_path):
+    opened = report(ROWS, make_split=True, open_holdout=True)
+    record = saved(tmp_path, "opened.json", opened.record_json())
+    name = min(errors(ROWS) & HOLDOUT)
+    rows = [row | {"human": row["judge"]} if row["id"] == name else row for row in ROWS]
+    assert jc.gate([report(rows, make_split=True), record], min_kappa=0).judged.holdout_opened
+    record = saved(tmp_path, "closed.json", MADE.record_json())
+    for check in (jc.gate, jc.history):
+        assert "with no split" in check([report(rows), record], min_kappa=0).notes[0]
+        assert not check([report(rows, make_split=True), record], min_kappa=0).notes
+
+
+def test_rounds_under_other_filters_are_not_compared(tmp_path):
+    rows = [row | {"lang": ("en", "de")[at // 2 % 2]} for at, row in enumerate(ROWS)]
+    rows = revised(rows, {row["id"] for row in rows if row["lang"] == "en"} & errors(rows))
+    records = [
+        saved(tmp_path, f"{one}.json", report(rows, where=f"lang={one}").record_json())
+        for one in ("en", "de")
+    ]
+    apart, together = (jc.history(records, min_kappa=0, confirm=c) for c in (None, "other_rows"))
+    assert (apart.stop, apart.setbacks) == ([], [])
+    assert "rows where lang=en" in apart.notes[0]
+    assert together.setbacks
+    assert (together.stop, together.notes) == (["cleared_twice"], [])
+    assert "rows where lang=de" in jc.gate(records[1], min_kappa=0).to_markdown()
+
+
+@pytest.fixture
+def released(tmp_path):
+    """A draw of the first release, with its run and its sheet."""
+    names = "draw.json", "made-up-run.csv", "sheet.csv"
+    return [Path(shutil.copy(Path(__file__).parent / "saved_v1" / n, tmp_path)) for n in names]
+
+
+def test_examples_add_to_each_record_and_take_nothing_from_it(tmp_path, released):
+    before, whole = json.loads(released[0].read_text()), jc.report(released).rows.labelled
+    copy = Path(shutil.copy(released[0], tmp_path / "copy.json"))
+    copy.chmod(0o600)
+    found = jc.report([*released, copy], make_split=True)
+    assert found.save_examples(tmp_path / "e.md") == [released[0], copy]
+    after = json.loads(copy.read_text())
+    after["batches"] = [{k: b[k] for k in before["batches"][0]} for b in after["batches"]]
+    assert {key for key in before if before[key] != after[key]} == {"format_version"}
+    assert copy.stat().st_mode & 0o777 == 0o600
+    assert jc.report(released).rows.labelled == found.rows.labelled < whole
+
+
+@pytest.mark.parametrize("step", ["access", "fsync", "replace"])
+def test_a_record_that_cannot_be_written_stays_whole(tmp_path, released, monkeypatch, step):
+    def fail(*_):
+        raise PermissionError
+
+    before, found = released[0].read_bytes(), jc.report(released, make_split=True)
+    monkeypatch.setattr(os, step, fail)
+    assert found.save_examples(path := tmp_path / "e.md") == []
+    assert (released[0].read_bytes(), {*tmp_path.iterdir()}) == (before, {*released, path})
+    assert jc.report([*released, path]).rows.development == found.rows.development
+
+
+def test_examples_overwrite_only_examples(tmp_path):
+    for _ in range(2):
+        MADE.save_examples(tmp_path / "e.md")
+    with pytest.raises(InputError, match="would be lost"):
+        MADE.save_examples(prompt := saved(tmp_path, "prompt.md", "You are a judge."))
+    assert prompt.read_text() == "You are a judge."

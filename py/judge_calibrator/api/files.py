@@ -21,7 +21,7 @@ from judge_calibrator.api.findings import Findings
 from judge_calibrator.api.formats import FORMAT_VERSION, Presentable
 from judge_calibrator.api.sources import Sources, load_tables, with_earlier_file
 from judge_calibrator.api.sources.proposal import Settled, carried_on, settled
-from judge_calibrator.api.tuned import of_examples, with_tuning, without_examples
+from judge_calibrator.api.tuned import save_examples, with_tuning, without_examples
 from judge_calibrator.data.arrange import with_implied
 from judge_calibrator.data.model import Dataset
 from judge_calibrator.data.roles import Roles
@@ -127,7 +127,7 @@ class Report(Findings, Presentable[ReportTable]):
     ) -> None:
         self._dataset, self._settings, self._draws = dataset, settings, draws
         self.proposed = proposed
-        studies = whole_file.studies_of(dataset.criteria, settings)
+        studies = whole_file.studies_of(dataset, settings)
         self._several: dict[str, Findings] = {}
         if len(studies) == 1:
             super().__init__(*studies.values())
@@ -243,17 +243,12 @@ class Report(Findings, Presentable[ReportTable]):
     def save_examples(
         self, path: str | PathLike[str], example: Chosen = None, only_criterion: str | None = None
     ) -> list[Path]:
-        """As .md or .jsonl. The draw's records among the data note it too, and are returned."""
+        """As .md or .jsonl. Returns the draw's records among the data that now note it too."""
         makers = {".md": self.examples_markdown, ".jsonl": self.examples_jsonl}
         if not (make := makers.get(Path(path).suffix.lower())):
             raise InputError("Give a path that ends in .md or .jsonl.", "examples")
-        Path(path).write_bytes(make(example, only_criterion).encode())
-        for draw in (draws := [*map(Path, self._draws)]):
-            record = DrawRecord.read(draw).with_tuning(self.tuning, of_examples(path))
-            whole = draw.resolve().with_name(f".{draw.name}.new")
-            whole.write_text(record.to_json(), encoding="utf-8")
-            whole.replace(draw.resolve())
-        return draws
+        text = make(example, only_criterion)
+        return save_examples(Path(path), text, self._draws, self.tuning | self.fingerprints())
 
     def _examples(
         self, example: Chosen, criterion: str | None

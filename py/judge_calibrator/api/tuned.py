@@ -1,12 +1,16 @@
 """Files of examples among the data, and what they and a draw's record say of tuning."""
 
+import os
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from os import PathLike
+from pathlib import Path
 from typing import Any, TypedDict
 
 from judge_calibrator import stored
 from judge_calibrator.errors import InputError
+from judge_calibrator.labelling.record import DrawRecord
 from judge_calibrator.options import tuning
 from judge_calibrator.read import Table
 from judge_calibrator.study.settings import Settings
@@ -28,6 +32,39 @@ def of_examples(path: str | PathLike[str], name: str = "") -> dict[str, Any]:
         raise stored.damaged(EXAMPLES)
     except InputError as error:
         raise InputError(f"{name or path}: {error.problem}") from None
+
+
+def save_examples(
+    path: Path, text: str, draws: Iterable[str | PathLike[str]], known: Mapping[str, Any]
+) -> list[Path]:
+    """Returns the draws' records that took note. One that is read-only is left as it is."""
+    if path.is_file() and path.stat().st_size and stored.kind_of(path) != EXAMPLES:
+        raise InputError(f"{path} holds something else, which would be lost.", "examples")
+    path.write_bytes(text.encode())
+    noted = []
+    for draw in map(Path, draws):
+        with suppress(OSError):
+            record = DrawRecord.read(draw)
+            if (now := record.with_tuning(known)) != record:
+                _replace(draw.resolve(), now.to_json())
+            noted.append(draw)
+    return noted
+
+
+def _replace(path: Path, text: str) -> None:
+    """Wholly or not at all, as labels cannot be read without their draw's record."""
+    if not os.access(path, os.W_OK):
+        raise PermissionError(path)
+    whole = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        with whole.open("wb") as file:
+            file.write(text.encode())
+            file.flush()
+            os.fsync(file.fileno())
+        whole.chmod(path.stat().st_mode)
+        whole.replace(path)
+    finally:
+        whole.unlink(missing_ok=True)
 
 
 def without_examples(data: object) -> tuple[object, list[dict[str, Any]]]:

@@ -34,8 +34,11 @@ class PrintStarter(argparse.Action):
 def _write_report(result: "jc.Report", writing: Given) -> None:
     if path := writing["examples"]:
         draws = result.save_examples(path, writing["example"], writing["only_criterion"])
-        kept = f"{draws[-1]} now notes it" if draws else "Give it with the data from now on"
-        notice = f"{path} holds items' text. {kept}, so that later reports leave those labels out."
+        notice = (
+            f"{path} holds items' text. Give it with the data from now on, so that later reports "
+            "leave the development labels out."
+        )
+        notice += "".join(f" {draw} now notes them too." for draw in draws)
         print(f"judge-calibrator: {notice}", file=sys.stderr)
     elif writing["example"]:
         raise InputError("Give --examples PATH too, to say where to write them.", "example")

@@ -7,7 +7,7 @@ from typing import Any
 from judge_calibrator.answers import option
 from judge_calibrator.errors import InputError
 
-_OUTPUTS = ("output", "save_record", "disagreements", "disputes", "examples")
+_OUTPUTS = ("output", "save_record", "disagreements", "disputes", "revision", "examples")
 
 
 def check_outputs(writing: Mapping[str, Any], read: Iterable[object]) -> None:

@@ -5,13 +5,18 @@ from collections.abc import Collection, Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from judge_calibrator.answers import Answer
 from judge_calibrator.data.codes import compact, connect
 from judge_calibrator.data.model import BLANK_NAME, Groups, Items
+from judge_calibrator.data.roles import Roles
+from judge_calibrator.document.numbers import counted
 from judge_calibrator.errors import InputError
 from judge_calibrator.spellings import fold
 from judge_calibrator.stats.arrays import Flags
 from judge_calibrator.stats.randomness import split_hashes
+
+_TUNED_ITEMS, _OTHER_ITEMS = "tuned_items", "untuned_items"
+_FEW_REWORDED = 0.1
+"""Up to this share of the tuned items are left out unasked, though their text has changed."""
 
 
 def kinds_of(items: Items, is_drawn: bool) -> list[str]:
@@ -82,27 +87,49 @@ def fingerprints(items: Items, is_drawn: bool) -> list[str]:
     return [f"{k}:{own.astype('>u4').tobytes().hex()}" for k, own in found.items() if len(own)]
 
 
-def tuned(items: Items, marks: Mapping[str, Sequence[int]], is_drawn: bool) -> Flags:
+def bears_any(items: Items, marks: Mapping[str, Sequence[int]], is_drawn: bool) -> bool | None:
+    """Whether a labelled item does, by the most exact name that both know. None without one."""
+    kinds = [kind for kind in kinds_of(items, is_drawn) if kind in marks]
+    if not (kind := "id" if "id" in kinds else next(iter(kinds), "")):
+        return None
+    return bool(np.isin(_hashes(items, kind, items.labelled), marks[kind]).any())
+
+
+def tuned(items: Items, marks: Mapping[str, Sequence[int]], is_drawn: bool, roles: Roles) -> Flags:
     """The labelled items that bear any of these marks, with all of their clusters."""
-    labelled = items.labelled
-    if not (kinds := [kind for kind in kinds_of(items, is_drawn) if kind in marks]):
+    kinds = [kind for kind in kinds_of(items, is_drawn) if kind in marks]
+    are_others = _OTHER_ITEMS in roles.confirm
+    others = roles.confirming(_OTHER_ITEMS, "These are other items, which it was not tuned on")
+    if not (kinds or are_others):
         wanted = " or ".join(kind.replace("row", "draw's record") for kind in marks)
         raise InputError(
             f"The items that the judge was tuned on are known by their {wanted}. Give that too, "
             "so that their labels can be left out.",
             "tuned_on",
-            [Answer("It was tuned on none of these items", tuned_on=None)],
+            [others],
         )
-    unit = np.arange(len(labelled)) if items.cluster is None else items.cluster
-    found = np.zeros(np.count_nonzero(labelled), np.bool_)
-    for kind in kinds:
-        hashes = _hashes(items, kind, labelled)
-        matches = np.isin(hashes, marks[kind])
-        if kind == "text" and len(kinds) > 1:
-            # Leaving out every stock answer, such as a refusal, would bend the rate.
-            texts, clusters = np.unique(
-                np.unique([hashes, unit[labelled]], axis=1)[0], return_counts=True
-            )
-            matches &= np.isin(hashes, texts[clusters == 1])
-        found |= matches
-    return np.isin(unit, unit[labelled][found])
+    unit = np.arange(len(items.labelled)) if items.cluster is None else items.cluster
+    own = unit[items.labelled]
+    hashes = {kind: _hashes(items, kind, items.labelled) for kind in kinds}
+    matches = {kind: np.isin(hashes[kind], marks[kind]) for kind in kinds}
+    found = np.zeros(len(own), np.bool_)
+    has_known_text = np.isin(own, own[matches.get("text", found)])
+    for kind in matches.keys() - {"text"}:
+        found |= matches[kind] & (has_known_text | (not are_others))
+    if "text" not in kinds:
+        return np.isin(unit, own[found])
+    # Serial ids recur in unrelated data, but a text may also have been cut or laid out anew.
+    strangers = int(np.count_nonzero(found & ~has_known_text & (hashes["text"] != 0)))
+    if strangers > _FEW_REWORDED * np.count_nonzero(found) and _TUNED_ITEMS not in roles.confirm:
+        same = roles.confirming(_TUNED_ITEMS, "It was tuned on them: leave their labels out")
+        raise InputError(
+            f"{counted(strangers, 'labelled item has', 'labelled items have')} the "
+            f"{' or '.join(kinds[:-1])} of one that the judge was tuned on, but another text.",
+            "tuned_on",
+            [same, others],
+        )
+    if len(kinds) > 1:
+        # Leaving out every stock answer, such as a refusal, would bend the rate.
+        texts, clusters = np.unique(np.unique([hashes["text"], own], axis=1)[0], return_counts=True)
+        matches["text"] &= np.isin(hashes["text"], texts[clusters == 1])
+    return np.isin(unit, own[found | matches["text"]])

@@ -7,8 +7,10 @@ from typing import Literal
 
 import numpy as np
 
+from judge_calibrator.answers import Answer
 from judge_calibrator.data.codes import compact, connect, set_apart
-from judge_calibrator.data.model import BLANK_NAME, MISSING, Groups, Items
+from judge_calibrator.data.model import BLANK_NAME, MISSING, Dataset, Groups, Items
+from judge_calibrator.data.roles import Roles
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Refusal
 from judge_calibrator.frozen import frozen
@@ -124,9 +126,9 @@ class Splits:
         )
 
 
-def splits_of(criteria: Mapping[str, Items], settings: Settings) -> dict[str, Splits | None]:
+def splits_of(dataset: Dataset, settings: Settings) -> dict[str, Splits | None]:
     """From the split column, `make_split` and `tuned_on`."""
-    options, is_drawn = settings.options, settings.drawn_here
+    criteria, options, is_drawn = dataset.criteria, settings.options, settings.drawn_here
     found = {name: Splits.of(one, options.get("split_map", {})) for name, one in criteria.items()}
     marks = marks_in(options.get("tuned_on", ()))
     if not (marks or options.get("make_split")) or not any(one.labels for one in criteria.values()):
@@ -135,7 +137,7 @@ def splits_of(criteria: Mapping[str, Items], settings: Settings) -> dict[str, Sp
     if options.get("make_split"):
         splits = _made(splits, is_drawn)
     if marks:
-        splits = [_with_tuned(one, marks, is_drawn) for one in splits]
+        splits = [_with_tuned(one, marks, is_drawn, dataset.roles) for one in splits]
     return dict(zip(criteria, splits, strict=True))
 
 
@@ -147,9 +149,10 @@ def _unsplit(items: Items) -> Splits:
 def _made(splits: Sequence[Splits], is_drawn: bool) -> list[Splits]:
     runs = [one.run for one in splits]
     if any(one.has_sides for one in splits):
-        raise InputError("A column splits the items already. Leave one out.", "make_split")
+        answers = [Answer("Go by the column", make_split=None), Answer("Ignore it", split=None)]
+        raise InputError("A column splits the items already. Leave one out.", "make_split", answers)
     if why := identity.why_no_split(runs, is_drawn):
-        raise InputError(why, "make_split")
+        raise InputError(why, "make_split", [Answer("Make no split", make_split=None)])
     keys = [identity.keys_of(run, is_drawn) for run in runs]
     made = []
     for one, own, side in zip(splits, keys, identity.development_sides(runs, keys), strict=True):
@@ -162,8 +165,11 @@ def _made(splits: Sequence[Splits], is_drawn: bool) -> list[Splits]:
     return made
 
 
-def _with_tuned(splits: Splits, marks: Mapping[str, Sequence[int]], is_drawn: bool) -> Splits:
-    if not (splits.run.labels and (tuned := identity.tuned(splits.run, marks, is_drawn)).any()):
+def _with_tuned(
+    splits: Splits, marks: Mapping[str, Sequence[int]], is_drawn: bool, roles: Roles
+) -> Splits:
+    run = splits.run
+    if not (run.labels and (tuned := identity.tuned(run, marks, is_drawn, roles)).any()):
         return splits
     if not splits.has_sides:
         return replace(splits, development=tuned, holdout=~tuned, source="examples")

@@ -1,6 +1,6 @@
 """The study of a whole file, whose draw is also held against its splits and its other columns."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +9,7 @@ from judge_calibrator.answers import Answer
 from judge_calibrator.data.alignment import have_same_counts, places_like, verdict_of
 from judge_calibrator.data.codes import combine, compact
 from judge_calibrator.data.headings import suggests
-from judge_calibrator.data.model import MISSING, Groups, Items
+from judge_calibrator.data.model import MISSING, Dataset, Groups, Items
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Refusal
 from judge_calibrator.study import refusals
@@ -30,11 +30,11 @@ _FEWEST_EDGES, _SAME_EDGES = 20, 0.8
 """Where stretches of labelled rows begin and end. By chance, up to a third of these are shared."""
 
 
-def studies_of(criteria: Mapping[str, Items], settings: Settings) -> dict[str, Study]:
+def studies_of(dataset: Dataset, settings: Settings) -> dict[str, Study]:
     """Raises `InputError` for settings that do not fit the items."""
     stated = Sampling.HAND_PICKED if settings.overridden else settings.sampling
-    draws, splits = {}, splits_of(criteria, settings)
-    for name, items in criteria.items():
+    draws, splits = {}, splits_of(dataset, settings)
+    for name, items in dataset.criteria.items():
         if own := splits[name]:
             items = own.trusted(Draw(own.run, stated, settings.shares).method.is_weighted)
         draws[name] = Draw(items, stated, settings.shares)

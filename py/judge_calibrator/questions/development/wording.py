@@ -16,7 +16,7 @@ HINT = (
 )
 _SOURCES = {
     "column": "",
-    "made": " The split was made by a hash of each item's {}, so it is the same every time.",
+    "made": " The sides are as if by chance, and an item keeps its side while its {} stays.",
     "examples": " The development items are those of the split that the examples came from.",
 }
 
