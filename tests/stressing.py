@@ -33,6 +33,7 @@ SOUND = {
     **{"least_recall": "90%", "judge_family": "g0", "date": "2020-02-29", "review_cost": "0.5"},
     **{"max_false_acceptance": "10%", "max_false_rejection": "10%", "false_pass_cost": "5"},
     **{"false_fail_cost": "1", "scores_are": "probabilities", "split_map": "dev=holdout"},
+    **{"make_split": True, "open_holdout": True, "tuned_on": "id:0000000a", "drawn_by": "judge"},
 }
 POLICY = {
     **{"min_pass_rate": 0.5, "min_kappa": 0.3, "min_class_agreement": 0.4, "min_decided": 0.9},
@@ -92,6 +93,8 @@ def odd_table(random):
     for name in SECTIONS:
         if random.random() < (0.1 if name in ("judge_family", "scores_are", "split_map") else 0.3):
             keywords[name] = SOUND.get(name, "v1")
+    if "id" not in columns or "split" in columns:
+        keywords |= {"make_split": None, "tuned_on": None}
     return columns, keywords
 
 
