@@ -1,11 +1,12 @@
 import json
+import re
 
 import pytest
 
 from holding_out import ROLES, as_csv, errors, ids, named_in, report, revised, run
 from viewing import View
 
-ROWS = run(labelled=120)
+ROWS, FULL = run(labelled=120), run(labelled=1200)
 MADE = report(ROWS, make_split=True)
 DEVELOPMENT, WRONG = ids(MADE.study.development), errors(ROWS)
 
@@ -61,11 +62,66 @@ def test_the_split_follows_the_labels_to_a_revised_file_until_it_is_undone(view)
     assert "120 items with a human label" in view.html
 
 
-def test_the_preview_leaves_out_the_holdouts_labels(tmp_path):
+@pytest.mark.parametrize("change", [{}, {"confidence": "9x"}])
+def test_the_preview_hides_the_labels_while_the_holdout_is_closed(tmp_path, change):
     rows = sorted(ROWS, key=lambda row: row["id"] not in WRONG)
     view = opened_on(tmp_path, rows).press("Keep half").send("tab", "Data")
-    assert named_in(view.html, WRONG) == {row["id"] for row in rows[:6]} & DEVELOPMENT
     assert "--make-split</pre>" in view.html
+    preview = view.enter(**change).regions["report"]
+    assert len(re.findall(">(?:pass|fail)<", preview)) == 6  # The verdicts.
+    assert f"On {rows[0]['id']}" not in preview
+
+
+def replaced(view, rows, **roles):
+    view.send("remove", next(iter(view.files)))
+    return view.add("new.csv", as_csv(rows)).enter(**ROLES | roles)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ROWS[::-1],
+        [row | {"human": row["judge"]} if row["id"] == min(WRONG) else row for row in ROWS],
+        [a if a["human"] else b for a, b in zip(ROWS, FULL[:200] + ROWS[200:], strict=True)],
+    ],
+    ids=["reordered", "corrected", "extended"],
+)
+def test_labels_are_known_again_after_a_change(tmp_path, rows):
+    assert is_opened(replaced(opened_on(tmp_path).press("Keep half"), rows)) is False
+    assert is_opened(replaced(opened_on(tmp_path).press("Read all"), rows).send("make-split"))
+
+
+def test_other_labels_under_the_same_ids_start_afresh(tmp_path):
+    view = replaced(opened_on(tmp_path, FULL).press("Read all"), run(labelled=1200, seed=2))
+    assert is_opened(view.send("tab", "Disagreements").press("Keep half")) is False
+
+
+def test_a_column_opens_the_holdout_only_by_moving_what_was_read(tmp_path):
+    rows = [row | {"side": "dev" if row["id"] in DEVELOPMENT else "test"} for row in ROWS]
+    view = opened_on(tmp_path, rows).enter(split="side").enter(split_map="dev=development")
+    assert is_opened(view.enter(cluster="").enter(cluster="cluster")) is False
+    swapped = [row | {"side": "test" if row["side"] == "dev" else "dev"} for row in rows]
+    assert is_opened(replaced(view, swapped, split="side"))
+
+
+def test_a_slip_among_the_columns_does_not_open_the_holdout(tmp_path):
+    rows = [{key: row[key] for key in ("id", "judge", "human")} for row in ROWS]
+    view = View("files", tmp_path).add("run.csv", as_csv(rows)).enter(id="id", sampling="random")
+    view.send("tab", "Disagreements").press("Keep half")
+    assert "would open it" in view.enter(id="").html
+    assert is_opened(view.enter(id="id")) is False
+
+
+def test_a_saved_split_can_give_way_to_a_column(tmp_path):
+    rows = [row | {"side": "dev" if row["id"] in DEVELOPMENT else "test"} for row in ROWS]
+    view = opened_on(tmp_path, rows, ("judge-settings.toml", "make_split = true"))
+    assert is_opened(view.enter(split="side").press("Go by the column")) is False
+
+
+def test_examples_ask_about_other_data_with_the_same_ids(view):
+    view.press("Keep half").press("Markdown")
+    others = [row | {"text": f"Other {row['id']}"} for row in run(labelled=1200, seed=2)]
+    assert "1,200 items with a human label" in replaced(view, others).press("other items").html
 
 
 def test_ticked_examples_stay_out_by_their_file_or_by_saved_choices(view, tmp_path):

@@ -26,6 +26,7 @@ from judge_calibrator.web.files import (
 from judge_calibrator.web.protocol import Reply, Request
 from judge_calibrator.web.workspace import Workspace, questions, rules
 from judge_calibrator.web.workspace.state import RELEASE_TAB
+from judge_calibrator.web.workspace.tuning import may_have_a_holdout
 
 
 def page_parts() -> dict[str, str]:
@@ -96,7 +97,7 @@ def _ask(space: Workspace, problem: InputError) -> None:
     if space.own.of_a_draw and space.labels.progress:
         beneath = tag("div.actions", go_to("label", "Add it to the draw that is kept here"))
     if reply.regions["roles"]:
-        beneath = results.preview(space.loaded, space.state.form)
+        beneath = results.preview(space.loaded, space.state.form, may_have_a_holdout(space))
     reply.regions["report"] = join(space.offer(), results.question(problem), beneath)
 
 

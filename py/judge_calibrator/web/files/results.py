@@ -20,7 +20,7 @@ from judge_calibrator.web.controls import button, command, go_to, select
 from judge_calibrator.web.files import items
 from judge_calibrator.web.files.setup import SETTINGS
 from judge_calibrator.web.workspace import wording
-from judge_calibrator.web.workspace.file_cache import Loaded
+from judge_calibrator.web.workspace.file_cache import LABEL_COLUMNS, Loaded
 from judge_calibrator.web.workspace.form import Form
 
 DATA_TAB = "Data"
@@ -139,10 +139,10 @@ def slices_of(own: Items) -> list[str]:
     return [f"{column}={name}" for column, groups in own.slices.items() for name in groups.names]
 
 
-def preview(
-    loaded: Loaded, form: Form, is_closed: Callable[[str, int], bool] | None = None
-) -> Markup:
-    first_rows = [_first_rows(table, form, is_closed) for table in _examples(loaded.tables)]
+def preview(loaded: Loaded, form: Form, hides_labels: bool) -> Markup:
+    """Labels beside verdicts would show a holdout's errors."""
+    hidden = {*LABEL_COLUMNS, "note"} if hides_labels else set()
+    first_rows = [_first_rows(table, form, hidden) for table in _examples(loaded.tables)]
     return html.fragment([b.Section("Your data", first_rows, "data")])
 
 
@@ -154,20 +154,21 @@ def _examples(tables: Sequence[Table]) -> Sequence[Table]:
     return [*reversed(firsts.values())][:_PREVIEW_FILES]
 
 
-def _first_rows(table: Table, form: Form, is_closed: Callable[[str, int], bool] | None) -> b.Table:
-    def heading(column: str) -> str:
+def _first_rows(table: Table, form: Form, hidden: Collection[str]) -> b.Table:
+    def described(column: str) -> tuple[str, list[str]]:
         names = {column, f"{table.name}:{column}"}
         roles = [role for role in COLUMNS if names & {*form.every(role)}]
-        return f"{column} → {', '.join(roles)}" if roles else column
+        cells = [*map(shorten, table.head[column][:_PREVIEW_ROWS])]
+        if any(role in hidden for role in roles):
+            cells = [cell and "(hidden)" for cell in cells]
+        return f"{column} → {', '.join(roles)}" if roles else column, cells
 
-    shown = list(table.head)[:_PREVIEW_COLUMNS]
-    cells = [map(shorten, table.head[column][:_PREVIEW_ROWS]) for column in shown]
+    shown = [*map(described, list(table.head)[:_PREVIEW_COLUMNS])]
     numbers = map(str, table.row_numbers[:_PREVIEW_ROWS].tolist())
     size = f"{counted(len(table.row_numbers), 'row')}, {counted(len(table.head), 'column')}"
-    rows = list(zip(numbers, *cells, strict=True))
-    kept = [row for row in rows if not (is_closed and is_closed(table.name, int(row[0])))]
-    size += "; the holdout's labelled rows are not shown" * (kept != rows)
-    return b.Table(f"{table.name}: {size}", ["row", *map(heading, shown)], kept)
+    size += "; labels are hidden, to keep the holdout closed" * bool(hidden)
+    rows = list(zip(numbers, *(cells for _, cells in shown), strict=True))
+    return b.Table(f"{table.name}: {size}", ["row", *(heading for heading, _ in shown)], rows)
 
 
 def question(problem: InputError, controls: Collection[str] = (*COLUMNS, *SETTINGS)) -> Markup:

@@ -36,7 +36,7 @@ def act(space: Workspace, keywords: dict[str, Any]) -> tuning.Memory:
     """Before the report is made."""
     action = space.request.event.action
     roles = parse_keywords(as_keywords({n: keywords[n] for n in keywords if n in ROLES}))[0]
-    memory = tuning.Memory(space, space.loaded.dataset(roles))
+    memory = tuning.Memory(space, roles)
     if action == "undo-now":
         memory.undo_split()
         keywords.pop("make_split", None)
@@ -58,7 +58,7 @@ class Tuning:
     def _note_reading(self) -> None:
         """Errors are on screen, or in a download."""
         if self._study.has_holdout:
-            self._memory.note_reading(self._study.settings)
+            self._memory.note_reading(self._report)
             tuning.keep_in_draw(self._space, self._report.tuning)
         else:
             self._memory.choose("open_holdout")
@@ -66,9 +66,13 @@ class Tuning:
     def around(self, listing: Listing, drawn: Callable[[], Markup]) -> Markup:
         if listing.kind == "disputes":
             return drawn()
-        can_split = not (self._study.has_holdout or self._memory.why_no_split)
-        if can_split and not self._report.tuning.get("open_holdout"):
-            return self._offer()
+        if not (self._study.has_holdout or self._report.tuning.get("open_holdout")):
+            if not (why := self._memory.why_no_split):
+                return self._offer()
+            if self._memory.was_split:
+                said = f"These labels had a holdout, and reading on would open it. {why}"
+                go_on = button("Read all errors", "read-all", data_once=True)
+                return tag("div.tuning.offer", tag("p", said), tag("div.actions", go_on))
         self._note_reading()
         return join(listing.kind == "disagreements" and self._examples(), drawn())
 
@@ -185,12 +189,6 @@ class Tuning:
             )
         return tag("div", inside, data_region="holdout")
 
-    def is_closed(self, file: str, row: int) -> bool:
-        """Whether the row of this file and number holds a label of a holdout that is closed."""
-        studies = [one.study for one in self._report.criteria.values()]
-        closed = [one.items for one in studies if one.has_holdout and not one.is_holdout_open]
-        return any(
-            items.file.names[code] == file or len(items.file.names) == 1
-            for items in closed
-            for code in items.file.codes[items.labelled & (items.row_numbers == row)]
-        )
+    @property
+    def is_closed(self) -> bool:
+        return self._report.rows.holdout_opened is False

@@ -9,7 +9,6 @@ from typing import Any
 from judge_calibrator import options
 from judge_calibrator.answers import Answer, listed
 from judge_calibrator.api.files import Report, parse_keywords
-from judge_calibrator.api.tuned import with_tuning
 from judge_calibrator.data.copies import RELATED_ROWS
 from judge_calibrator.data.forms import WHOLE_CELLS
 from judge_calibrator.document.blocks import refusal
@@ -144,9 +143,7 @@ class Workspace:
 
     def report(self, keywords: Mapping[str, Any], with_text: bool = False) -> Report:
         roles, settings = parse_keywords(as_keywords(keywords))
-        known = tuning.Memory(self, self.loaded.dataset(roles)).keywords(settings)
-        settings = with_tuning(settings, known)
-        return self.loaded.report(roles, replace(settings, include_text=with_text))
+        return tuning.Memory(self, roles).report(replace(settings, include_text=with_text))
 
     def doubts(self, keywords: Mapping[str, Any]) -> Markup:
         """Whether choices that were set aside hold here too."""

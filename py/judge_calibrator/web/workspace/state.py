@@ -89,7 +89,7 @@ class State:
     """The name and rater of the sheet whose place the next one takes."""
     told: list[str] = field(default_factory=list)
     """What the last action on the draw did."""
-    tuning: Values = field(default_factory=dict)
+    tuning: list[dict[str, Any]] = field(default_factory=list)
     """What `tuning.Memory` knows of each set of labels."""
     uses_labels: bool | None = None
     """Whether the report is to read the labels that were made in the page, if that was said."""
