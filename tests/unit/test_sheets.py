@@ -445,6 +445,15 @@ def test_a_cell_that_holds_the_verdict_within_it_is_not_shown():
         jc.sample(run, judge="eval.verdict", show="eval", size=4)
 
 
+def test_a_reply_is_read_without_the_verdict_beside_it_in_its_cell(tmp_path):
+    cells = [{"text": f"This is reply {n}", "ok": one} for n, one in enumerate(RUN["verdict"])]
+    run = {"output": [*map(json.dumps, cells)]}
+    drawn = jc.sample(run, judge="output.ok", text="output.text", size=40)
+    assert [*rows_of(drawn)[0]][:3] == ["item", "output.text", "label"]
+    filled = save(tmp_path, "1.csv", [row | {"label": "pass"} for row in rows_of(drawn)])
+    assert "unread" not in jc.report([run, record(drawn, tmp_path), filled]).to_text()
+
+
 def run_as_text(run):
     return "\n".join(",".join(row) for row in [run, *zip(*run.values(), strict=True)])
 

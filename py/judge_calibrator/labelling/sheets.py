@@ -219,13 +219,13 @@ def unread(sheet: Table, record: DrawRecord, run: Run) -> list[str]:
     if _is_export(sheet):
         return []
     read = [column for fields in _fields(sheet, record).values() for column in fields.values()]
-    ours = "item", RATER, "row", SKIPPED, *SIDES, *run.table.columns
+    ours = "item", RATER, "row", SKIPPED, *SIDES
     known = {*map(fold, (*read, *ours))}
     return [
         name
         for name, column in sheet.columns.items()
-        if fold(name) not in known and not re.match(r"\(run\) |allowed|rubric", fold(name))
-        if not sheet.is_within_another(name) and any(column.values)
+        if fold(name) not in known and not re.search(r"\(run\)|^allowed|^rubric", fold(name))
+        if not (name in run.table.columns or sheet.is_within_another(name)) and any(column.values)
     ]
 
 
