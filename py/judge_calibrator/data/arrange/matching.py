@@ -160,7 +160,7 @@ class Match:
     @property
     def is_one_run(self) -> bool:
         """Whether most of their items are ours. Texts that recur would also match by chance."""
-        if not (all(map(self._may_share, (self.outputs or self.texts)[:1])) and self.is_possible):
+        if not (self.may_share_text and self.is_possible):
             return False
         ours, theirs = np.split(self._key, [self._size])
         least = 0.5 if len(distinct(theirs)) > _NEARLY_ALL * len(theirs) else 0.99
@@ -174,7 +174,8 @@ class Match:
         found = self.partner != ABSENT
         return ours[found], theirs[self.partner[found]]
 
-    def _may_share(self, column: str) -> bool:
+    @cached_property
+    def may_share_text(self) -> bool:
         """Going by two samples, which in one run would have some 30 cells in common or more."""
         chance = mersenne_twister(0)
 
@@ -183,7 +184,8 @@ class Match:
             rows = sorted(chance.sample(range(size), min(size, 8 * isqrt(self._size) + 8)))
             return {*map(_spaced, table.cells(name, rows))}
 
-        return bool(sample(self.ours, column) & sample(self.theirs, self.shared[column]))
+        columns = (self.outputs or self.texts)[:1]
+        return all(sample(self.ours, n) & sample(self.theirs, self.shared[n]) for n in columns)
 
     def _named(self, *roles: str) -> list[str]:
         return [name for name in named(self.ours, self._roles, *roles) if name in self.shared]
@@ -218,7 +220,7 @@ class Match:
 def as_versions(ours: Table, theirs: Table, roles: Roles) -> Match:
     """Of files that are said to hold one run. A tool that is run again may give out new ids."""
     match = Match(ours, theirs, roles, known=True)
-    if match.ids and match.outputs and not match.is_mostly_matched:
+    if match.ids and match.outputs and match.may_share_text and not match.is_mostly_matched:
         by_text = Match(ours, theirs, roles, known=True, by_id=False)
         return by_text if by_text.is_one_run else match
     return match

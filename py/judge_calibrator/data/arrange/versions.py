@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -49,7 +50,7 @@ def versions_in(tables: Sequence[Table], roles: Roles, is_drawn: bool) -> Versio
     if roles.before and (found := _as_named(tables, judged, roles)):
         return found
     if not (is_drawn and len(judged) > 1):
-        judged = [] if roles.before else _in_order(tables, alike(tables, judged, roles), roles)
+        judged = [] if roles.before else _in_order(tables, judged, roles)
     elif _by_names(*(tables[at] for at in judged))[-1:] == [0]:  # The draw came after the revision.
         *older, before, drawn = (judged[at] for at in _by_names(*(tables[at] for at in judged)))
         judged = [before, *older, drawn]
@@ -68,7 +69,7 @@ def _in_two_folders(
     if len(folders) != 2 or len(judged) == 2 or "" in folders:
         return None
     whole = [replace(stacked(own), name=folder) for folder, own in folders.items()]
-    if not (order := _in_order(whole, alike(whole, (0, 1), roles), roles)):
+    if not (order := _in_order(whole, (0, 1), roles)):
         return None
     return _as_named(tables, judged, replace(roles, before=(whole[order[0]].name,)))
 
@@ -106,6 +107,10 @@ def with_one_version(tables: Sequence[Table], given: Roles) -> tuple[Sequence[Ta
 
 def alike(tables: Sequence[Table], judged: Sequence[int], roles: Roles) -> Sequence[int]:
     """These tables, if each is the first one judged again, and no role tells them apart."""
+    return judged if _matches(tables, judged, roles) else ()
+
+
+def _matches(tables: Sequence[Table], judged: Sequence[int], roles: Roles) -> Sequence[Match]:
     if not 1 < len(judged) <= MOST_VERSIONS or RELATED_ROWS in roles.confirm:
         return ()
     first, *rest = (tables[at] for at in judged)
@@ -117,12 +122,18 @@ def alike(tables: Sequence[Table], judged: Sequence[int], roles: Roles) -> Seque
     is_a_part = size * (1 if labels >= size else 2) < len(large.row_numbers)
     if labels and is_a_part and not _by_names(first, *rest):
         return ()  # A labelled file beside its run.
-    return judged if all(is_judged_again(first, table, roles) for table in rest) else ()
+    matches = (_match(first, other, roles) for other in rest)
+    found = [*takewhile(lambda match: _may_be_versions(match, roles), matches)]
+    return found if len(found) == len(rest) else ()
 
 
 def is_judged_again(first: Table, other: Table, roles: Roles) -> bool:
-    """Whether it may be. Only the same outputs make that certain."""
-    match = _match(first, other, roles)
+    return _may_be_versions(_match(first, other, roles), roles)
+
+
+def _may_be_versions(match: Match, roles: Roles) -> bool:
+    """Only the same outputs make that certain."""
+    first, other = match.ours, match.theirs
     verdicts = [name for name in named(match.ours, roles, "judge") if name in match.shared]
     pairs = map(match.side_by_side, verdicts if verdicts and match.is_one_run else ())
     # A verdict that one file merely lacks is no other verdict.
@@ -153,10 +164,9 @@ def _match(first: Table, other: Table, roles: Roles) -> Match:
 
 def _in_order(tables: Sequence[Table], judged: Sequence[int], roles: Roles) -> list[int]:
     """Where the outputs are the same: by name, or else as given if only the first has labels."""
-    if not judged:
+    if not (matches := _matches(tables, judged, roles)):
         return []
     names, (first, *rest) = file_names(tables), [tables[at] for at in judged]
-    matches = (_match(first, other, roles) for other in rest)
     if is_certain := all(one.outputs and not one.rewritten for one in matches):
         if order := _by_names(first, *rest):
             return [judged[at] for at in order]
