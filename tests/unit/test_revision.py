@@ -326,6 +326,8 @@ def test_outputs_are_compared_under_another_heading(save):
     old = save("a.jsonl", rows(1))
     other = without(rows(2, False, output=lambda n: f"another system's reply {n}"), "response")
     assert "not one run" in asked(save("b.jsonl", other), before=old, **ROLES).problem
+    blank = save("b.jsonl", rows(2, False, response=lambda n: ""))
+    assert counts(jc.report(blank, before=old, **ROLES)) == (14, 3, 5)
 
 
 def test_a_file_that_holds_both_runs_of_the_judge_is_refused(save):

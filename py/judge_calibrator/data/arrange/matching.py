@@ -79,7 +79,11 @@ class Match:
     @cached_property
     def texts(self) -> list[str]:
         read = self._to_read(self.ours)
-        found = [name for name in read if name in self.shared]
+        size = len(self.theirs.row_numbers)
+        some = range(0, size, size // 200 + 1)  # An export may leave a column blank.
+        found = [
+            n for n in read if n in self.shared and any(self.theirs.cells(self.shared[n], some))
+        ]
         if not any(map(names_an_output, found)):  # Each file may have its own heading for it.
             ours = [*filter(names_an_output, read)]
             theirs = [*filter(names_an_output, self._to_read(self.theirs))]
