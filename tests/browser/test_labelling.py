@@ -38,8 +38,11 @@ def view(page):
     return page.locator("[data-view=label]")
 
 
-def draw(page, run):
+def draw(page, run, pass_from=None):
     view(page).locator("[type=file]").set_input_files(run)
+    if pass_from:
+        view(page).get_by_text("Scores", exact=True).click()
+        view(page).locator("[name=pass_from]").fill(pass_from)
     view(page).get_by_label("Items to label").fill(str(SIZE))
     view(page).get_by_role("button", name="Draw", exact=True).click()
 
@@ -72,9 +75,9 @@ def notes(page):
     return {f"{item}{name}": text for item, name, kind, text in logged(page) if kind == "note"}
 
 
-def begin(page, path, text):
+def begin(page, path, text, pass_from=None):
     path.write_text(text)
-    draw(page, path)
+    draw(page, path, pass_from)
     page.get_by_role("button", name="Label them here").click()
     at_item(page, 1)
     return page
@@ -85,9 +88,10 @@ def bench(shared_page, tmp_path):
     """Opens the workbench in the module's page."""
     opened = []
 
-    def open_(text=RUN, **look):
+    def open_(text=RUN, pass_from=None, **look):
         opened.append(shared_page("view=label", **look))
-        return begin(opened[0], tmp_path / ("run.csv" if text is RUN else "run.jsonl"), text)
+        path = tmp_path / ("run.csv" if text is RUN else "run.jsonl")
+        return begin(opened[0], path, text, pass_from)
 
     yield open_
     opened[0].wait_for_timeout(1000)  # The guard against typing would outlast the test.
@@ -166,7 +170,7 @@ def test_keys_ahead_of_a_slow_screen_count_only_for_the_item_that_was_read(open_
     page.keyboard.type("pnfull up\nfupp", delay=100)
     at_item(page, 2)
     assert labels(page) == ["1a pass", "1b fail", "1c unsure"]
-    assert notes(page) == {"1b": "full up"}
+    assert notes(page) == {"1a": "full up"}
 
 
 def test_letters_meant_for_a_note_label_nothing(bench):
@@ -184,6 +188,75 @@ def test_letters_meant_for_a_note_label_nothing(bench):
     page.keyboard.type("fussy prose", delay=50)  # N was forgotten.
     expect(view(page).get_by_text("looked like typing")).to_be_visible()
     assert labels(page) == []
+
+
+def test_a_note_follows_its_label_until_the_next_item_is_being_read(bench):
+    page = bench(CHATS)
+    page.keyboard.type("ppfnpuff\n")
+    at_item(page, 2)
+    page.keyboard.press("Space")
+    expect(view(page).get_by_placeholder("(N)")).to_be_visible()
+    page.keyboard.type("nup\n")
+    assert labels(page) == ["1a pass", "1b pass", "1c fail"]
+    assert notes(page) == {"1c": "puff", "2a": "up"}
+
+
+def test_the_last_label_takes_a_note_and_an_undo(bench):
+    page = bench()
+    label(page, range(1, SIZE))
+    at_item(page, SIZE)
+    page.keyboard.type("fnpuzzling\n", delay=20)
+    expect(view(page).get_by_role("button", name="Open the full report")).to_be_visible()
+    page.keyboard.press("z")
+    at_item(page, SIZE)
+    assert (len(labels(page)), notes(page)) == (SIZE - 1, {str(SIZE): "puzzling"})
+
+
+def test_a_quick_hand_is_neither_refused_nor_undone(bench):
+    page = bench(CHATS)
+    page.keyboard.type("pfo")  # The finger slipped off P.
+    expect(view(page).get_by_text("no shortcut")).to_be_visible()
+    page.wait_for_timeout(600)
+    page.keyboard.type("pzu")
+    at_item(page, 2)
+    assert labels(page) == ["1a pass", "1b fail", "1c unsure"]
+    view(page).get_by_role("button", name="Next", exact=True).click(click_count=3)
+    at_item(page, 5)
+
+
+def test_keys_work_in_any_layout_and_ten_can_be_typed(bench):
+    run = [{"response": f"Reply {n}.", "judge_score": n % 10 + 1} for n in range(90)]
+    page = bench("\n".join(map(json.dumps, run)), pass_from="7")
+    page.keyboard.type("10")
+    for number, key, code in [(2, "é", "Digit2"), (3, "θ", "KeyU"), (4, "1", "Numpad1")]:
+        at_item(page, number)
+        view(page).locator("article").dispatch_event("keydown", {"key": key, "code": code})
+    at_item(page, 5)
+    assert labels(page) == ["1 10", "2 2", "3 unsure", "4 1"]
+
+
+def test_a_paste_goes_into_the_note_and_is_never_taken_for_a_file(bench):
+    page = bench()
+    page.evaluate("() => navigator.clipboard.writeText('two\\nlines')")
+    page.keyboard.press("Control+v")
+    page.keyboard.press("n")
+    view(page).locator("article").click()
+    page.keyboard.press("Control+v")
+    assert notes(page) == {"1": "two\nlines"}
+    at_item(page, 1)
+
+
+def test_one_key_unfolds_this_item_and_the_later_ones(bench):
+    call = {"id": "c", "type": "function", "function": {"name": "find", "arguments": "{}"}}
+    chat = [{"role": "user", "content": "Where?"}, {"role": "assistant", "tool_calls": [call]}]
+    run = [{"messages": chat, "verdict": ("pass", "fail")[n % 2]} for n in range(60)]
+    page = bench("\n".join(map(json.dumps, run)))
+    unfolded = view(page).locator("article details[open]")
+    page.keyboard.type("xp")
+    at_item(page, 2)
+    expect(unfolded).to_have_count(1)
+    page.keyboard.press("x")
+    expect(unfolded).to_have_count(0)
 
 
 def test_a_long_item_scrolls_at_once_and_the_next_starts_afresh(bench):
@@ -224,15 +297,16 @@ def test_storage_that_fills_up_is_reported_and_loses_nothing(open_page, run):
 
 
 @pytest.mark.slow
-def test_a_stale_tab_moves_no_note_and_overwrites_no_label(open_page, run):
+def test_two_tabs_write_on_in_the_same_note(open_page, run):
     page = begin(open_page("view=label"), run, RUN)
     other = page.context.new_page()
     other.goto(page.url)
     view(other).locator("[type=file]").set_input_files(run)
     other.get_by_role("button", name="Label them here").click()
+    at_item(other, 1)
+    other.keyboard.type("nvery\n")
     label(other, [1, 2, 3])
     before = labels(other)
-    page.keyboard.press("u")
-    expect(view(page).get_by_text("changed in another tab")).to_be_visible()
-    page.keyboard.type("nodd\n")
-    assert (labels(page), notes(page)) == (before, {"1": "odd"})
+    expect(view(page).get_by_text(f"{SIZE - 3} to label")).to_be_visible()
+    page.keyboard.type("n odd\n")
+    assert (labels(page), notes(page)) == (before, {"1": "very odd"})

@@ -46,7 +46,15 @@ def press(view, keys):
 
 
 def note(view, text):
-    return view.enter(**{keyed(view)["n"]["name"]: text})
+    """N, the text, and Enter."""
+    control = keyed(view)["n"]
+    if "data-writes" in control:
+        press(view, "n")
+    return view.enter(**{control.get("name") or control["data-writes"]: text}).send("bench-noted")
+
+
+def notes(view):
+    return {cell: one.notes[""] for cell, one in said(view).items() if one.notes}
 
 
 def place(view):
@@ -130,11 +138,39 @@ def test_a_note_stays_with_its_item_through_a_move_an_undo_and_a_reload(view):
     assert "odd" not in json.dumps(view.state)
 
 
+def test_a_note_goes_on_the_label_just_given_and_the_pass_goes_on_from_where_it_was(view):
+    assert place(note(press(view, "f"), "one")) == (1, "policy")
+    assert place(note(press(view, "pf"), "two")) == (2, "facts")
+    assert place(note(view.send("bench-reading"), "three")) == (2, "facts")
+    assert place(note(press(view, "pj"), "four")) == (2, "tone")
+    assert notes(view) == {
+        (1, "facts"): "one",
+        (1, "tone"): "two",
+        (2, "facts"): "three",
+        (2, "tone"): "four",
+    }
+
+
+def test_a_label_is_not_changed_by_the_key_after_a_click_into_its_note(view):
+    box = keyed(view)["n"]["name"]
+    press(press(view, "f").enter(**{box: "why"}).send("bench-noted"), "p")
+    assert labels(view) == {(1, "facts"): "fail", (1, "policy"): "pass"}
+
+
+def test_the_label_that_ends_a_pass_can_be_explained_and_undone(view):
+    assert place(note(press(view, "p" * 12), "at last")) is None
+    assert notes(view) == {(4, "tone"): "at last"}
+    assert place(press(view, "z")) == (4, "tone")
+    assert len(labels(view)) == 11
+    assert not keyed(view.send("bench-close"))
+
+
 def test_tags_are_offered_commonest_first_but_not_the_one_being_typed(view):
     for text in ("#curt #Wrong-date", "#wrong-date"):
-        press(note(view, text), "p")
+        note(press(view, "p"), text)
     add_rater(view, "rater 2", (3, "tone", "note", "#theirs"))
-    assert re.findall(r">(#[\w-]+)</button>", note(view, "#wr").html) == ["#wrong-date", "#curt"]
+    note(press(view, "j"), "#wr")
+    assert re.findall(r">(#[\w-]+)</button>", view.html) == ["#wrong-date", "#curt"]
 
 
 def test_a_stale_tab_shows_what_changed_before_it_overwrites(view):
@@ -193,6 +229,7 @@ def test_a_dispute_shows_every_vote_and_takes_a_final_label(view):
 
 
 def test_what_is_shown_can_be_changed_but_never_to_a_verdict(view):
+    assert re.findall(r'name="bench-reads" value="(\w+)"', view.html) == ["response", "topic"]
     assert "topic " not in re.search("<article.*</article>", view.html)[0]
     view.enter(**{"bench-reads": ["response", "topic", "verdict"]})
     assert "topic " in (article := re.search("<article.*</article>", view.html)[0])

@@ -1,6 +1,7 @@
 """A judged run as something to draw from: its units, their strata, and its fingerprint."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -13,7 +14,7 @@ from judge_calibrator.data.codes import compact, set_apart
 from judge_calibrator.data.columns import Rows
 from judge_calibrator.data.copies import RELATED_ROWS
 from judge_calibrator.data.count_questions import COUNT_COLUMN, NO_DRAW
-from judge_calibrator.data.headings import names_a_verdict, side_of
+from judge_calibrator.data.headings import names_a_verdict, plain_words, side_of
 from judge_calibrator.data.model import MISSING, Groups, Items
 from judge_calibrator.data.propose.pairs import of_one_side, pair_in
 from judge_calibrator.data.roles import Roles
@@ -30,6 +31,7 @@ from judge_calibrator.stats.sizes import size_limits
 
 SIDES = ("Left", "Right")
 _SCORE_BANDS = 5
+_MAY_NAME_THE_SYSTEM = re.compile(r"\b(id|model|provider)( name)?$")
 _VERDICTS = ("judge failed", "mixed verdicts", "judge passed", "unscored")
 _CHOICES = ("judge chose B", "mixed verdicts", "judge chose A", "tied or unscored")
 
@@ -148,10 +150,12 @@ class Run:
         """The columns to offer for reading."""
         hidden = {*self.telling, *self.pair, self._found.criterion.name}
         hidden |= of_one_side(self.table.columns, self.pair)
+        chosen = () if self.shown == self._ids else self.shown
         return [
             name
             for name in self.table.columns
             if name not in hidden
+            and (name in chosen or not _MAY_NAME_THE_SYSTEM.search(plain_words(name)))
             and (name in self.shown or not (side_of(name) or names_a_verdict(name)))
             and (name in self.shown or not self.table.is_within_another(name))
         ]

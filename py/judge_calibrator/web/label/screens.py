@@ -87,7 +87,8 @@ def stage(space: Workspace, progress: Progress) -> Markup:
 
 def _news(space: Workspace, run: Run, progress: Progress) -> Markup:
     told = [tag("p.notice", said) for said in space.state.told]
-    return join(tag("div", told, role="status"), tag("div", intake.question(space, run, progress)))
+    status = tag("div", told, workbench.afterthought(space, progress), role="status")
+    return join(status, tag("div", intake.question(space, run, progress)))
 
 
 def _without_run(space: Workspace, progress: Progress) -> Markup:

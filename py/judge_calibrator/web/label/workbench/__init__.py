@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import partial
 
 from judge_calibrator import web
+from judge_calibrator.document.numbers import counted
 from judge_calibrator.labelling.log import Line
 from judge_calibrator.labelling.run import Run
 from judge_calibrator.render.markup import Markup
@@ -20,7 +21,8 @@ from judge_calibrator.web.workspace.progress import REMARKS, Progress
 
 _STATE = "bench"
 _TOO_EARLY = "That came before you could read this item, so it was not counted."
-_TYPING = "That looked like typing, so it labelled nothing. Press N first to write a note."
+_NO_KEY = "That is no shortcut, so keys straight after it were not counted. N starts a note."
+_TYPING = "That looked like typing, so it took back {}. N starts a note."
 _CHANGED = "This was changed in another tab. Here it is as it stands."
 
 
@@ -32,6 +34,8 @@ def waiting(progress: Progress, queue: Queue) -> int:
 def begin(space: Workspace, progress: Progress, queue: Queue) -> None:
     """An empty queue leaves the workbench closed."""
     sitting = Sitting.begin(progress, queue)
+    if sitting and (earlier := _place(space)):
+        sitting.place.is_unfolded = earlier.is_unfolded
     space.request.state[_STATE] = sitting and vars(sitting.place)
 
 
@@ -52,6 +56,12 @@ def screen(space: Workspace, run: Run, progress: Progress) -> Markup:
     return parts.workbench(sitting, run)
 
 
+def afterthought(space: Workspace, progress: Progress) -> Markup:
+    """The label that ended a sitting can be undone or explained like any other."""
+    place = _place(space)
+    return parts.afterthought(Sitting(progress, place)) if place and place.given else Markup()
+
+
 def read_ahead(run: Run, progress: Progress, items: Sequence[str]) -> None:
     """Makes these ready while the rater is busy with what is on screen."""
     web.ahead.extend(partial(reading, run, progress.record, item) for item in items)
@@ -62,10 +72,10 @@ def act(space: Workspace, progress: Progress) -> None:
     if not (place := _place(space)):
         return
     sitting = Sitting(progress, place)
-    if noted and noted.item == sitting.item and sitting.has(noted[:2]):
-        place.criterion = noted.criterion
+    if noted and place.is_open and noted.item == sitting.item and sitting.has(noted[:2]):
+        sitting.begin_note(noted[:2])
     event = space.request.event
-    if event.action != "change" or noted:
+    if event.action not in ("change", "bench-reading") or noted:
         place.message = ""
     if event.action == "label" and place.is_open:
         _label(sitting, *json.loads(event.value))
@@ -74,15 +84,25 @@ def act(space: Workspace, progress: Progress) -> None:
         sitting.go(*target)
     elif event.action == "bench-undo":
         place.message = "" if _undo(sitting, json.loads(event.value)) else _CHANGED
+    elif event.action == "bench-note" and sitting.has(cell := tuple(json.loads(event.value))):
+        sitting.begin_note(cell)
+    elif event.action == "bench-noted":
+        sitting.end_note()
+    elif event.action == "bench-unfold":
+        place.is_unfolded = json.loads(event.value) == "open"
     elif event.action == "bench-close":
-        place.is_open = False
+        place.is_open, place.given = False, None
     elif event.action == "too-early":
         place.message = _TOO_EARLY
     elif event.action == "stray-typing":
         # The word's first letters were taken for labels.
-        for value in reversed(json.loads(event.value)):
-            _take_back(sitting, *json.loads(value))
-        place.message = _TYPING
+        taken = sum(_take_back(sitting, *json.loads(one)) for one in json.loads(event.value)[::-1])
+        place.message = _TYPING.format(counted(taken, "label")) if taken else _NO_KEY
+    elif event.action == "bench-reading":
+        if place.given and place.given[0] != sitting.item:
+            place.given = None
+    elif event.action != "change" and not place.is_open:
+        place.given = None
     space.request.state[_STATE] = vars(place)
 
 
@@ -126,9 +146,8 @@ def _label(sitting: Sitting, item: str, criterion: str, label: str, shown: str) 
         sitting.place.message = _CHANGED
 
 
-def _take_back(sitting: Sitting, item: str, criterion: str, label: str, shown: str) -> None:
-    if label != shown:
-        _undo(sitting, [item, criterion, label])
+def _take_back(sitting: Sitting, item: str, criterion: str, label: str, shown: str) -> bool:
+    return label != shown and _undo(sitting, [item, criterion, label])
 
 
 def _undo(sitting: Sitting, named: list[str]) -> bool:

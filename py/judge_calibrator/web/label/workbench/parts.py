@@ -43,6 +43,13 @@ def workbench(sitting: Sitting, run: Run) -> Markup:
             tag("h2", f"{noun} {out_of(place.at + 1, len(sitting.items))}", aria_live="polite"),
             _strip(sitting, left),
             tag("span.left", f"{len(left):,} {state}", place.rater and f", as {place.rater}"),
+            _keyed(
+                "Unfold",
+                "bench-unfold",
+                "close" if place.is_unfolded else "open",
+                "x",
+                aria_pressed=str(place.is_unfolded).lower(),
+            ),
             _columns(run, reads),
             _keys(run.choices(place.criterion), len(names) > 1),
             button("Pause" if left else "Done", "bench-close"),
@@ -64,11 +71,40 @@ def workbench(sitting: Sitting, run: Run) -> Markup:
             ),
             tag("div.tags", _tags(sitting), data_completions=True),
             tag("p.bench-message", place.message, role="status"),
+            _last_label(sitting),
             _moves(sitting),
         ),
         tag("p.spoken", len(names) > 1 and place.criterion, aria_live="polite"),
         data_steady=True,
     )
+
+
+def afterthought(sitting: Sitting) -> Markup:
+    return _last_label(sitting, _undo(sitting))
+
+
+def _last_label(sitting: Sitting, undo: Child = None) -> Markup:
+    given, line = sitting.place.given, sitting.last_label()
+    cell = (given[0], given[1]) if given else line[:2] if line else None
+    if not (cell and sitting.label(cell)):
+        return tag("p.last-label")
+    about = ", ".join(filter(None, [f"Item {sitting.items.index(cell[0]) + 1:,}", cell[1]]))
+    return tag(
+        "p.last-label",
+        tag("span", f"{about}:"),
+        tag("b", sitting.label(cell)),
+        _keyed("Say why", "bench-note", cell, "n", bool(given), data_writes=_box(sitting, cell)),
+        undo,
+    )
+
+
+def _box(sitting: Sitting, cell: Cell) -> str:
+    return NOTE + json.dumps([sitting.place.rater, *cell, sitting.kind(cell)])
+
+
+def _undo(sitting: Sitting) -> Markup:
+    line = sitting.last_label()
+    return _keyed("Undo", "bench-undo", line and [line.item, line.criterion, line.text], "z")
 
 
 def _criterion(sitting: Sitting, run: Run, cell: Cell, for_all: str) -> Markup:
@@ -90,7 +126,7 @@ def _criterion(sitting: Sitting, run: Run, cell: Cell, for_all: str) -> Markup:
     ]
     is_taken = not (is_final or given or sitting.is_open(cell))
     standing = "needs no label from you" if is_taken else tag("b", given)
-    remark = "Reason" if is_final else "Note"
+    remark, has_key = "Reason" if is_final else "Note", is_active and not sitting.place.given
     return tag(
         "div.criterion",
         tag(
@@ -102,11 +138,11 @@ def _criterion(sitting: Sitting, run: Run, cell: Cell, for_all: str) -> Markup:
         tag(
             "textarea",
             said.by(rater, REMARKS[kind]),
-            name=NOTE + json.dumps([rater, item, name, kind]),
+            name=_box(sitting, cell),
             rows=1,
-            placeholder=f"{remark}, with #tags{' (N)' * is_active}",
+            placeholder=f"{remark}, with #tags{' (N)' * has_key}",
             aria_label=f"{remark}: {title}",
-            aria_keyshortcuts=is_active and "n",
+            aria_keyshortcuts=has_key and "n",
             enterkeyhint="done",
             spellcheck="true",
         ),
@@ -148,14 +184,14 @@ def _keyed(
 
 
 def _moves(sitting: Sitting) -> Markup:
-    items, at, line = sitting.items, sitting.place.at, sitting.last_label()
+    items, at = sitting.items, sitting.place.at
     onward = _WORDS[sitting.place.queue][2]
     return tag(
         "div.moves",
         _keyed("Back", "bench-go", items[max(at - 1, 0) : at], "arrowleft"),
         _keyed("Next", "bench-go", items[at + 1 : at + 2], "arrowright"),
         _keyed(onward, "bench-go", sitting.next_open(), "g"),
-        _keyed("Undo", "bench-undo", line and [line.item, line.criterion, line.text], "z"),
+        _undo(sitting),
         # A pointer needs neither, as it reaches any criterion.
         _keyed("Previous criterion", "bench-go", sitting.beside(-1), "k", hidden=True),
         _keyed("Next criterion", "bench-go", sitting.beside(1), "j", hidden=True),
@@ -221,7 +257,9 @@ def _keys(choices: Sequence[str], has_several: bool) -> Markup:
         "← →": "Previous and next item",
         "G": "Next that is still open",
         "Z": "Undo the last label",
-        "N": "Write a note. Tab completes a #tag, and Enter ends it",
+        "N": "Write a note on the label just given, or else on this criterion. Tab completes a "
+        "#tag, and Enter ends it",
+        "X": "Unfold or fold tool calls and prompts, here and in later items",
         "↑ ↓ Space": "Scroll the item",
         "?": "Show or hide these keys",
     }

@@ -36,6 +36,11 @@ class Place:
     is_open: bool = True
     message: str = ""
     """Why the last key did not do what it usually does."""
+    given: Cell | None = None
+    """What was just labelled, until the rater moves or reads on. A note is most likely on that."""
+    resume: list[str] | None = None
+    """Where to go on after a note on an earlier label. Empty, the sitting was over."""
+    is_unfolded: bool = False
 
 
 def open_cells(progress: Progress, queue: Queue) -> list[Cell]:
@@ -136,6 +141,22 @@ class Sitting:
             names = self.criteria(item)
             criterion = next((name for name in names if self.is_open((item, name))), names[0])
         self.place.at, self.place.criterion = self.items.index(item), criterion
+        self.place.given = self.place.resume = None
+
+    def begin_note(self, cell: Cell) -> None:
+        """On a label that stands, it is a detour: the next key must not change that label."""
+        place, here = self.place, [self.item, self.place.criterion]
+        if place.is_open and here == [*cell]:
+            return
+        resume = here * place.is_open if place.resume is None else place.resume
+        self.go(*cell)
+        place.is_open, place.resume = True, resume if self.label(cell) else None
+
+    def end_note(self) -> None:
+        place, cell = self.place, (self.item, self.place.criterion)
+        if (resume := place.resume) is not None:
+            self.go(*resume or cell)
+            place.is_open, place.given = bool(resume), cell
 
     def enter(self, cell: Cell, label: str) -> None:
         """Labels, and moves on. The sitting closes when there is nowhere to go."""
@@ -151,3 +172,4 @@ class Sitting:
             self.go(*onward)
         else:
             self.place.is_open = False
+        self.place.given = cell
