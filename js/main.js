@@ -4,6 +4,7 @@ import { chooseFolder, dropped } from "./folders.js";
 import { takesClick } from "./keys.js";
 import { offlineCopy } from "./offline.js";
 import { CHANGE, cancel, copy, send, showReadyMade, start } from "./session.js";
+import { entries } from "./storage.js";
 import { arrive, current, flush, keyOf, save, show, views, workspace, write } from "./workspace.js";
 
 /** @typedef {import("./workspace.js").View} View @typedef {import("./dom.js").Control} Control */
@@ -15,6 +16,7 @@ const app = one(document, "#app");
 app.replaceChildren(
   /** @type {HTMLTemplateElement} */ (one(document, "#pristine")).content.cloneNode(true),
 );
+app.toggleAttribute("data-has-draws", entries("label").size > 0);
 
 for (const root of all(app, "[data-view]")) {
   views.push({ name: root.dataset.view ?? "", root, controls: all(root, "[name]"), fields: {} });

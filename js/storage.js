@@ -34,7 +34,7 @@ export function keep(name, text) {
 }
 
 /** The entry of this name, and those beneath it. @param {string} folder */
-function entries(folder) {
+export function entries(folder) {
   const names = [...unsaved.keys()];
   try {
     const keys = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from judge_calibrator.errors import InputError
 from judge_calibrator.options import KEYWORDS, group
 from judge_calibrator.render.markup import Markup, join, tag
-from judge_calibrator.web.controls import go_to
+from judge_calibrator.web.controls import button, go_to
 from judge_calibrator.web.files import results
 from judge_calibrator.web.label import (
     batches,
@@ -89,11 +89,13 @@ def _show(space: Workspace) -> None:
     if progress and own.files and (is_its_file or not progress.files) and not own.of_a_draw:
         check_read_as_drawn(space.state.form, progress.record.layout)
     if own.problems:
-        raise next(iter(own.problems.values()))
+        path, problem = next(iter(own.problems.items()))
+        regions["stage"] = tag("div.actions", button("Remove that file", "remove", path))
+        raise problem
     if space.labels.damage:
         regions["stage"] = screens.damaged(space.labels.damage)
     elif own.of_a_draw and (not progress or intake.run_if_open(space, progress)):
-        regions["stage"] = screens.draw_in_files()
+        regions["stage"] = screens.draw_in_files(space)
     elif progress:
         regions["stage"] = screens.stage(space, progress)
     elif space.settle() and own.runs:

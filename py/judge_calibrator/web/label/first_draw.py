@@ -78,8 +78,8 @@ def show(space: Workspace) -> None:
     lead = f"{size} of {table.name} to draw from"
     lead += f", for {listing([criterion] if criterion else criteria)}." if criteria else "."
     steps = "Check the columns, write down what makes an item pass, and press Draw."
-    afresh = " A draw starts afresh: its report leaves out the labels that you already have."
-    steps += afresh * bool(form.keywords(LABEL_COLUMNS))
+    if held := dict.fromkeys(column for role in LABEL_COLUMNS for column in form.every(role)):
+        steps += f" A draw starts afresh: its report leaves out the labels in {listing(held)}."
     plan = tag("a", "Plan it first", href="#view=plan&start=files")
     reply.regions["stage"] = join(
         space.doubts(keywords),

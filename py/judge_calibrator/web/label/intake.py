@@ -8,10 +8,12 @@ from itertools import count
 from judge_calibrator.document.numbers import counted
 from judge_calibrator.errors import InputError
 from judge_calibrator.labelling import log, sheets
+from judge_calibrator.labelling.criteria import PASS_FAIL
 from judge_calibrator.labelling.log import Changes, Line, Step
 from judge_calibrator.labelling.record import DrawRecord
 from judge_calibrator.labelling.run import Run
 from judge_calibrator.labelling.sheets import SKIPPED
+from judge_calibrator.labelling.words import Wording
 from judge_calibrator.read import Table
 from judge_calibrator.render.markup import Child, Markup, join, tag
 from judge_calibrator.spellings import joined, listing, quote
@@ -41,18 +43,31 @@ def take_in(space: Workspace) -> None:
             space.state.uses_labels = True
             workbench.close(space)
         except InputError as problem:
-            problems.append(problem)
-            if file not in space.files.added:  # The report may read it.
+            # The report may read it, or its record may be the next file to come.
+            if file not in space.files.added or not space.labels.progress:
+                problems += [problem] * bool(space.labels.progress or is_asked)
                 continue
+            problems.append(InputError(f"{problem.problem} The file was not added."))
         space.files.close(file)
     if problems:
         raise problems[0]
 
 
+def without_record(space: Workspace) -> list[str]:
+    """The open sheets that are of no kept draw."""
+    tables = (read for read in space.own.of_a_draw.values() if not isinstance(read, DrawRecord))
+    filled = (sheet for read in tables for sheet in read if sheets.item_column(sheet))
+    strays = [one.name for one in filled if not any(map(space.labels.holding, _codes(one)))]
+    return strays if space.own.drawn_layout is None else []
+
+
+def _codes(sheet: Table) -> list[str]:
+    return [*dict.fromkeys(item.rpartition("-")[0] for item in sheets.item_names(sheet) if item)]
+
+
 def _receive(space: Workspace, sheet: Table) -> bool:
     """False while the run is not open, which says what the sheet's words mean."""
-    labels, items = space.labels, sheets.item_names(sheet)
-    codes = dict.fromkeys(item.rpartition("-")[0] for item in items if item)
+    labels, codes = space.labels, _codes(sheet)
     if not (name := next((name for code in codes for name in labels.holding(code)), None)):
         raise InputError(
             f"{quote(sheet.name)} is of a draw that is not kept here. Add it together with that "
@@ -177,19 +192,29 @@ def act(space: Workspace, progress: Progress) -> None:
         if action == "sheet-discard":
             progress.waiting = [other for other in progress.waiting if other.step.sheet != sheet]
         elif action == "sheet-word":
-            progress.waiting[0] = one._replace(step=_reworded(one.step, run, *answer))
+            progress.waiting[0] = one._replace(
+                step=_reworded(one.step, run, progress.record, *answer)
+            )
         elif not one.is_named:
             rater = batches.rater_named(space, progress, _RATER, *answer)
             progress.waiting[0] = one._replace(step=one.step._replace(rater=rater), is_named=True)
         _admit(space, progress, run)
 
 
-def _reworded(step: Step, run: Run, criterion: str, word: str | None, meant: str) -> Step:
-    """Without a word, all the unknown ones."""
-    words = sheets.unknown_words([step], run) if word is None else {criterion: [word]}
+def _reworded(
+    step: Step, run: Run, record: DrawRecord, criterion: str, word: str | None, meant: str
+) -> Step:
+    """Without a word, all the unknown ones. What a yes means settles a no, and the reverse."""
+    unknown = sheets.unknown_words([step], run)
+    meanings = {(name, one): meant for name, own in unknown.items() for one in own}
+    if word is not None:
+        readings = (Wording(run, record, criterion, {"yes_is": {"": yes}}) for yes in PASS_FAIL)
+        read = (one.of([word, *unknown.get(criterion, ())]) for one in readings)
+        fitting = next((one for one in read if one[word] == meant), {word: meant})
+        meanings = {(criterion, one): to for one, to in fitting.items()}
     lines = (
-        line._replace(text=meant)
-        if line.kind.endswith("label") and line.text in words.get(line.criterion, ())
+        line._replace(text=meanings.get((line.criterion, line.text), line.text))
+        if line.kind.endswith("label")
         else line
         for line in step.lines
     )

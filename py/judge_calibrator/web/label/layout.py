@@ -33,9 +33,10 @@ def markup() -> Markup:
         data_when="batch",
         hidden=True,
     )
+    at_first = tag("p.lead.opening", "Opening your draws…"), screens.invitation()
     return setup.panes(
         "The judged run. Later, a draw's record or a filled sheet.",
         tag("div.kept", data_region="kept"),
         forms.fold("Scores", fields(_SCORES.values())),
-        [tag("div", screens.invitation(), data_region="stage", data_result=True), batch],
+        [tag("div", at_first, data_region="stage", data_result=True), batch],
     )

@@ -38,7 +38,13 @@ def damaged(problem: InputError) -> Markup:
     )
 
 
-def draw_in_files() -> Markup:
+def draw_in_files(space: Workspace) -> Markup:
+    if strays := intake.without_record(space):
+        return join(
+            tag("p.lead", "Add the draw's record too."),
+            tag("p", f"The draw of {listing(strays)} is not kept in this browser."),
+            tag("div.actions", command("Choose files", "choose-files", "primary")),
+        )
     return join(
         tag("p.lead", "Your files hold a draw's record or a filled sheet."),
         tag("p", "Take them in to go on labelling, settle disputes or draw another batch."),
@@ -86,7 +92,7 @@ def stage(space: Workspace, progress: Progress) -> Markup:
 
 
 def _news(space: Workspace, run: Run, progress: Progress) -> Markup:
-    told = [tag("p.notice", said) for said in space.state.told]
+    told = [tag("p.notice", said) for said in dict.fromkeys(space.state.told)]
     status = tag("div", told, workbench.afterthought(space, progress), role="status")
     return join(status, tag("div", intake.question(space, run, progress)))
 
@@ -138,8 +144,11 @@ def _unfinished(space: Workspace, run: Run, progress: Progress) -> Markup:
     )
     start = f"Carry on: {left:,} to go" if is_begun else "Label them here"
     so_far = "the first batch" if done == 1 else f"the first {done} batches"
+    lead = wording.drawn(Draw(run, record))
+    if done + 1 < len(record.batches):
+        lead = [Sentence(f"Batch {done + 1} has unlabelled items.", "lead")]
     return join(
-        html.fragment([*wording.drawn(Draw(run, record)), Sentence(blind)]),
+        html.fragment([*lead, Sentence(blind)]),
         tag(
             "div.actions",
             button(start, "start", "unlabelled", "primary"),
@@ -155,11 +164,11 @@ def _unfinished(space: Workspace, run: Run, progress: Progress) -> Markup:
 
 
 def _finished(space: Workspace, run: Run, progress: Progress) -> Markup:
+    again = join()
     if progress.taken_back:
         further = "The batch that you took back has been seen, so it is the next one. "
         again = tag("p", further, button("Bring it back", "draw", kind="quiet"))
-    else:
-        again = join()
+    elif len(progress.record.asked) < len(run.rows):
         space.reply.shown += ["batch", "further"]
         space.reply.shown += ["allocate"] * (progress.record.allocation == "uniform")
     if space.loaded is space.own:

@@ -11,7 +11,7 @@ from judge_calibrator.labelling.record import DrawRecord
 from judge_calibrator.labelling.sheets import in_own_words, unknown_words
 from judge_calibrator.read import Table
 from judge_calibrator.render.markup import Markup, join, tag
-from judge_calibrator.web.controls import button
+from judge_calibrator.web.controls import button, go_to
 from judge_calibrator.web.protocol import Reply, Request, effect
 from judge_calibrator.web.workspace.file_cache import Loaded
 from judge_calibrator.web.workspace.progress import Progress, Summary, Waiting
@@ -25,7 +25,7 @@ _parsed: dict[str, Progress] = {}
 
 class Labels:
     def __init__(self, request: Request, reply: Reply, state: State) -> None:
-        self._reply, self._state = reply, state
+        self._reply, self._state, self._view = reply, state, request.view
         self.texts = {name: text for name, text in request.stored.items() if text}
         """Each kept draw, by its name in the browser."""
         self.progress: Progress | None = None
@@ -157,9 +157,21 @@ class Labels:
         return joined if wanted or not own.has_labels else None
 
     def listed(self, own: Loaded) -> Markup:
-        if not (self.progress and self.joined(own)):
+        if not (progress := self.progress):
             return join()
-        done = self.progress.record.names_in(range(1, self.progress.finished_batches + 1))
+        left = f"{counted(len(progress.unlabelled), 'drawn item')} to label"
+        waits = tag("span", left, tag("small", " before their batch counts"))
+        return join(
+            self._finished(own, progress),
+            bool(progress.unlabelled)
+            and self._view != "label"
+            and tag("li", waits, go_to("label", "Carry on", "quiet")),
+        )
+
+    def _finished(self, own: Loaded, progress: Progress) -> Markup:
+        if not self.joined(own):
+            return join()
+        done = progress.record.names_in(range(1, progress.finished_batches + 1))
         made = f"Labels of {counted(len(done), 'item')}, made here"
         if self.in_use(own):
             instead = (own.has_labels or len(own.runs) > 1) and tag(
