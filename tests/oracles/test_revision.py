@@ -1,10 +1,9 @@
-"""The paired change against McNemar's tests and the large-sample formula."""
+"""The paired change against McNemar's mid-p test and the large-sample formula."""
 
 import itertools
 
 import pytest
 from scipy.stats import binom
-from statsmodels.stats.contingency_tables import mcnemar
 
 import judge_calibrator as jc
 
@@ -25,15 +24,13 @@ def mid_p(fixed, broken):
     return 2 * binom.cdf(fewer, trials, 0.5) - binom.pmf(fewer, trials, 0.5)
 
 
-def test_the_interval_follows_mcnemars_mid_p_test_and_the_flag_the_exact_one():
+def test_the_flag_is_mcnemars_mid_p_test():
     """The interval rests on 4,000 fixed draws, so tables within a point of 5% may go either way."""
     tables = itertools.product([0, 1, 4, 5, 7, 10, 16, 30], [0, 1, 2, 6, 15])
     clear = [table for table in tables if abs(mid_p(*table) - 0.05) > 0.01]
     assert len(clear) > 30
     for table in clear:
-        found, exact = revision(*table, 60, 9), mcnemar([[60, table[0]], [table[1], 9]])
-        assert (found.change.low > 0 or found.change.high < 0) == (mid_p(*table) < 0.05), table
-        assert found.beyond_chance == (exact.pvalue < 0.05), table
+        assert revision(*table, 60, 9).beyond_chance == (mid_p(*table) < 0.05), table
 
 
 def test_a_large_table_gives_the_textbook_interval():

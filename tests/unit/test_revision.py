@@ -168,16 +168,6 @@ def test_a_changed_verdict_that_no_label_met_leaves_the_draws_strata_to_weight_b
     assert jc.report(data, before="old", **roles).revision.change.value == pytest.approx(0.09)
 
 
-@pytest.mark.parametrize("fixed", [5, 6])
-def test_the_flag_is_that_of_the_same_two_columns_as_judges(fixed):
-    human = ["fail"] * 20 + ["pass"] * 40
-    data = {"human": human, "verdict": human, "old": ["pass"] * fixed + human[fixed:]}
-    result = jc.report(data, before="old", **ROLES)
-    (pair,) = jc.report(data, **ROLES | {"judge": ["verdict", "old"]}).judge_pairs
-    assert result.revision.beyond_chance == bool(pair.better) == (fixed == 6)
-    assert ("could still be chance" in result.to_markdown()) == (fixed == 5)
-
-
 def test_labels_that_lean_by_the_earlier_verdicts_are_no_random_draw():
     data = [
         {"old": WORD[n % 2], "verdict": WORD[n // 2 % 2], "human": WORD[n % 3 > 0] * (n % 2)}

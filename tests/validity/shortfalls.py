@@ -67,19 +67,9 @@ STRATA_UNUSED = (
     "The interval takes no credit for a draw's strata being the earlier verdicts, which explain "
     "much of the change."
 )
-EXACT_IN_CLUSTERS = (
-    "The exact test, which also compares two judges, allows for a whole cluster going the other "
-    "way. On 60 clusters it is slower to flag a change than the interval is to leave out zero."
-)
 
 SHORTFALLS = {
     "the_change_on_other_labels": {("Revision, strata", "high average"): (0.984, STRATA_UNUSED)},
-    "a_revision_that_helps": {
-        ("Found: a revision with about 10 points fewer errors", "worst setting"): (
-            0.64,
-            EXACT_IN_CLUSTERS,
-        ),
-    },
     "the_change_from_a_revision": {
         ("Revision: agreement", "high average"): (0.979, FEW_CHANGES),
         ("Revision: bad caught", "high average"): (0.984, FEW_CHANGES),

@@ -16,7 +16,6 @@ from judge_calibrator.questions.rate import comparison
 from judge_calibrator.stats.agreement import can_weigh
 from judge_calibrator.stats.arrays import Flags, Floats
 from judge_calibrator.stats.design import Design
-from judge_calibrator.stats.mcnemar import PairedTest
 from judge_calibrator.stats.paired_change import paired_change
 from judge_calibrator.study import annotations, refusals
 from judge_calibrator.study.study import Study
@@ -47,7 +46,7 @@ class Revision:
     change: Figure
     """The change in agreement with the humans. With a split, it is measured on the holdout."""
     beyond_chance: bool
-    """By McNemar's exact test, as for two judges."""
+    """Whether its interval leaves out zero."""
     items: int
     """How many labels it rests on."""
     lost_verdicts: int
@@ -79,7 +78,7 @@ def analyse(study: Study) -> Revision:
         broken=broken,
         still_wrong=still_wrong,
         change=change,
-        beyond_chance=not isinstance(change, Refusal) and _differ(study, then, now),
+        beyond_chance=leaves_out_zero(change),
         items=study.items.tally(is_compared),
         lost_verdicts=study.items.tally(has_label & np.isnan(now) & ~np.isnan(then)),
         gained_verdicts=study.items.tally(has_label & np.isnan(then) & ~np.isnan(now)),
@@ -91,11 +90,8 @@ def analyse(study: Study) -> Revision:
     )
 
 
-def _differ(study: Study, then: Floats, now: Floats) -> bool:
-    design = _design(study, ~np.isnan(then + now))
-    assert design
-    gain = (now - then)[design.label_positions]
-    return PairedTest(design)(np.fmax(gain, 0), np.fmax(-gain, 0)).p_value < 1 - study.confidence
+def leaves_out_zero(change: Figure) -> bool:
+    return not isinstance(change, Refusal) and ((change.low or 0) > 0 or (change.high or 0) < 0)
 
 
 def _design(study: Study, is_compared: Flags) -> Design | None:

@@ -3,7 +3,7 @@
 from judge_calibrator.document import blocks as b
 from judge_calibrator.document.numbers import POINTS, counted, percent, points
 from judge_calibrator.figures import Estimate, Refusal
-from judge_calibrator.questions.revision.revision import Revision, Shift
+from judge_calibrator.questions.revision.revision import Revision, Shift, leaves_out_zero
 from judge_calibrator.study.sampling import Scope
 from judge_calibrator.study.study import Study
 
@@ -60,23 +60,17 @@ def _verdict(finding: Revision, change: Estimate, study: Study) -> b.Sentence:
     if finding.beyond_chance:
         outcome = "more" if change.value > 0 else "less"
         said = f"That is more than chance: the revised judge is right {outcome} often."
-    elif _leaves_out_zero(change):
-        said = "That could still be chance: by an exact test, too few verdicts changed to tell."
     where = "On the holdout, agreement" if study.has_holdout else "Agreement"
     size = b.Strong(points(change.value), "revision.change")
     interval = POINTS.interval(change, study.confidence)
     return b.Sentence((f"{where} with the humans {way}", size, f" ({interval}). {said}"), "lead")
 
 
-def _leaves_out_zero(change: Estimate) -> bool:
-    return (change.low or 0) > 0 or (change.high or 0) < 0
-
-
 def _trade(finding: Revision) -> str:
     bad, good = finding.specificity.change, finding.sensitivity.change
     if not (isinstance(bad, Estimate) and isinstance(good, Estimate)):
         return ""
-    if bad.value * good.value >= 0 or not (_leaves_out_zero(bad) or _leaves_out_zero(good)):
+    if bad.value * good.value >= 0 or not (leaves_out_zero(bad) or leaves_out_zero(good)):
         return ""
     if bad.value > 0:
         return "It is stricter here: it catches more bad responses, and fails more good ones."
