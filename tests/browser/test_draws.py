@@ -142,3 +142,16 @@ def test_full_storage_loses_nothing_and_catches_up(open_page, is_changed_meanwhi
     expected = [["pass", "fail", "pass"], ["unsure"]][: 1 + is_changed_meanwhile]
     assert sorted(map(labels_in, kept(page).values())) == expected
     expect(shown(page).get_by_text("will not keep your labels")).to_have_count(0)
+
+
+def test_draw_covers_no_control_and_a_reload_never_says_that_there_are_no_labels(open_page):
+    page = open_page("view=label", viewport={"width": 1280, "height": 800})
+    press(page, "made-up agent chats")
+    above = shown(page).get_by_label("How to draw").bounding_box()
+    draw = shown(page).get_by_role("button", name="Draw", exact=True).bounding_box()
+    assert above["y"] + above["height"] < draw["y"] < 800 - draw["height"]
+    press(page, "Draw")
+    page.reload()
+    assert "No labels yet" not in shown(page).inner_text()
+    wait_for_python(page)
+    expect(shown(page)).to_contain_text("Label them here")

@@ -214,7 +214,7 @@ def _result(space: Workspace, run: Run, progress: Progress) -> Markup:
         blocks = answer.blocks
         cut = next((n for n, b in enumerate(blocks) if isinstance(b, IntervalChart)), len(blocks))
         lead = html.fragment([replace(answer, blocks=blocks[:cut])])
-        grounds = html.fragment(blocks[cut:])
+        grounds = tag("section", html.fragment(blocks[cut:]))
     return join(lead, onward, grounds, revision.offer(space, criteria[name]))
 
 
