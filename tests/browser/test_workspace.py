@@ -130,5 +130,5 @@ def test_the_result_of_an_action_is_in_view(shared_page, width, height):
     press("Label them here", ".choices")
     expect(shown(page).locator(".given")).to_be_hidden()
     press("Pause", ".lead")
-    press("Erase", ".kept")
-    press("Yes, erase the draw and its labels", ".lead")
+    press("Erase: Draw 1 of run.csv", ".kept")
+    press("Yes, erase it and its labels", ".lead")
