@@ -18,6 +18,8 @@ import { current, files, refresh, save, workspace } from "./workspace.js";
 export const CHANGE = { action: "change" };
 /** It carries someone's judgement, and is safe to repeat. */
 export const LABEL = "label";
+/** The keys that wait behind one of these make sense only once it is done, so it is sent again. */
+const RESENT = [LABEL, "bench-note", "bench-noted", "bench-reading"];
 const CHOICES = "[data-action=answer], [data-action=take-back]";
 /** As long as most systems allow between the clicks of a double click. */
 export const PAUSE_MS = 500;
@@ -118,7 +120,7 @@ function recover(error, job) {
     view.root.dataset.stale = "";
     if (view.root.dataset.readyMade === "in part") delete view.root.dataset.readyMade;
   }
-  const isRepeated = [LABEL, "change"].includes(job.event.action);
+  const isRepeated = [...RESENT, "change"].includes(job.event.action);
   if (error.name === "PythonError" || !isRepeated) presses.length = 0;
   if (error.name === "PythonError") {
     console.error(error);
@@ -128,7 +130,7 @@ function recover(error, job) {
   python?.stop();
   python = undefined;
   const cancelled = error.name === "AbortError";
-  const isLabel = (/** @type {Job} */ { event }) => event.action === LABEL;
+  const isLabel = (/** @type {Job} */ { event }) => RESENT.includes(event.action);
   if (isLabel(job) && queue[0] !== job) queue.unshift(job);
   if (cancelled) queue = queue.filter(isLabel);
   const isUnsaved = queue.some(isLabel) || presses.length;

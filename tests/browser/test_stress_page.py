@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from browser.test_files import delimited, expect_the_sample_rate
-from browser.test_labelling import RUN, draw, label, logged
+from browser.test_labelling import RUN, begin, draw, label, logged
 from browser.waiting import ready_to_label, settled
 from driving import SAMPLE_ANSWER, headline
 from judge_calibrator.web.cases import CASES
@@ -112,7 +112,8 @@ def test_a_label_that_was_on_its_way_is_kept(open_page, tmp_path, problems, mish
     ready_to_label(page)
     if mishap == HANG:
         next_time(page, "label", HANG)
-    page.keyboard.type("nodd\n")
+    page.get_by_label("Note:").focus()
+    page.keyboard.type("odd\n")
     if mishap == ABORT:
         settled(page)
         next_time(page, "label", ABORT)
@@ -123,6 +124,18 @@ def test_a_label_that_was_on_its_way_is_kept(open_page, tmp_path, problems, mish
     expect(page.get_by_text("Item 3 of")).to_be_visible()
     assert logged(page)[1:] == [(2, "", "note", "odd"), (2, "", "label", "unsure")]
     problems[:] = [problem for problem in problems if mishap != ABORT]
+
+
+def test_a_note_typed_ahead_of_a_dead_worker_reaches_its_label(open_page, tmp_path, problems):
+    page = begin(open_page("view=label"), tmp_path / "run.csv", RUN)
+    label(page, [1])
+    settled(page)
+    next_time(page, "label", ABORT)
+    page.keyboard.type("nodd\n")
+    try_again(page, "not saved")
+    expect(page.get_by_text("Item 2 of")).to_be_visible()
+    assert logged(page)[1:] == [(1, "", "note", "odd")]
+    problems.clear()
 
 
 def test_a_case_shows_before_python_and_fades_when_edited(page, lone_copy):
