@@ -306,6 +306,19 @@ def test_columns_named_for_qualities_are_offered_as_criteria():
     ]
 
 
+def test_a_criterion_called_correct_is_not_taken_for_a_review_of_the_others():
+    said = ["yes", "yes", "no"] * (SIZE // 3)
+    run = {f"judge_{name}": said for name in ("correct", "polite", "safe")}
+    run["id"] = [f"q{n}" for n in range(SIZE)]
+    with pytest.raises(jc.InputError) as asked:
+        jc.report(run)
+    assert len(asked.value.answers[0]["criteria"]) == 3
+    run["judge_correct"] = said[:50] + [""] * (SIZE - 50)
+    with pytest.raises(jc.InputError) as asked:
+        jc.report(run)
+    assert asked.value.answers[0]["reviewed"] == "judge_correct"
+
+
 def test_a_choice_whose_responses_are_kept_elsewhere(tmp_path):
     run = {"id": range(SIZE), "verdict": ["A", "B", "A", "tie (bothbad)"] * (SIZE // 4)}
     drawn = jc.sample(run, judge="verdict", id="id", size=SIZE)

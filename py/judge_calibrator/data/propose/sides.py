@@ -79,7 +79,11 @@ class Finder:
             if not is_given and len(subjects) == len(judges) > 1:
                 # Names that are known to be qualities, unlike "beluga", are no names of judges.
                 are_qualities = any(yes_is_good(name) is not None for name in subjects)
-                is_likeliest = are_qualities and not found[0].labels
+                # "judge_correct" is one more of them, unless it is filled as thinly as a review.
+                first = found[0]
+                is_likeliest = are_qualities and not any(
+                    one not in judges or one.is_sparser_than(first.judge[0]) for one in first.labels
+                )
                 found.insert(0 if is_likeliest else 1, Sides(criteria=subjects))
         else:
             found = [one for side in people[:MOST_OFFERED] for one in self._with_judge(side)]
