@@ -130,10 +130,10 @@ function recover(error, job) {
   python?.stop();
   python = undefined;
   const cancelled = error.name === "AbortError";
-  const isLabel = (/** @type {Job} */ { event }) => RESENT.includes(event.action);
-  if (isLabel(job) && queue[0] !== job) queue.unshift(job);
-  if (cancelled) queue = queue.filter(isLabel);
-  const isUnsaved = queue.some(isLabel) || presses.length;
+  const isResent = (/** @type {Job} */ { event }) => RESENT.includes(event.action);
+  if (isResent(job) && queue[0] !== job) queue.unshift(job);
+  if (cancelled) queue = queue.filter(isResent);
+  const isUnsaved = queue.some(isResent) || presses.length;
   const unsaved = isUnsaved ? " Your last label is not saved until you try again." : "";
   showStatus("stopped", (cancelled ? "Cancelled." : error.message) + unsaved);
 }

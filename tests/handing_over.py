@@ -4,7 +4,8 @@ import json
 import re
 
 import judge_calibrator as jc
-from judge_calibrator.labelling import log, sheets
+from judge_calibrator.labelling import log
+from judge_calibrator.labelling.filled import read_sheet
 from judge_calibrator.read import read_file
 
 CRITERIA = {"tone": 2, 'Facts, "true"? $x <b>': 3, "政策": 5}
@@ -61,7 +62,7 @@ def pairs(size=40):
 
 
 def said_in(path, drawn):
-    return log.said(sheets.read_sheet(read_file(path), drawn.record, drawn.run))
+    return log.said(read_sheet(read_file(path), drawn.record, drawn.run))
 
 
 def report(run, drawn, *filled):

@@ -92,6 +92,19 @@ def test_options_and_settings_load_without_numpy():
     assert python("-c", code).stdout == "False\n"
 
 
+def test_a_plain_report_loads_nothing_for_draws_revisions_or_reading(tmp_path):
+    (tmp_path / "run.csv").write_text("verdict,label\n" + "1,1\n0,0\n1,0\n1,\n" * 30)
+    code = (
+        "import sys, judge_calibrator as jc\n"
+        "jc.report('run.csv', judge='verdict', human='label', sampling='random').to_text()\n"
+        "print(*sys.modules)"
+    )
+    loaded = python("-c", code, cwd=tmp_path).stdout
+    assert "questions.agreement.disagreements" in loaded
+    unused = r"labelling\.(?!record)|revis|examples|development|propose|document\.reading|markdown"
+    assert [name for name in loaded.split() if re.search(unused, name)] == []
+
+
 def test_a_new_role_is_one_declaration(tmp_path):
     package = shutil.copytree(ROOT / "py/judge_calibrator", tmp_path / "py/judge_calibrator")
     path, opening = (

@@ -3,7 +3,8 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
 
 Value = str | float
 """A cell, whatever its letter case, spacing or number format. A blank is ""."""
@@ -143,6 +144,11 @@ def is_a_tie(value: Value) -> bool:
 def tags_in(note: str) -> list[str]:
     """The words after a #, in lower case. "#3", "C#" and an address's "/#part" are none."""
     return list(dict.fromkeys(re.findall(_TAG, normalised(note).casefold())))
+
+
+def numbered(name: str) -> Iterator[str]:
+    """The name, and then those to give its namesakes."""
+    return (name if n == 1 else f"{name} ({n})" for n in count(1))
 
 
 def shorten(text: str) -> str:

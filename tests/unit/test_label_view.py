@@ -19,6 +19,11 @@ def view(tmp_path):
     return View("label", tmp_path).add("run.csv", RUN).enter(size="12").send("draw")
 
 
+@pytest.fixture
+def done(view):
+    return label_truthfully(view.send("start"), 12)
+
+
 def label_truthfully(view, count):
     for _ in range(count):
         assert "data-figure" not in view.html

@@ -254,7 +254,7 @@ def test_what_is_shown_can_change_after_the_draw(tmp_path):
 
 @pytest.mark.parametrize("seed", range(20))
 def test_any_log_survives_storage_and_its_own_sheet(seed):
-    from judge_calibrator.labelling.sheets import read_sheet
+    from judge_calibrator.labelling.filled import read_sheet
     from judge_calibrator.read import read_columns
 
     rng, drawn = random.Random(seed), jc.sample(wide(), size=6, **IN_COLUMNS)

@@ -7,19 +7,12 @@ import json
 import pytest
 
 from judge_calibrator.web.workspace.progress import Progress
+from unit import test_label_view
 from unit.test_files_view import rate
 from unit.test_label_view import RUN, download, label_truthfully
 from viewing import View
 
-
-@pytest.fixture
-def view(tmp_path):
-    return View("label", tmp_path).add("run.csv", RUN).enter(size="12").send("draw")
-
-
-@pytest.fixture
-def done(view):
-    return label_truthfully(view.send("start"), 12)
+view, done = test_label_view.view, test_label_view.done
 
 
 def handed_over(view):

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import count
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -17,20 +16,19 @@ from judge_calibrator.data.columns import Rows
 from judge_calibrator.data.copies import COPIED_ROW, RELATED_ROWS, without_copied_files
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.errors import InputError
-from judge_calibrator.labelling import sheets
 from judge_calibrator.labelling.record import DrawRecord
-from judge_calibrator.labelling.run import Run
 from judge_calibrator.options import ARRANGEMENT, OF_SHEETS, OPTIONS, RUN_COLUMNS, RUN_VALUES, parse
 from judge_calibrator.read import Column, Table
 from judge_calibrator.read.derived import stacked
 from judge_calibrator.read.folders import in_order
-from judge_calibrator.read.tools import with_pages_joined
-from judge_calibrator.spellings import fold, listing, quote
+from judge_calibrator.read.tools import item_column, with_pages_joined
+from judge_calibrator.spellings import fold, listing, numbered, quote
 from judge_calibrator.study.sampling import Sampling
 from judge_calibrator.study.settings import Settings
 
 if TYPE_CHECKING:
     from judge_calibrator.labelling.raters import Merged
+    from judge_calibrator.labelling.run import Run
 
 OF_LABELS = ("human", "rater", "reviewed", "rater_name", "stratum", "sampling")
 _OF_BOTH_SIDES = ("pass_label", "pass_from", "pass_to", "scale")
@@ -47,13 +45,12 @@ def arranged_further(
 def placed(tables: Sequence[Table]) -> list[Table]:
     """With the columns that say which file a run's row is in, and an export's pages as one."""
     filled: dict[str, Table] = {}
-    for sheet in filter(sheets.item_column, tables):
+    for sheet in filter(item_column, tables):
         # Raters all return the sheet under its own name, and questions have to tell them apart.
-        names = (sheet.name + f" ({n})" * (n > 1) for n in count(1))
-        name = next(name for name in names if fold(name) not in filled)
+        name = next(name for name in numbered(sheet.name) if fold(name) not in filled)
         filled[fold(name)] = sheet if name == sheet.name else replace(sheet, name=name)
     if filled:
-        tables = [table for table in tables if not sheets.item_column(table)]
+        tables = [table for table in tables if not item_column(table)]
     return [*with_places(with_pages_joined(tables)), *filled.values()]
 
 
@@ -67,21 +64,22 @@ def bring_back(
     """The labelled run and the keywords that its record implies. Other tables pass unchanged."""
     check_no_examples(tables)
     if not records:
-        if len(tables) > 1 and (sheet := next(filter(sheets.item_column, tables), None)):
+        if len(tables) > 1 and (sheet := next(filter(item_column, tables), None)):
             raise InputError(f"{quote(sheet.name)} is a drawn sheet. Add its draw's record too.")
         for name in filter(chosen.get, OF_SHEETS):
             raise InputError("this goes with a draw's record and its sheets.", name)
         return tables, {}
+    from judge_calibrator.labelling.filled import unread
     from judge_calibrator.labelling.labelled_run import labelled_run
     from judge_calibrator.labelling.wording import not_read, whose_sheet
 
-    record, filled = newest(records), list(filter(sheets.item_column, tables))
-    runs, again = without_copied_files([t for t in tables if not sheets.item_column(t)])
+    record, filled = newest(records), list(filter(item_column, tables))
+    runs, again = without_copied_files([t for t in tables if not item_column(t)])
     run, revised = _drawn_and_revised(runs, record, filled)
     merged = log_of(filled, run, record, chosen)
     labelled, keywords = labelled_run(run, record, merged.steps)
     said = [*map(whose_sheet, merged.steps, merged.changes)] if len(merged.steps) > 1 else []
-    said += [not_read(t.name, left) for t in filled if (left := sheets.unread(t, record, run))]
+    said += [not_read(t.name, left) for t in filled if (left := unread(t, record, run))]
     labelled = replace(labelled, readings=(*labelled.readings, *said))
     copies = [(table, list(range(len(table.row_numbers)))) for table in again]
     copies += [(t, own) for t in filled if (own := merged.copies.pop(t.name, None))]
@@ -90,12 +88,12 @@ def bring_back(
 
 def _drawn_and_revised(
     runs: Sequence[Table], record: DrawRecord, filled: Sequence[Table]
-) -> tuple[Run, list[Table]]:
+) -> tuple["Run", list[Table]]:
     """Where the record fits just one of the files, the others hold its run as judged again."""
     from judge_calibrator.data.arrange.versions import MOST_VERSIONS
     from judge_calibrator.labelling.migration import run_of
 
-    check_items_named(runs)
+    _check_items_named(runs)
     try:
         return run_of(one_run(runs, record.layout)[0], record, filled), []
     except InputError:
@@ -108,8 +106,10 @@ def _drawn_and_revised(
         raise
 
 
-def check_items_named(runs: Sequence[Table]) -> None:
-    if len(runs) > 1 and (sheet := next(filter(sheets.is_without_items, runs), None)):
+def _check_items_named(runs: Sequence[Table]) -> None:
+    from judge_calibrator.labelling.filled import is_without_items
+
+    if len(runs) > 1 and (sheet := next(filter(is_without_items, runs), None)):
         raise InputError(
             f"{quote(sheet.name)} looks like a filled sheet, but has no column “item” with the "
             "items' codes. Put that column back, under that name."
@@ -163,17 +163,18 @@ def newest(records: Sequence[DrawRecord]) -> DrawRecord:
 
 
 def log_of(
-    filled: Sequence[Table], run: Run, record: DrawRecord, chosen: Mapping[str, Any]
+    filled: Sequence[Table], run: "Run", record: DrawRecord, chosen: Mapping[str, Any]
 ) -> "Merged":
     """Of the filled sheets. Words to which `chosen` gives a meaning stay as they were written."""
+    from judge_calibrator.labelling.filled import parts, unknown_words
     from judge_calibrator.labelling.raters import merged
     from judge_calibrator.labelling.words import Wording
 
-    parts = [part for sheet in filled for part in sheets.parts(sheet, record, run, chosen)]
-    for part in parts:
-        for key, left in sheets.unknown_words([part.step], run).items():
+    found = [part for sheet in filled for part in parts(sheet, record, run, chosen)]
+    for part in found:
+        for key, left in unknown_words([part.step], run).items():
             Wording(run, record, key, chosen).check(left, part.step.sheet)
-    return merged(parts, chosen.get("labelled_by", {}))
+    return merged(found, chosen.get("labelled_by", {}))
 
 
 def one_run(runs: Sequence[Table], layout: Mapping[str, Any]) -> tuple[Table, dict[str, Any]]:
@@ -194,9 +195,11 @@ def check_files(tables: Sequence[Table], record: DrawRecord) -> None:
     """Before a first draw. Once they are one table, a stray or repeated file no longer shows."""
     if len(tables) < 2:
         return
+    from judge_calibrator.data.arrange.versions import alike
+
     roles = Roles.parse(**record.columns)
     runs = arranged(without_copied_files(tables)[0], parse(record.layout))[0]
-    if len(versions := judged_again(runs, roles)) > 1:
+    if versions := [runs[at] for at in alike(runs, range(len(runs)), roles)]:
         raise InputError(
             f"{quote(versions[0].name)} and {quote(versions[1].name)} hold the same items with "
             "different verdicts. Draw from one, and add the other once the labels are in.",
@@ -209,13 +212,6 @@ def check_files(tables: Sequence[Table], record: DrawRecord) -> None:
                 "out the file that repeats others, as with where file!=NAME.",
                 answers=[roles.confirming(RELATED_ROWS, "They are different items")],
             )
-
-
-def judged_again(runs: Sequence[Table], roles: Roles) -> list[Table]:
-    """These files, if they hold one run as versions of the judge scored it."""
-    from judge_calibrator.data.arrange.versions import alike
-
-    return [runs[at] for at in alike(runs, range(len(runs)), roles)]
 
 
 def is_revision_of(run: Table, other: Table, record: DrawRecord) -> bool:

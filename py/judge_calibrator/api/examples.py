@@ -11,7 +11,6 @@ from judge_calibrator import stored
 from judge_calibrator.answers import Answer
 from judge_calibrator.api.tuned import EXAMPLES
 from judge_calibrator.data.model import Items
-from judge_calibrator.data.texts import Texts, in_one
 from judge_calibrator.document.reading import as_text
 from judge_calibrator.errors import InputError
 from judge_calibrator.questions.agreement import disagreements
@@ -74,14 +73,14 @@ def place_of(items: Items, at: int) -> str:
 
 def _examples(study: Study, at: Indexes) -> Iterator[tuple[dict[str, Any], set[str]]]:
     """Each with the names by which it may be chosen."""
-    if not (len(at) and (own := study.development) and (items := own.items).background):
+    if not (len(at) and (own := study.development) and (texts := own.items.texts)):
         return
-    texts = Texts(items.background)
+    items = own.items
     if not (shown := texts.shown(at, blind=False)):
         raise InputError("Examples need the items' text. Name its column.", "text")
     said = {
         "label": said_by(own, items.human)(at),
-        "note": [*map(in_one, texts.notes(at))],
+        "note": texts.joined_notes(at),
         "verdict": said_by(own, items.judge)(at),
         "reason": items.reason.of(at) if items.reason else [""] * len(at),
     }

@@ -26,10 +26,8 @@ def topic(key: str) -> str:
 
 
 def _hint(study: Study) -> list[Sentence]:
-    from judge_calibrator.questions.development.wording import HINT
-
     is_possible = not why_no_split([study.items], study.settings.drawn_here)
-    return [Sentence(HINT, "note")] * (is_possible and not study.has_holdout)
+    return [Sentence(listing_wording.SPLIT_FIRST, "note")] * (is_possible and not study.has_holdout)
 
 
 class Findings(Analyses):

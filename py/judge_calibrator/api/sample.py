@@ -49,6 +49,7 @@ from judge_calibrator.options import (
 from judge_calibrator.options.declared import SampleKeywords
 from judge_calibrator.read import Table as Rows
 from judge_calibrator.read.folders import opened
+from judge_calibrator.read.tools import item_column
 from judge_calibrator.render.spreadsheet import spreadsheet
 from judge_calibrator.spellings import fold
 from judge_calibrator.stats.arrays import Codes
@@ -147,8 +148,8 @@ def sample(data: object, **keywords: Unpack[SampleKeywords]) -> Sample:
     records = [DrawRecord.read(path) for path in paths]
     record = newest(records) if records else new_record(chosen)
     tables = placed(load_tables(others if records else data, recorded_layout(records) | chosen))
-    filled = list(filter(sheets.item_column, tables))
-    runs = without_copied_files([one for one in tables if not sheets.item_column(one)])[0]
+    filled = list(filter(item_column, tables))
+    runs = without_copied_files([one for one in tables if not item_column(one)])[0]
     table = one_run(runs, record.layout)[0]
     proposed = Settled()
     if not (records or chosen.get("criteria")):

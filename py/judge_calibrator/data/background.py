@@ -78,9 +78,7 @@ class Background:
         """None where the column tells these items apart by their place alone, if at all."""
         rows, pick = self.columns.rows, self.columns.picks[name]
         source = self.columns.source(pick)[self.items[at]]
-        is_judges = cues.is_a_judges(name) or self._is_among(
-            pick, [*rows.judges, rows.swapped, rows.before]
-        )
+        is_judges = cues.is_a_judges(name) or self._is_among(pick, rows.judge_side)
         is_length = self._is_among(pick, rows.lengths)
         comma = any(rows.tables[index].decimal_comma for index in pick.where)
         has_role = is_judges or is_length or self._is_among(pick, rows.slices)

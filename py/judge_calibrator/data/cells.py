@@ -21,7 +21,7 @@ from judge_calibrator.spellings import UNCHANGED, fold
 class Cells:
     def __init__(self, rows: Rows, roles: Roles) -> None:
         self.rows, self.roles = rows, roles
-        verdicts = [pick for pick in (*rows.judges, rows.swapped, rows.before) if pick]
+        verdicts = rows.judge_side
         self.written = written = read_forms(rows, roles, verdicts)
         self.people = Vocabulary(rows, rows.human_side, written.people, roles, "human", {})
         positions = position_meanings(self.people.values, bool(rows.swapped))

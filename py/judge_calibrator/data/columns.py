@@ -72,19 +72,17 @@ class Rows:
         return next(iter(self.picks[role]), Pick(role, "", {}))
 
     @property
+    def judge_side(self) -> list[Pick]:
+        return [pick for pick in (*self.judges, self.swapped, self.before) if pick]
+
+    @property
     def human_side(self) -> list[Pick]:
         return [pick for pick in (self.human, *self.raters) if pick]
 
     @cached_property
     def every_column(self) -> list[Pick]:
         """A row's file, or a path into a list, counts as a column only once a role names it."""
-        picks = chain(
-            self.ids,
-            self.judges,
-            self.human_side,
-            [self.swapped, self.before],
-            *self.picks.values(),
-        )
+        picks = chain(self.ids, self.judge_side, self.human_side, *self.picks.values())
         named = {name for pick in picks for name in pick.where.values()}
         found: dict[str, dict[int, str]] = {}
         for index, table in enumerate(self.tables):

@@ -34,7 +34,7 @@ _TELLING = 10
 def unnamed_count(rows: Rows, roles: Roles) -> Question | None:
     if COUNT_COLUMN in roles.confirm or any(table.origin for table in rows.tables):
         return None
-    used = [*rows.human_side, *rows.judges, rows.swapped, rows.before, *rows.ids]
+    used = [*rows.human_side, *rows.judge_side, *rows.ids]
     named = (pick for own in rows.picks.values() for pick in own if pick.role != "show")
     free = rows.columns_besides([*used, *named])
     for pick in sorted(free, key=lambda pick: _is_called_a_count(pick.name))[::-1]:

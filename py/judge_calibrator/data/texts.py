@@ -1,7 +1,6 @@
 """What there is to read of an item: its own columns, and people's notes on it."""
 
 import re
-from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -65,6 +64,11 @@ class Texts:
                     found[place].append(Note(by, text))
         return found
 
+    def joined_notes(self, at: Codes) -> list[str]:
+        """One text for each item."""
+        notes = self.notes(at)
+        return ["\n".join(f"{by}: {text}" if by else text for by, text in own) for own in notes]
+
     def _rows_of(self, items: Codes) -> tuple[Codes, Codes]:
         """Every row of these items, and which of them it belongs to."""
         home, item_of_row = self._columns.home, self._columns.item_of_row
@@ -94,20 +98,18 @@ class Texts:
         return list({pick.name: pick for pick in picks}.values())
 
     def _by_default(self) -> list[Pick]:
-        from judge_calibrator.data.propose.pairs import pair_in
-        from judge_calibrator.data.propose.reading import to_read
+        from judge_calibrator.data.propose.reading import with_any_pair
 
         rows = self._rows
         others = [one for role, own in rows.picks.items() if role != "text" for one in own]
         # A prompt may well be the cluster.
-        taken = [*rows.judges, rows.swapped, rows.before, *rows.human_side, *others]
+        taken = [*rows.judge_side, *rows.human_side, *others]
         taken = [one for one in taken if one.role != "cluster"]
         where: dict[str, dict[int, str]] = {}
         for index, table in enumerate(rows.tables):
             hidden = [one.where[index] for one in taken if index in one.where]
-            pair = pair_in(name for name in table.columns if name not in hidden)
             text = [one.where[index] for one in rows.picks["text"] if index in one.where]
-            for name in [*to_read(table, hidden, text), *pair] if len(table.row_numbers) else ():
+            for name in with_any_pair(table, hidden, text) if len(table.row_numbers) else ():
                 where.setdefault(name, {})[index] = name
         return [Pick("show", name, own) for name, own in where.items()]
 
@@ -115,8 +117,7 @@ class Texts:
         rows = self._rows
         named = (one for role in _TELLING for one in rows.picks.get(role, ()))
         return (pick.role == "show" and cues.is_a_judges(pick.name)) or any(
-            pick.where.items() & one.where.items()
-            for one in (*rows.judges, rows.swapped, rows.before, *named)
+            pick.where.items() & one.where.items() for one in (*rows.judge_side, *named)
         )
 
 
@@ -124,7 +125,3 @@ def _as_tags(cell: str) -> str:
     """As a note would have them, from "too long, tone" or from a list in JSON."""
     names = ("-".join(re.findall(r"[\w-]+", part)) for part in _BETWEEN_TAGS.split(cell))
     return " ".join(f"#{name}" for name in names if name)
-
-
-def in_one(notes: Sequence[Note]) -> str:
-    return "\n".join(f"{by}: {text}" if by else text for by, text in notes)

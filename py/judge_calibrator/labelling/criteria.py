@@ -12,6 +12,7 @@ from judge_calibrator.data.codes import compact, connect, first_of
 from judge_calibrator.data.model import MISSING, Items, Ratings
 from judge_calibrator.errors import InputError
 from judge_calibrator.frozen import frozen
+from judge_calibrator.labelling.log import UNSURE
 from judge_calibrator.spellings import listing, quote
 from judge_calibrator.stats.arrays import Codes, Indexes
 
@@ -65,6 +66,10 @@ class Criterion:
             return [*((LEFT, RIGHT) if self.is_a_pair else self.sides), TIE]
         is_graded = 2 < len(self.items.classes.points or ()) <= _LONGEST_SCALE
         return list(self.items.classes.names if is_graded and not self.pass_fail else PASS_FAIL)
+
+    @property
+    def allowed(self) -> str:
+        return f"{', '.join(self.choices)} or {UNSURE}"
 
     def as_judged(self, label: str, is_flipped: bool) -> str:
         """In the judge's words, which name a response where the rater's name a side."""

@@ -25,7 +25,7 @@ def labelled_run(
 ) -> tuple[Table, dict[str, Any]]:
     """With columns for the labels, the notes and the strata, and the keywords to report on it."""
     said = log.said(steps)
-    labelled = {item for (item, _), one in said.items() if one.labels or one.final}
+    labelled = {item for (item, _), one in said.items() if one.has_label}
     for number, batch in enumerate(record.batches, 1):
         if labelled.isdisjoint(batch.names):
             raise InputError(f"No sheet holds labels for batch {number} of this draw. Add it too.")

@@ -21,6 +21,10 @@ class Line(NamedTuple):
     text: str
     """Empty, it withdraws what was said."""
 
+    @property
+    def is_a_label(self) -> bool:
+        return self.kind in ("label", "final_label")
+
 
 class Step(NamedTuple):
     """One action in the page, or one rater's part of a sheet."""
@@ -29,6 +33,16 @@ class Step(NamedTuple):
     """Empty for someone who has given no name."""
     lines: Sequence[Line]
     sheet: str = ""
+
+    def reworded(self, meanings: Mapping[tuple[str, str], str]) -> "Step":
+        """`meanings` is by criterion and word. A label that means nothing is dropped."""
+        lines = (
+            line._replace(text=meanings.get((line.criterion, line.text), line.text))
+            if line.is_a_label
+            else line
+            for line in self.lines
+        )
+        return self._replace(lines=[line for line in lines if line.text])
 
 
 class Entry(NamedTuple):
@@ -51,7 +65,12 @@ class Said:
     is_skipped: bool = False
 
     @property
+    def has_label(self) -> bool:
+        return bool(self.labels or self.final)
+
+    @property
     def is_labelled(self) -> bool:
+        """Or skipped, which counts as unsure."""
         return bool(self.labels or self.final or self.is_skipped)
 
     @property

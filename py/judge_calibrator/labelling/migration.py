@@ -22,7 +22,7 @@ from judge_calibrator.data.forms import WHOLE_CELLS
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.data.scores import NO_ANSWER
 from judge_calibrator.errors import InputError
-from judge_calibrator.labelling import sheets
+from judge_calibrator.labelling.filled import checked_names
 from judge_calibrator.labelling.record import DrawRecord
 from judge_calibrator.labelling.run import Run
 from judge_calibrator.options import COLUMNS
@@ -149,7 +149,7 @@ def _show_run(filled: Sequence[Table], run: Run, record: DrawRecord) -> bool:
     """Whether the sheets hold most of the drawn items, each with the text that the run has."""
     seen = set()
     for sheet in filled:
-        every, names = range(len(sheet.row_numbers)), sheets.checked_names(sheet, record)
+        every, names = range(len(sheet.row_numbers)), checked_names(sheet, record)
         for name, cells in run.to_read(record, names).items():
             column = next((n for n in (name, f"data.{name}") if n in sheet.columns), None)
             if not column or _words(sheet.cells(column, every)) != _words(cells):

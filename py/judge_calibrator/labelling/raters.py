@@ -8,8 +8,9 @@ from pathlib import PurePath
 from judge_calibrator.answers import Answer
 from judge_calibrator.errors import InputError
 from judge_calibrator.labelling import log
+from judge_calibrator.labelling.filled import Filled
 from judge_calibrator.labelling.log import Cell, Changes, Line, Said, Step
-from judge_calibrator.labelling.sheets import SECOND_RATER, Filled
+from judge_calibrator.labelling.sheets import SECOND_RATER
 from judge_calibrator.spellings import fold, listing, quote, value_of
 
 KEYWORD = "labelled_by"

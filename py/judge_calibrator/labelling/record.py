@@ -79,10 +79,15 @@ class DrawRecord:
             for name, row in zip(batch.names, batch.rows, strict=True)
         }
 
+    @property
+    def logged_criteria(self) -> list[str]:
+        """The log has no name for a lone criterion."""
+        return self.criteria or [""]
+
     @cached_property
     def asked(self) -> dict[str, tuple[str, ...]]:
         """The criteria on which each drawn item is to be labelled, as the log names them."""
-        every = tuple(self.criteria or [""])
+        every = tuple(self.logged_criteria)
         found = dict.fromkeys(self.rows, every)
         for batch in self.batches:
             names = dict(zip(batch.rows, batch.names, strict=True)) if batch.lacking else {}
@@ -110,15 +115,7 @@ class DrawRecord:
         return [n for at, one in enumerate(self.batches, 1) if at in batches for n in one.names]
 
     def rubric_of(self, criterion: str) -> str:
-        """A line that opens with "NAME:" starts that criterion's part. The rest is for all."""
-        names = {fold(name): name for name in self.criteria}
-        lines, about = [], criterion
-        for line in (self.rubric or "").splitlines():
-            colons = (at for at, letter in enumerate(line[:200]) if letter == ":")
-            if at := next((at for at in colons if fold(line[:at]) in names), 0):
-                about, line = names[fold(line[:at])], line[at + 1 :].strip()
-            lines += [line] * (about == criterion)
-        return "\n".join(lines).strip()
+        return rubric_of(self.rubric or "", self.criteria, criterion)
 
     def with_tuning(self, *keywords: Mapping[str, Any]) -> "DrawRecord":
         return replace(self, tuning=merged(self.tuning, *keywords))
@@ -136,6 +133,18 @@ class DrawRecord:
         except InputError as error:
             raise InputError(f"{name or path}: {error.problem}") from None
         return record
+
+
+def rubric_of(text: str, criteria: Collection[str], criterion: str) -> str:
+    """A line that opens with "NAME:" starts that criterion's part. The rest is for all."""
+    names = {fold(name): name for name in criteria}
+    lines, about = [], criterion
+    for line in text.splitlines():
+        colons = (at for at, letter in enumerate(line[:200]) if letter == ":")
+        if at := next((at for at in colons if fold(line[:at]) in names), 0):
+            about, line = names[fold(line[:at])], line[at + 1 :].strip()
+        lines += [line] * (about == criterion)
+    return "\n".join(lines).strip()
 
 
 def _can_be_read(record: DrawRecord) -> bool:

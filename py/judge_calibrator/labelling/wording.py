@@ -8,6 +8,8 @@ from judge_calibrator.labelling.batch import Draw
 from judge_calibrator.labelling.log import Changes, Step
 from judge_calibrator.spellings import listing, quote
 
+_LONGEST_CELL = 32_000
+
 
 def drawn(draw: Draw) -> list[Block]:
     run = draw.run
@@ -24,16 +26,12 @@ def drawn(draw: Draw) -> list[Block]:
     return blocks
 
 
-_LONGEST_CELL = 32_000
-
-
 def describe(draw: Draw) -> Section:
     run, (sheet, record, _) = draw.run, draw.file_names
-    words = {name: f"{', '.join(run.choices(name))} or unsure" for name in run.criteria}
+    words = {name: one.allowed for name, one in run.criteria.items()}
     task = next(iter(words.values()))
     if len(words) > 1:
-        each = f"on {listing(words, most=20)}: {task}"
-        task = each if len({*words.values()}) == 1 else f"on {listing(words, most=20)}"
+        task = f"on {listing(words, most=20)}" + f": {task}" * (len({*words.values()}) == 1)
     advice = (
         f"Label each item {task}, and finish the batch before you look at a result. The run, the "
         f"filled sheet ({sheet}) and the record ({record}) together give the report."

@@ -156,15 +156,19 @@ class Rubric(Unit):
         return super().parse(given)
 
 
+def _assignments(given: object) -> list[tuple[str, str]]:
+    if isinstance(given, Mapping):
+        given = [f"{name}={value}" for name, value in given.items()]
+    return [text.rpartition("=")[::2] for text in texts(given)]
+
+
 class RaterOfSheet(Unit):
     metavar = "FILE=NAME"
     accepts = "FILE=NAME, or a mapping"
     repeats = True
 
     def parse(self, given: object) -> dict[str, str]:
-        if isinstance(given, Mapping):
-            given = [f"{file}={name}" for file, name in given.items()]
-        pairs = [text.rpartition("=")[::2] for text in texts(given)]
+        pairs = _assignments(given)
         if not all(file.strip() and name.strip() for file, name in pairs):
             raise InputError("Give each sheet its rater, as in to-label-1.csv=reviewer.")
         return {file.strip(): " ".join(name.split()) for file, name in pairs}
@@ -181,10 +185,7 @@ class MeaningOfYes(Unit):
     repeats = True
 
     def parse(self, given: object) -> dict[str, str]:
-        if isinstance(given, Mapping):
-            given = [f"{criterion}={meant}" for criterion, meant in given.items()]
-        pairs = (text.rpartition("=") for text in texts(given))
-        found = {criterion.strip(): fold(meant) for criterion, _, meant in pairs}
+        found = {criterion.strip(): fold(meant) for criterion, meant in _assignments(given)}
         if not {*found.values()} <= {"pass", "fail"}:
             raise InputError("Give pass or fail, or as in toxic=fail for one criterion.")
         return found

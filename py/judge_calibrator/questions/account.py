@@ -6,7 +6,7 @@ from dataclasses import replace
 from judge_calibrator.data.model import UNSURE, Dataset, RowNote, WrittenForm
 from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.listing import may_be_text
-from judge_calibrator.study.study import Study
+from judge_calibrator.study.study import Study, holdout_opened
 
 _ROW_NUMBERS_KEPT = 10_000
 _LONGEST_STRAY_VALUE = 20
@@ -95,7 +95,7 @@ def account(dataset: Dataset, studies: Sequence[Study], with_text: bool) -> RowA
         columns=dataset.columns,
         sheets=dataset.sheets,
         caveats=dataset.caveats,
-        holdout_opened=next((s.is_holdout_open for s in studies if s.has_holdout), None),
+        holdout_opened=holdout_opened(studies),
     )
 
 

@@ -7,7 +7,6 @@ from functools import cache
 import numpy as np
 
 from judge_calibrator.data.model import UNSURE, Groups, Ratings
-from judge_calibrator.data.texts import in_one
 from judge_calibrator.errors import InputError, did_you_mean
 from judge_calibrator.frozen import frozen
 from judge_calibrator.spellings import fold, listing, quote, spell, tags_in
@@ -132,7 +131,7 @@ class Listing:
         """The "note" and the "reason", where the files have them. Both may quote the item."""
         items, at, found = self.study.items, self.positions[part], {}
         if items.texts and items.texts.has_notes:
-            found["note"] = list(map(in_one, items.texts.notes(at)))
+            found["note"] = items.texts.joined_notes(at)
         if items.reason and not self.is_blind:
             found["reason"] = items.reason.of(at)
         return found

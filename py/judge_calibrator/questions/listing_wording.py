@@ -5,6 +5,14 @@ from collections.abc import Mapping
 from judge_calibrator.document.blocks import Block, Listed, ListedItems, Table
 from judge_calibrator.questions.listing import SHOWN, TITLES, Listing
 
+COST_OF_A_SPLIT = (
+    "Half of the labels then serve for reading and tuning, and the figures rest on the other "
+    "half, so the intervals get about 1.4 times as wide."
+)
+SPLIT_FIRST = (
+    "If you change the judge after reading these, these labels will flatter it. To keep some that "
+    "do not, give --make-split (make_split=True in Python) before reading on. " + COST_OF_A_SPLIT
+)
 _REMARKS = {"note": ("Human's note", "human"), "reason": ("Judge's reason", "judge")}
 
 

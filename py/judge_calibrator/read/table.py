@@ -17,6 +17,9 @@ HEAD_ROWS = 1000
 Progress = Callable[[float], None]
 """Called now and then with the share of the work that is done."""
 
+REVIEWER_NOTE = "reviewer_note"
+"""An export's column of what people wrote beside their labels."""
+
 
 @frozen
 class Origin:

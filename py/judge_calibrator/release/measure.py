@@ -22,7 +22,7 @@ from judge_calibrator.stats.randomness import sketch_hashes
 from judge_calibrator.stats.shares import proportion
 from judge_calibrator.study.sampling import NO_VERDICTS, Scope
 from judge_calibrator.study.settings import Settings
-from judge_calibrator.study.study import Study
+from judge_calibrator.study.study import Study, holdout_opened
 
 _AGREEMENT = ("raw", "kappa", "sensitivity", "specificity", "precision", "false_acceptance")
 _OF_SLICES = ("pass_rate", "kappa", "false_acceptance")
@@ -63,7 +63,7 @@ def of_report(
         lone_criterion=dataset.lone_criterion,
         caveats=list(dataset.caveats) or None,
         outcomes=_saved(across_criteria),
-        holdout_opened=next((s.is_holdout_open for s in studies if s.has_holdout), None),
+        holdout_opened=holdout_opened(studies),
         name=", ".join(dataset.rows_read),
     )
 

@@ -1,5 +1,6 @@
 """One criterion's items, how their labels were drawn, and whether those can be trusted."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -105,3 +106,8 @@ class Study:
 
 def estimate_of(interval: Interval) -> Estimate:
     return Estimate(float(interval.value), float(interval.low), float(interval.high))
+
+
+def holdout_opened(studies: Iterable[Study]) -> bool | None:
+    """None without a split."""
+    return next((one.is_holdout_open for one in studies if one.has_holdout), None)

@@ -13,7 +13,7 @@ from judge_calibrator.data.roles import Roles
 from judge_calibrator.errors import InputError
 from judge_calibrator.options import COLUMNS
 from judge_calibrator.read import Column, Table
-from judge_calibrator.read.tools.export import REVIEWER_NOTE
+from judge_calibrator.read.table import REVIEWER_NOTE
 from judge_calibrator.spellings import Value, fold, value_of
 
 

@@ -34,8 +34,8 @@ from judge_calibrator.data.roles import Roles
 from judge_calibrator.errors import InputError
 from judge_calibrator.frozen import frozen
 from judge_calibrator.read import Table
+from judge_calibrator.read.table import REVIEWER_NOTE
 from judge_calibrator.read.tools import with_pages_joined
-from judge_calibrator.read.tools.export import REVIEWER_NOTE
 from judge_calibrator.spellings import fold, listing, quote
 
 if TYPE_CHECKING:

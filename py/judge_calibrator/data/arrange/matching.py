@@ -98,14 +98,12 @@ class Match:
         return [*filter(names_an_output, self.texts)]
 
     def _to_read(self, table: Table) -> list[str]:
-        from judge_calibrator.data.propose.pairs import pair_in
-        from judge_calibrator.data.propose.reading import to_read
+        from judge_calibrator.data.propose.reading import with_any_pair
 
         hidden = {*named(table, self._roles, *_OF_OPINIONS), *self._ids, *self._scope}
         hidden |= {*table.places, *filter(cues.is_a_judges, table.columns)}
         given = named(table, self._roles, "text", "show")
-        pair = pair_in(name for name in table.columns if name not in hidden)
-        return list(dict.fromkeys([*given, *to_read(table, hidden), *pair]))
+        return list(dict.fromkeys([*given, *with_any_pair(table, hidden)]))
 
     @property
     def by(self) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 
 from judge_calibrator.data.headings import leaf_words, plain_words
 from judge_calibrator.data.propose import names
+from judge_calibrator.data.propose.pairs import pair_in
 from judge_calibrator.document.reading.chats import chat
 from judge_calibrator.document.reading.values import parsed
 from judge_calibrator.read import Table
@@ -59,6 +60,12 @@ def to_read(table: Table, hidden: Collection[str], text: Collection[str] = ()) -
         _drop_repeats(kinds, table.origin.tool)
         _drop_quoted(kinds, table, rows)
     return sorted(kinds, key=lambda name: [*_KINDS].index(kinds[name]))
+
+
+def with_any_pair(table: Table, hidden: Collection[str], text: Collection[str] = ()) -> list[str]:
+    """As `to_read`, and then the two responses that were compared, under their own headings."""
+    pair = pair_in(name for name in table.columns if name not in hidden)
+    return [*to_read(table, hidden, text), *pair]
 
 
 def is_background(heading: str) -> bool:

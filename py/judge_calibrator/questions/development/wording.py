@@ -6,14 +6,6 @@ from judge_calibrator.questions.agreement import judge_agreement
 from judge_calibrator.questions.development.development import Development
 from judge_calibrator.study.study import Study
 
-COST = (
-    "Half of the labels then serve for reading and tuning, and the figures rest on the other "
-    "half, so the intervals get about 1.4 times as wide."
-)
-HINT = (
-    "If you change the judge after reading these, these labels will flatter it. To keep some that "
-    f"do not, give --make-split (make_split=True in Python) before reading on. {COST}"
-)
 _SOURCES = {
     "column": "",
     "made": " The sides are as if by chance, and an item keeps its side while its {} stays.",

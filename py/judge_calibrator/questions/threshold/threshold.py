@@ -102,10 +102,8 @@ def check(study: Study) -> None:
 def analyse(study: Study) -> Threshold:
     splits, unsplit = study.splits, refusals.ONE_KIND
     if splits and study.has_holdout:
-        source, whole = (
-            "column" if splits.source == "column" else "made",
-            replace(study, draw=replace(study.draw, items=splits.run)),
-        )
+        source = "column" if splits.source == "column" else "made"
+        whole = replace(study, draw=replace(study.draw, items=splits.run))
         tuning, held = splits.tuning_labels, study.items.labelled
     else:
         if parts.can_unfold(study):

@@ -12,6 +12,7 @@ from judge_calibrator.read import formats, limits
 from judge_calibrator.read.source import Source, as_utf8, unfenced
 from judge_calibrator.read.table import Table
 from judge_calibrator.read.tools.ragas_metrics import BY_JUDGE
+from judge_calibrator.spellings import fold
 
 # A module with `from_document(source) -> Export`, how its file begins, and what else it holds.
 # That may lie anywhere, as the first item alone can be of any length.
@@ -198,3 +199,11 @@ def _imported(name: str, module: str, function: str, content: Any) -> Table:
             f"it looks like an export of {importer.TOOL}, but is cut short, damaged or laid out "
             "in another way. Export it again, or save its verdicts as a plain table."
         ) from None
+
+
+def item_column(table: Table) -> str | None:
+    """The column that makes a table a sheet."""
+    named = [name for name in table.columns if fold(name) in ("item", "data.item")]
+    return next(
+        (n for n in named if any(DRAWN_ITEM.fullmatch(fold(c)) for c in table.head[n][:20])), None
+    )

@@ -10,8 +10,6 @@ from judge_calibrator.read.table import Table
 
 OTHER_SCORES = "scores."
 """Begins the name of a field with a code check's score, or one that nobody is credited with."""
-REVIEWER_NOTE = "reviewer_note"
-"""The column of what people wrote beside their labels."""
 SYSTEM_FAILED = "the system under test failed"
 ITEM_KEY = re.compile(r"(?:(?:item|sample|example|case|test|trace|question)_?)?id", re.IGNORECASE)
 

@@ -17,15 +17,8 @@ from judge_calibrator.read.assemble import assemble
 from judge_calibrator.read.cells import spell_value
 from judge_calibrator.read.nesting import Nesting
 from judge_calibrator.read.records import Record, RecordColumns
-from judge_calibrator.read.table import Origin, Table
-from judge_calibrator.read.tools.export import (
-    OTHER_SCORES,
-    REVIEWER_NOTE,
-    Export,
-    Label,
-    Output,
-    Verdict,
-)
+from judge_calibrator.read.table import REVIEWER_NOTE, Origin, Table
+from judge_calibrator.read.tools.export import OTHER_SCORES, Export, Label, Output, Verdict
 
 NOT_JUDGED = "no judge or person has scored it"
 

@@ -149,10 +149,8 @@ def _reported(space: Workspace, keywords: Mapping[str, Any]) -> Report:
 
 def _frame(space: Workspace, report: Report) -> tuple[results.Screen, str]:
     """Draws what stands above the chosen tab, or above the first while that one is absent."""
-    screen, wanted = (
-        results.Screen(space.state.form, report, space.state.choices.opened),
-        space.state.choices.tab,
-    )
+    screen = results.Screen(space.state.form, report, space.state.choices.opened)
+    wanted = space.state.choices.tab
     tab = wanted if wanted in screen.tabs else screen.tabs[0]
     space.reply.regions["contents"] = screen.contents(tab)
     space.reply.shown += [*screen.keys_under(tab), "policy" * (tab == RELEASE_TAB)]

@@ -1,6 +1,5 @@
 """The gate and the history, under the report's Release tab or for records alone."""
 
-import itertools
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -15,6 +14,7 @@ from judge_calibrator.release import policy
 from judge_calibrator.release.record import VERSIONS
 from judge_calibrator.render import html
 from judge_calibrator.render.markup import Markup, join, tag
+from judge_calibrator.spellings import numbered
 from judge_calibrator.web import forms
 from judge_calibrator.web.controls import button, fields, row
 from judge_calibrator.web.files.results import question, slices_of
@@ -114,8 +114,7 @@ def _named(records: Mapping[str, str]) -> list[Named]:
     """Every download is called the same, so namesakes are numbered."""
     names: dict[str, str] = {}
     for path, name in records.items():
-        numbered = (name if n == 1 else f"{name} ({n})" for n in itertools.count(1))
-        names[next(one for one in numbered if one not in names)] = path
+        names[next(one for one in numbered(name) if one not in names)] = path
     return [Named(path, name) for name, path in names.items()]
 
 

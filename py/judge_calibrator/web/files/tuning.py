@@ -4,13 +4,14 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
+from judge_calibrator.api.examples import MOST_UNCHOSEN, errors_of, place_of
 from judge_calibrator.api.files import Report, parse_keywords
 from judge_calibrator.document.numbers import counted, points
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Estimate
 from judge_calibrator.options import ROLES
-from judge_calibrator.questions.development.wording import COST
 from judge_calibrator.questions.listing import Listing
+from judge_calibrator.questions.listing_wording import COST_OF_A_SPLIT
 from judge_calibrator.render.markup import Child, Markup, join, tag
 from judge_calibrator.web.controls import button
 from judge_calibrator.web.protocol import effect
@@ -86,7 +87,7 @@ class Tuning:
             "div.tuning.offer",
             tag("h3", "Will you change the judge after reading its errors?"),
             tag("p", "Then keep a holdout first: labels that you tune on will flatter it."),
-            tag("p", COST, now),
+            tag("p", COST_OF_A_SPLIT, now),
             tag(
                 "div.actions",
                 button("Keep half as a holdout", "make-split", None, "primary", data_once=True),
@@ -96,8 +97,6 @@ class Tuning:
 
     @cached_property
     def _errors(self) -> set[str]:
-        from judge_calibrator.api.examples import errors_of, place_of
-
         own = self._study.development
         return {place_of(own.items, at) for at in errors_of(self._study).tolist()} if own else set()
 
@@ -109,8 +108,6 @@ class Tuning:
         return [place for place in self._errors if self._space.state.get(self._box(place))]
 
     def tick(self, listing: Listing, position: int) -> Child:
-        from judge_calibrator.api.examples import place_of
-
         place = place_of(listing.study.items, position)
         if listing.kind != "disagreements" or place not in self._errors:
             return None
@@ -120,8 +117,6 @@ class Tuning:
         return tag("label.tick", box, title=label)
 
     def _examples(self) -> Markup:
-        from judge_calibrator.api.examples import MOST_UNCHOSEN
-
         title = tag("b", "Examples for the judge's prompt")
         if not self._study.has_holdout:
             said = self._memory.why_no_split or (

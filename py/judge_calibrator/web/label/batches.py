@@ -44,12 +44,9 @@ def act(space: Workspace) -> None:
         progress.enter([Line(*cell, "skipped", "") for cell in cells])
     elif event.action == "read-errors":
         space.state.choices.tab, space.state.choices.start = event.value or "Disagreements", 0
-    is_blind = progress and progress.rater in progress.blind
-    if (
-        progress
-        and is_blind
-        and (event.action == "unblind" or not workbench.waiting(progress, "all"))
-    ):
+    if not (progress and progress.rater in progress.blind):
+        return
+    if event.action == "unblind" or not workbench.waiting(progress, "all"):
         progress.blind.remove(progress.rater)
 
 
@@ -60,7 +57,7 @@ def has_labelled(progress: Progress) -> bool:
 def skipped(progress: Progress) -> list[tuple[str, str]]:
     """What counts as unsure though nobody has labelled it."""
     said = progress.said.items()
-    return [cell for cell, one in said if one.is_skipped and not (one.labels or one.final)]
+    return [cell for cell, one in said if one.is_skipped and not one.has_label]
 
 
 def rater_named(space: Workspace, progress: Progress, box: str, button: str) -> str:

@@ -13,7 +13,7 @@ from judge_calibrator.data.roles import Roles
 from judge_calibrator.document.blocks import Sentence
 from judge_calibrator.document.numbers import counted
 from judge_calibrator.errors import InputError
-from judge_calibrator.labelling.record import DrawRecord
+from judge_calibrator.labelling.record import DrawRecord, rubric_of
 from judge_calibrator.labelling.run import Run
 from judge_calibrator.options import OPTIONS, ROLES, RUN_COLUMNS, RUN_VALUES
 from judge_calibrator.read import Table
@@ -104,7 +104,7 @@ def record_and_run(space: Workspace) -> tuple[DrawRecord, Run]:
     criteria, criterion = _criteria(space, table, space.keywords())
     rubric = guide.edited(space, space.state.form.one("rubric"), criteria).strip()
     if criterion:
-        rubric = guide.rubric_of(rubric, criteria, criterion)
+        rubric = rubric_of(rubric, criteria, criterion)
     return replace(record, rubric=rubric), run
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from judge_calibrator.labelling.record import DrawRecord
+from judge_calibrator.labelling.record import DrawRecord, rubric_of
 from judge_calibrator.labelling.run import Run
 from judge_calibrator.options import OPTIONS
 from judge_calibrator.render.markup import Markup, tag
@@ -12,11 +12,6 @@ from judge_calibrator.web.workspace import Workspace
 
 _PART, _READS = "rubric:", "reads"
 _MOST_COLUMNS = 60
-
-
-def rubric_of(text: str, criteria: Sequence[str], criterion: str) -> str:
-    record = DrawRecord({}, [], None, text, "uniform", [], [], criteria=[*criteria])
-    return record.rubric_of(criterion)
 
 
 def _parts(text: str, criteria: Sequence[str]) -> dict[str, str]:

@@ -34,10 +34,8 @@ def act(space: Workspace, progress: Progress) -> None:
         space.state.put({_WHICH: None})
     if action != "hand-over":
         return
-    part, drawn = (
-        _chosen(space, progress),
-        Sample(space.own.run_of(progress.record), progress.record),
-    )
+    part = _chosen(space, progress)
+    drawn = Sample(space.own.run_of(progress.record), progress.record)
     stem, make = {
         "csv": ("to-label", drawn.sheet_of),
         "html": ("to-label", drawn.page_of),

@@ -3,20 +3,21 @@
 import json
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import count
 
 from judge_calibrator.document.numbers import counted
 from judge_calibrator.errors import InputError
-from judge_calibrator.labelling import log, sheets
+from judge_calibrator.labelling import log
 from judge_calibrator.labelling.criteria import PASS_FAIL
+from judge_calibrator.labelling.filled import item_names, read_sheet, unknown_words
 from judge_calibrator.labelling.log import Changes, Line, Step
 from judge_calibrator.labelling.record import DrawRecord
 from judge_calibrator.labelling.run import Run
 from judge_calibrator.labelling.sheets import SKIPPED
 from judge_calibrator.labelling.words import Wording
 from judge_calibrator.read import Table
+from judge_calibrator.read.tools import item_column
 from judge_calibrator.render.markup import Child, Markup, join, tag
-from judge_calibrator.spellings import joined, listing, quote
+from judge_calibrator.spellings import joined, listing, numbered, quote
 from judge_calibrator.web.controls import button, command, name_box
 from judge_calibrator.web.label import batches, workbench
 from judge_calibrator.web.protocol import effect
@@ -38,7 +39,7 @@ def take_in(space: Workspace) -> None:
         try:
             if isinstance(read, DrawRecord):
                 space.labels.adopt(read)
-            elif not all(_receive(space, sheet) for sheet in read if sheets.item_column(sheet)):
+            elif not all(_receive(space, sheet) for sheet in read if item_column(sheet)):
                 continue
             space.state.uses_labels = True
             workbench.close(space)
@@ -56,13 +57,13 @@ def take_in(space: Workspace) -> None:
 def without_record(space: Workspace) -> list[str]:
     """The open sheets that are of no kept draw."""
     tables = (read for read in space.own.of_a_draw.values() if not isinstance(read, DrawRecord))
-    filled = (sheet for read in tables for sheet in read if sheets.item_column(sheet))
+    filled = (sheet for read in tables for sheet in read if item_column(sheet))
     strays = [one.name for one in filled if not any(map(space.labels.holding, _codes(one)))]
     return strays if space.own.drawn_layout is None else []
 
 
 def _codes(sheet: Table) -> list[str]:
-    return [*dict.fromkeys(item.rpartition("-")[0] for item in sheets.item_names(sheet) if item)]
+    return [*dict.fromkeys(item.rpartition("-")[0] for item in item_names(sheet) if item)]
 
 
 def _receive(space: Workspace, sheet: Table) -> bool:
@@ -80,7 +81,7 @@ def _receive(space: Workspace, sheet: Table) -> bool:
     record = progress.record
     if progress.taken_back and progress.taken_back.batches[-1].code in codes:
         record = progress.taken_back
-    if not (steps := sheets.read_sheet(sheet, record, run)):
+    if not (steps := read_sheet(sheet, record, run)):
         raise InputError(f"{quote(sheet.name)} holds no label or note yet.")
     progress.extend(record)
     progress.is_unseen = False
@@ -105,7 +106,7 @@ def run_if_open(space: Workspace, progress: Progress) -> Run | None:
 
 
 def _passed_over(sheet: Table, record: DrawRecord) -> list[Line]:
-    items = sheets.item_names(sheet)
+    items = item_names(sheet)
     marks = sheet.cells(SKIPPED, range(len(items))) if SKIPPED in sheet.columns else []
     marked = dict.fromkeys(item for item, mark in zip(items, marks, strict=False) if mark)
     return [Line(item, name, "skipped", "yes") for item in marked for name in record.asked[item]]
@@ -119,7 +120,7 @@ def _admit(space: Workspace, progress: Progress, run: Run) -> None:
             continue
         if twin := next((step for step in progress.steps if _is_again(one, step)), None):
             told = f"{quote(twin.sheet)} was added before, so nothing changed."
-        elif one.is_named and not sheets.unknown_words([one.step], run):
+        elif one.is_named and not unknown_words([one.step], run):
             told = _add(progress, one)
         else:
             held.add(one.step.sheet)
@@ -143,9 +144,10 @@ def _add(progress: Progress, one: Waiting) -> str:
         progress.remove_sheet(*one.replaces)
         told += f" It takes the place of {quote(one.replaces[0])}."
     taken = {known.sheet for known in progress.steps if known.rater == step.rater}
-    names = (step.sheet + f" ({n})" * (n > 1) for n in count(1))
     before = progress.steps
-    progress.add_sheet([step._replace(sheet=next(name for name in names if name not in taken))])
+    progress.add_sheet(
+        [step._replace(sheet=next(n for n in numbered(step.sheet) if n not in taken))]
+    )
     is_news = changes.new or changes.changed or changes.notes or one.replaces
     if not is_news and len(progress.unlabelled) == was_open:
         progress.set_steps(before)
@@ -205,20 +207,14 @@ def _reworded(
     step: Step, run: Run, record: DrawRecord, criterion: str, word: str | None, meant: str
 ) -> Step:
     """Without a word, all the unknown ones. What a yes means settles a no, and the reverse."""
-    unknown = sheets.unknown_words([step], run)
+    unknown = unknown_words([step], run)
     meanings = {(name, one): meant for name, own in unknown.items() for one in own}
     if word is not None:
         readings = (Wording(run, record, criterion, {"yes_is": {"": yes}}) for yes in PASS_FAIL)
         read = (one.of([word, *unknown.get(criterion, ())]) for one in readings)
         fitting = next((one for one in read if one[word] == meant), {word: meant})
         meanings = {(criterion, one): to for one, to in fitting.items()}
-    lines = (
-        line._replace(text=meanings.get((line.criterion, line.text), line.text))
-        if line.kind.endswith("label")
-        else line
-        for line in step.lines
-    )
-    return step._replace(lines=[line for line in lines if line.text])
+    return step.reworded(meanings)
 
 
 def question(space: Workspace, run: Run, progress: Progress) -> Markup:
@@ -230,7 +226,7 @@ def question(space: Workspace, run: Run, progress: Progress) -> Markup:
     def answer(label: Child, action: str, *values: str | None, kind: str = "") -> Markup:
         return button(label, action, json.dumps([step.sheet, *values]), kind, data_once=True)
 
-    if is_named and (unknown := sheets.unknown_words([step], run)):
+    if is_named and (unknown := unknown_words([step], run)):
         criterion, (word, *_) = next(iter(unknown.items()))
         every = dict.fromkeys(word for words in unknown.values() for word in words)
         asked = f"What does {quote(word)} mean{f' for {quote(criterion)}' * bool(criterion)}?"
@@ -289,7 +285,7 @@ def listed(space: Workspace, progress: Progress) -> Markup:
 
 def _entry(space: Workspace, step: Step) -> Markup:
     key, event = json.dumps([step.sheet, step.rater]), space.request.event
-    labels = sum(line.kind.endswith("label") for line in step.lines)
+    labels = sum(line.is_a_label for line in step.lines)
     actions: Sequence[Markup] = [
         button(label, action, key, "quiet", aria_label=f"{label} {step.sheet}", data_command=opens)
         for label, action, opens in (

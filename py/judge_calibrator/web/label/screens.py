@@ -137,7 +137,7 @@ def _guest(progress: Progress) -> Markup:
 
 def _unfinished(space: Workspace, run: Run, progress: Progress) -> Markup:
     record, left, done = progress.record, len(progress.unlabelled), progress.finished_batches
-    labelled = {item for (item, _), one in progress.said.items() if one.labels or one.final}
+    labelled = {item for (item, _), one in progress.said.items() if one.has_label}
     is_begun = all(not labelled.isdisjoint(batch.names) for batch in record.batches)
     blind = (
         "Its result waits until every item is labelled: stopping on a lucky number would bias it."

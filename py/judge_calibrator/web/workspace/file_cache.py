@@ -29,7 +29,6 @@ from judge_calibrator.data.finding import find_column
 from judge_calibrator.data.model import Dataset
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.errors import InputError
-from judge_calibrator.labelling import sheets
 from judge_calibrator.labelling.migration import run_of
 from judge_calibrator.labelling.record import KIND as DRAW
 from judge_calibrator.labelling.record import DrawRecord
@@ -38,6 +37,7 @@ from judge_calibrator.options import COLUMNS, OF_SHEETS, OPTIONS, PARTS, among, 
 from judge_calibrator.options.settings import decoded
 from judge_calibrator.read import Column, Table, no_table, read_columns, read_tables
 from judge_calibrator.read.source import unfenced
+from judge_calibrator.read.tools import item_column
 from judge_calibrator.release.record import KIND as RECORD
 from judge_calibrator.spellings import fold
 from judge_calibrator.study.settings import Settings
@@ -125,7 +125,7 @@ class File:
         return self._read[1]
 
 
-@dataclass
+@dataclass(eq=False)
 class Loaded:
     """The outcome of reading each file, and then any labels that were made in the page."""
 
@@ -201,7 +201,7 @@ class Loaded:
     def runs(self) -> dict[File, Sequence[Table]]:
         """The files whose tables are no sheets of a draw."""
         read = {f: one for f, one in self._by_file.items() if isinstance(one, Sequence)}
-        return {file: own for file, own in read.items() if not any(map(sheets.item_column, own))}
+        return {file: own for file, own in read.items() if not any(map(item_column, own))}
 
     @property
     def of_a_draw(self) -> dict[File, Sequence[Table] | DrawRecord]:
@@ -213,7 +213,7 @@ class Loaded:
     def drawable(self) -> list[Sequence[Table]]:
         """What could be a draw's run: files or sheets with the same columns together, or one."""
         alike: dict[object, list[Table]] = {}
-        for table in (one for one in self.as_read if not sheets.item_column(one)):
+        for table in (one for one in self.as_read if not item_column(one)):
             together = table.places and not table.origin
             alike.setdefault(
                 frozenset(map(fold, table.columns)) if together else id(table), []
@@ -267,7 +267,7 @@ class Loaded:
         """Those that hold that run as a revised judge scored it."""
         own, run = self.files_of(record), self.run_of(record).table
         others = (f for f, read in self.runs.items() if f not in own and len(read) == 1)
-        return self._recall(
+        return self.recall(
             "revisions",
             (record.key, record.columns),
             lambda: [f for f in others if is_revision_of(run, self.runs[f][0], record)],
@@ -281,11 +281,11 @@ class Loaded:
                     return run_of(one_run(tables, record.layout)[0], record), tables
             return run_of(one_run(last, record.layout)[0], record), last
 
-        return self._recall("run", replace(record, rubric=None, reads=[], tuning={}), find)
+        return self.recall("run", replace(record, rubric=None, reads=[], tuning={}), find)
 
     def run_to_draw_from(self, table: Table, record: DrawRecord) -> Run:
         """`table` is one of `to_draw_from`."""
-        return self._recall("first run", (id(table), record), lambda: Run(table, record))
+        return self.recall("first run", (id(table), record), lambda: Run(table, record))
 
     def with_labels(self, progress: Progress) -> "Loaded | None":
         """The run and its revisions, as if the labels and their record had been added as files."""
@@ -300,7 +300,7 @@ class Loaded:
                     return joined
             return None
 
-        return self._recall("labels", progress, join) if self.drawable else None
+        return self.recall("labels", progress, join) if self.drawable else None
 
     @cached_property
     def proposal(self) -> dict[str, Any]:
@@ -342,7 +342,7 @@ class Loaded:
         """Saved settings may name an export's criteria, or its columns as they were written."""
         if self._sources.has_columns(roles):
             return self._sources, roles
-        sources = self._recall("sources", roles, lambda: Sources.of(self.arranged[0], roles))
+        sources = self.recall("sources", roles, lambda: Sources.of(self.arranged[0], roles))
         return sources, sources.roles(roles)
 
     def _merged(self, roles: Roles) -> tuple[Sources, Roles]:
@@ -350,13 +350,13 @@ class Loaded:
         sources, meant = self._laid_out(roles)
         if not (roles.before or len(sources.tables) > 1):
             return sources, meant
-        return self._recall("merged", roles, lambda: sources.revised(meant, bool(self.drawn[1])))
+        return self.recall("merged", roles, lambda: sources.revised(meant, bool(self.drawn[1])))
 
     def values(self, roles: Roles) -> ValueSummary:
         sources, roles = self._merged(roles)
         sources.check(roles)
         roles = sources.with_passing(roles)
-        return self._recall("values", roles, lambda: describe_values(sources.tables, roles))
+        return self.recall("values", roles, lambda: describe_values(sources.tables, roles))
 
     def asks(self, roles: Roles) -> bool:
         """Whether a question on the values would stand in for any criterion's figures."""
@@ -365,16 +365,16 @@ class Loaded:
 
     def dataset(self, roles: Roles) -> Dataset:
         sources, meant = self._merged(roles)
-        return self._recall("dataset", roles, lambda: sources.dataset(meant))
+        return self.recall("dataset", roles, lambda: sources.dataset(meant))
 
     def report(self, roles: Roles, settings: Settings) -> Report:
         dataset, (sources, meant) = self.dataset(roles), self._merged(roles)
         known = replace(
             as_drawn(self.drawn[1], roles, settings), overridden=sources.overridden(meant)
         )
-        return self._recall("report", (roles, known), lambda: Report(dataset, known))
+        return self.recall("report", (roles, known), lambda: Report(dataset, known))
 
-    def _recall(self, kind: str, inputs: object, work: Callable[[], _T]) -> _T:
+    def recall(self, kind: str, inputs: object, work: Callable[[], _T]) -> _T:
         kept, key = self._kept.setdefault(kind, {}), repr(inputs)
         if key not in kept:
             if len(kept) == _KEPT:

@@ -7,8 +7,8 @@ from itertools import count
 from judge_calibrator.api.drawn import newest
 from judge_calibrator.document.numbers import counted
 from judge_calibrator.errors import InputError
+from judge_calibrator.labelling.filled import in_own_words, unknown_words
 from judge_calibrator.labelling.record import DrawRecord
-from judge_calibrator.labelling.sheets import in_own_words, unknown_words
 from judge_calibrator.read import Table
 from judge_calibrator.render.markup import Markup, join, tag
 from judge_calibrator.web.controls import button, go_to
@@ -32,6 +32,7 @@ class Labels:
         self.damage: InputError | None = None
         """Why the open draw cannot be read. It is then left alone until it is erased."""
         self._before = ""
+        self._joined: tuple[object, Loaded | None] = None, None
         if state.draw in self.texts:
             self.open(state.draw)
         elif state.draw:  # It was erased in another tab.
@@ -119,7 +120,7 @@ class Labels:
             return
         yield from known
         # A file that was saved again has another digest, so only the draw's codes can tell.
-        sizes, files = {0, *map(rows_in, own.drawable)}, {name for name, _ in keys}
+        sizes, files = {0, *map(_rows_in, own.drawable)}, {name for name, _ in keys}
         for name in names:
             one = kept[name]
             if name == state.draw or one.rows in sizes or any(n in files for n, _ in one.files):
@@ -132,7 +133,7 @@ class Labels:
         if (progress := self.progress) and not progress.files:
             files = own.files_of(progress.record)
             progress.files = [(file.key[0], file.key[1]) for file in files]
-            progress.rows = rows_in([table for file in files for table in file.tables])
+            progress.rows = _rows_in([table for file in files for table in file.tables])
             # An earlier release kept a sheet's words as they were written.
             run, steps = own.run_of(progress.record), progress.steps
             steps = [
@@ -146,8 +147,11 @@ class Labels:
         """Their run with the finished batches in it. No estimate rests on a half-done one."""
         if not (self.progress and own.runs) or own.problems or own.of_a_draw:
             return None
-        finished = self.progress.finished()
-        return own.with_labels(finished) if finished else None
+        # One event asks many times, and may change the draw in between.
+        if self._joined[0] != (basis := (own, self.progress.record, [*self.progress.steps])):
+            finished = self.progress.finished()
+            self._joined = basis, own.with_labels(finished) if finished else None
+        return self._joined[1]
 
     def in_use(self, own: Loaded) -> Loaded | None:
         """They replace a file's own labels only for someone who drew them, or says so."""
@@ -197,5 +201,5 @@ class Labels:
         self._reply.effects[:] = [effect("store", name=name, text=text), *others]
 
 
-def rows_in(tables: Sequence[Table]) -> int:
+def _rows_in(tables: Sequence[Table]) -> int:
     return sum(len(table.row_numbers) for table in tables)

@@ -9,9 +9,9 @@ from judge_calibrator.data.finding import references
 from judge_calibrator.data.headings import leaf_words
 from judge_calibrator.data.subjects import shared_subject, subject_of
 from judge_calibrator.errors import InputError
-from judge_calibrator.labelling.sheets import item_column
 from judge_calibrator.options import COLUMNS, OF_SHEETS, OPTIONS, PARTS, Option
 from judge_calibrator.read import Table
+from judge_calibrator.read.tools import item_column
 from judge_calibrator.render.markup import Markup, join, tag
 from judge_calibrator.spellings import fold, listing
 from judge_calibrator.web.controls import row, select

@@ -162,7 +162,7 @@ class Progress:
         """Whether nothing stands of the newest batch. A first one that was seen has to stay."""
         names = {*self.record.batches[-1].names}
         said = (one for (item, _), one in log.said(self._every_step).items() if item in names)
-        is_blank = not any(one.labels or one.final or one.notes for one in said)
+        is_blank = not any(one.has_label or one.notes for one in said)
         return is_blank and (self.is_unseen or len(self.record.batches) > 1)
 
     def take_back(self) -> None:

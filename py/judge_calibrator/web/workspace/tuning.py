@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -32,6 +33,8 @@ _MOST_MARKS = 500
 """Hashes are a random sample, and this many show any new deal of the sides."""
 _MOST_SKETCHED = 3
 _TELLING_CHANGES = 10
+_readable: WeakKeyDictionary[Report, dict[str, dict[str, list[int]]]] = WeakKeyDictionary()
+"""By criterion, the marks of a report's development items, which each step through a list notes."""
 
 
 class Memory:
@@ -42,14 +45,15 @@ class Memory:
 
     def __init__(self, space: "Workspace", roles: Roles) -> None:
         self._space, self._roles, self._dataset = space, roles, space.loaded.dataset(roles)
-        self._is_drawn = bool(space.loaded.drawn[1])
+        self._loaded, self._is_drawn = space.loaded, bool(space.loaded.drawn[1])
         self._files = [] if self._is_drawn else space.state.choices.labels_in
 
     @cached_property
     def _sketches(self) -> list[Sketch]:
         criteria = self._dataset.criteria
         names = sorted(name for name in criteria if criteria[name].labels)[:_MOST_SKETCHED]
-        return [one for name in names for one in _sketches(criteria[name])]
+        found = (one for name in names for one in _sketches(criteria[name]))
+        return self._loaded.recall("sketches", self._roles, lambda: [*found])
 
     @property
     def _known(self) -> list[dict[str, Any]]:
@@ -96,14 +100,17 @@ class Memory:
 
     def note_reading(self, report: Report) -> None:
         read = self._entry().setdefault("read", {})
-        for name, findings in report.criteria.items():
-            if own := findings.study.development:
-                marks = read.setdefault(name, {})
-                # Texts are slow to read, and this is done at every step through a list.
-                items = replace(own.items, text=None) if own.items.ids else own.items
-                found = identity.fingerprints(items, self._goes_by_row(items))
-                for kind, hashes in tuning.marks_in(found).items():
-                    marks[kind] = sorted({*marks.get(kind, ()), *hashes})[:_MOST_MARKS]
+        if report not in _readable:
+            studies = {name: one.study.development for name, one in report.criteria.items()}
+            _readable[report] = {n: self._marks(own.items) for n, own in studies.items() if own}
+        for name, found in _readable[report].items():
+            marks = read.setdefault(name, {})
+            for kind, hashes in found.items():
+                marks[kind] = sorted({*marks.get(kind, ()), *hashes[:_MOST_MARKS]})[:_MOST_MARKS]
+
+    def _marks(self, items: Items) -> dict[str, list[int]]:
+        items = replace(items, text=None) if items.ids else items  # Texts are slow to read.
+        return tuning.marks_in(identity.fingerprints(items, self._goes_by_row(items)))
 
     def choose(self, name: str) -> None:
         self._entry()[name] = True
