@@ -196,10 +196,64 @@ def test_a_word_typed_outside_the_note_labels_nothing(hand_over):
     assert {row[f"label: {one}"] for row in rows_in(rater.download()) for one in CRITERIA} == {""}
 
 
-def test_a_note_straight_after_a_label_is_on_that_item(hand_over, simple):
+def test_a_note_is_on_the_label_just_given_and_enter_goes_on(hand_over):
+    rater = hand_over(draw(RUN, 2))
+    for _ in range(6):
+        rater.press("f")
+        rater.press(*"nwhy", "Enter")
+    expect(rater.page.get_by_text("you have labelled 2 of 2")).to_be_visible()
+    rater.press("z")
+    rater.press("p")
+    rows = rows_in(rater.download())
+    assert [row[f"note: {one}"] for row in rows for one in CRITERIA] == ["why"] * 6
+    assert [row[f"label: {one}"] for row in rows for one in CRITERIA] == ["fail"] * 5 + ["pass"]
+
+
+def test_after_reading_on_or_moving_a_note_is_on_the_item_shown(hand_over, simple):
     rater = hand_over(simple)
-    rater.press("f", *"nrude", "Enter")
-    assert [row["note"] for row in rows_in(rater.download())] == ["rude", "", "", ""]
+    rater.press("f")
+    for _ in range(3):
+        rater.read()
+    rater.press(*"nread", "Enter", "p", "ArrowRight", *"nmoved", "Enter")
+    assert [row["note"] for row in rows_in(rater.download())] == ["", "read", "", "moved"]
+
+
+def test_a_word_that_starts_with_n_is_shown_as_it_was_saved(hand_over, simple):
+    rater = hand_over(simple)
+    rater.press("f")
+    rater.press(*"not good", "Enter")
+    expect(rater.page.locator("#latest")).to_contain_text(re.compile("first letter.*“ot good”"))
+    assert rater.labels() == ["fail", "", "", ""]
+
+
+def test_a_mistyped_letter_takes_nothing_back_but_a_word_does_even_at_the_end(hand_over, simple):
+    rater = hand_over(simple)
+    for keys in ("pd", "f", "kp", "g", "f", "poor"):
+        rater.press(*keys)
+    assert rater.labels() == ["pass", "pass", "fail", ""]
+
+
+def test_keys_of_other_layouts_and_ten(hand_over):
+    run = {"text": [f"made-up {n}" for n in range(10)], "score": [*range(1, 11)]}
+    rater = hand_over(jc.sample(run, judge="score", text="text", pass_from=6, size=6))
+    devtools = rater.page.context.new_cdp_session(rater.page)
+    one, zero = ("1", "Digit1"), ("0", "Digit0")
+    french, russian = [("&", "Digit1"), ("à", "Digit0")], [("\u0433", "KeyU")]
+    for keys in ([one, zero], [one], [zero], [("é", "Digit2")], russian, french):
+        rater.read()
+        for key, code in keys:
+            devtools.send("Input.dispatchKeyEvent", {"type": "keyDown", "key": key, "code": code})
+    assert rater.labels() == ["10", "1", "10", "2", "unsure", "10"]
+
+
+def test_x_unfolds_this_item_and_later_ones(hand_over):
+    call = {"id": "1", "type": "function", "function": {"name": "find", "arguments": "{}"}}
+    turns = [{"role": "user", "content": "Hi"}, {"role": "assistant", "tool_calls": [call]}]
+    run = [row | {"messages": json.dumps(turns)} for row in chats(2)]
+    rater = hand_over(draw(run, 2))
+    for key, count in (("x", 1), ("ArrowRight", 1), ("x", 0)):
+        rater.press(key)
+        expect(rater.page.locator("article details[open]")).to_have_count(count)
 
 
 def test_moving_undoing_and_settling_the_unsure(hand_over, simple):
@@ -242,6 +296,24 @@ def test_two_people_and_two_tabs_neither_mix_nor_lose_labels(hand_over, simple, 
     expect(first.page.locator("#known button")).to_have_text(["Carry on as rater 2"])
     first.page.click("#known button")
     assert first.labels() == ["fail", "", "", ""]
+
+
+def test_a_page_with_the_rest_shares_the_name_and_labels_but_not_the_file(hand_over, simple):
+    first = hand_over(simple, "Doe, J")
+    first.press("p")
+    half = first.download()
+    (file := half.with_name("rest.html")).write_text(
+        simple.page_of([*simple.record.asked][1:]), "utf-8"
+    )
+    rest = Rater(first.page, file, "doe, j")
+    rest.press("f")
+    assert rest.download() != half
+    assert Rater(first.page, half.with_name("to-label.html"), "Doe, J").labels() == [
+        "pass",
+        "fail",
+        "",
+        "",
+    ]
 
 
 @pytest.mark.parametrize("fills_up", [False, True])

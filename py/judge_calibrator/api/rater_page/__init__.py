@@ -24,7 +24,8 @@ _KEYS = {
     "← →": "the previous or next item",
     "G": "the next item without a label",
     "↑ ↓": "scroll the item, as does Space",
-    "N": "the note: Tab completes a #tag, and Enter ends",
+    "N": "a note, on the label just given if N stands beside it. Tab completes a #tag; Enter ends",
+    "X": "unfold or fold tool calls and prompts",
     "Z": "undo",
     "?": "this list",
 }
@@ -92,6 +93,7 @@ def _workbench(run: Run, record: DrawRecord, criteria: Sequence[str]) -> Markup:
         tag("h1", id="place", aria_live="polite"),
         tag("progress", aria_label="Items labelled"),
         tag("span.note", id="count"),
+        _button("unfold", "Unfold", "X"),
         _button("finish", "Finish"),
     )
     moves = tag(
@@ -106,11 +108,13 @@ def _workbench(run: Run, record: DrawRecord, criteria: Sequence[str]) -> Markup:
     for_all = record.rubric_of("") if record.criteria else ""
     questions = [_question(run, record, criterion, for_all) for criterion in criteria]
     side = tag("div.criteria", bool(for_all) and tag("p.rubric", for_all), questions, keys)
+    last = tag("p", tag("span"), tag("b"), tag("i"), _button("why", "Say why", "N"), id="last")
+    latest = tag("div", tag("p", id="slip", role="alert"), last, id="latest")
     return tag(
         "div.workbench",
         heading,
         tag("article", tabindex=0, aria_label="The item"),
-        tag("div.side", side, tag("p", id="slip", role="alert"), moves),
+        tag("div.side", side, latest, moves),
         id="workbench",
         hidden=True,
     )
@@ -128,12 +132,7 @@ def _question(run: Run, record: DrawRecord, criterion: str, for_all: str) -> Mar
         tag("legend", criterion or "Your label"),
         bool(rubric) and tag("p.rubric", rubric),
         tag("div.choices", choices),
-        tag(
-            "input",
-            aria_label=f"Note on {criterion or 'this item'}",
-            placeholder="Note, with #tags (N)",
-            autocomplete="off",
-        ),
+        tag("input", aria_label=f"Note on {criterion or 'this item'}", autocomplete="off"),
         tag("div.tags"),
     )
 

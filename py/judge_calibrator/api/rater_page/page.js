@@ -1,6 +1,7 @@
 // The script of a rater's page. It is inlined as it stands, so it imports nothing.
 
 /** @typedef {{ name: string, html: string, asked: number[] }} Item */
+/** @typedef {{ at: number, criterion: number }} Place */
 
 const STORE = "judge-calibrator-rater/";
 const [LABEL, NOTE] = [0, 1];
@@ -8,8 +9,14 @@ const [LABEL, NOTE] = [0, 1];
 const UNSEEN_MS = 500;
 /** Presses closer than this are a bounce, and a word being typed ends after the second. */
 const [BOUNCE_MS, END_OF_TYPING_MS] = [250, 1000];
+/** No word starts with more shortcuts than "puff" does. */
+const LONGEST_START = 4;
+/** After this long with a new item, a note is about that, and not about the last label. */
+const READING_MS = 6000;
 const TOO_EARLY = "That came before you could read this item, so it was not counted.";
 const TYPING = "That looked like typing, so it labelled nothing. Press N first to write a note.";
+const NO_KEY = "That is no shortcut, so keys straight after it were not counted. N starts a note.";
+const N_LEFT_OUT = "N started this note. If it was your first letter, put it back.";
 const TAG = /(?<![\p{L}\p{N}_#/&])#[\p{L}\p{N}_-]*/gu;
 
 /** @param {string} selector @param {ParentNode} within */
@@ -26,11 +33,19 @@ let rater = "";
 let at = 0;
 let criterion = 0;
 let readableAt = 0;
-let typingUntil = 0;
+let isUnfolded = false;
 /** Whether a label leads on to the next unsure item, and not the next without a label. */
 let isReviewing = false;
-/** @type {{ at: number, criterion: number, was: string, time: number }[]} */
+/** @type {(Place & { was: string })[]} */
 let undoable = [];
+/** What was just labelled or noted, until the rater moves or reads on. @type {Place | undefined} */
+let given;
+/** Where to go on after a note on an earlier label. @type {Place | undefined} */
+let resume;
+/** The last key, and how many labels in quick succession may yet turn out to have been a word. */
+let burst = { key: "", time: 0, labels: 0 };
+/** After a letter that is no shortcut. One is a slip of the finger, and a second makes a word. */
+let typing = { until: 0, labels: 0, isWord: false };
 
 // Each label and note has its own key, so no tab or rater ever writes over another's.
 
@@ -73,16 +88,14 @@ function say(item, asked, kind, text) {
   one("#saved").textContent = "";
 }
 
-/** Those who have labelled any of these items in this browser. @returns {string[]} */
+/** Those who have labelled in this browser, on any page: one person keeps one name. @returns {string[]} */
 function knownRaters() {
-  const names = new Set(items.map((item) => item.name));
   const keys = [...unkept.keys()];
   try {
     keys.push(...Object.keys(localStorage));
   } catch {} // The notice says so.
   const ours = keys.filter((key) => key.startsWith(`${STORE}[`));
-  const fields = ours.map((key) => JSON.parse(key.slice(STORE.length)));
-  return [...new Set(fields.filter(([, item]) => names.has(item)).map(([who]) => who))].sort();
+  return [...new Set(ours.map((key) => JSON.parse(key.slice(STORE.length))[0]))].sort();
 }
 
 /** @param {Item} item */
@@ -130,20 +143,66 @@ function following(place, isWanted) {
 /** @param {number} place */
 function go(place) {
   at = Math.max(0, Math.min(place, items.length));
-  readableAt = performance.now() + UNSEEN_MS;
+  // Going back to the item just labelled needs no time to read.
+  readableAt = performance.now() + (at === undoable.at(-1)?.at ? 0 : UNSEEN_MS);
+  given = resume = undefined;
+  setTimeout(drawLatest, READING_MS + UNSEEN_MS);
   // The name is kept with this tab, so another tab can be another person's.
   history.replaceState({ rater, at }, "");
   const item = items[at];
   show(item ? "workbench" : "ending");
+  one(item ? ".criteria" : "#summary").after(one("#latest"));
   if (item) {
     article.innerHTML = item.html;
+    one("#unfold").hidden = !one("details:not(.source)", article);
+    // A prompt that repeats need not be read again with each item.
+    if (isUnfolded) setFolds("details:not(.source, .prompt)");
     article.scrollTop = 0;
     turnTo(item.asked.find((asked) => needsLabel(item, asked)) ?? item.asked[0]);
   } else draw();
   (item ? article : one("#summary")).focus();
 }
 
+/** @param {Place} place */
+function visit(place) {
+  if (place.at !== at) go(place.at);
+  if (items[at]) turnTo(place.criterion);
+}
+
+/** @param {string} selector */
+function setFolds(selector) {
+  for (const fold of article.querySelectorAll(selector)) fold.toggleAttribute("open", isUnfolded);
+}
+
+function unfold() {
+  isUnfolded = !isUnfolded;
+  one("#unfold").ariaPressed = String(isUnfolded);
+  setFolds("details:not(.source)");
+}
+
+/** Shows the last label with its note, and N beside the one place that would get a note. */
+function drawLatest() {
+  const isReadOn = article.scrollTop > 0 || performance.now() > readableAt + READING_MS - UNSEEN_MS;
+  if (items[at] && given?.at !== at && isReadOn) given = undefined;
+  const last = given ?? undoable.at(-1);
+  one("#last").hidden = !last;
+  one("#why kbd").hidden = !given;
+  questions.forEach((question, asked) => {
+    const hasKey = !given && asked === criterion;
+    one("input", question).placeholder = `Note, with #tags${hasKey ? " (N)" : ""}`;
+  });
+  if (!last) return;
+  const [word, note] = [LABEL, NOTE].map((kind) => said(items[last.at], last.criterion, kind));
+  const name =
+    questions.length > 1 ? `, ${one("legend", questions[last.criterion]).textContent}` : "";
+  one("#last span").textContent = `Item ${last.at + 1}${name}:`;
+  one("#last b").textContent = word;
+  one("#last i").textContent = note && `“${note}”`;
+}
+
 function draw() {
+  one("#slip").textContent = "";
+  drawLatest();
   const [item, done] = [items[at], items.filter((item) => !isOpen(item)).length];
   if (!item) {
     const unsure = items.filter(isUnsure).length;
@@ -157,7 +216,6 @@ function draw() {
   if (one("#place").textContent !== place) one("#place").textContent = place;
   one("#count").textContent = `${done} labelled by ${rater}`;
   Object.assign(one("progress"), { max: items.length, value: done });
-  one("#slip").textContent = "";
   one("#back").disabled = !at;
   one("#undo").disabled = !undoable.length;
   questions.forEach((question, asked) => {
@@ -178,21 +236,22 @@ const choicesOf = (asked) => [...one(".choices", questions[asked]).querySelector
 /** @param {number} asked */
 function turnTo(asked) {
   criterion = asked;
+  given = resume = undefined;
   draw();
   questions[asked].scrollIntoView({ block: "nearest" });
 }
 
-/** @param {number} asked @param {string} word */
+/** @param {number} asked @param {string} word @returns {boolean} Whether it was counted. */
 function label(asked, word) {
   const time = performance.now();
   if (time < readableAt) {
     readableAt = Math.max(readableAt, time + BOUNCE_MS);
     one("#slip").textContent = TOO_EARLY;
-    return;
+    return false;
   }
   const item = items[at];
   const [was, wasOpen] = [said(item, asked, LABEL), isOpen(item)];
-  undoable.push({ at, criterion: asked, was, time });
+  undoable.push({ at, criterion: asked, was });
   say(item, asked, LABEL, word);
   article.focus({ preventScroll: true });
   const next =
@@ -202,37 +261,42 @@ function label(asked, word) {
   else if (isReviewing) go(following(at, isUnsure));
   else if (!wasOpen) turnTo(item.asked.find((other) => other > asked) ?? asked);
   else goToOpen();
+  given = undoable.at(-1);
+  drawLatest();
+  return true;
 }
 
 const goToOpen = () => go(following(following(at, isOpen) < items.length ? at : -1, isOpen));
 
 function undo() {
-  const last = undoable.pop();
+  const last = undoable.at(-1);
   if (!last) return;
   say(items[last.at], last.criterion, LABEL, last.was);
-  if (last.at !== at) go(last.at);
-  turnTo(last.criterion);
+  visit(last);
+  undoable.pop();
+  draw();
 }
 
-/** A letter that is no key shows that those just before it began a word, and were no labels. */
-function strayLetter() {
-  let time = performance.now();
-  typingUntil = time + END_OF_TYPING_MS;
-  for (let last = undoable.at(-1); last && time - last.time < UNSEEN_MS; last = undoable.at(-1)) {
-    time = last.time;
-    undo();
+/** On an earlier label it is a detour, or the next key would change that label.
+ * @param {Place | undefined} place */
+function openNote(place) {
+  if (place && (place.at !== at || place.criterion !== criterion)) {
+    const here = resume ?? { at, criterion };
+    visit(place);
+    resume = here;
   }
-  one("#slip").textContent = TYPING;
+  if (items[at]) one("input", questions[criterion]).focus();
 }
 
-function openNote() {
-  const last = undoable.at(-1);
-  // Straight after a label that moved on, it is for the item that has gone.
-  if (last && last.at !== at && performance.now() - last.time < UNSEEN_MS) {
-    go(last.at);
-    turnTo(last.criterion);
+function endNote() {
+  const [noted, warning] = [{ at, criterion }, one("#slip").textContent];
+  article.focus({ preventScroll: true });
+  if (resume) {
+    visit(resume);
+    given = noted;
   }
-  one("input", questions[criterion]).focus();
+  draw();
+  if (warning === N_LEFT_OUT) one("#slip").textContent = warning;
 }
 
 /** Offers the earlier tags that continue the one being typed. @param {number} asked */
@@ -269,8 +333,9 @@ function download() {
   ]);
   const lines = [["item", ...columns.flat(), "rater"], ...rows].map((row) => row.map(cell).join());
   const sheet = new Blob([`\ufeff${lines.join("\r\n")}\r\n`], { type: "text/csv" });
-  const who = rater.replace(/[^\p{L}\p{N}]+/gu, "-");
-  const name = `labels-${items[0].name.split("-")[0]}-${who}.csv`;
+  const who = rater.match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+  // A page with the rest of a batch must not give a file that is saved over the first.
+  const name = `${["labels", items[0].name.split("-")[0], items.length, "items", ...who].join("-")}.csv`;
   const link = { href: URL.createObjectURL(sheet), download: name };
   Object.assign(document.createElement("a"), link).click();
   isDownloaded = true;
@@ -278,7 +343,10 @@ function download() {
 }
 
 function erase() {
-  if (!confirm(`Erase the labels and notes of ${rater}? Any not downloaded are lost.`)) return;
+  if (
+    !confirm(`Erase the labels and notes of ${rater} on these items? Any not downloaded are lost.`)
+  )
+    return;
   for (const item of items) {
     for (const asked of item.asked) for (const kind of [LABEL, NOTE]) say(item, asked, kind, "");
   }
@@ -288,7 +356,10 @@ function erase() {
 /** @param {number} step */
 function turnBy(step) {
   const { asked } = items[at];
-  turnTo(asked[(asked.indexOf(criterion) + step + asked.length) % asked.length]);
+  const [beside, neighbour] = [asked[asked.indexOf(criterion) + step], items[at + step]];
+  if (beside !== undefined) turnTo(beside);
+  else if (neighbour)
+    visit({ at: at + step, criterion: neighbour.asked.at(step < 0 ? -1 : 0) ?? 0 });
 }
 
 /** @type {Record<string, () => void>} */
@@ -306,6 +377,8 @@ const BUTTONS = {
     go(following(-1, isUnsure));
   },
   leave: welcome,
+  why: () => openNote(given ?? undoable.at(-1)),
+  unfold,
   undo,
   download,
   erase,
@@ -317,7 +390,11 @@ const KEYS = {
   G: goToOpen,
   Z: undo,
   "?": () => one("#keys").toggleAttribute("open") && one("#keys").scrollIntoView(),
-  N: openNote,
+  N() {
+    drawLatest();
+    openNote(given);
+  },
+  X: unfold,
   J: () => turnBy(1),
   K: () => turnBy(-1),
 };
@@ -326,7 +403,10 @@ for (const [id, act] of Object.entries(BUTTONS)) one(`#${id}`).onclick = act;
 /** @param {Event} event @param {string} selector */
 const isOn = (event, selector) => /** @type {Element} */ (event.target).closest(selector);
 // A click leaves the focus where it is, so that Space scrolls and presses no button again.
-addEventListener("mousedown", (event) => isOn(event, ".side button") && event.preventDefault());
+addEventListener(
+  "mousedown",
+  (event) => isOn(event, ".side button, #unfold") && event.preventDefault(),
+);
 // The first click of two may have brought something else under the pointer.
 addEventListener(
   "click",
@@ -346,37 +426,81 @@ questions.forEach((question, asked) => {
     choice.onclick = () => label(asked, choice.value);
   }
   const box = one("input", question);
-  box.onfocus = () => criterion === asked || turnTo(asked);
+  box.onfocus = () => {
+    if (said(items[at], asked, LABEL)) openNote({ at, criterion: asked });
+    else if (criterion !== asked) turnTo(asked);
+  };
   box.oninput = () => {
     say(items[at], asked, NOTE, box.value);
+    // At this pace, "not good" may have been typed with no thought of the shortcut.
+    if (burst.key === "N" && performance.now() - burst.time < BOUNCE_MS) {
+      one("#slip").textContent = N_LEFT_OUT;
+    }
+    drawLatest();
     offerTags(asked);
   };
   box.onkeydown = (event) => {
     if (event.isComposing) return;
     const offer = one(".tags button", question);
     if (event.key === "Tab" && !event.shiftKey && offer) offer.click();
-    else if (["Enter", "Escape"].includes(event.key)) article.focus();
+    else if (["Enter", "Escape"].includes(event.key)) endNote();
     else return;
     event.preventDefault();
   };
 });
 
+/** @param {number} asked @param {string} key */
+const choiceOf = (asked, key) =>
+  choicesOf(asked).find((one) => one.getAttribute("aria-keyshortcuts") === key);
+
+/** A key that types no Latin letter stands for what an American keyboard has in its place.
+ * @param {KeyboardEvent} event */
+function meaning({ key, code }) {
+  const place = /^(?:(?=\p{L}|\p{M})\P{Script=Latin}Key(.)|[^?\d]Digit(\d))$/u.exec(key + code);
+  return (place?.[1] ?? place?.[2] ?? key).toUpperCase();
+}
+
+/** @param {string} key */
+const isLetter = (key) => /^[\p{L}\p{M}]$/u.test(key);
+
+/** @param {string} key @param {number} time @param {number} labels Those just before it.
+ * @returns {boolean} Whether it is a typing slip, or part of a word. */
+function isStray(key, time, labels) {
+  const isForeign = isLetter(key) && !KEYS[key] && !choiceOf(criterion, key);
+  if (time < typing.until && key.length === 1) {
+    typing.isWord ||= isForeign || key === " ";
+    for (; typing.isWord && typing.labels; typing.labels--) undo();
+    typing.until = Math.max(typing.until, time + (isForeign ? END_OF_TYPING_MS : UNSEEN_MS));
+  } else if (isForeign) {
+    typing = {
+      until: time + UNSEEN_MS,
+      labels: labels > LONGEST_START ? 0 : labels,
+      isWord: false,
+    };
+  } else return false;
+  one("#slip").textContent = typing.isWord ? TYPING : NO_KEY;
+  return true;
+}
+
 addEventListener("keydown", (event) => {
   const isTyping = event.target instanceof HTMLInputElement;
   if (!rater || isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
-  const key = event.key.toUpperCase();
-  if (performance.now() < typingUntil && key.length === 1) {
-    typingUntil = performance.now() + END_OF_TYPING_MS;
-    event.preventDefault();
-    return;
-  }
-  if (!items[at] && !["ARROWLEFT", "Z"].includes(key)) return;
-  const choice = choicesOf(criterion).find((one) => one.getAttribute("aria-keyshortcuts") === key);
-  const act = choice ? () => label(criterion, choice.value) : KEYS[key];
-  if (!act) return /^\p{L}$/u.test(key) && strayLetter();
-  event.preventDefault();
-  if (!event.repeat) act();
+  const [key, time, last] = [meaning(event), performance.now(), undoable.at(-1)];
+  if (key === "SHIFT") return;
+  const before = time - burst.time <= UNSEEN_MS ? burst : { key: "", labels: 0 };
+  burst = { key, time, labels: 0 };
+  if (!event.repeat && isStray(key, time, before.labels)) return event.preventDefault();
+  const isTen = key === "0" && before.key === "1" && before.labels;
+  if (isTen && last && choiceOf(last.criterion, key)?.value === "10") undo();
+  const choice = items[at] && choiceOf(criterion, key);
+  const act = items[at] || ["ARROWLEFT", "Z", "N"].includes(key) ? KEYS[key] : undefined;
+  if (choice || act) event.preventDefault();
+  if (event.repeat) return;
+  if (act) return act();
+  const counted = choice && label(criterion, choice.value) ? 1 : 0;
+  burst.labels = counted + (/\d/.test(before.key + key) ? 0 : before.labels);
 });
+article.onscroll = drawLatest;
 addEventListener("storage", () => rater && draw());
 addEventListener("beforeunload", (event) => {
   if (!isDownloaded && [...unkept.values()].some(Boolean)) event.preventDefault();
