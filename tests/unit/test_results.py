@@ -73,6 +73,9 @@ def test_each_table_is_flat_and_square_and_holds_no_text(report, name):
     if name == "tags":
         noted = {"j": [1, 0], "h": [0, 0], "n": ["secret #tone", "#length"]}
         report = jc.report(noted, judge="j", human="h", note="n", include_text=True)
+    if name in ("revision", "revised_items"):
+        revised = {"j": [1, 0, 0], "b": [0, 1, 0], "h": [1, 1, 0], "t": ["secret"] * 3}
+        report = jc.report(revised, judge="j", before="b", human="h", text="t")
     table = report.table(name)
     assert len({tuple(row) for row in table}) == 1
     assert all(isinstance(c, str | int | float | None) for row in table for c in row.values())

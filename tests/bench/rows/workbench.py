@@ -5,7 +5,6 @@ import statistics
 from functools import cache
 
 from bench.measure import browser, cells, folder
-from bench.reading import trace
 from buildtools.workspace import PAGE
 from driving import wait_for_python
 from viewing import View
@@ -14,7 +13,8 @@ CRITERIA = ("accuracy", "policy", "tone")
 ITEMS_TIMED = 15
 # Timed inside the page, so that driving it adds nothing.
 TO_NEW_ITEM = """(button) => new Promise((resolve) => {
-  const shown = () => document.querySelector("[data-subject]")?.dataset.subject;
+  const shown = () => document.querySelector("[data-subject]")?.dataset.subject
+    ?? document.querySelector(".steps [role=status]")?.textContent;
   const [before, start] = [shown(), performance.now()];
   new MutationObserver((_, observer) => {
     if (shown() === before) return;
@@ -24,6 +24,26 @@ TO_NEW_ITEM = """(button) => new Promise((resolve) => {
   }).observe(document.body, { childList: true, subtree: true });
   button.click();
 })"""
+REPLY = (
+    "Sorry about **that**. I looked at the order, and here is what happens next:\n\n"
+    "1. Send the kettle back with the label in your inbox\n2. We refund `39.90` to your card\n\n"
+    "It usually takes five days from when the parcel reaches us. Is there anything else?"
+)
+
+
+def trace(turns):
+    """A made-up agent's, in OpenAI's shape."""
+    messages = []
+    for n in range(turns // 4):
+        call = {"id": f"c{n}", "function": {"name": "find", "arguments": json.dumps({"order": n})}}
+        found = [{"order": n, "item": "kettle", "price": 39.9, "line": k} for k in range(8)]
+        messages += [
+            {"role": "user", "content": f"Order {n} came broken, and I would like my money back."},
+            {"role": "assistant", "content": None, "tool_calls": [call]},
+            {"role": "tool", "tool_call_id": f"c{n}", "content": json.dumps(found)},
+            {"role": "assistant", "content": REPLY},
+        ]
+    return json.dumps(messages)
 
 
 def chat(number, turns):
@@ -74,6 +94,26 @@ def timings(rows, turns, labelled):
     return opening, statistics.median(onward)
 
 
+def next_error(turns):
+    """The median from one of the judge's errors to the next, in the report's list."""
+    path = folder() / "errors.jsonl"
+    with path.open("w") as file:
+        for n in range(60):
+            said = {"verdict": "pass" if n % 9 else "fail", "human": "pass" if n % 2 else "fail"}
+            print(json.dumps({"id": n, "messages": chat(n, turns), **said}), file=file)
+    with browser().new_page(viewport={"width": 1280, "height": 800}) as page:
+        page.goto(f"{PAGE.as_uri()}#view=files")
+        wait_for_python(page)
+        page.locator("[data-view=files] [type=file]").set_input_files(path)
+        for name in ("Disagreements", "Read all errors", "Read one by one"):
+            page.get_by_role("button", name=name).click()
+        onward = []
+        for _ in range(ITEMS_TIMED):
+            page.wait_for_timeout(1100)
+            onward.append(page.get_by_role("button", name="Next item").evaluate(TO_NEW_ITEM))
+    return statistics.median(onward)
+
+
 ROWS = {
     "Labelling: opening a 200-turn trace": lambda: cells(timings(90, 200, 0)[0]),
     "Labelling: the next 200-turn trace": lambda: cells(timings(90, 200, 0)[1]),
@@ -83,4 +123,5 @@ ROWS = {
     "Labelling, 100,000 rows and 6,000 labels in: the next item": lambda: cells(
         timings(100_002, 4, 2000)[1]
     ),
+    "Reading errors: the next 200-turn trace": lambda: cells(next_error(200)),
 }
