@@ -1,6 +1,7 @@
 """What the page for a colleague holds, and how the library and the command give it."""
 
 import base64
+import csv
 import hashlib
 import json
 import re
@@ -9,7 +10,7 @@ from dataclasses import replace
 import pytest
 
 import judge_calibrator as jc
-from handing_over import HIDDEN, chats, draw, pairs
+from handing_over import HIDDEN, TONE, chats, draw, pairs, report
 from judge_calibrator.api import rater_page
 
 
@@ -104,3 +105,17 @@ def test_the_command_adds_it_to_a_draw_and_overwrites_nothing(command, tmp_path)
     after = {path.name: path.read_bytes() for path in tmp_path.iterdir()}
     assert len(items_in(after.pop("to-label-1.html").decode())) == 5
     assert after == before
+
+
+@pytest.mark.parametrize("name", ["rater 1", '=rater, "1"', "a=b"])
+def test_a_second_download_can_correct_the_first_whatever_the_name(tmp_path, name):
+    drawn = draw(run := chats(), 2, only_criterion=TONE)
+    sheets = [tmp_path / "day=1.csv", tmp_path / "day=2.csv"]
+    for sheet, label in zip(sheets, ("fail", "pass"), strict=True):
+        rows = [("item", "label", "rater"), *((item, label, name) for item in drawn.record.asked)]
+        with sheet.open("w", newline="") as file:
+            csv.writer(file).writerows(rows)
+    (record := tmp_path / "draw.json").write_text(drawn.record_json(), "utf-8")
+    found = jc.report([run, record, *sheets], labelled_by=[f"{one}={name}" for one in sheets])
+    alone = report(run, drawn, sheets[1])
+    assert found.criteria[TONE].pass_rate.value == alone.criteria[TONE].pass_rate.value

@@ -159,7 +159,9 @@ class Rubric(Unit):
 def _assignments(given: object) -> list[tuple[str, str]]:
     if isinstance(given, Mapping):
         given = [f"{name}={value}" for name, value in given.items()]
-    return [text.rpartition("=")[::2] for text in texts(given)]
+    # A path may hold a "=", and so may what follows a file's ending.
+    found = ((text, re.fullmatch(r"(.*\.\w+)=(.*)", text)) for text in texts(given))
+    return [(one[1], one[2]) if one else text.rpartition("=")[::2] for text, one in found]
 
 
 class RaterOfSheet(Unit):
