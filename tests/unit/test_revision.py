@@ -441,3 +441,23 @@ def test_the_page_takes_a_revised_file_while_a_draw_is_kept(tmp_path):
     fixed, broken = shown(view.press("See what the revision changed"))
     assert fixed > broken
     assert shown(view.reload()) == [fixed, broken]
+
+
+@pytest.mark.parametrize("resaved", ["", "quoted", "one text changed", "one id with a space"])
+def test_long_files_match_alike_whether_or_not_their_bytes_do(tmp_path, resaved):
+    """Past 4,096 distinct cells, columns are first compared without being spelled."""
+    rows = [(f"i{n}", f"reply {n}", WORD[n % 3 > 0], WORD[n % 5 > 0]) for n in range(5000)]
+    old = [
+        f"{i},{text},{said},{truth * (n < 300)}" for n, (i, text, said, truth) in enumerate(rows)
+    ]
+    new = [[i, text, truth] for i, text, _, truth in reversed(rows)]
+    if resaved == "quoted":
+        new = [[f'"{cell}"' for cell in row] for row in new]
+    new[-4][0] += " " * (resaved == "one id with a space")
+    new[-4][1] += "!" * (resaved == "one text changed")
+    (tmp_path / "old.csv").write_text("\n".join(["id,response,verdict,human", *old]))
+    (tmp_path / "new.csv").write_text("\n".join(["id,response,verdict", *map(",".join, new)]))
+    keywords = {"judge": "verdict", "human": "human", "id": "id", "text": "response"}
+    found = jc.report(tmp_path / "new.csv", before=tmp_path / "old.csv", **keywords).revision
+    wrong = sum(said != truth for _, _, said, truth in rows[:300])
+    assert (found.fixed, found.broken) == (wrong - (resaved == "one text changed"), 0)

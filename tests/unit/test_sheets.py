@@ -197,7 +197,8 @@ def test_a_corrected_sheet_is_asked_about_and_is_no_second_rater(sheet, report, 
     first, corrected = sheet("a.csv", rater, wrong=3), sheet("b.csv", rater)
     with pytest.raises(jc.InputError, match="two people") as asked:
         report(first, corrected)
-    two_people, b_wins, a_wins = (report(first, corrected, **one) for one in asked.value.answers)
+    found = [report(first, corrected, **one) for one in asked.value.answers]
+    two_people, (b_wins, a_wins) = found.pop(-1 if rater else 0), found
     assert two_people.raters.unsettled == 3
     assert (b_wins.raters, b_wins.pass_rate) == (None, report(corrected).pass_rate)
     assert a_wins.pass_rate == report(first).pass_rate != b_wins.pass_rate

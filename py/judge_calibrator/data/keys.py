@@ -16,7 +16,7 @@ from judge_calibrator.data.finding import Pick
 from judge_calibrator.data.roles import MAX_JUDGES
 from judge_calibrator.errors import InputError
 from judge_calibrator.frozen import frozen
-from judge_calibrator.read.cells import gather, number
+from judge_calibrator.read.cells import gather, number, places_as_written
 from judge_calibrator.spellings import Value, fold, quote, value_of
 
 MAX_GROUPS = {
@@ -89,12 +89,19 @@ def exact_key(rows: Rows, pick: Pick) -> Key:
     columns = rows.columns(pick)
     if len(columns) > 1:
         if (where := tuple(pick.where.items())) not in rows.keys:
-            merged, ids = number(_as_resaved(_spellings(rows, pick)))
+            merged, ids = _merged_ids(rows, pick)
             rows.keys[where] = Key(_recoded(rows, pick, merged), ids)
         key: Key = rows.keys[where]
         return key
     ((index, column),) = columns.items()
     return Key(rows.end_to_end({index: column.codes}), column.values)
+
+
+def _merged_ids(rows: Rows, pick: Pick) -> tuple[Codes, Sequence[str]]:
+    first, *others = (column.values for column in rows.columns(pick).values())
+    if len(others) == 1 and (places := places_as_written(others[0], first)) is not None:
+        return np.concatenate([np.arange(len(first), dtype=np.int32), places]), first
+    return number(_as_resaved(_spellings(rows, pick)))
 
 
 def meant_codes(rows: Rows, pick: Pick) -> Codes:

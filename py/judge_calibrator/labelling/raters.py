@@ -93,7 +93,7 @@ def merged(parts: Sequence[Filled], labelled_by: Mapping[str, str]) -> Merged:
                     "different final labels. Keep one."
                 )
             if other.sheet == step.sheet or step.sheet not in told:
-                raise _which_stands(other, step.sheet, line, told, spelled.values())
+                raise _which_stands(other, step, line, told, spelled.values())
         found.add(part, rater)
     return found
 
@@ -123,7 +123,7 @@ def _unnamed(found: Merged, part: Filled, told: Mapping[str, str], names: Iterab
     if part.asked_who and (others := [rater for rater in raters if rater not in fitting]):
         line = found.differences(step, others[0])[0]
         other = found.step_of(line, others[0])
-        raise _which_stands(other, step.sheet, line, told, {*raters, *taken})
+        raise _which_stands(other, step, line, told, {*raters, *taken})
     return _another({*raters, *taken})
 
 
@@ -132,9 +132,9 @@ def _another(taken: Collection[str]) -> str:
 
 
 def _which_stands(
-    earlier: Step, second: str, line: Line, told: Mapping[str, str], names: Collection[str]
+    earlier: Step, later: Step, line: Line, told: Mapping[str, str], names: Collection[str]
 ) -> InputError:
-    first, rater = earlier.sheet, earlier.rater
+    first, second, rater = earlier.sheet, later.sheet, earlier.rater
     if first == second:
         return InputError(
             f"{quote(first)} says two things of item {line.item}. Keep one of its rows, or put "
@@ -150,6 +150,8 @@ def _which_stands(
         answer(f"{quote(second)} corrects {quote(first)}", (first, rater), (second, rater)),
         answer(f"{quote(first)} corrects {quote(second)}", (second, rater), (first, rater)),
     ]
+    if later.rater:  # Under one name, a correction is likelier.
+        answers.append(answers.pop(0))
     problem = (
         f"{quote(first)} and {quote(second)} differ on item {line.item}. Are they two people's "
         "work, or does one correct the other? Two names in their columns “rater” say the first."

@@ -24,6 +24,8 @@ _FEW = 4096
 _ONE_BY_ONE = 100
 """So few cells, as in a folder's many files, are quicker to spell than to hash."""
 _BATCH = 1 << 14
+_MOST_JOINED = 300_000_000
+"""Bytes. Past this, a copy of two files would cost too much memory."""
 _WINDOW = 1 << 25
 
 
@@ -168,6 +170,22 @@ class _Spellings(Cells):
         if value or span:
             return super().index(value, *span)
         return np.equal(self.starts, self.ends).tobytes().index(True)
+
+
+def places_as_written(some: Sequence[str], among: Sequence[str]) -> NDArray[np.int32] | None:
+    """Where each of a long column's values is in another's, if all are there byte for byte.
+
+    Two files of one run usually hold them so, and then none needs to be spelled.
+    """
+    if not (isinstance(some, _Spellings) and isinstance(among, _Spellings)):
+        return None
+    shift = len(among.data)
+    if some.spell != among.spell or len(some) > len(among) or shift + len(some.data) > _MOST_JOINED:
+        return None
+    starts = np.concatenate([among.starts, some.starts + np.int32(shift)])
+    ends = np.concatenate([among.ends, some.ends + np.int32(shift)])
+    codes, firsts = Cells(among.data + some.data, starts, ends, some.spell)._group()
+    return codes[len(among) :] if len(firsts) == len(among) else None
 
 
 def gather(values: NDArray[Kind], places: NDArray[np.integer]) -> NDArray[Kind]:

@@ -26,6 +26,7 @@ from judge_calibrator.data.headings import names_an_item, names_an_output, sugge
 from judge_calibrator.data.keys import id_key
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.read import Table
+from judge_calibrator.read.cells import places_as_written
 from judge_calibrator.spellings import fold, listing
 from judge_calibrator.stats.randomness import mersenne_twister
 
@@ -216,6 +217,11 @@ class Match:
             return np.array(found, np.int32)
 
         both = self.ours.columns[column], self.theirs.columns[self.shared[column]]
+        if (
+            spelled is _spaced
+            and (places := places_as_written(both[1].values, both[0].values)) is not None
+        ):
+            return np.concatenate([both[0].codes, places[both[1].codes]])
         return np.concatenate([numbered(one.values)[one.codes] for one in both])
 
 
