@@ -35,7 +35,7 @@ def errors_of(study: Study) -> Indexes:
     own = study.development
     if not own or own.items.question or not disagreements.applies(own):
         return np.empty(0, np.intp)
-    at = disagreements.analyse(own).listing.positions
+    at = disagreements.errors(own).positions
     level, turn = own.items.human.level[at], np.zeros(len(at), np.intp)
     for one in np.unique(level):
         turn[level == one] = np.arange(np.count_nonzero(level == one))

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.agreement import judge_agreement
 from judge_calibrator.questions.agreement.tags import Tag, Tags, count_tags
 from judge_calibrator.questions.listing import Listing, positions_of, said_by
+from judge_calibrator.stats.arrays import Codes, Flags, Indexes
 from judge_calibrator.study.study import Study
 
 _ROUNDING = 1e-6
@@ -38,8 +40,16 @@ def applies(study: Study) -> bool:
     return bool(judge_agreement.compared(study.to_read).any())
 
 
-def analyse(whole: Study) -> Disagreements:
-    study = whole.to_read
+class Errors(NamedTuple):
+    positions: Indexes
+    """In the order for reading."""
+    differs: Flags
+    compared: Flags
+    kind: Codes
+    """Each item's place in `_KINDS`."""
+
+
+def errors(study: Study) -> Errors:
     human, judge = study.items.human, study.items.judge
     both = (human.level >= 0) & (judge.level >= 0)
     differs, gap = both & (human.level != judge.level), np.zeros(len(both))
@@ -47,18 +57,26 @@ def analyse(whole: Study) -> Disagreements:
         gap = np.where(both, np.abs(human.score - judge.score), 0)
         differs = gap > _ROUNDING
     kind = np.full(len(both), 2, np.int8)
-    columns = {"human": said_by(study, human), "judge": said_by(study, study.items.judge)}
     if study.items.passing:
         good, passed = study.items.passing
         kind[(passed == 1) & (good == 0)] = 0
         kind[(passed == 0) & (good == 1)] = 1
-        columns = {"kind": lambda at: [_KINDS[code] for code in kind[at].tolist()], **columns}
     differs |= kind < 2
     positions = positions_of(differs, kind)
     positions = positions[np.lexsort((-gap[positions].round(9), kind[positions]))]
+    return Errors(positions, differs, both | differs, kind)
+
+
+def analyse(whole: Study) -> Disagreements:
+    study = whole.to_read
+    positions, differs, compared, kind = errors(study)
+    human, judge = study.items.human, study.items.judge
+    columns = {"human": said_by(study, human), "judge": said_by(study, judge)}
+    if study.items.passing:
+        columns = {"kind": lambda at: [_KINDS[code] for code in kind[at].tolist()], **columns}
     listing = Listing(study, positions, columns, "disagreements")
     disputed = bool(study.items.disputes and (study.items.disputes.row >= 0).any())
-    tagging = count_tags(whole, both | differs, differs, kind)
+    tagging = count_tags(whole, compared, differs, kind)
     return Disagreements(
         total=study.items.tally(differs),
         first=listing.records(),
