@@ -8,7 +8,7 @@ from judge_calibrator.study.study import Study
 
 _SOURCES = {
     "column": "",
-    "made": " The sides are as if by chance, and an item keeps its side while its {} stays.",
+    "made": " Items were dealt out at random by their {}, and land on the same side each time.",
     "examples": " The development items are those of the split that the examples came from.",
 }
 
