@@ -1,6 +1,6 @@
 """Taking turns at being timed, and writing the cells of a row."""
 
-import compileall
+import os
 import statistics
 import subprocess
 import sys
@@ -10,7 +10,6 @@ from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
 
-from buildtools.page import PACKAGE
 from driving import chromium
 
 RESOURCES = ExitStack()
@@ -40,10 +39,11 @@ def seconds_per_call(work, calls=1):
 
 
 def python(*arguments):
-    """A whole process. Our package gets the bytecode that pip gave the baseline's."""
-    compileall.compile_dir(PACKAGE, quiet=1)
-    command = [sys.executable, *arguments]
-    return seconds_per_call(lambda: subprocess.run(command, check=True, capture_output=True))
+    """A whole process. The first run writes the bytecode that an installation would have."""
+    command, allowed = [sys.executable, *arguments], os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
+    return seconds_per_call(
+        lambda: subprocess.run(command, check=True, capture_output=True, env=allowed)
+    )
 
 
 def duration(seconds):
