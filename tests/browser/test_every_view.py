@@ -84,7 +84,7 @@ def test_from_the_lessons_and_a_plan_to_labelling(page, check):
     expect(shown(page).locator("[data-figure=labels]")).to_be_visible()
     check(page)
     press(page, "link", "Next: draw and label")
-    press(page, "button", "Try it on a made-up run")
+    press(page, "button", "Or on a made-up run of sums")
     total = jc.plan(161, 21, 2, 16, 5000, 4700, sampling="random").labels
     expect(shown(page).get_by_label("Items to label")).to_have_value(str(total))
     press(page, "button", "Draw")

@@ -82,7 +82,7 @@ class _Transcripts:
         self._size = self._dropped = 0
 
     def add(self, output: Output, sample: Sample) -> None:
-        said = [message.content for message in sample.messages]
+        said = [message.content for message in sample.messages or ()]
         if not said or said in ([output.input], [output.input, output.output]):
             return
         if self._size < _ROOM_FOR_TRANSCRIPTS:

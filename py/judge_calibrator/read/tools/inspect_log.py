@@ -58,7 +58,7 @@ class Sample(Struct):
     id: int | str
     epoch: int = 1
     input: Any = None
-    messages: list[Message] = []
+    messages: list[Message] | None = None
     output: _Reply = field(default_factory=_Reply)
     scores: dict[str, Score] | None = None
     metadata: dict[str, Any] | None = None
