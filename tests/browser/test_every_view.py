@@ -89,7 +89,7 @@ def test_from_the_lessons_and_a_plan_to_labelling(page, check):
     expect(shown(page).get_by_label("Items to label")).to_have_value(str(total))
     press(page, "button", "Draw")
     press(page, "button", "Label them here")
-    expect(shown(page).locator(".heading")).to_contain_text(f"Item 1 of {total}")
+    expect(shown(page).get_by_role("heading", name=f"Item 1 of {total}")).to_be_visible()
 
 
 def test_a_table_pasted_into_the_second_system_stays_there(page):

@@ -182,3 +182,31 @@ def test_a_long_file_is_asked_about_only_where_a_column_tells_its_repeats_apart(
             jc.report(rows)
     else:
         assert jc.report(rows).rows.read == size
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [("judge_prompt_v", "v2"), ("judge_mode", "strict"), ("judge_temperature", 0), ("judge_k", 3)],
+)
+def test_a_judges_setting_is_not_its_verdict(setting, tmp_path):
+    run = {"id": IDS, setting[0]: [setting[1]] * 40, "tone": JUDGE, "safety": OTHERS}
+    (tmp_path / "judge.csv").write_text(as_csv(run))
+    (tmp_path / "human.csv").write_text(as_csv({"id": IDS, "tone": HUMAN, "safety": OTHERS}))
+    expected = {"tone": KAPPA, "safety": 1}
+    assert kappas([tmp_path / "judge.csv", tmp_path / "human.csv"]) == expected
+    assert kappas(run | {"human_tone": HUMAN, "human_safety": OTHERS}) == expected
+
+
+def test_a_judge_that_always_says_the_same_is_no_setting():
+    columns = {"judge_tone": [5] * 40, "human_tone": [1, 2, 3, 4] * 10}
+    columns |= {"judge_temperature": [1, 2, 3, 4] * 10, "human_temperature": [1, 2, 3, 4] * 10}
+    assert [*kappas(columns, scale="1-5", pass_from=3).values()] == [0, 1]
+
+
+def test_the_labels_namesake_is_offered_first_of_all_in_a_judges_file(tmp_path):
+    run = {"id": IDS, "top_score": ONES[::-1], "refusal": ONES[5:] + ONES[:5], "faithful": GUESSED}
+    (tmp_path / "judge.csv").write_text(as_csv(run))
+    (tmp_path / "human.csv").write_text(as_csv({"id": IDS, "faithful": ONES}))
+    files = [tmp_path / "judge.csv", tmp_path / "human.csv"]
+    for data in (files, files[::-1]):
+        assert [*kappas(data, **asked(data)[0]).values()] == [KAPPA]

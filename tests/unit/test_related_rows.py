@@ -132,6 +132,27 @@ def test_one_equal_pair_among_a_questions_answers_is_no_copy():
     assert report(data + data[:1]).rows.left_out == 0
 
 
+def test_equal_answers_among_a_questions_others_are_asked_about():
+    data = run(repeats=2, key="qid", answer=lambda at: f"Made-up answer {at}")
+    stock = {"answer": "No idea", "verdict": "fail"}
+    refusals = [row | stock | {"label": row["label"] and "fail"} for row in data]
+    mixed = [refusals[at] if at % 12 < 2 else row for at, row in enumerate(data)]
+    asked = report(mixed).pass_rate
+    assert asked.refused == "copied_rows"
+    kept, copies = (report(mixed, **answer) for answer in asked.answers)
+    assert (kept.rows.left_out, kept.rows.labelled) == (0, sum(bool(r["label"]) for r in mixed))
+    assert copies.rows.left_out == 50
+    assert copies.pass_rate.value > kept.pass_rate.value
+
+
+def test_a_run_with_its_fails_added_again_can_be_told_to_count_them_once():
+    data = run(repeats=4, key="qid", answer=lambda at: f"Made-up answer {at}")
+    again = data + [row for row in data if row["verdict"] == "fail"]
+    copies = report(again).pass_rate.answers[1]
+    assert report(again, **copies).pass_rate == report(data).pass_rate
+    assert report(data + data).pass_rate == report(data).pass_rate
+
+
 def test_equal_rows_without_an_id_are_no_copies():
     data = without(run(), "id")
     assert report(data + data).rows.labelled == 120

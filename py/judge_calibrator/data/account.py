@@ -10,6 +10,7 @@ from judge_calibrator.data.codes import Codes
 from judge_calibrator.data.columns import Rows
 from judge_calibrator.data.counts import items_filtered_out
 from judge_calibrator.data.model import RowNote
+from judge_calibrator.figures import Question
 from judge_calibrator.read import Table
 from judge_calibrator.spellings import shorten
 
@@ -23,6 +24,8 @@ class Account:
         self._rows = rows
         self._entries: dict[tuple[int, str, bool], tuple[list[Codes], list[str]]] = {}
         self.readings = _readings(rows.tables)
+        self.doubt: Question | None = None
+        """About rows that were left out, and perhaps should not have been."""
 
     def note(
         self,

@@ -34,6 +34,7 @@ RELATED_ROWS = "related_rows"
 """Confirming this says that rows which look like copies or clusters are independent."""
 COPIED_ROW = "row is a copy of another"
 _COPIED_RATER = "copied_rater"
+_COPIED_ROWS = "copied_rows"
 _COINCIDENCE = 1e-3
 _STRAY_SHARE = 0.05
 _ODD_SHARE = 0.001
@@ -69,6 +70,7 @@ def without_copies(cells: Cells, account: Account) -> Mask:
             copies = _copied_rows(cells, sorted(originals), *ids)
             kept[copies] = False
             account.note(copies, COPIED_ROW, ids[1].name_at, left_out=True)
+            account.doubt = account.doubt or _equal_answers(cells, originals, copies, *ids)
     if not kept.all():
         account.readings.append(
             Assumption(
@@ -255,6 +257,31 @@ def _copied_rows(cells: Cells, tables: Sequence[int], pick: Pick, ids: Key) -> C
     is_odd_pair = len(copies) <= _ODD_SHARE * len(every)
     is_shared = is_odd_pair and repeated(_item_codes(cells, ids, every)).mean() > 0.5
     return at[:0] if is_shared else copies
+
+
+def _equal_answers(
+    cells: Cells, tables: Sequence[int], copies: Codes, pick: Pick, ids: Key
+) -> Question | None:
+    """Among a question's different answers, two systems may both say "I do not know"."""
+    if not (len(copies) and names_a_source(pick.name)) or _COPIED_ROWS in cells.roles.confirm:
+        return None
+    rows = cells.rows
+    every = rows.of_tables(tables)
+    every = every[~ids.empty[every]]
+    speakers = (exact_key(rows, one).codes for one in (rows.judge_name, rows.rater_name) if one)
+    items = combine([_item_codes(cells, ids, every), *(codes[every] for codes in speakers)])
+    if len(items) - len(distinct(items)) < 2 * len(copies):
+        return None
+    name = quote(pick.name)
+    return Question(
+        _COPIED_ROWS,
+        f"{name} repeats on rows that differ, and on {len(copies):,} that equal another row. Are "
+        "those separate answers that came out the same, or copies?",
+        (
+            Answer(f"Separate answers: keep them, with {name} as the cluster", cluster=pick.name),
+            cells.roles.confirming(_COPIED_ROWS, "Copies: count each once"),
+        ),
+    )
 
 
 def _item_codes(cells: Cells, ids: Key, at: Codes) -> Codes:

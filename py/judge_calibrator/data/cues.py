@@ -15,6 +15,7 @@ from judge_calibrator.spellings import DASHES, NULLS, name_words
 
 NOTHING = NULLS | DASHES | {"", "none"}
 """Folded cells that say no more than a blank does."""
+REASONS = ("reason", "reasoning", "rationale", "explanation", "critique", "justification")
 
 # Not compiled here, as most reports need few of them.
 _LABELLING = (

@@ -119,7 +119,8 @@ class Groupings:
 
     def question(self, chosen: Codes | slice, roles: Roles) -> Question | None:
         """Whether rows that look related are independent, where that is not plain."""
-        doubt = self._of_counts or self._of_totals or copied_rater(self._cells.rows, roles)
+        doubt = self._of_counts or self._of_totals or self._account.doubt
+        doubt = doubt or copied_rater(self._cells.rows, roles)
         if doubt or chosen is self._clustered:
             return doubt
         return self._related.question(chosen, roles) or self._parents.question(chosen)

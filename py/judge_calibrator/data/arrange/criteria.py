@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from judge_calibrator.data.cues import names_a_note
+from judge_calibrator.data.cues import REASONS, names_a_note
 from judge_calibrator.data.finding import find_column
 from judge_calibrator.data.headings import suggests
 from judge_calibrator.data.keys import MAX_GROUPS
@@ -19,7 +19,6 @@ from judge_calibrator.read.derived import Constant, EndToEnd, Part, free_name, r
 from judge_calibrator.spellings import fold, listing, name_words, quote
 
 _LONGEST_PATH = 5
-_REASONS = ("reason", "reasoning", "rationale", "explanation", "critique", "justification")
 _Side = dict[str, Mapping[int, str]]
 """The verdicts, or one person's labels: by criterion, the column in each table that has it."""
 
@@ -164,7 +163,7 @@ def _companions(
         named = {owners[word] for word in own if word in owners}
         rest = [word for word in own if word not in owners]
         kinds = ("_".join(rest[at:]) for at in range(min(len(rest), _LONGEST_PATH)))
-        kind = next((k for k in kinds if marks_failed_calls(k) or k in _REASONS), None)
+        kind = next((k for k in kinds if marks_failed_calls(k) or k in REASONS), None)
         if names_a_note(column):  # Each rater may have one.
             kind = "_".join(rest)
         if kind and len(named) == 1:

@@ -61,6 +61,7 @@ class Candidates:
             for one in survey.by_source
             if places.isdisjoint(one.where.items())
             and not (marks_failed_calls(one.heading) or one.names_its_source or one.is_structure)
+            and not one.is_a_setting
         )
         """In their order, and quick to search."""
 

@@ -27,7 +27,8 @@ def in_columns(
             about[one], theirs = shorter[0], labels[shorter[0]][0]
             doubt = f"{listing([one.name, theirs[0].name])} may be about different things."
     if len(labels.keys() & about.values()) < 2:  # "tone" beside "tone_gpt4" may be the people's.
-        labels = {names.stem(one.subject): [[one]] for one in columns.unnamed if one.subject}
+        nobodys = (one for one in columns.unnamed if one.subject and one not in about)
+        labels = {names.stem(one.subject): [[one]] for one in nobodys}
         doubt, guessed = "no heading says which columns hold the human labels.", ["criteria"]
     paired = [one for one in judges if about[one] in labels]
     is_one_judge = len({about[one] for one in paired}) == len(paired)

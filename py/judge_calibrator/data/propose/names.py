@@ -81,6 +81,9 @@ _OUTRIGHT = re.compile(
 _STATUS = re.compile(
     r"success(ful)?|ok|status|parsed|valid|called|ran|run|used|done|cached|enabled"
 )
+_SETTING = re.compile(
+    r"prompt_v(er)?|mode|provider|backend|template|temp(erature)?|seed|(top_)?[kp]|cot|threshold"
+)
 _ENDING = re.compile(r"(?<=[a-z]{3})(ness|ity|ion|ed|c[ey]|[esty]){1,3}(?=_|$)")
 COUNTER = 5
 """The `key_rank` of a heading that numbers rows or repeats."""
@@ -167,6 +170,10 @@ def may_be_a_benchmark(name: str, beside: str) -> bool:
 
 def is_a_status(about: str) -> bool:
     return bool(_STATUS.fullmatch(about))
+
+
+def is_a_setting(about: str) -> bool:
+    return bool(_SETTING.fullmatch(about))
 
 
 def key_rank(heading: str) -> int:

@@ -149,16 +149,21 @@ class Finder:
 
     def _pairs(self, judges: Sequence[Field], people: Sequence[Sides]) -> list[Sides]:
         """Those whose values go together, or failing that all."""
+        is_given = "judge" in self._survey.given
 
-        def fitting(side: Sides) -> list[Field]:
+        def fitting(side: Sides) -> list[list[Field]]:
             labels = side.labels[0]
             alike = [one for one in judges if side.reviewed or one.is_like(labels)]
             same = [one for one in alike if names.stem(one.subject) == names.stem(labels.subject)]
             others = {one.labels[0].subject for one in people} - {labels.subject}
-            return same if same and others else alike
+            if same and others:
+                return [same]
+            # The rest of a judge's file may hold anything, so the labels' namesake comes first.
+            if labels.subject and not (is_given or any(j.headed or j.is_plain for j in alike)):
+                return [same, [one for one in alike if one not in same]]
+            return [alike]
 
-        is_given = "judge" in self._survey.given
-        pairs = [(side, own) for side in people[:MOST_COMPARED] if (own := fitting(side))]
+        pairs = [(side, own) for side in people[:MOST_COMPARED] for own in fitting(side) if own]
         pairs = pairs or [(side, [*judges]) for side in people[:MOST_OFFERED]]
         found = [
             [

@@ -157,6 +157,11 @@ class Field:
         return is_name and self.kind == "names" and names.side_named(self.cells[0]) is not None
 
     @property
+    def is_a_setting(self) -> bool:
+        """As "judge_temperature" is, with 0 throughout."""
+        return self.headed == "judge" and names.is_a_setting(self.subject) and len(self.values) == 1
+
+    @property
     def is_on_a_scale(self) -> bool:
         wild = sum(n for v, n in self.values.items() if not isinstance(v, str) and abs(v) > 100)
         return 5 * wild <= self.values.total()
