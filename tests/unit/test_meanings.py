@@ -302,36 +302,6 @@ def test_a_failed_call_leaves_its_verdict_unscored(heading, mark, clear, is_aske
     assert report(labels, fallback, more=more, confirm="error_column").rows.unscored == 0
 
 
-@pytest.mark.parametrize(
-    ("reason", "is_asked"),
-    [
-        ("judge_error: daily quota exhausted", True),
-        ("Error code: 429 - slow down", True),
-        ("[Parsing failed]", True),
-        ("API error handling is missing from the patch.", False),
-        ("Error 500 is explained well.", False),
-        ("TypeError: the code adds a string to a number.", False),
-    ],
-)
-def test_an_error_message_among_the_reasons_is_asked_about(reason, is_asked):
-    failed = [at % 7 == 0 for at in range(len(GOOD))]
-    fallback = ["fail" if lost else one for lost, one in zip(failed, spelt(PASSED), strict=True)]
-    data = {"human": spelt(GOOD), "judge": fallback}
-    data["reasoning"] = [reason if lost else "It reads well." for lost in failed]
-    found = jc.report(data, sampling="random")
-    if is_asked:
-        found = jc.report(data, sampling="random", **question(found, "error_column").answers[0])
-    assert found.rows.unscored == sum(failed) * is_asked
-    assert found.pass_rate.value == pytest.approx(sum(GOOD) / len(GOOD))
-
-
-def test_a_column_of_reasons_is_told_from_one_of_errors_under_the_same_heading():
-    data = {"human": spelt(GOOD), "judge": spelt(PASSED), "reason": ["It reads well."] * len(GOOD)}
-    assert jc.report(data, sampling="random", error="reason").rows.unscored == 0
-    data["reason"] = every(10, ["ran out of time"] * len(GOOD), "ok")
-    assert jc.report(data, sampling="random", error="reason").rows.unscored == len(GOOD) / 10
-
-
 def test_every_spelling_of_a_tie_is_one_class():
     human = ["A", "B", "Tie", "both bad", "draw", "tie (bothbad)"] * 5
     found = report(human, ["A", "B", "equal", "tie", "tie", "neither"] * 5)

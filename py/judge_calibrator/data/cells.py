@@ -4,7 +4,15 @@ from functools import cached_property
 
 import numpy as np
 
-from judge_calibrator.data.codes import ABSENT, Codes, in_order_met, of_items, positions_by_code
+from judge_calibrator.data import error_messages
+from judge_calibrator.data.codes import (
+    ABSENT,
+    Codes,
+    Mask,
+    in_order_met,
+    of_items,
+    positions_by_code,
+)
 from judge_calibrator.data.columns import Rows
 from judge_calibrator.data.failed_calls import failed_calls
 from judge_calibrator.data.finding import Pick
@@ -15,6 +23,7 @@ from judge_calibrator.data.pairwise import merge_ties, position_meanings
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.data.vocabulary import FAILED, Vocabulary
 from judge_calibrator.errors import InputError
+from judge_calibrator.figures import Question
 from judge_calibrator.spellings import UNCHANGED, fold
 
 
@@ -29,9 +38,10 @@ class Cells:
         merge_ties(self.people, self.judges)
         self.failed_calls = found = failed_calls(rows, self.judges, roles)
         if found and found.certain:
-            verdicts_of_first = self.judges.codes[0]
-            failed = found.rows & (verdicts_of_first != ABSENT)
-            self.judges.codes[0] = np.where(failed, FAILED, verdicts_of_first)
+            self._fail(0, found.rows)
+        self.error_messages = error_messages.error_messages(rows, roles)
+        for messages in self.error_messages if error_messages.CODE in roles.confirm else ():
+            self._fail(messages.judge, messages.rows)
         self._groups: dict[tuple[str, str], Key] = {}
         for name, columns in ((rows.rater_name, rows.raters), (rows.judge_name, rows.judges)):
             if name and len(columns) != 1:
@@ -41,6 +51,19 @@ class Cells:
                     f"and {len(columns)} are chosen.",
                     name.role,
                 )
+
+    def _fail(self, judge: int, failed: Mask) -> None:
+        verdicts = self.judges.codes[judge]
+        self.judges.codes[judge] = np.where(failed & (verdicts != ABSENT), FAILED, verdicts)
+
+    @cached_property
+    def question_on_messages(self) -> Question | None:
+        """About error messages beside verdicts that still count."""
+        for found in self.error_messages:
+            verdicts = self.judges.codes[found.judge][found.rows]
+            if marked := int(np.count_nonzero(self.judges.filled(verdicts))):
+                return found.question(self.roles, marked, self.judges.picks[found.judge].name)
+        return None
 
     @cached_property
     def ids(self) -> Key | None:

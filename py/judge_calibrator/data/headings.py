@@ -124,6 +124,10 @@ def side_of(heading: str) -> str | None:
     return None if len(sides) > 1 and "judge" in sides else next(iter(sides), None)
 
 
+def names_a_person(heading: str) -> bool:
+    return bool(re.search(rf"\b({_PERSON}|human)s?\b", plain_words(heading)))
+
+
 def names_a_verdict(heading: str) -> bool:
     """Whether it holds labels, without saying whose."""
     return bool(_PLAIN_VERDICT.fullmatch(leaf_words(heading))) or heading.endswith("?")

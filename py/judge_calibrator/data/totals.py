@@ -153,7 +153,7 @@ def _kinds(cells: Cells, home: Codes, whole: Indexes, ours: Mask) -> Indexes:
     keys += [exact_key(rows, rows.cluster)] if rows.cluster else []
     said = [(key.codes, ~key.empty) for key in keys]
     said += [(cells.judges.gist(codes), cells.judges.filled(codes)) for codes in cells.judges.codes]
-    if failed := cells.failed_calls:
+    for failed in filter(None, (cells.failed_calls, *cells.error_messages)):
         said.append((failed.rows.astype(np.int8), failed.rows))
     columns = [
         np.where(filled, codes, ABSENT)

@@ -12,10 +12,12 @@ from judge_calibrator.data.arrange.versions import Versions, labels_in, versions
 from judge_calibrator.data.cells import Cells
 from judge_calibrator.data.codes import ABSENT, Codes, Mask, distinct
 from judge_calibrator.data.columns import Rows
+from judge_calibrator.data.error_messages import columns_with_messages
 from judge_calibrator.data.finding import files_called, find_column
 from judge_calibrator.data.model import Dataset, RowNote
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.data.subjects import marks_failed_calls
+from judge_calibrator.data.vocabulary import FAILED
 from judge_calibrator.document.numbers import counted
 from judge_calibrator.errors import InputError
 from judge_calibrator.frozen import frozen
@@ -157,7 +159,10 @@ def _lacking(match: Match) -> list[str]:
 
 def _the_judges(table: Table, roles: Roles) -> list[str]:
     errors = (name for name in table.columns if marks_failed_calls(name))
-    return [*named(table, roles, *_OF_THE_JUDGE), *errors]
+    remarks = (
+        n for n in columns_with_messages(table, roles) if n not in named(table, roles, "text")
+    )
+    return [*named(table, roles, *_OF_THE_JUDGE), *errors, *remarks]
 
 
 def _matched(base: Table, other: Table, roles: Roles) -> Match:
@@ -194,8 +199,10 @@ def _failed_calls(table: Table, column: str, roles: Roles) -> Mask:
     if len(_the_judges(table, Roles(error=roles.error))):
         error = next(iter(named(table, roles, "error")), None)
         own = Roles(judge=(column,), error=error, confirm=roles.confirm)
-        if (found := Cells(Rows([table], own), own).failed_calls) and found.certain:
-            failed[:-1] = found.rows
+        cells = Cells(Rows([table], own), own)
+        if asked := cells.question_on_messages:  # Its reasons go no further than here.
+            raise InputError(f"in {quote(table.name)}: {asked.reason}", "before", asked.answers)
+        failed[:-1] = cells.judges.codes[0] == FAILED
     return failed
 
 

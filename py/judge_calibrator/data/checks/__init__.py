@@ -28,6 +28,7 @@ _CHECKS: tuple[Callable[[Reading], Question | None], ...] = (
     reviews.only_overruled,
     columns.mostly_errors,
     columns.unnamed_errors,
+    columns.errors_among_reasons,
     forms.preference_codes,
     no_answer.in_labels,
     no_answer.in_verdicts,

@@ -30,19 +30,19 @@ def unnamed_errors(reading: Reading) -> Question | None:
         )
     ):
         return None
-    mark = "holds an error message" if found.among_reasons else "is set"
-    beside = f"error messages in {quote(name)}" if found.among_reasons else quote(name)
-    # A column that has one role is proposed for no other.
-    still = {"reason": name} if reading.roles.reason == name else {}
     return Question(
         failed_calls.CODE,
-        f"Does {quote(name)} mark failed calls of the judge? It {mark} beside {marked:,} of the "
+        f"Does {quote(name)} mark failed calls of the judge? It is set beside {marked:,} of the "
         f"verdicts in {quote(judge.name)}. If so, those are fallbacks, not verdicts.",
         (
-            Answer(f"Count verdicts beside {beside} as unscored", error=name, **still),
+            Answer(f"Count verdicts beside {quote(name)} as unscored", error=name),
             reading.roles.confirming(failed_calls.CODE, f"{quote(name)} is about something else"),
         ),
     )
+
+
+def errors_among_reasons(reading: Reading) -> Question | None:
+    return reading.cells.question_on_messages
 
 
 def mostly_errors(reading: Reading) -> Question | None:
@@ -50,7 +50,6 @@ def mostly_errors(reading: Reading) -> Question | None:
     found, code = reading.cells.failed_calls, "mostly_errors"
     if (
         not (found and reading.roles.error)
-        or found.among_reasons
         or (failed := share(found.rows, reading.cells.rows.count)) <= 0.5
     ):
         return None

@@ -1,0 +1,130 @@
+"""A verdict beside an error message gives the figures of a verdict that is missing."""
+
+import pytest
+
+import judge_calibrator as jc
+from judge_calibrator.errors import InputError
+
+SIZE = 140
+HUMAN = ["fail" if at % 4 == 0 else "pass" for at in range(SIZE)]
+JUDGE = ["fail" if at % 4 == 0 or at % 9 == 0 else "pass" for at in range(SIZE)]
+FAILED = [at % 7 == 1 for at in range(SIZE)]
+MESSAGE = "judge_error: daily quota exhausted"
+
+
+def where_failed(cell, others, failed=FAILED):
+    others = [others] * SIZE if isinstance(others, str) else others
+    return [cell if lost else one for lost, one in zip(failed, others, strict=True)]
+
+
+FALLBACK, MISSING = where_failed("fail", JUDGE), where_failed("", JUDGE)
+REASONS = where_failed(MESSAGE, "It reads well.")
+
+
+def report(data, **given):
+    return jc.report(data, sampling="random", **given)
+
+
+def figures(found):
+    return found.rows.unscored, found.pass_rate, found.agreement.kappa
+
+
+def answered(data, **given):
+    asked = report(data, **given).pass_rate
+    assert asked.refused == "error_messages"
+    return [report(data, **given | answer) for answer in asked.answers]
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        MESSAGE,
+        "Error code: 429 - slow down",
+        "[Parsing failed]",
+        "Error: Request timed out.",
+        "Error during evaluation: 'choices'",
+        "Failed to parse judge response",
+        "Could not parse JSON: line 1",
+        "openai.APITimeoutError: too slow",
+        "Evaluation failed after 3 tries",
+        "ERROR",
+    ],
+)
+@pytest.mark.parametrize("others", ["It reads well.", ""])
+@pytest.mark.parametrize("heading", ["reasoning", "comment", "judge_feedback"])
+def test_the_answer_decides_whether_the_fallbacks_count(message, others, heading):
+    data = {"human": HUMAN, "judge": FALLBACK}
+    unscored, counted = answered(data | {heading: where_failed(message, others)})
+    assert unscored.rows.unscored == sum(FAILED)
+    assert figures(unscored) == figures(report(data | {"judge": MISSING}))
+    assert figures(counted) == figures(report(data))
+
+
+@pytest.mark.parametrize(
+    "reason",
+    [
+        "API error handling is missing from the patch.",
+        "Error 500 is explained well.",
+        "TypeError: the code adds a string to a number.",
+        "Error: the sum is 12, not 13.",
+        "Failed to parse the question, and answered another.",
+        "429 is the wrong total.",
+    ],
+)
+def test_a_reason_about_errors_is_a_reason(reason):
+    data = {"human": HUMAN, "judge": FALLBACK}
+    found = report(data | {"reason": where_failed(reason, "It reads well.")})
+    assert figures(found) == figures(report(data))
+
+
+def test_a_persons_note_says_nothing_of_the_judges_call():
+    data = {"human": HUMAN, "judge": FALLBACK}
+    assert figures(report(data | {"reviewer_notes": REASONS})) == figures(report(data))
+
+
+@pytest.mark.parametrize(("heading", "given"), [("parse_error", {}), ("error", {"error": "error"})])
+def test_messages_add_to_a_column_of_errors(heading, given):
+    others = [at % 7 == 2 for at in range(SIZE)]
+    data = {"human": HUMAN, "judge": where_failed("fail", FALLBACK, others), "reason": REASONS}
+    data[heading] = where_failed("bad JSON", "", others)
+    expected = report({"human": HUMAN, "judge": where_failed("", MISSING, others)})
+    assert figures(answered(data, **given)[0]) == figures(expected)
+
+
+def test_messages_that_a_column_of_errors_covers_need_no_question():
+    data = {"human": HUMAN, "judge": FALLBACK, "reason": REASONS}
+    data["parse_error"] = where_failed("yes", "")
+    assert figures(report(data)) == figures(report({"human": HUMAN, "judge": MISSING}))
+
+
+def test_one_judges_messages_leave_anothers_verdicts():
+    data = {"human": HUMAN, "small": JUDGE, "large": FALLBACK, "large_reason": REASONS}
+    for judges, unscored in ((["small", "large"], 0), (["large", "small"], sum(FAILED))):
+        assert answered(data, human="human", judge=judges)[0].rows.unscored == unscored
+
+
+def test_one_message_covers_every_criterion_in_its_row():
+    data = {"human_tone": HUMAN, "human_facts": HUMAN, "reason": REASONS}
+    data |= {"judge_tone": FALLBACK, "judge_facts": FALLBACK}
+    expected = figures(report({"human": HUMAN, "judge": MISSING}))[1:]
+    found = report(data, confirm="error_messages").criteria.values()
+    assert [(one.pass_rate, one.agreement.kappa) for one in found] == [expected] * 2
+    assert {one.pass_rate.refused for one in report(data).criteria.values()} == {"error_messages"}
+
+
+@pytest.mark.parametrize("heading", ["reason", "comment"])
+@pytest.mark.parametrize("labelled", [0, 1])
+def test_an_earlier_judges_messages_are_its_own(heading, labelled, tmp_path):
+    def compared(earlier, **given):
+        versions = [{"id": range(SIZE), **earlier}, {"id": range(SIZE), "judge": HUMAN}]
+        versions[labelled]["human"] = HUMAN
+        for name, columns in zip(("old.csv", "new.csv"), versions, strict=True):
+            lines = [columns, *zip(*columns.values(), strict=True)]
+            (tmp_path / name).write_text("\n".join(",".join(map(str, one)) for one in lines))
+        return report([tmp_path / "old.csv", tmp_path / "new.csv"], before="old.csv:judge", **given)
+
+    with pytest.raises(InputError, match=r"old\.csv.*error message") as asked:
+        compared({"judge": FALLBACK, heading: REASONS})
+    found = compared({"judge": FALLBACK, heading: REASONS}, **asked.value.answers[0])
+    assert found.rows.unscored == 0
+    assert found.to_dict()["revision"] == compared({"judge": MISSING}).to_dict()["revision"]
