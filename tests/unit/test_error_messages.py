@@ -18,11 +18,17 @@ def where_failed(cell, others, failed=FAILED):
 
 
 FALLBACK, MISSING = where_failed("fail", JUDGE), where_failed("", JUDGE)
-REASONS = where_failed(MESSAGE, "It reads well.")
+REASONS = where_failed(MESSAGE, [f"Answer {at} reads well enough." for at in range(SIZE)])
 
 
 def report(data, **given):
     return jc.report(data, sampling="random", **given)
+
+
+def saved(path, columns):
+    lines = [columns, *zip(*columns.values(), strict=True)]
+    path.write_text("\n".join(",".join(map(str, line)) for line in lines))
+    return path
 
 
 def figures(found):
@@ -77,9 +83,10 @@ def test_a_reason_about_errors_is_a_reason(reason):
     assert figures(found) == figures(report(data))
 
 
-def test_a_persons_note_says_nothing_of_the_judges_call():
+@pytest.mark.parametrize("heading", ["reviewer_notes", "failure_mode", "finish_reason"])
+def test_other_remarks_say_nothing_of_the_judges_call(heading):
     data = {"human": HUMAN, "judge": FALLBACK}
-    assert figures(report(data | {"reviewer_notes": REASONS})) == figures(report(data))
+    assert figures(report(data | {heading: REASONS})) == figures(report(data))
 
 
 @pytest.mark.parametrize(("heading", "given"), [("parse_error", {}), ("error", {"error": "error"})])
@@ -97,10 +104,44 @@ def test_messages_that_a_column_of_errors_covers_need_no_question():
     assert figures(report(data)) == figures(report({"human": HUMAN, "judge": MISSING}))
 
 
-def test_one_judges_messages_leave_anothers_verdicts():
-    data = {"human": HUMAN, "small": JUDGE, "large": FALLBACK, "large_reason": REASONS}
-    for judges, unscored in ((["small", "large"], 0), (["large", "small"], sum(FAILED))):
+@pytest.mark.parametrize(
+    ("sound", "failing", "heading"),
+    [
+        ("small", "large", "large_reason"),
+        ("gpt-4o-mini", "gpt-4o", "gpt-4o_reason"),
+        ("verdict_v1", "verdict_v2", "reason_v2"),
+        ("verdict", "previous", "old_reason"),
+    ],
+)
+def test_one_judges_messages_leave_anothers_verdicts(sound, failing, heading):
+    data = {"human": HUMAN, sound: JUDGE, failing: FALLBACK, heading: REASONS}
+    for judges, unscored in (([sound, failing], 0), ([failing, sound], sum(FAILED))):
         assert answered(data, human="human", judge=judges)[0].rows.unscored == unscored
+
+
+def test_the_messages_of_a_judge_that_is_not_chosen_are_passed_over():
+    data = {"human": HUMAN, "small": JUDGE, "large": FALLBACK, "large_reason": REASONS}
+    expected = figures(report({"human": HUMAN, "judge": JUDGE}))
+    assert figures(report(data, human="human", judge="small")) == expected
+
+
+@pytest.mark.parametrize("heading", ["tone_reason", "tone_feedback", "tone_judge_response"])
+def test_one_criterions_messages_leave_anothers_verdicts(heading):
+    data = {"human_tone": HUMAN, "human_facts": HUMAN, heading: REASONS}
+    found = report(data | {"judge_tone": FALLBACK, "judge_facts": JUDGE}, confirm="error_messages")
+    for criterion, verdicts in (("tone", MISSING), ("facts", JUDGE)):
+        expected = report({"human": HUMAN, "judge": verdicts}).agreement.kappa
+        assert found.criteria[criterion].agreement.kappa == expected
+
+
+@pytest.mark.parametrize("failures", [{"reason": REASONS}, {"parse_error": where_failed("x", "")}])
+def test_a_fallback_that_was_copied_to_the_labelled_file_is_unscored(failures, tmp_path):
+    def both(verdicts, more):
+        run = saved(tmp_path / "run.csv", {"id": range(SIZE), "judge": verdicts, **more})
+        sample = {"id": range(60), "judge": verdicts[:60], "human": HUMAN[:60]}
+        return report([run, saved(tmp_path / "sample.csv", sample)], confirm="error_messages")
+
+    assert figures(both(FALLBACK, failures)) == figures(both(MISSING, {}))
 
 
 def test_one_message_covers_every_criterion_in_its_row():
@@ -112,19 +153,22 @@ def test_one_message_covers_every_criterion_in_its_row():
     assert {one.pass_rate.refused for one in report(data).criteria.values()} == {"error_messages"}
 
 
-@pytest.mark.parametrize("heading", ["reason", "comment"])
+@pytest.mark.parametrize(
+    ("heading", "named"), [("reason", {}), ("comment", {}), ("why", {"reason": "why"})]
+)
 @pytest.mark.parametrize("labelled", [0, 1])
-def test_an_earlier_judges_messages_are_its_own(heading, labelled, tmp_path):
-    def compared(earlier, **given):
-        versions = [{"id": range(SIZE), **earlier}, {"id": range(SIZE), "judge": HUMAN}]
-        versions[labelled]["human"] = HUMAN
-        for name, columns in zip(("old.csv", "new.csv"), versions, strict=True):
-            lines = [columns, *zip(*columns.values(), strict=True)]
-            (tmp_path / name).write_text("\n".join(",".join(map(str, one)) for one in lines))
-        return report([tmp_path / "old.csv", tmp_path / "new.csv"], before="old.csv:judge", **given)
+def test_an_earlier_judges_messages_are_its_own(heading, named, labelled, tmp_path):
+    def compared(verdicts, reasons, **given):
+        old = {"id": range(SIZE), "judge": verdicts, heading: reasons}
+        new = {"id": range(SIZE), "judge": HUMAN, **dict.fromkeys(named.values(), HUMAN)}
+        (old, new)[labelled]["human"] = HUMAN
+        files = [saved(tmp_path / "old.csv", old), saved(tmp_path / "new.csv", new)]
+        return report(files, before="old.csv:judge", **named | given)
 
     with pytest.raises(InputError, match=r"old\.csv.*error message") as asked:
-        compared({"judge": FALLBACK, heading: REASONS})
-    found = compared({"judge": FALLBACK, heading: REASONS}, **asked.value.answers[0])
+        compared(FALLBACK, REASONS)
+    found = compared(FALLBACK, REASONS, **asked.value.answers[0])
+    expected = compared(MISSING, ["It reads well."] * SIZE)
     assert found.rows.unscored == 0
-    assert found.to_dict()["revision"] == compared({"judge": MISSING}).to_dict()["revision"]
+    for figure in ("fixed", "broken", "change"):
+        assert getattr(found.revision, figure) == getattr(expected.revision, figure)

@@ -132,8 +132,10 @@ def test_one_equal_pair_among_a_questions_answers_is_no_copy():
     assert report(data + data[:1]).rows.left_out == 0
 
 
-def test_equal_answers_among_a_questions_others_are_asked_about():
+@pytest.mark.parametrize("keys", [["qid"], ["qid", "doc_id"]])
+def test_equal_answers_among_a_questions_others_are_asked_about(keys):
     data = run(repeats=2, key="qid", answer=lambda at: f"Made-up answer {at}")
+    data = [row | dict.fromkeys(keys, row["qid"]) for row in data]
     stock = {"answer": "No idea", "verdict": "fail"}
     refusals = [row | stock | {"label": row["label"] and "fail"} for row in data]
     mixed = [refusals[at] if at % 12 < 2 else row for at, row in enumerate(data)]

@@ -37,11 +37,13 @@ class Cells:
         self.judges = Vocabulary(rows, verdicts, written.judges, roles, "judge", positions)
         merge_ties(self.people, self.judges)
         self.failed_calls = found = failed_calls(rows, self.judges, roles)
+        self.error_messages = error_messages.error_messages(rows, self.judges, roles)
+        self._stated = [*self.judges.codes]
+        self._failures: list[tuple[int, Pick, Mask]] = []
         if found and found.certain:
-            self._fail(0, found.rows)
-        self.error_messages = error_messages.error_messages(rows, roles)
+            self._fail(0, found.column, found.rows)
         for messages in self.error_messages if error_messages.CODE in roles.confirm else ():
-            self._fail(messages.judge, messages.rows)
+            self._fail(messages.judge, messages.column, messages.rows)
         self._groups: dict[tuple[str, str], Key] = {}
         for name, columns in ((rows.rater_name, rows.raters), (rows.judge_name, rows.judges)):
             if name and len(columns) != 1:
@@ -52,18 +54,21 @@ class Cells:
                     name.role,
                 )
 
-    def _fail(self, judge: int, failed: Mask) -> None:
+    def _fail(self, judge: int, column: Pick, failed: Mask) -> None:
         verdicts = self.judges.codes[judge]
+        self._failures.append((judge, column, failed))
         self.judges.codes[judge] = np.where(failed & (verdicts != ABSENT), FAILED, verdicts)
+
+    def share_failures(self, originals: Codes, copies: Codes) -> None:
+        """A fallback is still one when it is copied to a file that has no column to say so."""
+        for judge, column, failed in self._failures:
+            stated, is_silent = self._stated[judge], ~self.rows.within(column.where)[copies]
+            is_same = stated[originals] == stated[copies]
+            self.judges.codes[judge][copies[failed[originals] & is_same & is_silent]] = FAILED
 
     @cached_property
     def question_on_messages(self) -> Question | None:
-        """About error messages beside verdicts that still count."""
-        for found in self.error_messages:
-            verdicts = self.judges.codes[found.judge][found.rows]
-            if marked := int(np.count_nonzero(self.judges.filled(verdicts))):
-                return found.question(self.roles, marked, self.judges.picks[found.judge].name)
-        return None
+        return error_messages.question(self.error_messages, self.judges, self.roles)
 
     @cached_property
     def ids(self) -> Key | None:

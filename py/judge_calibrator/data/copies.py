@@ -35,6 +35,7 @@ RELATED_ROWS = "related_rows"
 COPIED_ROW = "row is a copy of another"
 _COPIED_RATER = "copied_rater"
 _COPIED_ROWS = "copied_rows"
+_SEPARATE_ANSWERS = "separate_answers"
 _COINCIDENCE = 1e-3
 _STRAY_SHARE = 0.05
 _ODD_SHARE = 0.001
@@ -68,9 +69,12 @@ def without_copies(cells: Cells, account: Account) -> Mask:
         originals = [index for index in fullest_first if index not in copied]
         if ids := item_ids(cells, originals):
             copies = _copied_rows(cells, sorted(originals), *ids)
+            doubt = _equal_answers(cells, originals, copies, *ids)
+            if doubt and _SEPARATE_ANSWERS in cells.roles.confirm:
+                continue
             kept[copies] = False
             account.note(copies, COPIED_ROW, ids[1].name_at, left_out=True)
-            account.doubt = account.doubt or _equal_answers(cells, originals, copies, *ids)
+            account.doubt = account.doubt or doubt
     if not kept.all():
         account.readings.append(
             Assumption(
@@ -278,7 +282,7 @@ def _equal_answers(
         f"{name} repeats on rows that differ, and on {len(copies):,} that equal another row. Are "
         "those separate answers that came out the same, or copies?",
         (
-            Answer(f"Separate answers: keep them, with {name} as the cluster", cluster=pick.name),
+            cells.roles.confirming(_SEPARATE_ANSWERS, "Separate answers: keep them"),
             cells.roles.confirming(_COPIED_ROWS, "Copies: count each once"),
         ),
     )

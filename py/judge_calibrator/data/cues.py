@@ -15,7 +15,15 @@ from judge_calibrator.spellings import DASHES, NULLS, name_words
 
 NOTHING = NULLS | DASHES | {"", "none"}
 """Folded cells that say no more than a blank does."""
-REASONS = ("reason", "reasoning", "rationale", "explanation", "critique", "justification")
+REASONS = (
+    "reason",
+    "reasoning",
+    "rationale",
+    "explanation",
+    "critique",
+    "justification",
+    "feedback",
+)
 
 # Not compiled here, as most reports need few of them.
 _LABELLING = (
@@ -57,6 +65,17 @@ def records_labelling(heading: str) -> bool:
 def names_a_note(heading: str) -> bool:
     """It may be a rater's, though a "comment" is as often what was judged."""
     return bool(re.search(_NOTE, plain_words(heading))) and not is_a_judges(heading)
+
+
+def names_reasons(heading: str) -> bool:
+    """Not as "finish_reason" does, which says why a model stopped."""
+    words = {word.removesuffix("s") for word in name_words(heading)}
+    return not words.isdisjoint(REASONS) and words.isdisjoint(("finish", "stop"))
+
+
+def names_a_judges_reply(heading: str) -> bool:
+    endings = ("comment", "response", "output", "raw")
+    return "judge" in name_words(heading) and plain_words(heading).endswith(endings)
 
 
 def names_tags(heading: str) -> bool:

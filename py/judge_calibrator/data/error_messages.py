@@ -2,20 +2,29 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Sequence
+from itertools import chain
 
 import numpy as np
 
-from judge_calibrator.data.codes import Mask
+from judge_calibrator.data.codes import Codes, Mask
 from judge_calibrator.data.columns import Rows
-from judge_calibrator.data.cues import REASONS, is_a_judges, names_a_note
-from judge_calibrator.data.headings import names_a_person, plain_words
+from judge_calibrator.data.cues import (
+    REASONS,
+    names_a_judges_reply,
+    names_a_note,
+    names_reasons,
+    names_tags,
+)
+from judge_calibrator.data.finding import Pick
+from judge_calibrator.data.headings import holds_no_verdicts, names_a_person
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.data.subjects import marks_failed_calls
+from judge_calibrator.data.vocabulary import Vocabulary
 from judge_calibrator.figures import Question
 from judge_calibrator.frozen import frozen
 from judge_calibrator.read import Table
-from judge_calibrator.spellings import fold, name_words, quote
+from judge_calibrator.spellings import fold, listing, name_words
 
 CODE = "error_messages"
 REAL_REASONS = "real_reasons"
@@ -32,98 +41,123 @@ _MESSAGE = (
     r"|(\w+\.){0,3}(ratelimit|api\w{0,10}|jsondecode|badrequest)error(:|\(|$)"
     r"|(error|exception)\W{0,3}$)"
 )
+_OF_ANY_JUDGE = {*REASONS, "reasons", "comment", "note", "notes", "judge", "llm", "raw", "verdict"}
 _PROBED_ROWS = 2_000
 _GOLDEN_RATIO = (1 + 5**0.5) / 2
 
 
 @frozen
 class Messages:
-    column: str
+    column: Pick
     judge: int
     """Whose they are, by its place in `Rows.judge_side`."""
     rows: Mask
 
-    def question(self, roles: Roles, verdicts: int, judge: str) -> Question:
-        return Question(
-            CODE,
-            f"Did calls of the judge fail? {quote(self.column)} holds an error message beside "
-            f"{verdicts:,} of the verdicts in {quote(judge)}. If so, those are fallbacks, not "
-            "verdicts.",
-            (
-                roles.confirming(CODE, "Count verdicts beside error messages as unscored"),
-                roles.confirming(REAL_REASONS, "They are reasons: count those verdicts"),
-            ),
-        )
 
-
-def error_messages(rows: Rows, roles: Roles) -> list[Messages]:
+def error_messages(rows: Rows, judges: Vocabulary, roles: Roles) -> list[Messages]:
     if REAL_REASONS in roles.confirm:
         return []
-    judges = rows.judge_side
-    others = (*judges, *rows.human_side, rows.text)
-    found: dict[tuple[str, int], dict[int, str]] = {}
-    for index in sorted({index for judge in judges for index in judge.where}):
-        table = rows.tables[index]
-        here = {at: judge.where[index] for at, judge in enumerate(judges) if index in judge.where}
+    others, reason = (*judges.picks, *rows.human_side, rows.text), rows.one("reason")
+    columns: dict[str, dict[int, str]] = {}
+    for index in sorted({index for judge in judges.picks for index in judge.where}):
         taken = {pick.where.get(index) for pick in others}
-        for name in _of_remarks(table, rows.one("reason").where.get(index)):
-            if name not in taken and (judge := _whose(name, here, table)) is not None:
-                found.setdefault((fold(name), judge), {})[index] = name
-    return [one for (_, judge), where in found.items() if (one := _among(rows, where, judge))]
+        for name in _of_remarks(rows.tables[index], reason.where.get(index)):
+            if name not in taken:
+                columns.setdefault(fold(name), {})[index] = name
+    found = []
+    for where in columns.values():
+        column = Pick("reason", next(iter(where.values())), where)
+        if _has_any([(rows.tables[at], name) for at, name in where.items()]):
+            marked, owners = _marked(rows, column), _owners(rows, column)
+            if owners or where == reason.where:
+                # A fallback is always the same verdict.
+                evenness = {at: _evenness(judges.codes[at][marked]) for at in owners or [0]}
+                found.append(Messages(column, max(evenness, key=evenness.__getitem__), marked))
+    return found
+
+
+def question(found: Iterable[Messages], judges: Vocabulary, roles: Roles) -> Question | None:
+    """About error messages beside verdicts that still count."""
+    counting = [one for one in found if judges.filled(judges.codes[one.judge][one.rows]).any()]
+    if not counting:
+        return None
+    columns = listing(one.column.name for one in counting)
+    whose = listing(dict.fromkeys(judges.picks[one.judge].name for one in counting))
+    return Question(
+        CODE,
+        f"Did calls of the judge fail? There are error messages in {columns}, beside verdicts in "
+        f"{whose}. If so, those are fallbacks, not verdicts.",
+        (
+            roles.confirming(CODE, "Count verdicts beside error messages as unscored"),
+            roles.confirming(REAL_REASONS, "They are reasons: count those verdicts"),
+        ),
+    )
 
 
 def columns_with_messages(table: Table, roles: Roles) -> list[str]:
     if REAL_REASONS in roles.confirm:
         return []
-    return [name for name in _of_remarks(table) if _has_any(table, name)]
+    return [name for name in _of_remarks(table, None) if _has_any([(table, name)])]
 
 
-def _of_remarks(table: Table, reason: str | None = None) -> Iterator[str]:
+def _of_remarks(table: Table, reason: str | None) -> list[str]:
     """An export's reader has already dealt with its tool's errors."""
-    for name in () if table.origin else table.columns:
-        words = plain_words(name)
-        if name == reason or (
-            not marks_failed_calls(name)
-            and not names_a_person(name)
-            and (
-                words.endswith((*REASONS, "feedback"))
-                or names_a_note(name)
-                or (is_a_judges(name) and words.endswith(("comment", "response", "output", "raw")))
-            )
-        ):
-            yield name
+    return [] if table.origin else [n for n in table.columns if n == reason or _is_of_remarks(n)]
 
 
-def _whose(name: str, judges: dict[int, str], table: Table) -> int | None:
-    """The judge whose heading is most like it. Within a list, that of its own element."""
-    words, element = {*name_words(name)}, name.rpartition(".")[0]
-    if name in table.nesting.derived:
-        judges = {at: one for at, one in judges.items() if one.rpartition(".")[0] == element}
-    return max(judges, key=lambda at: len(words.intersection(name_words(judges[at]))), default=None)
+def _is_of_remarks(heading: str) -> bool:
+    is_prose = names_reasons(heading) or names_a_note(heading) or names_a_judges_reply(heading)
+    return is_prose and not (
+        marks_failed_calls(heading) or names_a_person(heading) or names_tags(heading)
+    )
 
 
-def _has_any(table: Table, name: str, most: int = _PROBED_ROWS) -> bool:
+def _owners(rows: Rows, column: Pick) -> list[int]:
+    """The judges whose headings are most like it. None, if one that was not chosen is more so."""
+    index, name = next(iter(column.where.items()))
+    table, words = rows.tables[index], {*name_words(name)} - _OF_ANY_JUDGE
+    judges = {at: one.where[index] for at, one in enumerate(rows.judge_side) if index in one.where}
+    if name in table.nesting.derived:  # Within a list, it speaks of its own element.
+        element = name.rpartition(".")[0]
+        return [at for at, one in judges.items() if one.rpartition(".")[0] == element]
+
+    def likeness(heading: str) -> tuple[int, int]:
+        theirs = {*name_words(heading)} - _OF_ANY_JUDGE
+        return (len(words & theirs), -len(theirs - words)) if words & theirs else (0, 0)
+
+    best = max(map(likeness, judges.values()))
+    used = {pick.where.get(index) for pick in chain(rows.human_side, *rows.picks.values())}
+    for rival in (one for one in table.columns if one not in used and likeness(one) > best):
+        if not (holds_no_verdicts(rival) or names_a_person(rival) or _is_about_a_call(rival)):
+            return []
+    return [at for at, one in judges.items() if likeness(one) == best]
+
+
+def _is_about_a_call(heading: str) -> bool:
+    return bool(_is_of_remarks(heading) or marks_failed_calls(heading))
+
+
+def _evenness(verdicts: Codes) -> int:
+    return int(np.unique(verdicts, return_counts=True)[1].max(initial=0))
+
+
+def _has_any(columns: Sequence[tuple[Table, str]]) -> bool:
     """By a sample, as reasons are long."""
-    size = len(table.row_numbers)
-    # An even step could pass over every row of a criterion.
-    some = np.sort(np.arange(most) * _GOLDEN_RATIO % 1 * size) if size > most else np.arange(size)
-    return any(map(re.compile(_MESSAGE).match, table.cells(name, some.astype(np.intp))))
+    total = sum(len(table.row_numbers) for table, _ in columns)
+    for table, name in columns:
+        some = np.arange(size := len(table.row_numbers))
+        if total > _PROBED_ROWS:
+            # An even step could pass over every row of a criterion.
+            steps = np.arange(math.ceil(_PROBED_ROWS * size / total)) * _GOLDEN_RATIO
+            some = np.sort(steps % 1 * size).astype(np.intp)
+        if any(map(re.compile(_MESSAGE).match, table.cells(name, some))):
+            return True
+    return False
 
 
-def _among(rows: Rows, where: dict[int, str], judge: int) -> Messages | None:
-    sizes = {index: len(rows.tables[index].row_numbers) for index in where}
-    probed = _PROBED_ROWS / (sum(sizes.values()) or 1)
-    for index, name in where.items():
-        if _has_any(rows.tables[index], name, math.ceil(probed * sizes[index])):
-            return Messages(name, judge, _marked(rows, where))
-    return None
-
-
-def _marked(rows: Rows, where: dict[int, str]) -> Mask:
-    marked, is_a_message = np.zeros(rows.size, np.bool_), re.compile(_MESSAGE).match
-    for index, name in where.items():
-        codes, values = rows.tables[index].columns[name]
-        marked[rows.of_table(index)] = np.fromiter(map(bool, map(is_a_message, values)), bool)[
-            codes
-        ]
+def _marked(rows: Rows, column: Pick) -> Mask:
+    marked = np.zeros(rows.size, np.bool_)
+    for index, (codes, values) in rows.columns(column).items():
+        is_a_message = np.fromiter(map(bool, map(re.compile(_MESSAGE).match, values)), np.bool_)
+        marked[rows.of_table(index)] = is_a_message[codes]
     return marked

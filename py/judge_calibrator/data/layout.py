@@ -114,6 +114,7 @@ def _stacked(cells: Cells, kept: Mask, account: Account) -> Layout:
             run = sorted({*everyone} - {*labelled})
             twins = find_twins(cells, labelled, run, kept, account)
             kept[twins.in_run] = False
+            cells.share_failures(twins.in_run[twins.certain], twins.labelled[twins.certain])
     home = np.arange(rows.size, dtype=np.int32)
     if not twins and kept.all():
         return Layout(home)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from judge_calibrator.data.cues import REASONS, names_a_note
+from judge_calibrator.data.cues import REASONS, names_a_judges_reply, names_a_note
 from judge_calibrator.data.finding import find_column
 from judge_calibrator.data.headings import suggests
 from judge_calibrator.data.keys import MAX_GROUPS
@@ -164,7 +164,7 @@ def _companions(
         rest = [word for word in own if word not in owners]
         kinds = ("_".join(rest[at:]) for at in range(min(len(rest), _LONGEST_PATH)))
         kind = next((k for k in kinds if marks_failed_calls(k) or k in REASONS), None)
-        if names_a_note(column):  # Each rater may have one.
+        if names_a_note(column) or names_a_judges_reply(column):  # Each rater may have one.
             kind = "_".join(rest)
         if kind and len(named) == 1:
             found.setdefault(kind, {}).setdefault(named.pop(), column)

@@ -159,9 +159,8 @@ def _lacking(match: Match) -> list[str]:
 
 def _the_judges(table: Table, roles: Roles) -> list[str]:
     errors = (name for name in table.columns if marks_failed_calls(name))
-    remarks = (
-        n for n in columns_with_messages(table, roles) if n not in named(table, roles, "text")
-    )
+    texts = named(table, roles, "text")
+    remarks = (name for name in columns_with_messages(table, roles) if name not in texts)
     return [*named(table, roles, *_OF_THE_JUDGE), *errors, *remarks]
 
 
@@ -196,9 +195,9 @@ def _matched(base: Table, other: Table, roles: Roles) -> Match:
 def _failed_calls(table: Table, column: str, roles: Roles) -> Mask:
     """With one more entry, for rows that are absent."""
     failed = np.zeros(len(table.row_numbers) + 1, np.bool_)
-    if len(_the_judges(table, Roles(error=roles.error))):
-        error = next(iter(named(table, roles, "error")), None)
-        own = Roles(judge=(column,), error=error, confirm=roles.confirm)
+    error, reason = (next(iter(named(table, roles, role)), None) for role in ("error", "reason"))
+    if _the_judges(table, Roles(error=error, reason=reason)):
+        own = Roles(judge=(column,), error=error, reason=reason, confirm=roles.confirm)
         cells = Cells(Rows([table], own), own)
         if asked := cells.question_on_messages:  # Its reasons go no further than here.
             raise InputError(f"in {quote(table.name)}: {asked.reason}", "before", asked.answers)
