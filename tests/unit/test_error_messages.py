@@ -1,9 +1,12 @@
 """A verdict beside an error message gives the figures of a verdict that is missing."""
 
+import re
+
 import pytest
 
 import judge_calibrator as jc
 from judge_calibrator.errors import InputError
+from viewing import View
 
 SIZE = 140
 HUMAN = ["fail" if at % 4 == 0 else "pass" for at in range(SIZE)]
@@ -172,3 +175,12 @@ def test_an_earlier_judges_messages_are_its_own(heading, named, labelled, tmp_pa
     assert found.rows.unscored == 0
     for figure in ("fixed", "broken", "change"):
         assert getattr(found.revision, figure) == getattr(expected.revision, figure)
+
+
+def test_the_page_asks_and_takes_the_answer(tmp_path):
+    run = saved(tmp_path / "saved.csv", {"human": HUMAN, "judge": FALLBACK, "reason": REASONS})
+    view = View("files", tmp_path).add("run.csv", run.read_text()).enter(sampling="random")
+    assert "Did calls of the judge fail?" in view.regions["report"]
+    view.press("Count verdicts beside error messages as unscored")
+    assert "Your judge reports 65.8%" in re.sub("<[^>]+>", "", view.regions["report"])  # 79 of 120
+    assert "call failed" in "".join(view.regions.values())
