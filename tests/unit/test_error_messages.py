@@ -6,6 +6,7 @@ import pytest
 
 import judge_calibrator as jc
 from judge_calibrator.errors import InputError
+from proposing import as_csv
 from viewing import View
 
 SIZE = 140
@@ -29,8 +30,7 @@ def report(data, **given):
 
 
 def saved(path, columns):
-    lines = [columns, *zip(*columns.values(), strict=True)]
-    path.write_text("\n".join(",".join(map(str, line)) for line in lines))
+    path.write_text(as_csv(columns))
     return path
 
 
@@ -178,8 +178,8 @@ def test_an_earlier_judges_messages_are_its_own(heading, named, labelled, tmp_pa
 
 
 def test_the_page_asks_and_takes_the_answer(tmp_path):
-    run = saved(tmp_path / "saved.csv", {"human": HUMAN, "judge": FALLBACK, "reason": REASONS})
-    view = View("files", tmp_path).add("run.csv", run.read_text()).enter(sampling="random")
+    run = as_csv({"human": HUMAN, "judge": FALLBACK, "reason": REASONS})
+    view = View("files", tmp_path).add("run.csv", run).enter(sampling="random")
     assert "Did calls of the judge fail?" in view.regions["report"]
     view.press("Count verdicts beside error messages as unscored")
     assert "Your judge reports 65.8%" in re.sub("<[^>]+>", "", view.regions["report"])  # 79 of 120

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import field, replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -110,14 +111,14 @@ def _added(matches: Sequence[Match], newest: Table, roles: Roles) -> dict[str, C
     """The newest judge's columns, everyone's labels, and any column in use that we lack."""
     base = matches[0].ours
     spelled = {fold(name): name for name in base.columns}
-    every = (base, *(match.theirs for match in matches))
-    judges = {fold(name) for table in every for name in _the_judges(table, roles)}
+    of_matches = [_the_judges(match.theirs, roles) for match in matches]
+    judges = {*map(fold, chain(_the_judges(base, roles), *of_matches))}
     # What an earlier judge said must not pass for the revised one's.
     stale = judges & spelled.keys() - {*map(fold, newest.columns)}
     added = {spelled[name]: Constant("", len(base.row_numbers)).encode() for name in stale}
-    for match in matches:
+    for match, its_judges in zip(matches, of_matches, strict=True):
         table, is_newest = match.theirs, match.theirs is newest
-        for name in dict.fromkeys([*_the_judges(table, roles), *named(table, roles, *COLUMNS)]):
+        for name in dict.fromkeys([*its_judges, *named(table, roles, *COLUMNS)]):
             own = spelled.get(fold(name), name)
             if is_newest if fold(name) in judges else own not in (*base.columns, *added):
                 added[own] = _taken(table.columns[name], match.partner)
