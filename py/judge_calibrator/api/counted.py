@@ -8,6 +8,7 @@ from judge_calibrator.options import COUNTS, settings
 from judge_calibrator.questions.rate.headline import Counted, percent_or_count
 from judge_calibrator.study.counts import Counts
 from judge_calibrator.study.sampling import Sampling
+from judge_calibrator.study.settings import Settings
 
 
 def read_counts(
@@ -15,15 +16,16 @@ def read_counts(
 ) -> tuple[Counted, Counted | None, dict[str, Any]]:
     """The first system, any second one, and every keyword as parsed."""
     given = settings.resolve("estimate", keywords, *positional)
-    method, level = Sampling(given["sampling"] or ""), given["confidence"]
+    method = Sampling(given["sampling"] or "")
+    own = Settings(method, given["confidence"], given["target"] or "system", given["look"] or 1)
     counts, confirmed = _counts(given), given["confirm"] or ()
-    first = Counted(counts, method, level, percent_or_count(counts, counts, method, confirmed))
+    first = Counted(counts, own, percent_or_count(counts, counts, method, confirmed))
     if not (second := _second_counts(given)):
         return first, None, given
     if given["name_a"] == given["name_b"]:
         raise InputError("Give the two systems different names.", "name_b")
     asked = percent_or_count(second, second if second.labels else counts, method, confirmed, "_b")
-    return first, Counted(second, method, level, asked), given
+    return first, Counted(second, own, asked), given
 
 
 def _counts(given: Mapping[str, Any]) -> Counts:

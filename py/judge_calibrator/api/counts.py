@@ -49,7 +49,9 @@ class Result(Ranked, Presentable[Literal["systems", "gaps"]]):
 
     @cached_property
     def headline(self) -> Headline:
-        return of_counts(self._first)
+        if self._first.settings.target == "system":
+            return of_counts(self._first)
+        return Calibration(self.study).headline
 
     @cached_property
     def pass_rate(self) -> Figure:

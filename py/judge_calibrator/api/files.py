@@ -403,7 +403,7 @@ def parse_keywords(keywords: Mapping[str, Any]) -> tuple[Roles, Settings]:
         Sampling(given.get("sampling", "")),
         **{
             name: given[name]
-            for name in ("confidence", "shares", "include_text", "where")
+            for name in ("confidence", "target", "look", "shares", "include_text", "where")
             if name in given
         },
         options={name: given[name] for name in options.SECTIONS if name in given},

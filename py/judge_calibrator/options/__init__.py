@@ -54,6 +54,7 @@ LAYOUT = group("layout")
 PARTS = among(declared.Parts)
 ARRANGEMENT = among(declared.Arrangement)
 OF_SHEETS = among(declared.FilledSheets)
+INFERENCE = among(declared.Inference, declared.Population, declared.Looks)
 SECTIONS = among(declared.Sections)
 RULES = among(declared.Rules)
 ROLES = among(declared.Rows) | {"confirm": OPTIONS["confirm"]}

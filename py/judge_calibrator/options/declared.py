@@ -16,7 +16,8 @@ from judge_calibrator.options.option import Option, declares
 Sampling = Literal[
     "random", "by-verdict", "stratified", "by-label", "other-run", "hand-picked", "unknown"
 ]
-Allocation = Literal["uniform", "verdict", "score", "slice"]
+Allocation = Literal["uniform", "verdict", "score", "slice", "gap"]
+Target = Literal["system", "this-run"]
 Path = str | PathLike[str]
 Label = str | float | bool
 Number = float | str | None
@@ -27,7 +28,9 @@ ALLOCATIONS = {
     "verdict": "By verdict: enough of the judge's passes and fails",
     "score": "By score: enough from each band of scores",
     "slice": "By slice: enough from each slice",
+    "gap": "For a gap: the prompts that can tell the systems apart",
 }
+TARGETS = {"system": "The system's output in general", "this-run": "These items only"}
 CONFIDENCE_RANGE = (0.5, 0.999)
 LEAST_MARGIN = 0.001
 _LEAST_CAP = 1e-6
@@ -80,6 +83,34 @@ class Inference(TypedDict, total=False):
         Number,
         numbers.Level(*CONFIDENCE_RANGE),
         Option("Confidence", "the level of every interval", 0.95),
+    ]
+
+
+@declares("general")
+class Population(TypedDict, total=False):
+    target: Annotated[
+        Target | None,
+        units.Choice(TARGETS),
+        Option(
+            "The rate is of",
+            "the system's output in general (the default), or these items only, as in a fixed test "
+            "set",
+        ),
+    ]
+
+
+@declares("general")
+class Looks(TypedDict, total=False):
+    look: Annotated[
+        Count,
+        numbers.Count(least=1),
+        Option(
+            "Look",
+            "for the gate and gaps: which check this is on a growing set of labels; a draw's "
+            "record supplies it",
+            example="1",
+            saved=False,
+        ),
     ]
 
 
@@ -191,10 +222,14 @@ class Policy(TypedDict, total=False):
 
 
 @declares("rules", "Rules of the gate, which add to its policy's")
-class OwnRules(TypedDict, total=False):
+class RateRule(TypedDict, total=False):
     min_pass_rate: Annotated[
         Rate, Option("True pass rate, at least", "the least corrected pass rate", common=True)
     ]
+
+
+@declares("rules")
+class FurtherRules(TypedDict, total=False):
     min_all_pass: Annotated[
         Rate, Option("Passing every criterion, at least", "the least share that passes them all")
     ]
@@ -224,6 +259,10 @@ class OwnRules(TypedDict, total=False):
             "a slice that must meet the rate, kappa and false acceptance rules too",
         ),
     ]
+
+
+@declares("rules")
+class RegressionRule(TypedDict, total=False):
     max_regression: Annotated[
         Number,
         numbers.Rate(suffix="points", below=True),
@@ -234,6 +273,10 @@ class OwnRules(TypedDict, total=False):
         units.Name("SYSTEM|PATH"),
         Option("Baseline", "a system in the data, or the record to go by"),
     ]
+
+
+@declares("rules")
+class RecordRules(TypedDict, total=False):
     candidate: Annotated[
         Path | None,
         units.Name("PATH"),
@@ -316,6 +359,10 @@ class ItemColumns(TypedDict, total=False):
     text: Annotated[
         Column, Option("Item text", "the item's text, to read beside disagreements", common=True)
     ]
+    response: Annotated[
+        Column,
+        Option("Response", "the system's output itself; equal responses to one id share a label"),
+    ]
     reason: Annotated[
         Column, Option("Judge's reason", "the judge's reasoning, to read beside disagreements")
     ]
@@ -324,6 +371,10 @@ class ItemColumns(TypedDict, total=False):
     ]
     criterion: Annotated[Column, Option("Criterion", "what was judged; each is reported alone")]
     cluster: Annotated[Column, Option("Cluster", "what dependent items share, such as a prompt")]
+    feature: Annotated[
+        Columns,
+        Option("May predict the label", "any further column that is known for every item"),
+    ]
 
 
 @declares("columns")
@@ -744,7 +795,15 @@ class Writing(TypedDict, total=False):
     ]
 
 
-class EstimateKeywords(General, Inference, SecondSystem, Change):
+class Stated(RateRule, RegressionRule):
+    """The question that labels are drawn, or planned, to decide."""
+
+
+class OwnRules(Stated, FurtherRules, RecordRules):
+    """The rules that only a gate takes."""
+
+
+class EstimateKeywords(General, Inference, Population, Looks, SecondSystem, Change):
     """What `estimate` takes besides the counts."""
 
 
@@ -775,7 +834,17 @@ class SampleKeywords(General, Run, Tuning, Shown, Parts, Arrangement, FilledShee
 
 
 class ReportKeywords(
-    General, Inference, Rows, Weights, Parts, Arrangement, FilledSheets, Sections, ItemText
+    General,
+    Inference,
+    Population,
+    Looks,
+    Rows,
+    Weights,
+    Parts,
+    Arrangement,
+    FilledSheets,
+    Sections,
+    ItemText,
 ):
     """What `report` takes."""
 

@@ -50,7 +50,7 @@ def _fit(study: Study, design: Design, outcome: Outcome | Refusal) -> Fit | Refu
         return refusals.BY_LABEL_ONLY_PLAIN
     if not design.labelled.any():
         return NO_LABELS
-    return mean(design, outcome) or refusals.ALL_UNSURE
+    return mean(design, outcome, study.is_of_run) or refusals.ALL_UNSURE
 
 
 def why_no_passing(study: Study) -> Refusal:

@@ -10,6 +10,7 @@ _PSEUDO_CLUSTERS = 2
 """Pseudo-clusters of identical items, beside the real ones; set by simulation."""
 _PSEUDO_LEAN = 4
 """How many more there are towards an outcome that is all but absent; set by simulation."""
+_CLUMPED_FROM_Z = 2.5
 
 
 def renumber(codes: Indexes, size: int) -> tuple[Indexes, Indexes]:
@@ -71,6 +72,19 @@ def design_effect(
 def _student(clusters: float, confidence: float) -> float:
     """The allowance for a variance estimated from few clusters, shaped like Student's t²/z²."""
     return 1 + z_value(confidence) ** 2 / 2 / max(clusters - 1, 1)
+
+
+def are_clumped(
+    units: Indexes, labelled: Flags, inclusion: Floats, count: Floats | None = None
+) -> bool:
+    """Whether labels share units more often than they would if items were drawn one by one."""
+
+    def over_pairs(values: Floats) -> float:
+        sums = totals(units, times(values, count))
+        return float(sums @ sums - values @ times(values, count)) / 2
+
+    variance = max(0.0, over_pairs(inclusion * (1 - inclusion)))
+    return bool(over_pairs(labelled - inclusion) > _CLUMPED_FROM_Z * variance**0.5 + 1e-6)
 
 
 def tally(values: Flags | Floats, count: Floats | None) -> float:

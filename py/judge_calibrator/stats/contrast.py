@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from judge_calibrator.frozen import frozen
 from judge_calibrator.stats.arrays import Floats, Indexes
 from judge_calibrator.stats.binomial import Interval, Number, z_value
-from judge_calibrator.stats.clusters import totals
+from judge_calibrator.stats.clusters import are_clumped, totals
 from judge_calibrator.stats.fit import Fit
 
 
@@ -36,6 +36,14 @@ class Joint:
     def are_paired(self) -> bool:
         """Whether any two rest on one cluster or item."""
         units = [own for fit in self.fits if (own := _units(fit.extremes[0])) is not None]
+        parts = [one for fit in self.fits if (one := fit.extremes[0].influence) and one.of_run]
+        if 0 < len(parts) == len(units):
+            # Of a fixed run, estimates err together only as far as their labels were drawn so.
+            drawn = ((one.design.labelled, one.design.row_inclusion) for one in parts)
+            if not are_clumped(
+                np.concatenate(units), *map(np.concatenate, zip(*drawn, strict=True))
+            ):
+                return False
         seen = np.zeros(max((int(own.max()) + 1 for own in units), default=0), np.bool_)
         for own in units:
             if seen[own].any():

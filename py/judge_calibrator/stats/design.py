@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from judge_calibrator.frozen import frozen
 from judge_calibrator.stats.arrays import Codes, Flags, Floats, Indexes
-from judge_calibrator.stats.clusters import counts_at, renumber, tally, times, totals
+from judge_calibrator.stats.clusters import are_clumped, counts_at, renumber, tally, times, totals
 from judge_calibrator.stats.sizes import size_limits
 
 _Scalar = TypeVar("_Scalar", bound=np.generic)
@@ -186,6 +186,17 @@ class Design:
         if self.cluster is None:
             return int(self.cell_labels.sum())
         return int(np.count_nonzero(totals(self.cluster[self.label_positions])))
+
+    @property
+    def row_inclusion(self) -> Floats:
+        return self.inclusion[self.cell]
+
+    @cached_property
+    def has_clumped_labels(self) -> bool:
+        """Whether the draw took clusters, or parts of them, and not single items."""
+        if self.cluster is None:
+            return False
+        return are_clumped(self.cluster, self.labelled, self.row_inclusion, self.count)
 
     @cached_property
     def cell_items(self) -> Floats:

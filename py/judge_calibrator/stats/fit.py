@@ -27,6 +27,8 @@ class Influence:
     """The share of the estimate that rests on a typical label."""
     unseen: float = 0.0
     """The share that rests on strata with no label."""
+    of_run: bool = False
+    """Whether the estimate is of these items alone, so that only the draw of labels can err."""
 
     @cached_property
     def values(self) -> Floats:
@@ -44,7 +46,8 @@ class Fit:
     settled: "tuple[Fit, Fit] | None" = None
     """Where unsure labels leave it only partly identified: the least and greatest fit."""
     spread: float = 0.0
-    """For a mean: its outcome's standard deviation, or for a share of passes the most it can be."""
+    """For a mean: its outcome's standard deviation, or for a share of passes the most it can be.
+    0 where the mean is of the run alone."""
 
     @staticmethod
     def stated(interval: Interval) -> "Fit":

@@ -3,6 +3,7 @@
 For a pass/fail judge the point is that of PPI++ (Angelopoulos, Duchi and Zrnic, 2023).
 """
 
+import math
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -28,10 +29,15 @@ _PSEUDO_SPREAD = 0.5
 """The squared deviation of one pseudo-observation, on a scale from 0 to 1."""
 _FEWEST_LARGE = 3
 """Large clusters are measured well enough to show, from this many, whether they differ."""
+_NO_LUCK = 1e-6
+"""The design effect on drawing a run that is fixed: as if it were a million times as large."""
 
 
-def mean(design: Design, outcome: Outcome) -> Fit | None:
-    """The outcome's mean over all the design's items. None if no label says anything."""
+def mean(design: Design, outcome: Outcome, of_run: bool = False) -> Fit | None:
+    """The outcome's mean over whatever the items are a sample of, or `of_run` over them alone.
+
+    None if no label says anything.
+    """
     low, span = outcome.low, outcome.high - outcome.low
     least, most = (
         (design.take(values)[design.label_positions] - float(low)) / span
@@ -39,10 +45,10 @@ def mean(design: Design, outcome: Outcome) -> Fit | None:
     )
     if (most - least == 1).all():
         return None
-    worst = _Mean(design.by_size, least).fit(outcome)
+    worst = _Mean(design.by_size, least, of_run).fit(outcome)
     if np.array_equal(least, most):
         return worst
-    return Fit.between(worst, _Mean(design.by_size, most).fit(outcome))
+    return Fit.between(worst, _Mean(design.by_size, most, of_run).fit(outcome))
 
 
 class _Effects(NamedTuple):
@@ -58,6 +64,7 @@ class _Mean:
     design: Design
     labels: Floats
     """One for each labelled item, from 0 to 1."""
+    of_run: bool
 
     def fit(self, outcome: Outcome) -> Fit:
         design, strata = self.design, self.design.strata
@@ -69,16 +76,16 @@ class _Mean:
 
         influence = Influence(
             design,
-            lambda: self.influence() / design.size,
+            lambda: (self._influence_on_run() if self.of_run else self.influence()) / design.size,
             design.typical_label_weight,
             float(strata.mass[strata.labels == 0].sum() / strata.mass.sum()),
+            self.of_run,
         )
         variance = self.value * (1 - self.value)
         if outcome.is_graded:
             variance -= float(self._slack @ strata.label_weight / strata.mass.sum())
-        return Fit(
-            low + span * self.value, interval, influence, spread=span * max(variance, 0) ** 0.5
-        )
+        spread = 0.0 if self.of_run else span * max(variance, 0) ** 0.5
+        return Fit(low + span * self.value, interval, influence, spread=spread)
 
     @cached_property
     def stratum_means(self) -> Floats:
@@ -110,6 +117,12 @@ class _Mean:
         influence[design.label_positions] += self.residuals
         return influence
 
+    def _influence_on_run(self) -> Floats:
+        design, influence = self.design, np.zeros(len(self.design.cell))
+        unseen = _unseen(design)[design.cell[design.label_positions]]
+        influence[design.label_positions] = self.residuals * unseen
+        return influence
+
     @cached_property
     def _slack(self) -> Floats:
         return self.design.label_totals(self.labels * (1 - self.labels))
@@ -122,9 +135,11 @@ class _Mean:
             self.value,
         )
         effects = _grading_effects(design, means, value, self._slack)
-        if design.cluster is not None:
+        if design.cluster is not None and (design.has_clumped_labels or not self.of_run):
             clustering = _cluster_effects(self, design.cluster, level)
             effects = _Effects(effects.run * clustering.run, effects.labels * clustering.labels)
+        if self.of_run:
+            effects = effects._replace(run=_NO_LUCK)
         effective = _effective_counts(design, means, effects)
         if strata.group is None:
             found = stratified_rate(effective, level)
@@ -134,7 +149,27 @@ class _Mean:
             found = _mix(parts, [float(strata.mass[group].sum()) for group in members], level)
         if abs(found.value - value) < 1e-12:
             value = min(1.0, found.value)
+        if self.of_run:
+            found = self._attainable(found)
         return Interval(value, min(value, found.low), max(value, found.high))
+
+    def _attainable(self, found: Interval) -> Interval:
+        """Out to whole items, which keeps the coverage as the unlabelled ones run out."""
+        design = self.design
+        known, size = float(design.label_totals(self.labels).sum()), design.size
+        left = size - float(design.cell_labels.sum())
+        if not left:
+            return Interval(self.value, self.value, self.value)
+        fewest = max(0, math.floor(found.low * size - known + 1e-6))
+        most = min(left, math.ceil(found.high * size - known - 1e-6))
+        return Interval(found.value, (known + fewest) / size, (known + most) / size)
+
+
+def _unseen(design: Design) -> Floats:
+    """By cell, the root of the finite-population correction."""
+    strata = design.strata
+    root: Floats = np.sqrt(1 - strata.labels / strata.items)[strata.of_cell]
+    return root
 
 
 def _grading_effects(design: Design, means: Floats, value: float, slack: Floats) -> _Effects:
@@ -153,7 +188,7 @@ def _grading_effects(design: Design, means: Floats, value: float, slack: Floats)
         return 1 - float(weights @ slack) / (most + pseudo + 1e-300)
 
     weights = strata.label_weight
-    unseen = weights**2 * (1 - strata.labels / strata.items)[strata.of_cell]
+    unseen = (weights * _unseen(design)) ** 2
     whole = value * (1 - value) * float(weights @ design.cell_labels)
     return _Effects(
         max(1e-9, effect(weights, whole)), max(1e-9, effect(unseen, float(unseen @ ceiling)))
@@ -168,7 +203,7 @@ def _cluster_effects(fit: _Mean, cluster: Indexes, level: float) -> _Effects:
     count, by_row = counts_at(design.count, at), times(influence, design.count)
     errors = totals(cluster, by_row)
     clustered, independent = float(errors @ errors), float(influence @ by_row)
-    unseen = np.sqrt(1 - strata.labels / strata.items)[strata.of_cell]
+    unseen = _unseen(design)
     residuals = fit.residuals * unseen[cell]
     label_effect = np.ones(len(strata.mass))
     # Many small clusters say nothing of how alike a large one's items are.

@@ -8,7 +8,7 @@ from judge_calibrator.study import sampling
 from judge_calibrator.study.audit import Audit, audit
 from judge_calibrator.study.counts import Counts
 from judge_calibrator.study.draw import Draw
-from judge_calibrator.study.sampling import Sampling, Scope
+from judge_calibrator.study.sampling import Scope
 from judge_calibrator.study.settings import Settings
 from judge_calibrator.study.study import Study
 
@@ -16,9 +16,8 @@ _JUDGE_PASSED = np.array([1, 1, 0, 0, 1, 0], np.int8)
 _HUMAN_PASSED = np.array([1, 0, 1, 0, MISSING, MISSING], np.int8)
 
 
-def study_of(
-    counts: Counts, method: Sampling, confidence: float, about_run: Question | None = None
-) -> Study:
+def study_of(counts: Counts, settings: Settings, about_run: Question | None = None) -> Study:
+    method = settings.sampling
     count = np.array([*counts.cells, counts.run_passes, counts.run_fails], np.float64)
     human, judge = (
         Ratings(pass_first(passed).astype(np.int16), passed, None)
@@ -32,4 +31,4 @@ def study_of(
         found = Audit(about_run, Scope.of(method, about_run), about_run=about_run)
     else:
         found = audit(draw, False, sampling.gate_counts(counts, method))
-    return Study(Settings(method, confidence), draw, found)
+    return Study(settings, draw, found)

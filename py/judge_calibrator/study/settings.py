@@ -5,6 +5,7 @@ from dataclasses import field
 from typing import Any
 
 from judge_calibrator.frozen import frozen
+from judge_calibrator.options.declared import Target
 from judge_calibrator.study.sampling import Sampling
 
 
@@ -12,6 +13,9 @@ from judge_calibrator.study.sampling import Sampling
 class Settings:
     sampling: Sampling = Sampling.NOT_GIVEN
     confidence: float = 0.95
+    target: Target = "system"
+    look: int = 1
+    """Which check this is on a growing set of labels."""
     shares: Mapping[str, float] | None = None
     include_text: bool = False
     where: Sequence[str] = ()

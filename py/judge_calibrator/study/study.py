@@ -42,6 +42,11 @@ class Study:
         return self.settings.confidence
 
     @property
+    def is_of_run(self) -> bool:
+        """Whether the true rate is that of these items alone."""
+        return self.settings.target == "this-run"
+
+    @property
     def has_holdout(self) -> bool:
         """Whether the labels that count are kept apart from those that the judge is tuned on."""
         return bool(self.splits and self.splits.has_sides)

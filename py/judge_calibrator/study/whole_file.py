@@ -32,6 +32,11 @@ _FEWEST_EDGES, _SAME_EDGES = 20, 0.8
 
 def studies_of(dataset: Dataset, settings: Settings) -> dict[str, Study]:
     """Raises `InputError` for settings that do not fit the items."""
+    if settings.shares and settings.target == "this-run":
+        answers = Answer("Weight by the shares", target=None), Answer("These items", shares=None)
+        raise InputError(
+            "Shares weight the items to production, not to this run.", "target", answers
+        )
     stated = Sampling.HAND_PICKED if settings.overridden else settings.sampling
     draws, splits = {}, splits_of(dataset, settings)
     for name, items in dataset.criteria.items():

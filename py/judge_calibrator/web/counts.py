@@ -163,6 +163,7 @@ def _form() -> Markup:
             ),
             tag("p.note", data_region="run-note"),
         ),
+        forms.fold("A fixed test set, or a repeated look", boxes("target", "look")),
         forms.fold(
             "Compare with a second system",
             forms.group("Names", boxes("name_a", "name_b", maxlength="80")),

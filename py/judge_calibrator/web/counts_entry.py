@@ -38,7 +38,7 @@ def read(entries: Mapping[str, str]) -> tuple[dict[str, Any], list[InputError], 
 def preview(request: Request) -> dict[str, str]:
     """How the answer will begin. Anything but a rate waits for the words that explain it."""
     keywords, problems, missing = read(request.entries("counts"))
-    if problems or missing:
+    if problems or missing or keywords.get("target") == "this-run":
         return {}
     try:
         headline = of_counts(read_counts(keywords)[0])

@@ -73,7 +73,7 @@ def _of(study: Study, estimand: Estimand, systems: Mapping[str, Study]) -> Break
     return Breakdown(
         study.figure(estimand.fit(study)),
         {name: study.figure(fit) for name, fit in fits.items()},
-        gaps.between(fits, items, study.confidence)[0],
+        gaps.between(fits, items, study.settings)[0],
         {
             c: slices.of_estimand(study, estimand, groups)
             for c, groups in study.items.slices.items()

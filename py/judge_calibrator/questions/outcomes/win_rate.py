@@ -59,7 +59,8 @@ def analyse(study: Study) -> WinRate:
     votes = study.annotations.on_classes
     won = {key: chosen_by(items.human.level, votes, chosen) for key, chosen in outcomes.items()}
     won["lead"] = won["a_wins"].minus(won["b_wins"])
-    found = {k: study.figure(mean(study.post_strata, won[k]), refusals.ALL_UNSURE) for k in won}
+    fits = {key: mean(study.post_strata, won[key], study.is_of_run) for key in won}
+    found = {key: study.figure(fit, refusals.ALL_UNSURE) for key, fit in fits.items()}
     a, b, ties = found["a_wins"], found["b_wins"], found.get("ties")
     if isinstance(a, Estimate) and isinstance(b, Estimate) and isinstance(ties, Estimate):
         # An unsure label is already half A's and half B's, and the shares must add up.

@@ -25,7 +25,7 @@ from judge_calibrator.study.study import Study
 
 RATES = ("pass_rate", "judge_rate", "human_only", "plain_ppi", "rogan_gladen")
 _IN_JSON = (
-    *("sampling", "confidence", "counts", *RATES),
+    *("sampling", "confidence", "target", "counts", *RATES),
     *("equivalent_labels", "agreement", "agreement_scope", "draw_check"),
 )
 
@@ -49,6 +49,11 @@ class Calibration:
     def confidence(self) -> float:
         """The level of every interval."""
         return self.study.confidence
+
+    @property
+    def target(self) -> str:
+        """What the true rates are of: "system" for its output in general, or "this-run"."""
+        return self.study.settings.target
 
     @property
     def counts(self) -> Counts:
@@ -106,10 +111,14 @@ class Calibration:
         """How many random labels would be as precise as `pass_rate`, with no judge at all."""
         if isinstance(self.pass_rate, Refusal):
             return self.pass_rate
+        if not self.pass_rate.margin:
+            return Estimate(self.study.items.size)
         needed = max(1, round(self._trials(self.pass_rate)))
         if isinstance(self.human_only, Estimate):
             # Labels like these: clusters and doubts make each worth less.
             needed = round(needed * self.study.items.labels / max(self._trials(self.human_only), 1))
+        if self.study.is_of_run:
+            needed = round(1 / (1 / max(1, needed) + 1 / self.study.items.size))
         return Estimate(max(1, needed))
 
     @cached_property
@@ -146,10 +155,9 @@ class Calibration:
 
     @property
     def headline(self) -> Headline:
-        counts = self.study.annotations.shared_counts
-        return Headline(
-            self.judge_rate, self.pass_rate, counts, self.agreement_scope, self.confidence
-        )
+        study, rates = self.study, (self.judge_rate, self.pass_rate)
+        counts, only = study.annotations.shared_counts, study.items.size * study.is_of_run
+        return Headline(*rates, counts, self.agreement_scope, self.confidence, only)
 
     @property
     def is_plain(self) -> bool:
@@ -180,6 +188,8 @@ class Calibration:
         if size:
             size, passes = size - counts.labels, passes - counts.labelled_passes
         if not (self.is_plain and 0 <= passes <= size) or self.study.draw.method.is_case_control:
+            return None
+        if self.study.is_of_run:
             return None
         tp, fp, fn, tn = (2.0 * cell for cell in counts.cells)
         return Estimate(*two_by_two_rate(tp, fp, fn, tn, size, passes, self.confidence)).margin

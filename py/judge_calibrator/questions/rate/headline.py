@@ -11,6 +11,7 @@ from judge_calibrator.stats.corrections import by_label_rate
 from judge_calibrator.stats.stratified import two_by_two_rate
 from judge_calibrator.study.counts import Counts
 from judge_calibrator.study.sampling import NO_VERDICTS, REFUSE_BELOW, Sampling, Scope, gate_counts
+from judge_calibrator.study.settings import Settings
 
 _RARE = 0.1
 
@@ -19,8 +20,7 @@ class Counted(NamedTuple):
     """One system as the calculator is given it."""
 
     counts: Counts
-    method: Sampling
-    confidence: float
+    settings: Settings
     about_run: Question | None
 
 
@@ -30,11 +30,14 @@ class Headline(NamedTuple):
     counts: Counts
     scope: Scope
     confidence: float
+    only_items: int = 0
+    """How many items the rate is of, where it is of those alone."""
 
 
 def of_counts(given: Counted) -> Headline:
     """What the six rows of these counts reduce to: two strata, whose counts are already known."""
-    counts, method, level, about_run = given
+    counts, settings, about_run = given
+    method, level = settings.sampling, settings.confidence
     refusal = about_run or gate_counts(counts, method)
     passes, size = counts.run[::-1] if counts.run_size else (counts.labelled_passes, counts.labels)
     return Headline(

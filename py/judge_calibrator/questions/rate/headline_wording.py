@@ -8,7 +8,7 @@ from judge_calibrator.document.blocks import (
     Strong,
     Text,
 )
-from judge_calibrator.document.numbers import PERCENT, out_of, percent
+from judge_calibrator.document.numbers import PERCENT, counted, out_of, percent
 from judge_calibrator.figures import Estimate, Refusal
 from judge_calibrator.questions.rate.headline import Headline
 from judge_calibrator.study.sampling import Scope
@@ -28,10 +28,15 @@ def sentence(result: Headline) -> Text:
     if isinstance(rate, Refusal):
         return (*parts, Strong("The true pass rate cannot be given yet.", "pass_rate"))
     interval = PERCENT.interval(rate, result.confidence)
-    lead = "The true pass rate is about "
+    subject = "The true pass rate"
+    if result.only_items:
+        subject += f" on these {counted(result.only_items, 'item')}"
+    lead = f"{subject} is about "
+    if not rate.margin:
+        lead, interval = f"{subject} is ", "exact, as all are labelled"
     if is_too_wide(rate) and rate.low is not None and rate.high is not None:
         lead = (
-            f"The true pass rate could be anywhere from {percent(rate.low)} to "
+            f"{subject} could be anywhere from {percent(rate.low)} to "
             f"{percent(rate.high)}. The estimate is too rough to quote: "
         )
     parts += [lead, Strong(f"{percent(rate.value)} ({interval})", "pass_rate"), "."]

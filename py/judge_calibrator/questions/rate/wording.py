@@ -192,7 +192,8 @@ def _is_inverted(result: Calibration) -> bool:
 
 
 def _what_to_quote(result: Calibration, rate: Estimate) -> str:
-    quote = f"Quote {percent(rate.value)} with its interval"
+    quote = f"Quote {percent(rate.value)}" + " with its interval" * bool(rate.margin)
+    quote += ", for these items only" * result.study.is_of_run
     if is_too_wide(rate):
         return f"Do not quote {percent(rate.value)} yet: its interval is too wide to say much."
     if not isinstance(result.judge_rate, Estimate) or rate.low is None or rate.high is None:
@@ -208,6 +209,8 @@ def _what_to_quote(result: Calibration, rate: Estimate) -> str:
 def _worth(result: Calibration, rate: Estimate) -> str:
     assert isinstance(result.equivalent_labels, Estimate)
     alone, labels = result.equivalent_labels.value, result.study.items.labels
+    if not rate.margin:
+        return ""
     if not result.headline.counts.run_size:
         worth = "With no further judged items, this rests on the labels alone."
     elif alone >= _WORTHWHILE_SAVING * labels:

@@ -14,6 +14,8 @@ from judge_calibrator.questions.systems import refusals
 from judge_calibrator.stats import gaps as stats
 from judge_calibrator.stats.contrast import Joint
 from judge_calibrator.stats.fit import Fit
+from judge_calibrator.stats.looks import level_at
+from judge_calibrator.study.settings import Settings
 
 LEVEL_WITHIN = 0.0005
 """A gap below this is written as 0.0 points."""
@@ -43,26 +45,26 @@ class RefusedGap(Refusal):
 
 
 def between(
-    fits: Mapping[str, Fit | Refusal], items: Mapping[str, Items], confidence: float
+    fits: Mapping[str, Fit | Refusal], items: Mapping[str, Items], settings: Settings
 ) -> tuple[list[Gap | RefusedGap], bool]:
     """Every gap, and whether the systems were paired on what they share."""
     rated = {name: fit for name, fit in fits.items() if isinstance(fit, Fit)}
     joint = Joint(list(rated.values()))
-    found = (
-        _gaps(joint, {name: items[name] for name in rated}, confidence) if len(rated) > 1 else {}
-    )
+    found = _gaps(joint, {name: items[name] for name in rated}, settings) if len(rated) > 1 else {}
     pairs = combinations(fits, 2)
     return [found.get(pair) or _refused(fits, *pair) for pair in pairs], joint.are_paired
 
 
 def _gaps(
-    joint: Joint, items: Mapping[str, Items], confidence: float
+    joint: Joint, items: Mapping[str, Items], settings: Settings
 ) -> dict[tuple[str, str], Gap]:
-    level, weights = stats.pair_confidence(confidence, len(items)), stats.differences(len(items))
+    labels, sizes = np.array([(one.labels, one.size) for one in items.values()], np.float64).T
+    first_level = stats.pair_confidence(settings.confidence, len(items))
+    level, next_level = (level_at(first_level, settings.look + n, labels.sum()) for n in (0, 1))
+    weights = stats.differences(len(items))
     found = joint.intervals(weights, level)
     ahead_first = np.where(found.value[:, None] > 0, weights, -weights)
-    labels, sizes = np.array([(one.labels, one.size) for one in items.values()], np.float64).T
-    needed = stats.labels_to_tell(joint, ahead_first, labels, sizes, level)
+    needed = stats.labels_to_tell(joint, ahead_first, labels, sizes, next_level)
     columns = (*found, joint.least(ahead_first), needed, (weights != 0) @ (sizes - labels))
     gaps = {}
     for (a, b), row in zip(combinations(items, 2), np.stack(columns, 1).tolist(), strict=True):

@@ -90,5 +90,5 @@ def rank(results: Mapping[str, Calibration]) -> Ranking:
             if lacks_labels and isinstance(judged, Estimate)
             else None,
         )
-    found, paired = gaps.between(fits, items, confidence)
+    found, paired = gaps.between(fits, items, results[reference].study.settings)
     return Ranking(systems, found, confidence, paired, results)

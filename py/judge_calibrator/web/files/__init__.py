@@ -140,7 +140,7 @@ def _reported(space: Workspace, keywords: Mapping[str, Any]) -> Report:
     try:
         return space.report(keywords)
     except InputError as problem:
-        if problem.field in ("confidence", *SECTIONS):
+        if problem.field in ("confidence", "target", "look", *SECTIONS):
             # The tabs stay where they are above a box that is half typed.
             with suppress(InputError):
                 _frame(space, space.report({**keywords, str(problem.field): None}))

@@ -16,7 +16,7 @@ from judge_calibrator.web.workspace.form import Form
 
 # The others are picked value by value, answered, or stand beside the files.
 SETTINGS = {n: one for n, one in VALUES.items() if not one.unit.repeats}
-SETTINGS["confidence"] = OPTIONS["confidence"]
+SETTINGS |= {name: OPTIONS[name] for name in ("target", "look", "confidence")}
 
 
 def panes(hint: str, beside_files: Child, settings: Markup, results: Child) -> Markup:

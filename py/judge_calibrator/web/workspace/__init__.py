@@ -14,7 +14,7 @@ from judge_calibrator.data.forms import WHOLE_CELLS
 from judge_calibrator.document.blocks import refusal
 from judge_calibrator.errors import InputError
 from judge_calibrator.labelling.record import KIND as DRAW
-from judge_calibrator.options import COLUMNS, LAYOUT, SECTIONS, VALUES
+from judge_calibrator.options import COLUMNS, INFERENCE, LAYOUT, SECTIONS, VALUES
 from judge_calibrator.release.policy import CHOICES
 from judge_calibrator.release.record import KIND as RECORD
 from judge_calibrator.render import html
@@ -134,7 +134,7 @@ class Workspace:
         except InputError as problem:
             raise questions.with_way_out(problem, self.loaded, form) from None
         self.meanings = chosen.controls
-        keywords = form.keywords([*COLUMNS, *VALUES, *LAYOUT, *SECTIONS, "sampling", "confidence"])
+        keywords = form.keywords([*COLUMNS, *VALUES, *LAYOUT, *SECTIONS, *INFERENCE])
         keywords |= {name: picked for name, picked in chosen.keywords.items() if picked}
         carried_over, must_wait = subject.question(self.state, keywords)
         if carried_over and must_wait:
