@@ -9,6 +9,7 @@ from judge_calibrator.data.model import Groups
 from judge_calibrator.figures import Refusal
 from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.rate import refusals
+from judge_calibrator.stats.arrays import Codes
 from judge_calibrator.stats.design import Design
 from judge_calibrator.stats.fit import Fit, by
 from judge_calibrator.stats.mean import mean
@@ -23,21 +24,21 @@ class Estimand:
     """The mean of an outcome over the system's output."""
 
     outcome: Callable[[Study], Outcome | Refusal]
-    strata: Callable[[Study], Design] | None = None
-    """Post-strata that predict it better than those of the draw, which they must not replace."""
+    strata: Callable[[Study], Codes | None] = lambda study: None
+    """In place of the verdicts: classes that predict it better, where the draw allows that."""
 
     def fit(self, study: Study) -> Fit | Refusal:
-        design = study.post_stratify(self.strata(study)) if self.strata else study.post_strata
-        return _fit(study, design, self.outcome(study))
+        if isinstance(outcome := self.outcome(study), Refusal):
+            return outcome
+        return _fit(study, study.strata_for(outcome, self.strata(study)), outcome)
 
     def by(self, study: Study, groups: Groups) -> dict[str, Fit | Refusal]:
         """Within each slice that has items."""
-        design, outcome = self.strata(study) if self.strata else study.design, self.outcome(study)
-
-        def within(part: Design) -> Fit | Refusal:
-            return _fit(study, study.post_stratify(part), outcome)
-
-        found = by(design, groups.codes, len(groups.names), within)
+        outcome, verdicts = self.outcome(study), self.strata(study)
+        design = (
+            study.design if isinstance(outcome, Refusal) else study.strata_for(outcome, verdicts)
+        )
+        found = by(design, groups.codes, len(groups.names), lambda part: _fit(study, part, outcome))
         return {groups.names[code]: fit for code, fit in found.items()}
 
 
@@ -63,7 +64,7 @@ def _passes(study: Study) -> Outcome | Refusal:
         return items.question
     if items.size and items.judges and not items.labels and not (items.judge.level >= 0).any():
         return refusals.no_verdicts_in(next(iter(items.judges)))
-    return study.annotations.passes if items.passing else why_no_passing(study)
+    return study.passes if items.passing else why_no_passing(study)
 
 
 PASS_RATE = Estimand(_passes)

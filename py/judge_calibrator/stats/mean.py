@@ -1,9 +1,11 @@
 """The post-stratified mean of an outcome, with the score interval on effective counts.
 
-For a pass/fail judge the point is that of PPI++ (Angelopoulos, Duchi and Zrnic, 2023).
+For a pass/fail judge the point is that of PPI++ (Angelopoulos, Duchi and Zrnic, 2023). With a
+prediction for every item, it is the difference estimator within each stratum.
 """
 
 import math
+from dataclasses import replace
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -29,6 +31,7 @@ _PSEUDO_SPREAD = 0.5
 """The squared deviation of one pseudo-observation, on a scale from 0 to 1."""
 _FEWEST_LARGE = 3
 """Large clusters are measured well enough to show, from this many, whether they differ."""
+_PSEUDO_SURPRISES = 1.0
 _NO_LUCK = 1e-6
 """The design effect on drawing a run that is fixed: as if it were a million times as large."""
 
@@ -45,10 +48,11 @@ def mean(design: Design, outcome: Outcome, of_run: bool = False) -> Fit | None:
     )
     if (most - least == 1).all():
         return None
-    worst = _Mean(design.by_size, least, of_run).fit(outcome)
+    guess = None if outcome.predicted is None else (design.take(outcome.predicted) - low) / span
+    worst = _Mean(design.by_size, least, guess, of_run).fit(outcome)
     if np.array_equal(least, most):
         return worst
-    return Fit.between(worst, _Mean(design.by_size, most, of_run).fit(outcome))
+    return Fit.between(worst, _Mean(design.by_size, most, guess, of_run).fit(outcome))
 
 
 class _Effects(NamedTuple):
@@ -64,6 +68,8 @@ class _Mean:
     design: Design
     labels: Floats
     """One for each labelled item, from 0 to 1."""
+    predicted: Floats | None
+    """One for each item, likewise."""
     of_run: bool
 
     def fit(self, outcome: Outcome) -> Fit:
@@ -90,21 +96,56 @@ class _Mean:
     @cached_property
     def stratum_means(self) -> Floats:
         """A stratum with no labels borrows the overall mean."""
+        labels = self.design.strata.labels
+        overall = self.design.label_totals(self.labels).sum() / labels.sum()
+        return np.where(labels > 0, self._among_labels(self.labels).clip(0, 1), overall)
+
+    def _among_labels(self, values: Floats) -> Floats:
+        """By stratum, the weighted mean of a value that each labelled item has."""
+        strata, sums = self.design.strata, self.design.label_totals(values)
+        return totals(strata.of_cell, sums * strata.label_weight) / strata.mass
+
+    @cached_property
+    def _departures(self) -> Floats | None:
+        """Each item's prediction, less its stratum's mean among the labelled items."""
+        if self.predicted is None:
+            return None
         design, strata = self.design, self.design.strata
-        sums = design.label_totals(self.labels)
-        means = totals(strata.of_cell, sums * strata.label_weight) / strata.mass
-        return np.where(strata.labels > 0, means.clip(0, 1), sums.sum() / strata.labels.sum())
+        centre = self._among_labels(self.predicted[design.label_positions])
+        stratum = strata.of_cell[design.cell]
+        departures: Floats = (self.predicted - centre[stratum]) * (strata.labels > 0)[stratum]
+        return departures
+
+    @cached_property
+    def _shift(self) -> float:
+        """How much better than the labelled items the predictor takes all items to be."""
+        if self._departures is None:
+            return 0.0
+        return float(self._departures @ self.design.row_weights) / self.design.size
 
     @cached_property
     def value(self) -> float:
         mass = self.design.strata.mass
-        return min(1.0, float(self.stratum_means @ mass / mass.sum()))
+        value = float(self.stratum_means @ mass / mass.sum()) + self._shift
+        least, most = self._limits if self._shift or self.of_run else (0.0, 1.0)
+        return min(most, max(least, value))
+
+    @cached_property
+    def _limits(self) -> tuple[float, float]:
+        """The mean, were every item without a label at the bottom of the scale, or at the top."""
+        design = self.design
+        known = float(design.label_totals(self.labels) @ design.item_weight)
+        left = float((design.cell_items - design.cell_labels) @ design.item_weight)
+        return known / design.size, (known + left) / design.size
 
     @cached_property
     def residuals(self) -> Floats:
-        """Each label's weighted departure from its stratum's mean."""
-        strata, cell = self.design.strata, self.design.cell[self.design.label_positions]
-        return (self.labels - self.stratum_means[strata.of_cell][cell]) * strata.label_weight[cell]
+        """Each label's weighted departure from its stratum's mean, and from its prediction."""
+        strata, at = self.design.strata, self.design.label_positions
+        cell = self.design.cell[at]
+        plain = self.labels - self.stratum_means[strata.of_cell][cell]
+        left = plain if self._departures is None else plain - self._departures[at]
+        return left * strata.label_weight[cell]
 
     def influence(self) -> Floats:
         """The influence function: the stratum's departure from the mean, plus the residual."""
@@ -114,6 +155,8 @@ class _Mean:
             mass = np.maximum(totals(strata.group, strata.mass), 1e-300)
             centre = (totals(strata.group, strata.mass * means) / mass)[strata.group]
         influence: Floats = ((means - centre)[strata.of_cell] * design.item_weight)[design.cell]
+        if self._departures is not None:
+            influence += self._departures * design.item_weight[design.cell]
         influence[design.label_positions] += self.residuals
         return influence
 
@@ -135,6 +178,8 @@ class _Mean:
             self.value,
         )
         effects = _grading_effects(design, means, value, self._slack)
+        if self.predicted is not None:
+            effects = effects._replace(labels=effects.labels * self._prediction_effects())
         if design.cluster is not None and (design.has_clumped_labels or not self.of_run):
             clustering = _cluster_effects(self, design.cluster, level)
             effects = _Effects(effects.run * clustering.run, effects.labels * clustering.labels)
@@ -147,22 +192,45 @@ class _Mean:
             members = [np.flatnonzero(strata.group == group) for group in np.unique(strata.group)]
             parts = [stratified_rate([effective[h] for h in group], level) for group in members]
             found = _mix(parts, [float(strata.mass[group].sum()) for group in members], level)
+        if self._shift:
+            found = Interval(value, *(min(1, max(0, end + self._shift)) for end in found[1:]))
         if abs(found.value - value) < 1e-12:
             value = min(1.0, found.value)
         if self.of_run:
-            found = self._attainable(found)
+            return self._attainable(found)
         return Interval(value, min(value, found.low), max(value, found.high))
 
+    def _prediction_effects(self) -> Floats:
+        """By stratum, the share of the labels' variance that the predictions leave."""
+        design, strata = self.design, self.design.strata
+        plain = replace(self, predicted=None).residuals
+        left, whole = (
+            totals(strata.of_cell, design.label_totals(one**2)) for one in (self.residuals, plain)
+        )
+        squares = totals(strata.of_cell, strata.label_weight**2 * design.cell_labels)
+        # Surprises that the labels have not shown yet would be no smaller for the predictions.
+        unseen = _PSEUDO_SURPRISES * squares / np.maximum(strata.labels, 1) + 1e-300
+        unseen *= (
+            float(
+                whole.sum()
+                and 1
+                - self._slack
+                @ strata.label_weight**2
+                / (whole.sum() + self._slack @ strata.label_weight**2)
+            )
+            or 1
+        )
+        return (left + unseen) / (whole + unseen)
+
     def _attainable(self, found: Interval) -> Interval:
-        """Out to whole items, which keeps the coverage as the unlabelled ones run out."""
+        """In whole items, and open to one more or less for as long as any is unlabelled."""
         design = self.design
-        known, size = float(design.label_totals(self.labels).sum()), design.size
-        left = size - float(design.cell_labels.sum())
-        if not left:
+        (least, most), size = self._limits, design.size
+        if least == most:
             return Interval(self.value, self.value, self.value)
-        fewest = max(0, math.floor(found.low * size - known + 1e-6))
-        most = min(left, math.ceil(found.high * size - known - 1e-6))
-        return Interval(found.value, (known + fewest) / size, (known + most) / size)
+        low, value, high = ((x - least) * size for x in (found.low, self.value, found.high))
+        low, high = min(round(low), math.ceil(value - 1)), max(round(high), math.floor(value + 1))
+        return Interval(self.value, max(least, least + low / size), min(most, least + high / size))
 
 
 def _unseen(design: Design) -> Floats:

@@ -20,6 +20,8 @@ class Outcome(NamedTuple):
     """The least value that an item can have, as `high` is the greatest."""
     high: float = 1.0
     is_graded: bool = False
+    predicted: Floats | None = None
+    """For every item, a guess at its value that its own label had no part in."""
 
     @staticmethod
     def of_passes(passed: Codes) -> "Outcome":
@@ -34,4 +36,8 @@ class Outcome(NamedTuple):
 
     def minus(self, other: "Outcome") -> "Outcome":
         least, most = 1.0 * self.least - other.most, 1.0 * self.most - other.least
-        return Outcome(least, most, self.low - other.high, self.high - other.low)
+        found = Outcome(least, most, self.low - other.high, self.high - other.low)
+        if self.predicted is None and other.predicted is None:
+            return found
+        ours, theirs = (0.0 if one.predicted is None else one.predicted for one in (self, other))
+        return found._replace(predicted=np.asarray(ours - theirs))

@@ -17,7 +17,11 @@ _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 def random_keys(count: int, seed: int) -> NDArray[np.uint64]:
     """Distinct uniform integers, by SplitMix64."""
     keys = (np.arange(count, dtype=np.uint64) + np.uint64(1)) * _GOLDEN
-    keys += np.uint64(seed * 0xD1342543DE82EF95 % 2**64)
+    return mixed(keys + np.uint64(seed * 0xD1342543DE82EF95 % 2**64))
+
+
+def mixed(keys: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    """SplitMix64's finalizer: distinct keys stay distinct, and lose any pattern."""
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
         keys = (keys ^ keys >> np.uint64(shift)) * np.uint64(factor)
     return keys
@@ -42,8 +46,8 @@ def split_hashes(texts: Iterable[str]) -> NDArray[np.uint32]:
 
 def sketch_hashes(texts: Iterable[str]) -> NDArray[np.uint64]:
     """Of 32 bits, for the MinHash in a record."""
-    mixed = _checksums(texts).astype(np.uint64) * _GOLDEN
-    return ((mixed ^ mixed >> 29) * np.uint64(0xBF58476D1CE4E5B9) >> 32).astype(np.uint64)
+    spread = _checksums(texts).astype(np.uint64) * _GOLDEN
+    return ((spread ^ spread >> 29) * np.uint64(0xBF58476D1CE4E5B9) >> 32).astype(np.uint64)
 
 
 def _checksums(texts: Iterable[str]) -> NDArray[np.uint32]:

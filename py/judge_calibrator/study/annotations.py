@@ -1,6 +1,6 @@
 """What the annotators said of each item. A dispute counts as one of them, picked at random."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -13,6 +13,9 @@ from judge_calibrator.stats.clusters import counts_at, times, totals
 from judge_calibrator.stats.outcome import Outcome
 from judge_calibrator.stats.votes import Votes
 from judge_calibrator.study.counts import Counts
+
+Measure = Callable[[Items], Outcome]
+"""An outcome, as it is read from any items."""
 
 
 @frozen
@@ -86,6 +89,10 @@ class Annotations:
             return None
         row = np.where(agreed == UNSURE, self.items.disputes.row, -1)
         return Votes.of(row, ratings, classes) if (row >= 0).any() else None
+
+
+def passes_of(items: Items) -> Outcome:
+    return Annotations(items).passes
 
 
 def chosen_by(labels: Codes, votes: Votes | None, classes: Flags) -> Outcome:

@@ -12,7 +12,7 @@ from judge_calibrator.spellings import fold, listing
 from judge_calibrator.stats.arrays import Codes, Flags, Floats
 from judge_calibrator.stats.binomial import same_rate_p_value
 from judge_calibrator.stats.design import Design
-from judge_calibrator.stats.post_strata import Grades, Opinions, grades
+from judge_calibrator.stats.grades import Grades, Opinions, grades
 from judge_calibrator.study.sampling import MENTION_BELOW, Sampling
 
 _UNEVEN_RATIO = 1.1
@@ -81,11 +81,14 @@ class Draw:
     def design(self) -> Design:
         return self.design_on(self.verdicts)
 
-    def design_on(self, verdicts: Codes, labelled: Flags | None = None) -> Design:
+    def design_on(
+        self, verdicts: Codes, labelled: Flags | None = None, by_system: bool = True
+    ) -> Design:
+        groups = self.groups if by_system else self.items.stratum
         return Design.of(
             self.items.labelled if labelled is None else labelled,
             verdicts,
-            group=self.groups.codes if self.groups else None,
+            group=groups.codes if groups else None,
             cluster=self.items.cluster,
             count=self.items.count,
             units=self.units,

@@ -8,7 +8,7 @@ from judge_calibrator.data.model import BLANK_NAME, Groups, Items
 from judge_calibrator.stats.arrays import Flags
 from judge_calibrator.stats.clusters import times, totals
 from judge_calibrator.stats.design import Design
-from judge_calibrator.stats.post_strata import Grades
+from judge_calibrator.stats.grades import Grades
 from judge_calibrator.stats.uniformity import uniform_draw_p_value
 from judge_calibrator.study import sampling
 from judge_calibrator.study.draw import Draw

@@ -15,12 +15,11 @@ from judge_calibrator.stats.design import Design
 from judge_calibrator.stats.fit import by
 from judge_calibrator.study.audit import Audit, audit
 from judge_calibrator.study.draw import Draw
+from judge_calibrator.study.learning import MOST_UNFOLDED
 from judge_calibrator.study.refusals import NOT_ALIGNED, under_criterion
 from judge_calibrator.study.sampling import Sampling, Scope
 from judge_calibrator.study.settings import Settings
 from judge_calibrator.study.study import Study
-
-MOST_UNFOLDED = 100_000
 
 
 def by_system(study: Study) -> dict[str, Study]:
@@ -49,7 +48,10 @@ def _on(study: Study, design: Design) -> Study:
     found = audit(draw, study.settings.drawn_here)
     # A draw that was not as described for one system is not trusted for the others' rates.
     refusal = (whole.refusal if items.labels else whole.leak) or found.refusal
-    return Study(study.settings, draw, replace(found, refusal=refusal, leak=whole.leak))
+    learning = study.learning and study.learning.of_part(design.rows)
+    return Study(
+        study.settings, draw, replace(found, refusal=refusal, leak=whole.leak), None, learning
+    )
 
 
 def with_judge(study: Study, name: str, said: Ratings, is_first: bool) -> Study:

@@ -8,19 +8,22 @@ from typing import TYPE_CHECKING
 from judge_calibrator.data.model import Items
 from judge_calibrator.figures import Estimate, Figure, Refusal
 from judge_calibrator.frozen import frozen
-from judge_calibrator.stats.arrays import Flags
+from judge_calibrator.stats.arrays import Codes, Flags
 from judge_calibrator.stats.binomial import Interval
 from judge_calibrator.stats.design import Design
 from judge_calibrator.stats.fit import Fit
-from judge_calibrator.stats.post_strata import cut_by_grade
-from judge_calibrator.study.annotations import Annotations
+from judge_calibrator.stats.outcome import Outcome
+from judge_calibrator.study.annotations import Annotations, Measure, passes_of
 from judge_calibrator.study.audit import Audit, audit
 from judge_calibrator.study.draw import Draw
+from judge_calibrator.study.learning import Learning
 from judge_calibrator.study.sampling import NO_LABELS, Sampling, Scope
 from judge_calibrator.study.settings import Settings
 
 if TYPE_CHECKING:
     from judge_calibrator.study.splits import Splits
+
+_FEW_PER_SYSTEM = 30
 
 
 @frozen
@@ -31,6 +34,7 @@ class Study:
     draw: Draw
     audit: Audit
     splits: "Splits | None" = None
+    learning: Learning | None = None
 
     @property
     def items(self) -> Items:
@@ -87,15 +91,31 @@ class Study:
         is_own = self.draw.frozen_verdicts is None
         return self._drawn if is_own else replace(self._drawn, verdicts=1)
 
+    def measured(self, measure: Measure) -> Outcome:
+        """With the predictor's guess at each item, where it has one."""
+        is_usable = self.learning and not (self.audit.refusal or self.draw.method.is_case_control)
+        guess = self.learning.predicted(measure) if self.learning and is_usable else None
+        return measure(self.items)._replace(predicted=guess)
+
+    @cached_property
+    def passes(self) -> Outcome:
+        return self.measured(passes_of)
+
     @cached_property
     def post_strata(self) -> Design:
         """The design behind the headline."""
-        return self.post_stratify(self._drawn)
+        return self.strata_for(self.passes) if self.items.passing else self._drawn
 
-    def post_stratify(self, design: Design) -> Design:
-        """Any design over these items, cut finer by the judges' grades and further verdicts."""
-        grades = None if self.audit.refusal else self.draw.grades
-        return design if grades is None else cut_by_grade(design, grades)
+    def strata_for(self, outcome: Outcome, verdicts: Codes | None = None) -> Design:
+        """Evenly labelled systems are left to the predictor, if it is in use or they are thin."""
+        draw, system, by_system = self.draw, self.items.system, True
+        are_even = draw.method.is_uniform or (self.settings.drawn_here and not draw.shares)
+        if system and are_even and self.learning and self.learning.applies:
+            are_thin = self.items.labels < _FEW_PER_SYSTEM * len(system.names)
+            by_system = outcome.predicted is None and not are_thin
+        if by_system and verdicts is None:
+            return self._drawn
+        return draw.design_on(draw.verdicts if verdicts is None else verdicts, None, by_system)
 
     def figure(self, fit: Fit | Refusal | None, otherwise: Refusal = NO_LABELS) -> Figure:
         """With its interval at the study's level."""

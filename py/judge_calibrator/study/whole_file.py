@@ -16,6 +16,7 @@ from judge_calibrator.study import refusals
 from judge_calibrator.study.audit import Audit, audit
 from judge_calibrator.study.draw import Draw
 from judge_calibrator.study.draw_balance import Balance, Covariates
+from judge_calibrator.study.learning import Learning
 from judge_calibrator.study.parts import as_it_was_drawn
 from judge_calibrator.study.sampling import MENTION_BELOW, REFUSE_BELOW, Sampling, Scope
 from judge_calibrator.study.settings import Settings
@@ -118,7 +119,7 @@ def _study(draw: Draw, splits: Splits | None, settings: Settings, doubt: Refusal
     found = _audit(draw, settings.drawn_here, prior or doubt)
     if found.refusal and found.refusal.refused == refusals.NOT_UNIFORM:
         found = replace(found, refusal=refusals.asking(found.refusal, [*_other_draws(draw, found)]))
-    return Study(settings, draw, replace(found, leak=leak), splits)
+    return Study(settings, draw, replace(found, leak=leak), splits, Learning(draw))
 
 
 def _audit(draw: Draw, drawn_here: bool, prior: Refusal | None = None) -> Audit:

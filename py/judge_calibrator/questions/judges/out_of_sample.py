@@ -6,7 +6,8 @@ from judge_calibrator.figures import Estimate, Figure, Refusal
 from judge_calibrator.frozen import frozen
 from judge_calibrator.stats.arrays import Floats
 from judge_calibrator.stats.split_half import SPLITS, SplitHalf
-from judge_calibrator.study.parts import MOST_UNFOLDED, can_unfold
+from judge_calibrator.study.learning import MOST_UNFOLDED
+from judge_calibrator.study.parts import can_unfold
 from judge_calibrator.study.study import Study
 
 _FEWEST_UNITS = 20
@@ -38,7 +39,7 @@ class Validation:
     judge_rate: MethodError
     """Of the judge, uncorrected."""
     pass_rate: MethodError
-    """Of the post-stratified estimate, which is the headline."""
+    """Of the estimate that is post-stratified on this judge's verdicts."""
     rogan_gladen: MethodError
     """Of Rogan and Gladen's correction."""
 
@@ -61,7 +62,7 @@ def analyse(study: Study, singles: dict[str, Study]) -> Validations:
     split_half, found = SplitHalf(study.design, study.items.passing[0]), {}
     for name, own in singles.items():
         if own.items.passing:
-            errors = split_half.errors(own.post_strata, own.items.passing[1])
+            errors = split_half.errors(own.draw.design, own.items.passing[1])
             raw, corrected, textbook = (_summarise(one, study.confidence) for one in errors)
             if study.design.reweighted:
                 textbook = MethodError(_WEIGHTED, _WEIGHTED, 1.0)

@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from judge_calibrator.data.model import MISSING
+from judge_calibrator.data.model import MISSING, Items
 from judge_calibrator.figures import Estimate, Figure
 from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.estimands import Estimand
 from judge_calibrator.stats.arrays import Codes
-from judge_calibrator.stats.design import Design
 from judge_calibrator.stats.outcome import Outcome
 from judge_calibrator.study.sampling import NO_VERDICTS
 from judge_calibrator.study.study import Study
@@ -36,19 +35,17 @@ def analyse(study: Study) -> MeanScore:
     return MeanScore(study.figure(MEAN_SCORE.fit(study)), judged)
 
 
-def _scores(study: Study) -> Outcome:
-    scores, points = study.items.human.score, study.items.classes.points
+def _scores(items: Items) -> Outcome:
+    scores, points = items.human.score, items.classes.points
     assert scores is not None
     assert points
     return Outcome.of_scores(scores, points[0], points[-1])
 
 
-def _strata(study: Study) -> Design:
-    draw = study.draw
-    return draw.design if draw.method.is_by_verdict else draw.design_on(_bands(study))
-
-
-MEAN_SCORE = Estimand(_scores, _strata)
+MEAN_SCORE = Estimand(
+    lambda study: study.measured(_scores),
+    lambda study: None if study.draw.method.is_by_verdict else _bands(study),
+)
 
 
 def _bands(study: Study) -> Codes:

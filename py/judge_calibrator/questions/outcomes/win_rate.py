@@ -2,17 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
+from judge_calibrator.data.model import Items
 from judge_calibrator.figures import Estimate, Figure, Refusal
 from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.rate import refusals
 from judge_calibrator.stats.arrays import Flags
 from judge_calibrator.stats.clusters import counts_at
 from judge_calibrator.stats.mean import mean
+from judge_calibrator.stats.outcome import Outcome
 from judge_calibrator.stats.shares import proportion
-from judge_calibrator.study.annotations import chosen_by
+from judge_calibrator.study.annotations import Annotations, chosen_by
 from judge_calibrator.study.sampling import NO_VERDICTS
 from judge_calibrator.study.study import Study
 
@@ -41,7 +44,7 @@ def applies(study: Study) -> bool:
 
 
 def analyse(study: Study) -> WinRate:
-    items, outcomes = study.items, _outcomes(study)
+    items, outcomes = study.items, _outcomes(study.items)
 
     def refused(why: Refusal, judged: Mapping[str, Figure]) -> WinRate:
         return WinRate(why, why, why if "ties" in outcomes else None, why, judged, b_rate)
@@ -56,10 +59,9 @@ def analyse(study: Study) -> WinRate:
     }
     if study.audit.refusal or study.draw.method.is_case_control:
         return refused(study.audit.refusal or refusals.BY_LABEL_NO_WINS, judged)
-    votes = study.annotations.on_classes
-    won = {key: chosen_by(items.human.level, votes, chosen) for key, chosen in outcomes.items()}
+    won = {key: study.measured(partial(_chosen, key)) for key in outcomes}
     won["lead"] = won["a_wins"].minus(won["b_wins"])
-    fits = {key: mean(study.post_strata, won[key], study.is_of_run) for key in won}
+    fits = {key: mean(study.strata_for(one), one, study.is_of_run) for key, one in won.items()}
     found = {key: study.figure(fit, refusals.ALL_UNSURE) for key, fit in fits.items()}
     a, b, ties = found["a_wins"], found["b_wins"], found.get("ties")
     if isinstance(a, Estimate) and isinstance(b, Estimate) and isinstance(ties, Estimate):
@@ -80,9 +82,13 @@ def _judge_b_rate(study: Study) -> Figure:
     return Estimate(float(np.average(won[scored], weights=counts_at(items.count, scored))))
 
 
-def _outcomes(study: Study) -> dict[str, Flags]:
+def _chosen(key: str, items: Items) -> Outcome:
+    return chosen_by(items.human.level, Annotations(items).on_classes, _outcomes(items)[key])
+
+
+def _outcomes(items: Items) -> dict[str, Flags]:
     """The classes of each outcome. Any that names neither response is a tie."""
-    assert study.items.sides
-    levels = np.arange(len(study.items.classes.names))
-    a, b = (levels == side for side in study.items.sides)
+    assert items.sides
+    levels = np.arange(len(items.classes.names))
+    a, b = (levels == side for side in items.sides)
     return {"a_wins": a, "b_wins": b} | ({"ties": ~a & ~b} if len(levels) > 2 else {})
