@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from judge_calibrator.answers import Answer
 from judge_calibrator.data import cues
@@ -16,20 +17,20 @@ from judge_calibrator.data.model import Groups, Items, Ratings
 from judge_calibrator.errors import InputError
 from judge_calibrator.read.cells import number
 from judge_calibrator.spellings import fold, number_in, quote
-from judge_calibrator.stats.arrays import Floats
 
 MOST_TEXTS = 100_000
 """In a larger run, no text is read."""
-JUDGES, PROMPT = "the judges' further verdicts", "the prompt that items share"
+JUDGES, SYSTEM, PROMPT = "the judges' further verdicts", "the system", "the prompt that items share"
 _FEW_NAMES, _LONGEST_NAME = 50, 60
 _MOSTLY = 0.9
 _REPEATS = 4
+Measurements = NDArray[np.floating]
 
 
 class Feature(NamedTuple):
     source: str
     """What a sentence calls it."""
-    values: Groups | Floats
+    values: Groups | Measurements
     """NaN is an unknown number."""
     is_text: bool = False
 
@@ -41,30 +42,31 @@ def verdicts_of(items: Items) -> Groups:
     return _classes(items, items.judge)
 
 
-def features_of(items: Items) -> dict[str, Feature]:
-    """By keys that are the same in any file with the same columns."""
+def features_of(items: Items, with_ids: bool) -> dict[str, Feature]:
+    """By keys that are the same in any file with the same columns. The prompt comes first."""
     said = {f"judge {at}": one for at, one in enumerate(items.judges.values())}
     if items.before:
         said["before"] = items.before
     if items.swapped is not None:
         said["swapped"] = Ratings(items.swapped, None, None)
-    found = {}
+    prompts = _prompts(items) if with_ids or items.cluster is not None else None
+    found = {PROMPT: Feature(PROMPT, prompts)} if prompts else {}
     for key, one in said.items():
         is_first = one is items.judge
-        source = "the judge's own grades" if is_first else JUDGES
+        source = "the judge's grades" if is_first else JUDGES
         if one.score is not None or not is_first:
             found[key] = Feature(source, _opinion(items, one))
         if one.score is None and len(items.classes.names) > 2:
             found[f"{key}, class"] = Feature(source, _classes(items, one))
     if items.system:
-        found["system"] = Feature("the system", items.system)
+        found["system"] = Feature(SYSTEM, items.system)
     found |= {f"slice {name}": Feature(quote(name), own) for name, own in items.slices.items()}
     if items.background:
         found |= _from_columns(items, items.background)
     return found
 
 
-def prompts_of(items: Items) -> Groups | None:
+def _prompts(items: Items) -> Groups | None:
     """The clusters, or else the ids, under names that hold in any file."""
     if items.cluster is None or not items.background:
         return items.ids
@@ -155,11 +157,11 @@ def _classes(items: Items, said: Ratings) -> Groups:
     return Groups(np.maximum(said.level, -1).astype(np.int32) + 1, ("", *items.classes.names))
 
 
-def _opinion(items: Items, said: Ratings) -> Floats:
+def _opinion(items: Items, said: Ratings) -> Measurements:
     """Higher where it favours a pass, or the response A."""
     if said.merit is not None:
         return said.merit
     opinion = np.zeros(len(said.level)) if said.passed is None else said.passed.astype(np.float64)
     if items.sides and said.passed is None:
         opinion = 1.0 * (said.level == items.sides[0]) - (said.level == items.sides[1])
-    return np.where(said.level < 0, np.nan, opinion)
+    return np.where(said.level < 0, np.nan, opinion).astype(np.float32)

@@ -75,7 +75,8 @@ def cross_fit(
 
     The `sure` blocks are hardly shrunk. `parts` is over those and then the `others`.
     """
-    rows, values, folds = (part[:MOST_TRAINED] for part in training)
+    some = np.arange(min(len(training.rows), MOST_TRAINED))
+    rows, values, folds = training.rows[some], training.values[some], training.folds[some]
     blocks = [Indicators(verdict), *sure, *others]
     grams = np.array([block.gram(rows) for block in blocks])
     duals, parts = np.zeros((len(blocks), FOLDS, len(rows))), np.zeros(len(blocks))
@@ -135,11 +136,12 @@ def _tune(grams: Floats, values: Floats, is_own: Flags, sure: int) -> _Tuned | N
 
 def _precision(grams: Floats, variances: Floats, noise: float) -> Floats:
     covariance = np.tensordot(variances, grams, 1)
-    return np.linalg.inv(covariance + noise * np.eye(len(covariance)))
+    return np.asarray(np.linalg.inv(covariance + noise * np.eye(len(covariance))), np.float64)
 
 
 def _logistic(values: Floats) -> Floats:
-    return 1 / (1 + np.exp(-values.clip(-30, 30)))
+    chances: Floats = 1 / (1 + np.exp(-values.clip(-30, 30)))
+    return chances
 
 
 def _logistic_fit(scores: Floats, values: Floats) -> Floats:

@@ -10,11 +10,11 @@ _UNEVEN_BELOW = 0.001
 
 
 def is_uneven(items: Floats, labels: Floats, expected: Floats, design_effect: float) -> bool:
-    """Each array has an entry for each value. It is Chernoff's bound, corrected for their number."""
+    """Each array has an entry for each value. Chernoff's bound is corrected for their number."""
     at = np.flatnonzero(items)
     seen, due = (np.stack([some[at], items[at] - some[at]]) for some in (labels, expected))
     divergence = (seen * np.log(np.maximum(seen, 1e-9) / np.maximum(due, 1e-9))).sum(axis=0)
     # One label alone teaches the predictor nothing about any other.
     tested = (seen[0] > 1) | (due[0] > 1)
-    limit = math.log(max(1, np.count_nonzero(items > 1)) / _UNEVEN_BELOW) * design_effect
+    limit = math.log(max(1, int(np.count_nonzero(items > 1))) / _UNEVEN_BELOW) * design_effect
     return bool((divergence[tested] > limit).any())

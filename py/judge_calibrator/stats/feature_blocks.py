@@ -1,5 +1,6 @@
 """Blocks of features, each of which a ridge regression weighs as a whole."""
 
+import math
 from functools import cached_property
 
 import numpy as np
@@ -71,7 +72,8 @@ class Bags:
         has[codes, owner] = 1
         ends = np.cumsum(self.bag.sizes[self.text[rows]])[:-1]
         shared = np.array([has[own].sum(axis=0, dtype=np.uint16) for own in np.split(codes, ends)])
-        return shared * np.outer(self._scale[rows], self._scale[rows])
+        gram: Floats = shared * np.outer(self._scale[rows], self._scale[rows])
+        return gram
 
     def scores(self, trained: Indexes, duals: Floats, rows: Indexes, folds: Indexes) -> Floats:
         owner, tokens = spread(self.bag, self.text[trained])
@@ -86,14 +88,16 @@ class Bags:
     def token_totals(self, values: Floats) -> Floats:
         """For each token, the sum over the rows that have it."""
         by_text = totals(self.text, values, len(self.bag.sizes))
-        return np.bincount(self.bag.tokens, np.repeat(by_text, self.bag.sizes), self.vocabulary)
+        return totals(self._tokens, np.repeat(by_text, self.bag.sizes), self.vocabulary)
 
     def row_totals(self, by_token: Floats) -> Floats:
         """For each row, the sum over its tokens, scaled as the row is."""
         owner = np.repeat(np.arange(len(self.bag.sizes)), self.bag.sizes)
-        return (
-            totals(owner, by_token[self.bag.tokens], len(self.bag.sizes))[self.text] * self._scale
-        )
+        return totals(owner, by_token[self._tokens], len(self.bag.sizes))[self.text] * self._scale
+
+    @cached_property
+    def _tokens(self) -> Indexes:
+        return self.bag.tokens.astype(np.intp, copy=False)
 
     @cached_property
     def _scale(self) -> Floats:
@@ -110,7 +114,9 @@ def standardised(values: NDArray[np.floating], count: Floats) -> Matrix:
     filled, weights = np.where(known, values, 0).astype(np.float64), count * known
     weights /= max(float(weights.sum()), 1)
     departures = (filled - filled @ weights) * known
-    return (departures / max(float(departures**2 @ weights) ** 0.5, 1e-9)).astype(np.float32)
+    spread = math.sqrt(departures**2 @ weights)
+    standard: Matrix = (departures / (spread if spread > 1e-9 else math.inf)).astype(np.float32)
+    return standard
 
 
 def _weights(features: Codes, duals: Floats, size: int) -> tuple[Indexes, Floats]:

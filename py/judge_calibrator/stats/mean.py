@@ -32,6 +32,7 @@ _PSEUDO_SPREAD = 0.5
 _FEWEST_LARGE = 3
 """Large clusters are measured well enough to show, from this many, whether they differ."""
 _PSEUDO_SURPRISES = 1.0
+"""In each stratum, labels that the predictor got wholly wrong; set by simulation."""
 _NO_LUCK = 1e-6
 """The design effect on drawing a run that is fixed: as if it were a million times as large."""
 
@@ -179,7 +180,8 @@ class _Mean:
         )
         effects = _grading_effects(design, means, value, self._slack)
         if self.predicted is not None:
-            effects = effects._replace(labels=effects.labels * self._prediction_effects())
+            left = self._prediction_effects(effects.labels)
+            effects = effects._replace(labels=effects.labels * left)
         if design.cluster is not None and (design.has_clumped_labels or not self.of_run):
             clustering = _cluster_effects(self, design.cluster, level)
             effects = _Effects(effects.run * clustering.run, effects.labels * clustering.labels)
@@ -200,7 +202,7 @@ class _Mean:
             return self._attainable(found)
         return Interval(value, min(value, found.low), max(value, found.high))
 
-    def _prediction_effects(self) -> Floats:
+    def _prediction_effects(self, grading: float | Floats) -> Floats:
         """By stratum, the share of the labels' variance that the predictions leave."""
         design, strata = self.design, self.design.strata
         plain = replace(self, predicted=None).residuals
@@ -209,17 +211,7 @@ class _Mean:
         )
         squares = totals(strata.of_cell, strata.label_weight**2 * design.cell_labels)
         # Surprises that the labels have not shown yet would be no smaller for the predictions.
-        unseen = _PSEUDO_SURPRISES * squares / np.maximum(strata.labels, 1) + 1e-300
-        unseen *= (
-            float(
-                whole.sum()
-                and 1
-                - self._slack
-                @ strata.label_weight**2
-                / (whole.sum() + self._slack @ strata.label_weight**2)
-            )
-            or 1
-        )
+        unseen = _PSEUDO_SURPRISES * grading * squares / np.maximum(strata.labels, 1) + 1e-300
         return (left + unseen) / (whole + unseen)
 
     def _attainable(self, found: Interval) -> Interval:

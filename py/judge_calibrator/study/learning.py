@@ -1,11 +1,9 @@
-"""What a study learns of where its judge errs. It is worked out once, and only if asked for."""
+"""What a file's labels teach of where its judge errs. It is worked out once, and only if asked."""
 
-from dataclasses import field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from judge_calibrator.data.model import Items
-from judge_calibrator.frozen import frozen
 from judge_calibrator.stats.arrays import Floats, Indexes
 from judge_calibrator.study.annotations import Measure
 from judge_calibrator.study.draw import Draw
@@ -17,44 +15,49 @@ FEWEST_LABELS = 40
 MOST_UNFOLDED = 100_000
 
 
-@frozen
 class Learning:
-    draw: Draw
-    """Of the whole file."""
-    earlier: Items | None = None
-    rows: Indexes | slice = field(default_factory=lambda: slice(None))
-    """Those of the study that asks, such as one system's."""
-    _found: dict[Measure, "Prediction | None"] = field(default_factory=dict)
+    def __init__(self, draw: Draw, earlier: Items | None = None) -> None:
+        self._draw, self.earlier = draw, earlier and earlier.take(earlier.labelled)
+        self._found: dict[Measure, Prediction | None] = {}
 
-    def of_part(self, rows: Indexes) -> "Learning":
-        return replace(self, rows=rows)
+    @cached_property
+    def applies(self) -> bool:
+        """Whether there are labels to learn from, items to predict, and more known than strata."""
+        items = self._draw.items
+        labels = items.labels + (self.earlier.labels if self.earlier else 0)
+        picks = items.background.columns.rows.picks if items.background else {}
+        is_more_known = (
+            any(picks.get(role) for role in ("slice", "length", "text", "response", "feature"))
+            or any(one is not None for one in (items.judge.score, items.swapped, items.cluster))
+            or any((items.reason, items.before, self.earlier and items.ids))
+            or len(items.judges) > 1
+            or len(items.classes.names) > 2
+        )
+        can_deal = items.labels < items.size and items.grouped_labels <= MOST_UNFOLDED
+        return labels >= FEWEST_LABELS and is_more_known and can_deal
 
     @cached_property
     def predictor(self) -> "Predictor":
         from judge_calibrator.study.predictor import Predictor
 
-        return Predictor(self.draw.items, self.draw.design.row_inclusion, self.earlier)
-
-    @cached_property
-    def applies(self) -> bool:
-        """Whether there are labels to learn from, items to predict, and more than the strata."""
-        items, rows = self.draw.items, self.draw.items.background
-        labels = items.labels + (self.earlier.labels if self.earlier else 0)
-        if labels < FEWEST_LABELS or items.labels == items.size:
-            return False
-        has_columns = rows and any(rows.columns.rows.picks[r] for r in ("feature", "response"))
-        is_graded = items.judge.score is not None or len(items.classes.names) > 2
-        has_verdicts = len(items.judges) > 1 or items.before or items.swapped is not None
-        is_known = items.slices or items.text or items.reason or items.lengths or self.earlier
-        is_more = has_columns or is_graded or has_verdicts or is_known or items.cluster is not None
-        return bool(is_more) and items.grouped_labels <= MOST_UNFOLDED
+        return Predictor(self._draw.items, self._draw.design.row_inclusion, self.earlier)
 
     def prediction(self, measure: Measure) -> "Prediction | None":
-        """For the whole file."""
         if measure not in self._found:
             self._found[measure] = self.predictor.predict(measure) if self.applies else None
         return self._found[measure]
 
     def predicted(self, measure: Measure) -> Floats | None:
         found = self.prediction(measure)
-        return found and found.values[self.rows]
+        return found.values if found else None
+
+
+class Lent(NamedTuple):
+    """The whole file's learning, for some of its rows, such as one system's."""
+
+    whole: Learning
+    rows: Indexes
+
+    def predicted(self, measure: Measure) -> Floats | None:
+        found = self.whole.predicted(measure)
+        return None if found is None else found[self.rows]

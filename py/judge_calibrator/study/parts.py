@@ -15,7 +15,7 @@ from judge_calibrator.stats.design import Design
 from judge_calibrator.stats.fit import by
 from judge_calibrator.study.audit import Audit, audit
 from judge_calibrator.study.draw import Draw
-from judge_calibrator.study.learning import MOST_UNFOLDED
+from judge_calibrator.study.learning import MOST_UNFOLDED, Learning, Lent
 from judge_calibrator.study.refusals import NOT_ALIGNED, under_criterion
 from judge_calibrator.study.sampling import Sampling, Scope
 from judge_calibrator.study.settings import Settings
@@ -23,7 +23,7 @@ from judge_calibrator.study.study import Study
 
 
 def by_system(study: Study) -> dict[str, Study]:
-    """What a report on each system's rows alone would be given."""
+    """Each system's rows alone, but for the predictor, which learns from them all."""
     system = study.items.system
     assert system
     parts = by(study.design, system.codes, len(system.names), lambda part: _on(study, part))
@@ -48,7 +48,7 @@ def _on(study: Study, design: Design) -> Study:
     found = audit(draw, study.settings.drawn_here)
     # A draw that was not as described for one system is not trusted for the others' rates.
     refusal = (whole.refusal if items.labels else whole.leak) or found.refusal
-    learning = study.learning and study.learning.of_part(design.rows)
+    learning = Lent(study.learning, design.rows) if isinstance(study.learning, Learning) else None
     return Study(
         study.settings, draw, replace(found, refusal=refusal, leak=whole.leak), None, learning
     )

@@ -1,25 +1,24 @@
-"""Predicts each item's label from the labels of the other folds. docs/methods.md has the rules."""
+"""Deals items into folds, and predicts each one's label from the labels of the other folds."""
 
-from collections.abc import Mapping
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from judge_calibrator.data.codes import combine, compact, distinct, occurrence
-from judge_calibrator.data.features import PROMPT, Feature, features_of, prompts_of, verdicts_of
-from judge_calibrator.data.model import Groups, Items
-from judge_calibrator.read.cells import group_keys, number
-from judge_calibrator.stats.arrays import Codes, Floats, Indexes
+from judge_calibrator.data.model import Items
+from judge_calibrator.read.cells import group_keys
+from judge_calibrator.stats.arrays import Codes, Floats, Indexes, Keys
 from judge_calibrator.stats.clusters import totals, unfolded
-from judge_calibrator.stats.cross_fit import FOLDS, CrossFit, Training, cross_fit
-from judge_calibrator.stats.evenness import is_uneven
+from judge_calibrator.stats.cross_fit import FOLDS, MOST_TRAINED, CrossFit, Training, cross_fit
 from judge_calibrator.stats.randomness import mixed, random_keys
 from judge_calibrator.study.annotations import Measure
-from judge_calibrator.study.patterns import Keys, Patterns, Rows
+from judge_calibrator.study.pattern_blocks import PatternBlocks
+from judge_calibrator.study.patterns import Patterns
+from judge_calibrator.study.predictor_rows import rows_of, without_own_labels
 
 _FEWEST_UNITS = 10
-_WORTH_NAMING, _MOST_NAMED = 0.15, 3
+_WORTH_NAMING, _MOST_NAMED = 0.1, 3
 _SEED = 41
 
 
@@ -32,98 +31,52 @@ class Prediction(NamedTuple):
 
 class Predictor:
     def __init__(self, items: Items, inclusion: Floats, earlier: Items | None) -> None:
-        self._items, self._inclusion, self._given = items, inclusion, earlier
+        self._items = items
+        self.earlier = earlier and without_own_labels(earlier, items, inclusion)
+        self._patterns = Patterns(rows_of(items, inclusion, self.earlier))
+
+    @cached_property
+    def blocks(self) -> PatternBlocks:
+        return PatternBlocks(self._patterns)
 
     def predict(self, measure: Measure) -> Prediction | None:
-        """None where the verdict alone does as well."""
-        patterns, items = self._patterns, self._items
-        values, count = self._values(measure), patterns.rows.count
-        own = len(items.labelled)
+        """None where the verdict alone does as well.
+
+        An item whose unit has a label takes that unit's fold. No model has seen the others, so
+        those that are alike are spread over all folds.
+        """
+        patterns, labelled, own = self._patterns, self._items.labelled, self._patterns.rows.own
+        values, count = self._values(measure), patterns.rows.count[:own]
         units = None if patterns.units is None else patterns.units[:own]
-        is_pinned = items.labelled if units is None else np.isin(units, units[items.labelled])
-        pinned = unfolded(np.flatnonzero(is_pinned), np.where(items.labelled, count[:own], 1))
-        said = np.nan_to_num(values[pinned], nan=-1) - ~items.labelled[pinned]
-        by_label = np.argsort(said, kind="stable")
-        pinned, said = pinned[by_label], said[by_label]
+        is_pinned = labelled if units is None else np.isin(units, units[labelled])
+        pinned = unfolded(np.flatnonzero(is_pinned), np.where(labelled, count, 1))
+        said = np.unique(np.nan_to_num(values[pinned], nan=-1) - ~labelled[pinned], True, True)[2]
         pattern, unit = patterns.of_row[pinned], None if units is None else units[pinned]
         lots = _lots(patterns.keys[pattern], said, unit)
         if not (fitted := self._fit(values, pinned, lots)):
             return None
-        found, is_free = np.zeros(own), ~is_pinned
-        free = patterns.of_row[:own][is_free]
-        sizes = totals(free, count[:own][is_free], len(patterns.keys))
-        found[is_free] = _over_folds(fitted, patterns.keys, sizes)[free]
+        found, free = np.zeros(own), patterns.of_row[:own][~is_pinned]
+        sizes = totals(free, count[~is_pinned], len(patterns.keys))
+        found[~is_pinned] = _over_folds(fitted, patterns.keys, sizes)[free]
         # Twins share their predictions, as they would in one grouped row.
-        twins = [
-            pattern,
-            np.unique(said, return_inverse=True)[1],
-            *([] if unit is None else [unit]),
-        ]
+        twins = [pattern, said] if unit is None else [pattern, said, unit]
         twin = compact(combine(twins))[0].astype(np.intp)
         found[pinned] = (totals(twin, fitted.departures(pattern, _fold(lots))) / totals(twin))[twin]
         # One level for each verdict: the strata measure that, and the folds' own would add noise.
         found += fitted.by_verdict.mean(axis=0)[patterns.rows.verdict[:own]]
-        outcome = measure(items)
+        outcome = measure(self._items)
         return Prediction(outcome.low + (outcome.high - outcome.low) * found, self._sources(fitted))
 
     def predict_for_a_draw(self, measure: Measure) -> Floats | None:
-        """From 0 to 1, and whether or not an item has a label yet, by the same one fold."""
-        patterns, rows = self._patterns, np.arange(len(self._items.labelled))
+        """From 0 to 1. An item's fold is the same in every batch, with a label or without."""
+        patterns, rows = self._patterns, np.arange(self._patterns.rows.own)
         lots = random_keys(len(patterns.of_row), _SEED)
         lots = lots[rows if patterns.units is None else patterns.units[rows]]
         if not (fitted := self._fit(self._values(measure), rows, lots)):
             return None
         pattern, folds = patterns.of_row[rows], _fold(lots)
-        return fitted.by_verdict[folds, patterns.verdict[pattern]] + fitted.departures(
-            pattern, folds
-        )
-
-    @property
-    def left_out(self) -> list[str]:
-        """The sources that differ between the labelled items and the rest."""
-        self._patterns.blocks  # noqa: B018
-        return [*dict.fromkeys(self._patterns.uneven)]
-
-    @cached_property
-    def earlier(self) -> Items | None:
-        """The labelled ones, less any that would hand this run's own labels to the predictor."""
-        if not self._given:
-            return None
-        earlier = self._given.take(self._given.labelled)
-        rows = self._rows(earlier)
-        keys = [Patterns(rows._replace(own=len(rows.verdict))).of_row]
-        keys += [prompt.codes] if isinstance(prompt := _prompt(rows), Groups) else []
-        kept = np.ones(len(earlier.labelled), np.bool_)
-        for codes in keys:
-            ours, theirs = codes[: rows.own], codes[rows.own :]
-            is_there = np.isin(ours, theirs).astype(np.intp)
-            weights = (rows.count * one for one in (1, rows.labelled, rows.inclusion))
-            items, labels, expected = (totals(is_there, one[: rows.own], 2) for one in weights)
-            if labels[1] > expected[1] and is_uneven(items, labels, expected, 1):
-                kept &= ~np.isin(theirs, ours)
-        return earlier.take(kept)
-
-    @cached_property
-    def _patterns(self) -> Patterns:
-        return Patterns(self._rows(self.earlier))
-
-    def _rows(self, earlier: Items | None) -> Rows:
-        items, own = self._items, len(self._items.labelled)
-        known = _known(items, earlier is not None)
-        count = np.ones(own) if items.count is None else items.count
-        if not earlier:
-            return Rows(
-                verdicts_of(items).codes, known, count, items.labelled, self._inclusion, own
-            )
-        more, theirs = np.ones(len(earlier.labelled)), _known(earlier, True)
-        return Rows(
-            _joined(verdicts_of(items), verdicts_of(earlier)).codes,
-            {key: _extended(one, theirs.get(key), len(more)) for key, one in known.items()},
-            np.append(count, more if earlier.count is None else earlier.count),
-            np.append(items.labelled, earlier.labelled),
-            np.append(self._inclusion, more),
-            own,
-        )
+        plain: Floats = fitted.by_verdict[folds, patterns.verdict[pattern]]
+        return plain + fitted.departures(pattern, folds)
 
     def _values(self, measure: Measure) -> Floats:
         """For every row, from 0 to 1. NaN without a settled label."""
@@ -138,75 +91,42 @@ class Predictor:
     def _fit(self, values: Floats, rows: Indexes, lots: Keys) -> CrossFit | None:
         patterns, is_settled = self._patterns, ~np.isnan(values)
         rows, lots = rows[is_settled[rows]], lots[is_settled[rows]]
-        more = patterns.rows.own + np.flatnonzero(is_settled[patterns.rows.own :])
-        more = unfolded(more, np.minimum(patterns.rows.count, 100))
-        more = more[np.argsort(values[more], kind="stable")]
-        more = more[np.argsort(_lots(patterns.keys[patterns.of_row[more]], values[more], None))]
         order = np.lexsort((values[rows], patterns.keys[patterns.of_row[rows]], lots))
+        more = patterns.rows.own + np.flatnonzero(is_settled[patterns.rows.own :])
+        more = unfolded(more, np.minimum(patterns.rows.count, MOST_TRAINED))
+        more = more[np.argsort(_lots(patterns.keys[patterns.of_row[more]], values[more], None))]
+        if len(distinct(lots)) + len(more) < _FEWEST_UNITS or not self.blocks.add_to_strata:
+            return None
         trained = np.concatenate([rows[order], more])
         folds = np.append(_fold(lots[order]), np.full(len(more), -1))
-        sure, others = patterns.blocks
-        if len(distinct(lots)) + len(more) < _FEWEST_UNITS or not _add_to_strata(patterns):
-            return None
         return cross_fit(
             patterns.verdict,
-            [one.block for one in sure],
-            [one.block for one in others],
+            [one.block for one in self.blocks.sure],
+            [one.block for one in self.blocks.others],
             Training(patterns.of_row[trained], values[trained], folds),
         )
 
     def _sources(self, fitted: CrossFit) -> list[str]:
-        sure, others = self._patterns.blocks
         parts: dict[str, float] = {}
-        for one, part in zip([*sure, *others], fitted.parts.tolist(), strict=True):
+        blocks = [*self.blocks.sure, *self.blocks.others]
+        for one, part in zip(blocks, fitted.parts.tolist(), strict=True):
             parts[one.source] = parts.get(one.source, 0) + part * bool(one.source)
         ranked = sorted(parts, key=lambda source: -parts[source])[:_MOST_NAMED]
         return [name for name in ranked if parts[name] > _WORTH_NAMING * sum(parts.values())]
 
 
-def _add_to_strata(patterns: Patterns) -> bool:
-    """The system and the verdict are strata already."""
-    return any(one.source not in ("", "the system") for kind in patterns.blocks for one in kind)
-
-
-def _known(items: Items, with_ids: bool) -> Mapping[str, Feature]:
-    prompts = prompts_of(items) if with_ids or items.cluster is not None else None
-    return features_of(items) | ({PROMPT: Feature(PROMPT, prompts)} if prompts else {})
-
-
-def _prompt(rows: Rows) -> Groups | Floats | None:
-    return rows.features[PROMPT].values if PROMPT in rows.features else None
-
-
-def _extended(ours: Feature, theirs: Feature | None, count: int) -> Feature:
-    if not isinstance(ours.values, Groups):
-        more = theirs.values if theirs else np.full(count, np.nan)
-        assert not isinstance(more, Groups)
-        return ours._replace(values=np.append(ours.values, more))
-    groups = theirs.values if theirs else Groups(np.zeros(count, np.int32), [""])
-    assert isinstance(groups, Groups)
-    return ours._replace(values=_joined(ours.values, groups))
-
-
-def _joined(*parts: Groups) -> Groups:
-    used = [compact(part.codes)[:2] for part in parts]
-    spelled = [
-        p.names[at] for p, (_, kept) in zip(parts, used, strict=True) for at in kept.tolist()
-    ]
-    merged, names = number(spelled)
-    return Groups(np.append(merged[used[0][0]], merged[len(used[0][1]) + used[1][0]]), names)
-
-
-def _lots(keys: Keys, said: Floats, unit: Codes | None) -> Keys:
-    """A number at random for each item, or for each unit. Items come in the order of `said`."""
+def _lots(keys: Keys, said: Codes | Floats, unit: Codes | None) -> Keys:
+    """A number at random for each item, or for its unit. `said` only puts equal ones in order."""
     if unit is None:
-        return mixed(keys + occurrence(group_keys(keys)[0]).astype(np.uint64))
+        order, turn = np.argsort(said, kind="stable"), np.zeros(len(keys), np.uint64)
+        turn[order] = occurrence(group_keys(keys[order])[0])
+        return mixed(keys + turn)
     codes = compact(unit)[0]
     sums = np.zeros((2, codes.max() + 1), np.uint64)
     np.add.at(sums[0], codes, keys)
-    np.add.at(sums[1], codes, mixed(keys + said.view(np.uint64)))
-    order = np.argsort(sums[1])
-    return _lots(sums[0][order], said, None)[np.argsort(order)][codes]
+    np.add.at(sums[1], codes, mixed(keys + said.astype(np.uint64)))
+    lots: Keys = _lots(sums[0], sums[1], None)[codes]
+    return lots
 
 
 def _fold(lots: Keys) -> Indexes:
@@ -214,7 +134,7 @@ def _fold(lots: Keys) -> Indexes:
 
 
 def _over_folds(fitted: CrossFit, keys: Keys, sizes: Floats) -> Floats:
-    """For each pattern, the mean prediction of so many items, dealt out to the folds in turn."""
+    """For each pattern, the mean departure of so many items, dealt out to the folds in turn."""
     spans = np.minimum(sizes, FOLDS).astype(np.intp)
     pattern = np.repeat(np.arange(len(keys)), spans)
     turn = np.arange(len(pattern)) - np.repeat(np.cumsum(spans) - spans, spans)

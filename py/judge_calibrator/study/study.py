@@ -16,7 +16,7 @@ from judge_calibrator.stats.outcome import Outcome
 from judge_calibrator.study.annotations import Annotations, Measure, passes_of
 from judge_calibrator.study.audit import Audit, audit
 from judge_calibrator.study.draw import Draw
-from judge_calibrator.study.learning import Learning
+from judge_calibrator.study.learning import Learning, Lent
 from judge_calibrator.study.sampling import NO_LABELS, Sampling, Scope
 from judge_calibrator.study.settings import Settings
 
@@ -34,7 +34,7 @@ class Study:
     draw: Draw
     audit: Audit
     splits: "Splits | None" = None
-    learning: Learning | None = None
+    learning: Learning | Lent | None = None
 
     @property
     def items(self) -> Items:
@@ -91,10 +91,13 @@ class Study:
         is_own = self.draw.frozen_verdicts is None
         return self._drawn if is_own else replace(self._drawn, verdicts=1)
 
+    @property
+    def can_learn(self) -> bool:
+        return not (self.audit.refusal or self.draw.method.is_case_control)
+
     def measured(self, measure: Measure) -> Outcome:
         """With the predictor's guess at each item, where it has one."""
-        is_usable = self.learning and not (self.audit.refusal or self.draw.method.is_case_control)
-        guess = self.learning.predicted(measure) if self.learning and is_usable else None
+        guess = self.learning.predicted(measure) if self.learning and self.can_learn else None
         return measure(self.items)._replace(predicted=guess)
 
     @cached_property
@@ -107,15 +110,19 @@ class Study:
         return self.strata_for(self.passes) if self.items.passing else self._drawn
 
     def strata_for(self, outcome: Outcome, verdicts: Codes | None = None) -> Design:
-        """Evenly labelled systems are left to the predictor, if it is in use or they are thin."""
-        draw, system, by_system = self.draw, self.items.system, True
-        are_even = draw.method.is_uniform or (self.settings.drawn_here and not draw.shares)
-        if system and are_even and self.learning and self.learning.applies:
-            are_thin = self.items.labels < _FEW_PER_SYSTEM * len(system.names)
-            by_system = outcome.predicted is None and not are_thin
+        draw, by_system = self.draw, not self.pools_systems(outcome)
         if by_system and verdicts is None:
             return self._drawn
         return draw.design_on(draw.verdicts if verdicts is None else verdicts, None, by_system)
+
+    def pools_systems(self, outcome: Outcome) -> bool:
+        """Evenly labelled systems are left to the predictor, if it is in use or they are thin."""
+        draw, system = self.draw, self.items.system
+        if not (system and isinstance(self.learning, Learning) and self.learning.applies):
+            return False
+        are_even = draw.method.is_uniform or (self.settings.drawn_here and not draw.shares)
+        are_thin = self.items.labels < _FEW_PER_SYSTEM * len(system.names)
+        return are_even and (are_thin or outcome.predicted is not None)
 
     def figure(self, fit: Fit | Refusal | None, otherwise: Refusal = NO_LABELS) -> Figure:
         """With its interval at the study's level."""

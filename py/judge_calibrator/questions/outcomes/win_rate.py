@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
@@ -59,7 +58,7 @@ def analyse(study: Study) -> WinRate:
     }
     if study.audit.refusal or study.draw.method.is_case_control:
         return refused(study.audit.refusal or refusals.BY_LABEL_NO_WINS, judged)
-    won = {key: study.measured(partial(_chosen, key)) for key in outcomes}
+    won = {key: study.measured(_Chosen(key)) for key in outcomes}
     won["lead"] = won["a_wins"].minus(won["b_wins"])
     fits = {key: mean(study.strata_for(one), one, study.is_of_run) for key, one in won.items()}
     found = {key: study.figure(fit, refusals.ALL_UNSURE) for key, fit in fits.items()}
@@ -82,8 +81,13 @@ def _judge_b_rate(study: Study) -> Figure:
     return Estimate(float(np.average(won[scored], weights=counts_at(items.count, scored))))
 
 
-def _chosen(key: str, items: Items) -> Outcome:
-    return chosen_by(items.human.level, Annotations(items).on_classes, _outcomes(items)[key])
+@frozen
+class _Chosen:
+    key: str
+
+    def __call__(self, items: Items) -> Outcome:
+        votes = Annotations(items).on_classes
+        return chosen_by(items.human.level, votes, _outcomes(items)[self.key])
 
 
 def _outcomes(items: Items) -> dict[str, Flags]:

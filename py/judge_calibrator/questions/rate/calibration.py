@@ -8,8 +8,9 @@ from judge_calibrator.figures import Estimate, Figure, Refusal, to_plain
 from judge_calibrator.questions import estimands
 from judge_calibrator.questions.agreement import judge_agreement
 from judge_calibrator.questions.agreement.judge_agreement import Agreement
-from judge_calibrator.questions.rate import comparison, refusals
+from judge_calibrator.questions.rate import comparison, predictor, refusals
 from judge_calibrator.questions.rate.headline import Headline, case_control_obstacle
+from judge_calibrator.questions.rate.predictor import Learned
 from judge_calibrator.stats.arrays import Flags
 from judge_calibrator.stats.binomial import wilson_trials
 from judge_calibrator.stats.corrections import by_label_rate
@@ -26,7 +27,7 @@ from judge_calibrator.study.study import Study
 RATES = ("pass_rate", "judge_rate", "human_only", "plain_ppi", "rogan_gladen")
 _IN_JSON = (
     *("sampling", "confidence", "target", "counts", *RATES),
-    *("equivalent_labels", "agreement", "agreement_scope", "draw_check"),
+    *("equivalent_labels", "agreement", "agreement_scope", "draw_check", "predictor"),
 )
 
 
@@ -137,6 +138,11 @@ class Calibration:
         """For a random draw: the judge's rate on the labelled items against that on the rest."""
         return self.study.audit.draw_check
 
+    @cached_property
+    def predictor(self) -> Learned | None:
+        """What more than the verdict did for `pass_rate`. None where there was nothing to try."""
+        return predictor.analyse(self.study) if isinstance(self.pass_rate, Estimate) else None
+
     def to_dict(self) -> dict[str, Any]:
         parts = {name: to_plain(getattr(self, name)) for name in _IN_JSON}
         return {name: part for name, part in parts.items() if part is not None}
@@ -165,12 +171,8 @@ class Calibration:
         study = self.study
         is_whole = self.counts.labels + self.counts.run_size == study.items.size
         is_simple = study.items.cluster is None and study.draw.is_by_passes_alone
-        return bool(study.items.passing) and is_whole and is_simple and not self.is_graded
-
-    @property
-    def is_graded(self) -> bool:
-        """Whether the judges' grades or further verdicts cut the strata finer."""
-        return self.study.post_strata.verdicts > self.study.draw.design.verdicts
+        is_counted = study.items.passing and is_whole and is_simple
+        return bool(is_counted and study.passes.predicted is None)
 
     @property
     def judged(self) -> tuple[int, int]:

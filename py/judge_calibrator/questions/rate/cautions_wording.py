@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from judge_calibrator.document.numbers import counted, points
+from judge_calibrator.document.numbers import counted, points, roughly
 from judge_calibrator.figures import Refusal
 from judge_calibrator.questions.agreement.pass_fail_wording import NOT_BLIND
 from judge_calibrator.questions.rate import strata
 from judge_calibrator.questions.rate.calibration import Calibration
-from judge_calibrator.spellings import listing
+from judge_calibrator.spellings import joined, listing
 from judge_calibrator.study.refusals import lean_in_words
 from judge_calibrator.study.study import Study
 
@@ -76,9 +76,7 @@ def cautions(result: Calibration) -> Iterator[str]:
         yield f"It also leaves out {counted(gone - kept, 'unlabelled development item')}."
     elif study.settings.options.get("tuned_on") and not study.has_holdout:
         yield "None of the labels was recognised as one that the judge was tuned on."
-    if result.is_graded:
-        used = "the judge's grades" if len(items.judges) == 1 else "every judge's verdicts"
-        yield f"It draws on {used}, not only on one pass or fail."
+    yield from _about_learning(result)
     if unjudged := _not_judged_again(study):
         yield (
             f"The revised judge has no verdict on {counted(unjudged, 'item')}, none of them "
@@ -89,6 +87,31 @@ def cautions(result: Calibration) -> Iterator[str]:
         yield (
             f"No labelled item has the same verdict and group as {counted(unseen, 'item')} of the "
             "run, so the interval allows for their being all good or all bad."
+        )
+
+
+def _about_learning(result: Calibration) -> Iterator[str]:
+    if not (learned := result.predictor):
+        return
+    earlier = learned.earlier_labels
+    trained = f", trained on {counted(earlier, 'earlier label')} too," if earlier else ""
+    if learned.labels_saved > 0:
+        what = joined(learned.sources) if learned.sources else "all that is known of each item"
+        yield (
+            f"Predicting each label from {what}{trained} saved about "
+            f"{roughly(learned.labels_saved)} label{'s' * (learned.labels_saved > 1)}."
+        )
+    elif learned.used or earlier:
+        yield f"Predicting each label from more than the verdict{trained} saved none this time."
+    if learned.earlier_left_out:
+        yield (
+            f"The predictor was not given {counted(learned.earlier_left_out, 'earlier label')}, "
+            "as the earlier items are those that are labelled here."
+        )
+    if learned.left_out:
+        yield (
+            f"The predictor leaves out {joined(learned.left_out)}, in which the labelled items "
+            "differ from the rest."
         )
 
 

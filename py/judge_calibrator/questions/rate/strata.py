@@ -12,8 +12,6 @@ class PostStratum(NamedTuple):
     group: str | None
     passed: int
     """The judge's verdict: 1, 0, or negative for unscored."""
-    band: int
-    bands: int
     size_class: int
     items: float
     weight: float
@@ -24,22 +22,19 @@ class PostStratum(NamedTuple):
 def post_strata(study: Study, most: int) -> tuple[list[PostStratum], int]:
     """The first few, and how many there are."""
     assert study.items.passing
-    graded, passes, groups = study.post_strata, study.annotations.passes, study.draw.groups
-    design = graded.by_size
+    design, passes = study.post_strata.by_size, study.annotations.passes
+    groups = study.items.stratum if study.pools_systems(study.passes) else study.draw.groups
     at = design.label_positions
     good = design.label_totals((passes.least[at] + passes.most[at]) / 2)
     verdict = np.zeros(len(design.cell_items), np.int8)
     verdict[design.cell] = study.items.passing[1]
-    bands, sizes = graded.verdicts // study.design.verdicts, len(design.size_limits) + 1
-    cuts = np.count_nonzero(graded.cell_items.reshape(-1, bands), axis=1).repeat(bands * sizes)
+    sizes = len(design.size_limits) + 1
     weights = design.cell_items * design.item_weight / design.size
     present = np.flatnonzero(design.cell_items)
     return [
         PostStratum(
             groups.names[cell // design.verdicts] if groups else None,
             int(verdict[cell]),
-            cell // sizes % bands + 1,
-            int(cuts[cell]),
             cell % sizes,
             *(column[cell] for column in (design.cell_items, weights, design.cell_labels, good)),
         )
@@ -49,7 +44,7 @@ def post_strata(study: Study, most: int) -> tuple[list[PostStratum], int]:
 
 def unseen_items(study: Study) -> int:
     """Those in strata with no label."""
-    strata = study.design.strata
+    strata = study.post_strata.strata
     return int(strata.items[strata.labels == 0].sum())
 
 

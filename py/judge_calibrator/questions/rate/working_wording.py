@@ -1,20 +1,16 @@
 """The arithmetic, with the user's own numbers in it."""
 
 from judge_calibrator.document.blocks import Block, Formula, Section, Sentence, Table
-from judge_calibrator.document.numbers import PERCENT, decimal, percent
+from judge_calibrator.document.numbers import PERCENT, POINTS, decimal, percent
 from judge_calibrator.figures import Estimate, Figure
 from judge_calibrator.questions.rate.calibration import Calibration
 from judge_calibrator.questions.rate.strata import post_strata
 from judge_calibrator.stats import corrections
 from judge_calibrator.stats.binomial import z_value
+from judge_calibrator.stats.mean import mean
 from judge_calibrator.study.counts import Counts
 
 _MOST_ROWS = 60
-_BANDS = (
-    " Large piles are cut into bands, from what the judges liked least to what they liked most. "
-    "For that, each judge's scores or verdicts are put in units of their own spread and added up. "
-    "The cuts go where they best separate those sums, and never look at what the labels say."
-)
 
 
 def describe_counts(result: Calibration) -> Section:
@@ -150,7 +146,6 @@ def describe_strata(result: Calibration) -> Section:
         (
             (f"{one.group}: " if one.group is not None else "")
             + ("judge failed", "judge passed", "unscored")[one.passed]
-            + f", band {one.band} of {one.bands}" * (one.bands > 1)
             + sizes[one.size_class],
             f"{one.items:,.0f}",
             percent(one.weight),
@@ -164,10 +159,27 @@ def describe_strata(result: Calibration) -> Section:
         "The answer sorts all items into piles, lets the labels say what share of each pile is "
         "really good, and adds those shares up by the piles' weights. Piles of one verdict that "
         "expect under five labels, and weigh little, are taken together. An unsure label counts "
-        "half, and a disputed one as the share of raters who passed it." + _BANDS * result.is_graded
+        "half, and a disputed one as the share of raters who passed it."
     )
     table = Table(title, ("Pile", "Items", "Weight", "Labels", "Good"), rows)
-    return _section([explanation, table])
+    return _section([explanation, table, *_predicted(result)])
+
+
+def _predicted(result: Calibration) -> list[Block]:
+    study, rate = result.study, result.pass_rate
+    plain = study.passes.predicted is not None and mean(study.post_strata, study.annotations.passes)
+    if not (plain and isinstance(rate, Estimate)):
+        return []
+    shift = POINTS.write(rate.value - plain.value)
+    return [
+        Sentence(
+            "Each item's label is also predicted, by a model that has seen neither its label nor "
+            "that of any item drawn with it. Where a pile as a whole is predicted to be better "
+            "than its labelled items, its share moves up by as much, and where worse, down. The "
+            "interval rests on what the predictions get wrong."
+        ),
+        Formula([f"the piles' {percent(plain.value)}, moved by {shift} = {percent(rate.value)}"]),
+    ]
 
 
 def _size_classes(limits: tuple[int, ...]) -> list[str]:

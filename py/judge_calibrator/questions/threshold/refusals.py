@@ -2,7 +2,7 @@
 
 from judge_calibrator.document.numbers import counted, level
 from judge_calibrator.figures import Refusal
-from judge_calibrator.study.parts import MOST_UNFOLDED
+from judge_calibrator.study.learning import MOST_UNFOLDED
 
 NO_GOAL = Refusal(
     "no_goal",
