@@ -85,6 +85,20 @@ class World:
         return self.source({"human": human} | scores, judge_pass_from=bar)
 
 
+def with_twins(judge, identical, systems=2, apart=0.2):
+    """Each system repeats the first one's response to about this share of the prompts.
+
+    Those are the easier ones, so a draw that favours twins reads too high.
+    """
+    world = World(judge, (0.5, systems), systems, apart)
+    first = world.cluster * systems
+    ease = 0.5 * world.quality[first] + 0.75**0.5 * world.noise()
+    repeats = ease >= np.quantile(ease, 1 - identical)
+    source = np.where(repeats, first, np.arange(len(first)))
+    columns = {name: x[source] for name, x in world.pass_fail().columns.items()}
+    return world.source(columns | {"response": world.group[source]})
+
+
 def verdicts(rng, good, recall=0.95, false_acceptance=0.45):
     return (rng.random(len(good)) < np.where(good, recall, false_acceptance)).astype(int)
 

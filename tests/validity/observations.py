@@ -126,11 +126,19 @@ def _tukey(systems):
 
 def gaps(title, rng, draws, file, plan):
     """Covered means every pair at once, so the oracle is Tukey's interval on the true errors."""
-    rate = {str(n): file["human"][file["system"] == n].mean() for n in np.unique(file["system"])}
+    rates = system_rates(file)
     for result, labels in file.replays(rng, draws, plan):
-        found = list(result.gaps)
-        truths = [rate[gap.a] - rate[gap.b] for gap in found]
-        yield Interval(title, found or ABSENT, truths, labels, _tukey(len(rate)))
+        yield all_gaps(title, result, rates, labels)
+
+
+def system_rates(file):
+    return {str(n): file["human"][file["system"] == n].mean() for n in np.unique(file["system"])}
+
+
+def all_gaps(title, result, rates, labels, unbiased=False):
+    found = list(result.gaps)
+    truths = [rates[gap.a] - rates[gap.b] for gap in found]
+    return Interval(title, found or ABSENT, truths, labels, _tukey(len(rates)), unbiased)
 
 
 def win_rates(title, rng, draws, file, plan):

@@ -17,7 +17,10 @@ import numpy as np
 import judge_calibrator as jc
 from validity.standard import Labels
 
-ROLES = ("human", "cluster", "system", "stratum", "slice", "swapped", "id", "probe", "criterion")
+ROLES = (
+    *("human", "cluster", "system", "stratum", "slice", "swapped", "id", "probe", "criterion"),
+    "response",
+)
 REPEATED_ROLES = ("judge", "rater", "length")
 ABSENT = jc.Refusal("absent", "The report has no such figure.")
 
@@ -73,6 +76,9 @@ class Source:
     def plus(self, **columns):
         return replace(self, columns=self.columns | columns)
 
+    def without(self, column):
+        return replace(self, columns={n: x for n, x in self.columns.items() if n != column})
+
     def where(self, kept):
         cluster = None if self.cluster is None else _codes(self.cluster[kept])
         return Source({name: x[kept] for name, x in self.columns.items()}, cluster, self.keywords)
@@ -102,7 +108,7 @@ class Source:
             starts, sizes = starts[chosen], sizes[chosen]
             cluster = np.repeat(np.arange(units), sizes)
             index = order[np.arange(len(cluster)) + (starts - np.cumsum(sizes) + sizes)[cluster]]
-            added = {"cluster": cluster}
+            added = {"cluster": cluster} | ({"id": cluster} if "response" in self.columns else {})
         return {name: values[index] for name, values in self.columns.items()} | added
 
     def replays(self, rng, draws, plan, **keywords):
@@ -129,11 +135,18 @@ class Source:
 
     def choose(self, rng, columns, how, count):
         """Label "all", or `count` "units" or "rows" at random, or `count` rows evenly "by-verdict",
-        "by-group" or "by-both"."""
+        "by-group" or "by-both". Each distinct response is labelled once, in `count` "prompts" or
+        as one of `count` "answers"."""
         said = columns["judge"]
         labelled, cell = np.zeros(len(said), bool), np.zeros(len(said), int)
         if how in ("all", "units"):
             return (columns.get("cluster", np.arange(len(said))) < count) | (how == "all")
+        if how in ("prompts", "answers"):
+            answer = columns["id"] * (columns["response"].max() + 1) + columns["response"]
+            first = np.unique(answer, return_index=True)[1]
+            in_prompts = first[columns["id"][first] < count]
+            labelled[in_prompts if how == "prompts" else rng.permutation(first)[:count]] = True
+            return labelled
         if how in ("by-verdict", "by-both"):
             bar = self.keywords.get("judge_pass_from", self.keywords.get("pass_from"))
             cell = _codes(said if bar is None else np.where(np.isnan(said), np.nan, said >= bar))

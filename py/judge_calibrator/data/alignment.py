@@ -41,6 +41,8 @@ def aligned(criteria: Mapping[str, Items]) -> Items | None:
     verdicts = np.array([verdict_of(part) for part in parts.values()])
     passed = np.where((verdicts == 0).any(axis=0), 0, verdicts.min(axis=0)).astype(np.int8)
     clusters = [part.cluster for part in parts.values() if part.cluster is not None]
+    twins = [part.twins for part in parts.values() if part.twins is not None]
+    given = [p.labelled if p.copied is None else p.labelled & ~p.copied for p in parts.values()]
     return Items(
         Classes(("pass", "fail"), None),
         Ratings(np.where(labelled, 0, MISSING).astype(np.int16), None, None),
@@ -49,6 +51,8 @@ def aligned(criteria: Mapping[str, Items]) -> Items | None:
         first.row_numbers,
         count=first.count,
         cluster=compact(reduce(connect, clusters))[0] if clusters else None,
+        twins=compact(combine(twins))[0] if len(twins) == len(parts) else None,
+        copied=labelled & ~np.any(given, axis=0) if twins else None,
         system=first.system,
         stratum=first.stratum,
         slices={

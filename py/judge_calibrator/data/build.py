@@ -199,6 +199,8 @@ def _items(
         slices={pick.name: groupings.groups(pick, chosen) for pick in rows.slices},
         ids=groupings.ids and groupings.ids.take(chosen),
         text=groupings.text and groupings.text.take(chosen),
+        twins=groupings.responses.twins(chosen) if rows.response else None,
+        copied=groupings.responses.copied(chosen),
         reason=reasons_of(first, cells, layout, chosen) if first else None,
         leaning=None if weights is None or not first else weights[first.rows],
         file=replace(groupings.file, codes=of_items(groupings.file.codes, found_at)),

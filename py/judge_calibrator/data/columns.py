@@ -55,6 +55,7 @@ class Rows:
         self.slices, self.lengths = self.picks["slice"], self.picks["length"]
         self.cluster, self.stratum, self.system = map(self.one, ("cluster", "stratum", "system"))
         self.criterion, self.split, self.text = map(self.one, ("criterion", "split", "text"))
+        self.response = self.one("response")
         if len(self.lengths) > 2:
             raise InputError("give one column, or two for the responses A and B.", "length")
         self.swapped = self._swapped(roles)

@@ -57,7 +57,7 @@ class Messages:
 def error_messages(rows: Rows, judges: Vocabulary, roles: Roles) -> list[Messages]:
     if REAL_REASONS in roles.confirm:
         return []
-    others, reason = (*judges.picks, *rows.human_side, rows.text), rows.one("reason")
+    others, reason = (*judges.picks, *rows.human_side, rows.text, rows.response), rows.one("reason")
     columns: dict[str, dict[int, str]] = {}
     for index in sorted({index for judge in judges.picks for index in judge.where}):
         taken = {pick.where.get(index) for pick in others}

@@ -25,6 +25,7 @@ from judge_calibrator.data.lengths import lengths
 from judge_calibrator.data.model import BLANK_NAME, Groups
 from judge_calibrator.data.parents import Parents
 from judge_calibrator.data.related import Related
+from judge_calibrator.data.responses import Responses
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Question
@@ -67,6 +68,7 @@ class Groupings:
         self.ids = _lazy_groups(cells.ids, layout.home) if cells.ids else None
         text = text_key(rows, rows.text) if rows.text else None
         self.text = _lazy_groups(text, layout.source(text.codes != ABSENT)) if text else None
+        self.responses = Responses(self._background.columns, cells.ids, account)
         self.lengths = lengths(rows, layout, account)
         files = np.arange(len(rows.files), dtype=np.int32)
         self.file = Groups(np.repeat(files, np.diff(rows.starts)), rows.files)

@@ -97,6 +97,14 @@ def exact_key(rows: Rows, pick: Pick) -> Key:
     return Key(rows.end_to_end({index: column.codes}), column.values)
 
 
+def verbatim_key(rows: Rows, pick: Pick) -> Key:
+    """Codes that are equal only where the cells are, letter for letter."""
+    if len(pick.where) == 1:
+        return exact_key(rows, pick)
+    merged, cells = number(_spellings(rows, pick))
+    return Key(_recoded(rows, pick, merged), cells)
+
+
 def _merged_ids(rows: Rows, pick: Pick) -> tuple[Codes, Sequence[str]]:
     first, *others = (column.values for column in rows.columns(pick).values())
     if len(others) == 1 and (places := places_as_written(others[0], first)) is not None:

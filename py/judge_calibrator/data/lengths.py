@@ -27,10 +27,11 @@ def lengths(rows: Rows, layout: Layout, account: Account) -> tuple[Length, ...]:
     if rows.lengths:
         return tuple(_from_numbers(rows, pick, layout, account) for pick in rows.lengths)
     # A prompt's length says nothing of the response's.
-    if not rows.text or suggests(rows.text.name, "prompt"):
+    if not rows.response and (not rows.text or suggests(rows.text.name, "prompt")):
         return ()
-    has_text = rows.within(rows.text.where)
-    return (Length(rows.text.name, layout.source(has_text), partial(_characters, rows)),)
+    pick = rows.response or rows.text
+    source = layout.source(rows.within(pick.where))
+    return (Length(pick.name, source, partial(_characters, rows, pick)),)
 
 
 def _from_numbers(rows: Rows, pick: Pick, layout: Layout, account: Account) -> Length:
@@ -61,11 +62,11 @@ def _length_in(cell: str, decimal_comma: bool) -> float:
     return number if number >= 0 else np.nan
 
 
-def _characters(rows: Rows, at: Codes) -> NDArray[np.float64]:
+def _characters(rows: Rows, pick: Pick, at: Codes) -> NDArray[np.float64]:
     """A blank cell is a text that was not kept, rather than an empty response."""
     sizes = np.zeros(len(at))
     for index, own, places in rows.by_table(at):
-        name = rows.text.where.get(index, "")
+        name = pick.where.get(index, "")
         for start in range(0, len(own) * bool(name), _TEXTS_AT_ONCE):
             some = slice(start, start + _TEXTS_AT_ONCE)
             sizes[own[some]] = list(map(len, rows.tables[index].cells(name, places[some])))

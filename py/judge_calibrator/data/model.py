@@ -23,6 +23,8 @@ MISSING = -1
 """No human label, or no usable verdict."""
 UNSURE = -2
 """A human looked, but the label is unsure, skipped, unreadable or disputed."""
+SHARED_LABEL = "sheet label of an identical response"
+"""The column that marks the rows to which a draw gave the label of a twin."""
 
 
 def pass_first(passed: Codes) -> Codes:
@@ -163,6 +165,10 @@ class Items:
     slices: Mapping[str, Groups] = field(default_factory=dict)
     ids: Groups | None = None
     text: Groups | None = None
+    twins: NDArray[np.int32] | None = None
+    """A code that is shared by equal responses to one id. None where no two are."""
+    copied: NDArray[np.bool_] | None = None
+    """The items whose label people gave to a twin."""
     reason: Reasons | None = None
     lengths: tuple[Length, ...] = ()
     """One, or two for the responses A and B of a pair."""
@@ -227,6 +233,11 @@ class Items:
     def labels(self) -> int:
         return self.tally(self.labelled)
 
+    @cached_property
+    def labels_given(self) -> int:
+        """What people did: the labels, less those that were taken from a twin."""
+        return self.labels if self.copied is None else self.tally(self.labelled & ~self.copied)
+
     @property
     def passing(self) -> tuple[NDArray[np.int8], NDArray[np.int8]] | None:
         """Whether the humans and the judge passed each item, given a notion of passing."""
@@ -264,6 +275,8 @@ class Items:
             slices={name: groups.take(chosen) for name, groups in self.slices.items()},
             ids=self.ids and self.ids.take(chosen),
             text=self.text and self.text.take(chosen),
+            twins=None if self.twins is None else self.twins[chosen],
+            copied=None if self.copied is None else self.copied[chosen],
             reason=self.reason and self.reason.take(chosen),
             leaning=None if self.leaning is None else self.leaning[chosen],
             file=self.file.take(chosen),

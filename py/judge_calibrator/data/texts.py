@@ -12,6 +12,7 @@ from judge_calibrator.data.codes import ABSENT, Codes
 from judge_calibrator.data.finding import Pick
 from judge_calibrator.spellings import fold, name_words
 
+_READ = ("text", "response")
 _TELLING = ("reason", "judge_name")
 _OF_A_LABEL = ("label", "score", "rating", "grade", "verdict")
 _BETWEEN_TAGS = re.compile(r"[,;|#\n]")
@@ -36,8 +37,8 @@ class Texts:
 
     @property
     def heading(self) -> str:
-        """That of `text`."""
-        return self._rows.text.name
+        """That of `text`, or else of `response`."""
+        return (self._rows.text or self._rows.response).name
 
     def shown(self, at: Codes, blind: bool) -> dict[str, list[str]]:
         """By heading, in reading order, with `text` among them. If `blind`, none is the judge's."""
@@ -94,21 +95,25 @@ class Texts:
     @cached_property
     def _to_read(self) -> list[Pick]:
         rows = self._rows
-        picks = [*(rows.picks["show"] or self._by_default()), *rows.picks["text"]]
+        picks = [*(rows.picks["show"] or self._by_default()), *self._named]
         return list({pick.name: pick for pick in picks}.values())
+
+    @property
+    def _named(self) -> list[Pick]:
+        return [pick for role in _READ for pick in self._rows.picks[role]]
 
     def _by_default(self) -> list[Pick]:
         from judge_calibrator.data.propose.reading import with_any_pair
 
         rows = self._rows
-        others = [one for role, own in rows.picks.items() if role != "text" for one in own]
+        others = [one for role, own in rows.picks.items() if role not in _READ for one in own]
         # A prompt may well be the cluster.
         taken = [*rows.judge_side, *rows.human_side, *others]
         taken = [one for one in taken if one.role != "cluster"]
         where: dict[str, dict[int, str]] = {}
         for index, table in enumerate(rows.tables):
             hidden = [one.where[index] for one in taken if index in one.where]
-            text = [one.where[index] for one in rows.picks["text"] if index in one.where]
+            text = [one.where[index] for one in self._named if index in one.where]
             for name in with_any_pair(table, hidden, text) if len(table.row_numbers) else ():
                 where.setdefault(name, {})[index] = name
         return [Pick("show", name, own) for name, own in where.items()]

@@ -14,7 +14,7 @@ from judge_calibrator.labelling.criteria import one_at_a_time
 from judge_calibrator.labelling.record import Batch, DrawRecord
 from judge_calibrator.labelling.run import Run
 from judge_calibrator.spellings import quote
-from judge_calibrator.stats.allocation import allocate
+from judge_calibrator.stats.allocation import allocate, apportion
 from judge_calibrator.stats.arrays import Codes, Flags
 from judge_calibrator.stats.randomness import permutation
 
@@ -57,7 +57,7 @@ class Draw:
 
     @property
     def allocation(self) -> str:
-        """Whether the draw is "uniform", or by "verdict", "score" or "slice"."""
+        """Whether the draw is "uniform", or by "verdict", "score", "slice" or "gap"."""
         return self.record.allocation
 
     @cached_property
@@ -104,12 +104,17 @@ def draw_batch(
         raise InputError(problem, "allocate")
     strata = run.strata(record.allocation, record.cuts)
     per_stratum = partial(_tally, run, strata)
-    is_drawn = np.isin(run.rows, list(record.rows.values()))
+    is_drawn = run.with_twins(list(record.rows.values()))
     if is_drawn.all():
         raise InputError("Every item of the run has been drawn already.", "size")
     known = np.full(len(run.rows), -1) if labels is None else labels
-    outcomes = list(zip(per_stratum(known == 1), per_stratum(known == 0), strict=True))
-    quotas = allocate(size, per_stratum(is_drawn | True), per_stratum(is_drawn), outcomes, floor)
+    sizes, drawn, passes, fails = (
+        per_stratum(run.to_label & among) for among in (True, is_drawn, known == 1, known == 0)
+    )
+    if record.allocation == "gap":
+        quotas = apportion(size, sizes, drawn, run.for_gap.weights(known), floor)
+    else:
+        quotas = allocate(size, sizes, drawn, [*zip(passes, fails, strict=True)], floor)
 
     order = permutation(len(run.unit_sizes), seed)
     order = order[~np.isin(order, run.unit[is_drawn])]
@@ -117,9 +122,9 @@ def draw_batch(
     for stratum, quota in enumerate(quotas):
         waiting = order[strata.codes[order] == stratum]
         # The count is fixed before any cluster is seen, so that large ones are not favoured.
-        typical = run.unit_sizes[waiting].mean() if len(waiting) else 1
+        typical = run.unit_labels[waiting].mean() if len(waiting) else 1
         chosen.append(waiting[: max(min(quota, 1), round(quota / typical))])
-    rows = run.rows[np.isin(run.unit, np.concatenate(chosen))]
+    rows = run.rows[np.isin(run.unit, np.concatenate(chosen)) & run.to_label]
     shuffled = rows[permutation(len(rows), seed + 1)].tolist()
     return replace(
         record,

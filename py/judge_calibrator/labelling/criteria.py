@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from judge_calibrator.answers import Answer
 from judge_calibrator.data.alignment import places_like
-from judge_calibrator.data.codes import compact, connect, first_of
+from judge_calibrator.data.codes import combine, compact, connect, first_of
 from judge_calibrator.data.model import MISSING, Items, Ratings
 from judge_calibrator.errors import InputError
 from judge_calibrator.frozen import frozen
@@ -115,6 +115,27 @@ def all_passed(
     for value in (MISSING, 0):
         for one, own in zip(criteria, passed, strict=True):
             found[one.item[np.maximum(own, MISSING) == value]] = value
+    return found
+
+
+def twins(criteria: Sequence[Criterion], size: int) -> Codes:
+    """A code for each item, shared by those that are twins under the very same criteria."""
+    if all(one.items.twins is None for one in criteria):
+        return np.arange(size)
+    parts = [np.full(size, MISSING, np.intp) for _ in criteria]
+    for one, own in zip(criteria, parts, strict=True):
+        own[one.item] = one.item if one.items.twins is None else one.items.twins
+    return compact(combine(parts))[0]
+
+
+def systems(criteria: Sequence[Criterion], size: int) -> Indexes:
+    """A number for each item's system. Without any, they are all 0."""
+    found = np.zeros(size, np.intp)
+    known: dict[str, int] = {}
+    for one in criteria:
+        if groups := one.items.system:
+            places = np.array([known.setdefault(name, len(known)) for name in groups.names])
+            found[one.item] = places[groups.codes]
     return found
 
 

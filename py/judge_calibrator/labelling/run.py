@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from judge_calibrator.data.build import build_dataset
-from judge_calibrator.data.codes import compact, set_apart
+from judge_calibrator.data.codes import bound, compact, first_of
 from judge_calibrator.data.columns import Rows
 from judge_calibrator.data.copies import RELATED_ROWS
 from judge_calibrator.data.count_questions import COUNT_COLUMN, NO_DRAW
@@ -21,11 +21,12 @@ from judge_calibrator.data.roles import Roles
 from judge_calibrator.errors import InputError
 from judge_calibrator.labelling import criteria
 from judge_calibrator.labelling.criteria import Criterion
+from judge_calibrator.labelling.gap_strata import GapStrata
 from judge_calibrator.labelling.record import Batch, DrawRecord
 from judge_calibrator.read import Table
 from judge_calibrator.read.derived import OWN_ROW
 from judge_calibrator.spellings import fold, quote, spell
-from judge_calibrator.stats.arrays import Codes, Floats, Indexes
+from judge_calibrator.stats.arrays import Codes, Flags, Floats, Indexes
 from judge_calibrator.stats.clusters import renumber, totals
 from judge_calibrator.stats.sizes import size_limits
 
@@ -39,7 +40,7 @@ _CHOICES = ("judge chose B", "mixed verdicts", "judge chose A", "tied or unscore
 class Run:
     """One file with a row for each item and criterion.
 
-    A unit is a named cluster, unless that is large, or an item.
+    A unit is a named cluster, unless that is large, or an item with its twins.
     """
 
     def __init__(self, table: Table, record: DrawRecord) -> None:
@@ -61,6 +62,11 @@ class Run:
         if len(every) > 1:
             self.passed = self.all_passed([one.passed for one in every])
             cluster = criteria.clusters(every, len(self.rows))
+        self.twins = criteria.twins(every, len(self.rows))
+        items = np.arange(len(self.rows))
+        self._leader = first_of(self.twins, items, bound(self.twins))[self.twins]
+        self.to_label: Flags = self._leader == items
+        """The items that can go on a sheet: of identical responses, the first."""
         self.has_clusters = cluster is not None
         self.unit: Indexes = np.arange(len(self.rows))
         self.largest_whole = record.largest_whole
@@ -70,8 +76,10 @@ class Run:
                 self.largest_whole = next(iter(size_limits(sizes)), None)
             # One large cluster would use up a batch, and a draw could easily miss them all.
             is_large = sizes[cluster] > (self.largest_whole or np.inf)
-            self.unit = compact(set_apart(cluster, is_large))[0].astype(np.intp)
+            unit = np.where(is_large, bound(cluster) + self._leader, cluster)
+            self.unit = compact(unit)[0].astype(np.intp)
         self.unit_sizes = totals(self.unit).astype(np.intp)
+        self.unit_labels = totals(self.unit[self.to_label]).astype(np.intp)
         self._choose_columns(record.show)
 
     def _judged(self, record: DrawRecord) -> dict[str, Items]:
@@ -127,7 +135,7 @@ class Run:
         self._ids = [pick.name for pick in found.ids]
         if self.table.origin and not show and "input" in self.table.columns:
             show = ["input"]
-        self.text = [found.text.name] if found.text else []
+        self.text = [*dict.fromkeys(pick.name for pick in (found.text, found.response) if pick)]
         # An id may name the system, so it is shown only where nothing else points to the item.
         self.shown = list(dict.fromkeys([*self.named(show), *self.text])) or self._ids
 
@@ -209,6 +217,18 @@ class Run:
         places: list[int] = found[np.asarray(rows, np.intp)].tolist()
         return places
 
+    def with_twins(self, rows: Sequence[int]) -> Flags:
+        """The items in these rows, and those that take their labels."""
+        return np.isin(self.rows, rows)[self._leader]
+
+    def takers(self, criterion: str, rows: Sequence[int]) -> dict[int, int]:
+        """Under this criterion: the row of each twin of the items in these rows, and its giver's."""
+        at = np.flatnonzero(self.with_twins(rows) & ~self.to_label)
+        takers, givers = (
+            self.rows_under(criterion, self.rows[one].tolist()) for one in (at, self._leader[at])
+        )
+        return {taker: giver for taker, giver in zip(takers, givers, strict=True) if taker >= 0}
+
     def code(self, rows: Sequence[int]) -> str:
         """It covers every verdict and the drawn items' words, which survive a re-save."""
         words = [
@@ -218,6 +238,8 @@ class Run:
         ]
         each = [one.passed for one in self.criteria.values() if len(self.criteria) > 1]
         verdicts = b"".join(passed.tobytes() for passed in (self.passed, *each))
+        if not self.to_label.all():
+            verdicts += self._leader.astype("<i4").tobytes()
         import hashlib  # slow to load, and every report imports this module
 
         digest = hashlib.sha256(verdicts + json.dumps([rows, words]).encode())
@@ -247,6 +269,8 @@ class Run:
         """Each unit's stratum."""
         if allocation == "uniform":
             return Groups(np.zeros(len(self.unit_sizes), np.int32), ["all"])
+        if allocation == "gap":
+            return self.for_gap.groups
         share = self._unit_means(self.passed.astype(np.float64))
         verdict = np.where(np.isnan(share), 3, (share > 0).astype(np.intp) + (share == 1))
         within, names = np.zeros(len(verdict), np.intp), [""]
@@ -266,6 +290,14 @@ class Run:
         verdicts = _CHOICES if next(iter(self.criteria.values())).sides else _VERDICTS
         named = [names[key // 4] + verdicts[key % 4] for key in kept.tolist()]
         return Groups(codes.astype(np.int32), named)
+
+    @cached_property
+    def for_gap(self) -> GapStrata:
+        system = criteria.systems([*self.criteria.values()], len(self.rows))
+        if not system.any():
+            problem = "To draw for a gap, choose a column that names two or more systems."
+            raise InputError(problem, "system")
+        return GapStrata(self.unit, system, self.twins, self.passed, self.to_label)
 
     @cached_property
     def _scores(self) -> Floats:

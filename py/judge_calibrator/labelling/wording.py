@@ -9,16 +9,20 @@ from judge_calibrator.labelling.log import Changes, Step
 from judge_calibrator.spellings import listing, quote
 
 _LONGEST_CELL = 32_000
+_HOW = {"uniform": "uniformly", "gap": "for the gap between systems"}
 
 
 def drawn(draw: Draw) -> list[Block]:
     run = draw.run
-    how = "uniformly" if draw.allocation == "uniform" else f"by {draw.allocation}"
+    how = _HOW.get(draw.allocation, f"by {draw.allocation}")
     how += ", in whole clusters" * run.has_clusters
     if most := draw.record.largest_whole:
         how += f" of up to {counted(most, 'item')} and singly from larger ones,"
     lead = f"{counted(draw.size, 'item')} of {len(run.rows):,}, drawn {how} with seed {draw.seed}"
     blocks: list[Block] = [Sentence(f"Batch {draw.batch}: {lead}.", "lead")]
+    if (covered := int(run.with_twins(draw.record.batches[-1].rows).sum())) > draw.size:
+        once = "Identical responses to a prompt are labelled once"
+        blocks.append(Sentence(f"{once}, so these labels cover {covered:,} items."))
     if len(draw.strata) > 1:
         head = ("Stratum", "Items", "This batch", "So far")
         rows = [(n, f"{s.items:,}", f"{s.batch:,}", f"{s.drawn:,}") for n, s in draw.strata.items()]

@@ -3,7 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from judge_calibrator.data.model import UNSURE, Dataset, RowNote, WrittenForm
+import numpy as np
+
+from judge_calibrator.data.model import UNSURE, Dataset, Items, RowNote, WrittenForm
 from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.listing import may_be_text
 from judge_calibrator.study.study import Study, holdout_opened
@@ -70,6 +72,10 @@ class RowAccount:
     """How an export falls short of the whole run."""
     holdout_opened: bool | None = None
     """With a split: whether the holdout's errors have been open to reading."""
+    shared: int | None = None
+    """With identical responses: the labelled items that took their label from another."""
+    unshared: int | None = None
+    """And those left without one, as copies would have bent a draw of single rows."""
 
 
 def account(dataset: Dataset, studies: Sequence[Study], with_text: bool) -> RowAccount:
@@ -78,6 +84,7 @@ def account(dataset: Dataset, studies: Sequence[Study], with_text: bool) -> RowA
     splits = [study.splits for study in studies if study.splits]
     development = sum(one.run.tally(one.tuning_labels) for one in splits)
     items = sum((s.splits.run if s.splits else s.items).size for s in studies)
+    twinned = [s.items for s in studies if s.items.twins is not None or s.items.copied is not None]
     return RowAccount(
         read=sum(dataset.rows_read.values()),
         left_out=sum(note.count for note in notes if note.left_out),
@@ -96,7 +103,16 @@ def account(dataset: Dataset, studies: Sequence[Study], with_text: bool) -> RowA
         sheets=dataset.sheets,
         caveats=dataset.caveats,
         holdout_opened=holdout_opened(studies),
+        shared=sum(one.labels - one.labels_given for one in twinned) if twinned else None,
+        unshared=sum(map(_beside_a_label, twinned)) if twinned else None,
     )
+
+
+def _beside_a_label(items: Items) -> int:
+    """How many unlabelled items have a labelled twin."""
+    if items.twins is None:
+        return 0
+    return items.tally(np.isin(items.twins, items.twins[items.labelled]) & ~items.labelled)
 
 
 def _note(note: RowNote, with_text: bool) -> Note:

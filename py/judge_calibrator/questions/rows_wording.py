@@ -28,6 +28,16 @@ def describe_account(finding: RowAccount, answers: Sequence[Answer] = ()) -> Sec
         said += f" Each row stands for as many items as {listing(counts, most=3)} says."
     elif finding.labelled + finding.unlabelled > finding.read:
         said += " A row can hold a verdict for each criterion."
+    if finding.shared:
+        given = counted(finding.labelled - finding.shared, "label")
+        took = counted(finding.shared, unit)
+        said += f" People gave {given}, and {took} took that of an identical response."
+    if finding.unshared:
+        said += (
+            f" {counted(finding.unshared, unit)} did not take the label of an identical response:"
+            " rows were labelled singly, so copies would favour the common responses. Label whole"
+            " prompts to share them."
+        )
     if finding.unscored:
         said += f" {counted(finding.unscored, 'has', 'have')} no usable verdict."
     if finding.development:

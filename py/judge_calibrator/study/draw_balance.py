@@ -11,6 +11,7 @@ from judge_calibrator.frozen import frozen
 from judge_calibrator.stats import balance
 from judge_calibrator.stats.arrays import Codes, Flags, Floats, Indexes
 from judge_calibrator.stats.clusters import counts_at, totals
+from judge_calibrator.study.draw_checks import one_of_each_response
 from judge_calibrator.study.sampling import MENTION_BELOW
 
 _LABELS_READ, _OTHERS_READ, _OTHERS_REREAD = 2_000, 3_000, 50_000
@@ -73,7 +74,9 @@ class Covariates:
         """A fair draw may take single items or whole clusters, so it needs to fit only one."""
         scored = self.verdict >= 0
         # Unscored items are a stratum of their own, and people may pass them by.
-        among = np.flatnonzero(scored if scored.any() else ~scored)
+        tested = scored if scored.any() else ~scored
+        drawn = one_of_each_response(self.items)
+        among = np.flatnonzero(tested if drawn is None else tested & drawn)
         found = self._balance(among, self.items.count, "items")
         if self.items.cluster is None or found == Balance():
             return found

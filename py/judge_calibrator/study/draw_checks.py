@@ -9,6 +9,7 @@ from judge_calibrator.stats.arrays import Flags
 from judge_calibrator.stats.clusters import times, totals
 from judge_calibrator.stats.design import Design
 from judge_calibrator.stats.post_strata import Grades
+from judge_calibrator.stats.twins import leaders
 from judge_calibrator.stats.uniformity import uniform_draw_p_value
 from judge_calibrator.study import sampling
 from judge_calibrator.study.draw import Draw
@@ -34,6 +35,8 @@ def _of_verdicts(draw: Draw) -> DrawCheck | None:
     scored = (judge.level if judge.passed is None else judge.passed) >= 0
     if not scored.any():
         return None
+    if (drawn := one_of_each_response(items)) is not None:
+        scored &= drawn
     design = design if scored.all() else design.subset(scored)
     kinds = _kinds(items)
     tested = {kind: uniform_draw_p_value(design, hits) for kind, hits in kinds.items()}
@@ -49,6 +52,11 @@ def _of_verdicts(draw: Draw) -> DrawCheck | None:
     table = totals(2 * design.labelled + design.take(kinds[kind]), design.count, 4).reshape(2, 2)
     run_rate, labelled_rate = (table[:, 1] / table.sum(axis=1)).tolist()
     return DrawCheck(labelled_rate, run_rate, p_value, group, kind, bool(items.classes.points))
+
+
+def one_of_each_response(items: Items) -> Flags | None:
+    """Where labels were copied, a response was drawn once, however many items give it."""
+    return None if items.twins is None or items.copied is None else leaders(items.twins)
 
 
 def _kinds(items: Items) -> dict[str | None, Flags]:

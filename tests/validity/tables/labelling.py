@@ -2,9 +2,9 @@
 
 from validity import observations
 from validity.harness import simulation, spread
-from validity.made_up import JUDGES, SINGLE, World
+from validity.made_up import JUDGES, SINGLE, World, with_twins
 from validity.replay import Source, loop, read
-from validity.standard import Interval, Labels
+from validity.standard import Interval, Labels, Ratio
 from validity.tables import outcomes
 
 ALLOCATIONS, RATES = ["uniform", "verdict", "score", "slice"], [*JUDGES, (0.98, 0.7)]
@@ -32,6 +32,39 @@ def the_loop(rng, draws, shape, judge, allocation, sizes):
     # A pilot of 60 is drawn uniformly, and the strata come after it.
     batches = [("uniform" if size == 60 else allocation, size) for size in sizes]
     return observations.whole_loop(f"Pass rate, {shape}", rng, draws, file, batches)
+
+
+# The share of identical responses, systems, and whether the draw is told the responses.
+TWINS = [(0.7, 2, True), (0.95, 2, True), (0.3, 2, True), (0.5, 4, True), (0.7, 2, False)]
+PROMPTS = 1000
+
+
+@simulation(spread(6, JUDGES, TWINS, [(40,), (160,), (60, 100)]), 80)
+def drawn_for_a_gap(rng, draws, judge, twins, sizes):
+    identical, systems, has_responses = twins
+    file = with_twins(judge, identical, systems)
+    file = file if has_responses else file.without("response")
+    rates, batches = observations.system_rates(file), [("gap", n * systems // 2) for n in sizes]
+    for _ in range(draws):
+        result, labels = file.loop(rng, PROMPTS, batches)
+        yield observations.all_gaps("Drawn for a gap", result, rates, labels, unbiased=True)
+
+
+@simulation([(judge,) for judge in JUDGES], 20, [(JUDGES[0],)], 6)
+def narrower_gaps(rng, draws, judge):
+    """With 70% of responses identical and 160 labels, the target is 9 points where 13.5 were."""
+    file = with_twins(judge, 0.7)
+    plain = file.without("response")
+
+    def margin(source, allocation):
+        return source.loop(rng, 2 * PROMPTS, [(allocation, 160)])[0].gaps[0].margin
+
+    for _ in range(draws):
+        uniform = margin(plain, "uniform")
+        yield Ratio("Gap: width ÷ a uniform draw's", margin(file, "gap"), uniform, 9 / 13.5)
+        yield Ratio(
+            "Gap, without responses: width ÷ a uniform draw's", margin(plain, "gap"), uniform
+        )
 
 
 @simulation(

@@ -4,8 +4,9 @@ import numpy as np
 
 from validity import observations
 from validity.harness import simulation, spread
-from validity.made_up import SINGLE, World
-from validity.replay import Source
+from validity.made_up import SINGLE, World, with_twins
+from validity.replay import Source, hidden, report
+from validity.standard import Interval, Labels
 
 JUDGES = [(0.7, 0.9), (0.92, 0.9), (0.8, 0.995), (0.6, 0.1)]
 # Prompts (the likeness of the responses to one, and their number), systems, and how far apart.
@@ -45,6 +46,43 @@ def gaps_between_near_copies(rng, draws, skill, fixed, plan):
     columns = {"human": one["human"][prompt] | is_fixed, "judge": one["judge"][prompt]}
     file = Source(columns | {"system": system}, prompt)
     return observations.gaps("Gaps between near copies", rng, draws, file, plan)
+
+
+# The share of identical responses, and systems.
+TWINS = [(0.7, 2), (0.3, 2), (0.9, 2), (0.5, 3), (0.6, 6)]
+WAYS = ["prompts", "rows", "answers", "by-verdict"]
+
+
+@simulation(
+    spread(8, JUDGES, TWINS, WAYS, [60, 200]), 100, [(JUDGES[0], TWINS[0], "rows", 200)], 40
+)
+def shared_labels(rng, draws, judge, twins, how, labels):
+    """However the labels were drawn, copying them to identical responses must bias nothing."""
+    file = with_twins(judge, *twins)
+    rates, systems = observations.system_rates(file), twins[1]
+    count = labels * systems // 2 // (systems if how == "prompts" else 1)
+    for result, seen in file.replays(rng, draws, (800, how, count)):
+        yield Interval("Shared labels: pass rate", result.pass_rate, file.rate, seen, unbiased=True)
+        last = result.systems[str(systems - 1)].pass_rate
+        yield Interval("Shared labels: one system", last, rates[str(systems - 1)], seen)
+        yield observations.all_gaps("Shared labels: gaps", result, rates, seen, unbiased=True)
+
+
+@simulation(spread(4, JUDGES, [0.5, 0.7, 0.9, 0.98], ["system", "this-run", "unshared"]), 100)
+def gaps_where_responses_differ(rng, draws, judge, identical, case):
+    """Most prompts are labelled, so the luck of which ones differ is much of the error."""
+    file = with_twins(judge, identical, apart=0.6)
+    for _ in range(draws):
+        run = file.run(rng, 300)
+        if case == "unshared":
+            kept = (run["system"] == 0) | (rng.random(600) < 0.7)
+            run = {name: x[kept] for name, x in run.items()}
+        labelled, of_run = file.choose(rng, run, "prompts", 200), case == "this-run"
+        columns = run | {"human": hidden(run["human"], labelled)}
+        result = report(columns, target="this-run" if of_run else "system")
+        rates = observations.system_rates(run if of_run else file)
+        seen = Labels.at(labelled.sum(), file.rate)
+        yield observations.all_gaps("Gaps where responses differ", result, rates, seen)
 
 
 # Clusters, which pair the systems; judges; and systems.

@@ -103,7 +103,7 @@ class Match:
 
         hidden = {*named(table, self._roles, *_OF_OPINIONS), *self._ids, *self._scope}
         hidden |= {*table.places, *filter(cues.is_a_judges, table.columns)}
-        given = named(table, self._roles, "text", "show")
+        given = named(table, self._roles, "text", "response", "show")
         return list(dict.fromkeys([*given, *with_any_pair(table, hidden)]))
 
     @property

@@ -160,7 +160,7 @@ def _lacking(match: Match) -> list[str]:
 
 def _the_judges(table: Table, roles: Roles) -> list[str]:
     errors = (name for name in table.columns if marks_failed_calls(name))
-    texts = named(table, roles, "text")
+    texts = named(table, roles, "text", "response")
     remarks = (name for name in columns_with_messages(table, roles) if name not in texts)
     return [*named(table, roles, *_OF_THE_JUDGE), *errors, *remarks]
 

@@ -62,7 +62,6 @@ def _estimands(studies: Sequence[Study], across_criteria: bool) -> dict[str, Est
 
 
 def _of(study: Study, estimand: Estimand, systems: Mapping[str, Study]) -> Breakdown:
-    items = {name: part.items for name, part in systems.items()}
     fits = {
         name: estimand.fit(part) if part.items.labels else refusals.UNLABELLED
         for name, part in systems.items()
@@ -73,7 +72,7 @@ def _of(study: Study, estimand: Estimand, systems: Mapping[str, Study]) -> Break
     return Breakdown(
         study.figure(estimand.fit(study)),
         {name: study.figure(fit) for name, fit in fits.items()},
-        gaps.between(fits, items, study.settings)[0],
+        gaps.between(fits, systems, estimand)[0],
         {
             c: slices.of_estimand(study, estimand, groups)
             for c, groups in study.items.slices.items()

@@ -1,24 +1,30 @@
 """The gap between every two systems, in whatever they were each estimated on."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import KW_ONLY
-from itertools import combinations
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, replace
+from itertools import combinations, compress
 
 import numpy as np
 
-from judge_calibrator.data.model import Items
+from judge_calibrator.data.model import Groups
 from judge_calibrator.figures import Estimate, Figure, Refusal
 from judge_calibrator.frozen import frozen
+from judge_calibrator.questions.estimands import Estimand
 from judge_calibrator.questions.systems import refusals
 from judge_calibrator.stats import gaps as stats
+from judge_calibrator.stats.arrays import Floats
 from judge_calibrator.stats.contrast import Joint
+from judge_calibrator.stats.differing import Outputs, Pair
 from judge_calibrator.stats.fit import Fit
 from judge_calibrator.stats.looks import level_at
-from judge_calibrator.study.settings import Settings
+from judge_calibrator.study.study import Study
 
 LEVEL_WITHIN = 0.0005
 """A gap below this is written as 0.0 points."""
+_MOST_SYSTEMS = 20
+"""Leaving out identical items takes fits for each pair, which is too slow for more than this."""
+_PARTS = ("differing", "identical")
 
 
 @frozen
@@ -45,19 +51,36 @@ class RefusedGap(Refusal):
 
 
 def between(
-    fits: Mapping[str, Fit | Refusal], items: Mapping[str, Items], settings: Settings
+    fits: Mapping[str, Fit | Refusal], studies: Mapping[str, Study], estimand: Estimand
 ) -> tuple[list[Gap | RefusedGap], bool]:
-    """Every gap, and whether the systems were paired on what they share."""
+    """Every gap between the estimand's fits, and whether systems were paired on what they share."""
     rated = {name: fit for name, fit in fits.items() if isinstance(fit, Fit)}
     joint = Joint(list(rated.values()))
-    found = _gaps(joint, {name: items[name] for name in rated}, settings) if len(rated) > 1 else {}
+    found = (
+        _gaps(joint, {name: studies[name] for name in rated}, estimand) if len(rated) > 1 else {}
+    )
     pairs = combinations(fits, 2)
     return [found.get(pair) or _refused(fits, *pair) for pair in pairs], joint.are_paired
 
 
+def standing(figures: Mapping[str, Figure], pairs: Sequence[Gap | RefusedGap]) -> dict[str, float]:
+    """The systems that have a figure, from the highest down, with the sum of each one's leads.
+
+    It goes by the gaps, which are surer than the figures where outputs are identical.
+    """
+    leads = {name: 0.0 for name, one in figures.items() if isinstance(one, Estimate)}
+    for gap in pairs:
+        if isinstance(gap, Gap):
+            leads[gap.a] += gap.value
+            leads[gap.b] -= gap.value
+    return {name: leads[name] for name in sorted(leads, key=lambda name: -round(leads[name], 9))}
+
+
 def _gaps(
-    joint: Joint, items: Mapping[str, Items], settings: Settings
+    joint: Joint, studies: Mapping[str, Study], estimand: Estimand
 ) -> dict[tuple[str, str], Gap]:
+    items = {name: study.items for name, study in studies.items()}
+    settings = next(iter(studies.values())).settings
     labels, sizes = np.array([(one.labels, one.size) for one in items.values()], np.float64).T
     first_level = stats.pair_confidence(settings.confidence, len(items))
     level, next_level = (level_at(first_level, settings.look + n, labels.sum()) for n in (0, 1))
@@ -71,7 +94,65 @@ def _gaps(
         value, low, high, least, more, left = row
         advice = _more_labels(abs(value), least, more, left) if low <= 0 <= high else None
         gaps[a, b] = Gap(value, low=low, high=high, a=a, b=b, more_labels=advice)
+    outputs = {name: own for name, study in studies.items() if (own := _outputs(study))}
+    for a, b in combinations(outputs, 2) if len(outputs) <= _MOST_SYSTEMS else ():
+        pair, both = Pair(outputs[a], outputs[b]), (studies[a], studies[b])
+        gaps[a, b] = _where_they_differ(gaps[a, b], pair, both, estimand, level, next_level)
     return gaps
+
+
+def _outputs(study: Study) -> Outputs | None:
+    twins, units = study.items.twins, study.design.units
+    if twins is None or units is None:
+        return None
+    return Outputs(twins, units, study.design.row_weights)
+
+
+def _where_they_differ(
+    gap: Gap,
+    pair: Pair,
+    studies: Sequence[Study],
+    estimand: Estimand,
+    level: float,
+    next_level: float,
+) -> Gap:
+    """The gap without the noise of identical items. It stands as it is if a part has no label."""
+    if not pair.identical[0].any():
+        return gap
+    of_run, is_used = studies[0].is_of_run, pair.weights != 0
+    if not is_used.any():
+        outcome = estimand.outcome(studies[0])
+        assert not isinstance(outcome, Refusal)
+        reach = 0.0 if of_run else pair.most_unseen(level) * (outcome.high - outcome.low)
+        return replace(gap, value=0.0, low=0 - reach, high=reach, more_labels=refusals.IDENTICAL)
+    a, b = (
+        estimand.by(study, Groups(same.astype(np.int32), _PARTS))
+        for study, same in zip(studies, pair.identical, strict=True)
+    )
+    parts = a.get(_PARTS[0]), b.get(_PARTS[0]), a[_PARTS[1]]
+    fits = [part for part in compress(parts, is_used) if isinstance(part, Fit)]
+    if len(fits) < is_used.sum():
+        return gap
+    joint, weights = Joint(fits), pair.weights[None, is_used]
+    means = np.array([part.value if isinstance(part, Fit) else fits[0].value for part in parts])
+    value, low, high = map(float, pair.interval(means, joint, level, of_run))
+    advice = None
+    if low <= 0 <= high:
+        ahead_first = weights if value > 0 else -weights
+        labels, sizes = _sizes(pair, studies)[:, is_used]
+        needed = stats.labels_to_tell(joint, ahead_first, labels, sizes, next_level)[0]
+        # Further labels are taken to fall on the differing items as often as these did.
+        each = max(1, sum(study.items.labels_given for study in studies) / labels.sum())
+        least, left = joint.least(ahead_first)[0], (sizes - labels).sum()
+        advice = _more_labels(abs(value), least, float(each * needed), float(each * left))
+    return replace(gap, value=value, low=low, high=high, more_labels=advice)
+
+
+def _sizes(pair: Pair, studies: Sequence[Study]) -> Floats:
+    """The labels, and then the items, behind each of the pair's three means."""
+    (a, b), (in_a, in_b) = (study.items for study in studies), pair.identical
+    parts = (a, ~in_a), (b, ~in_b), (a, in_a)
+    return np.array([(one.tally(one.labelled, at), one.tally(at)) for one, at in parts], float).T
 
 
 def _more_labels(lead: float, least: float, needed: float, unlabelled: float) -> Figure:

@@ -7,6 +7,7 @@ from functools import cached_property
 from judge_calibrator.figures import Estimate, Figure, MaybeNone, Refusal
 from judge_calibrator.frozen import frozen
 from judge_calibrator.questions.agreement.judge_agreement import Agreement
+from judge_calibrator.questions.estimands import PASS_RATE
 from judge_calibrator.questions.rate.calibration import Calibration
 from judge_calibrator.questions.systems import gaps, refusals
 from judge_calibrator.questions.systems.attenuation import Attenuation, attenuate
@@ -90,5 +91,6 @@ def rank(results: Mapping[str, Calibration]) -> Ranking:
             if lacks_labels and isinstance(judged, Estimate)
             else None,
         )
-    found, paired = gaps.between(fits, items, results[reference].study.settings)
+    studies = {name: result.study for name, result in results.items()}
+    found, paired = gaps.between(fits, studies, PASS_RATE)
     return Ranking(systems, found, confidence, paired, results)

@@ -1,0 +1,63 @@
+"""Twins: the items that give the same response to one id."""
+
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from judge_calibrator.data.account import Account
+from judge_calibrator.data.background import Columns
+from judge_calibrator.data.codes import (
+    ABSENT,
+    Codes,
+    Mask,
+    all_differ,
+    combine,
+    compact,
+    repeated,
+    set_apart,
+)
+from judge_calibrator.data.counts import are_grouped
+from judge_calibrator.data.keys import Key, verbatim_key
+from judge_calibrator.data.model import SHARED_LABEL
+from judge_calibrator.data.partial_text import are_partial
+from judge_calibrator.spellings import quote
+
+
+class Responses:
+    def __init__(self, columns: Columns, ids: Key | None, account: Account) -> None:
+        self._columns, self._ids, self._account = columns, ids, account
+        self._rows = columns.rows
+
+    def twins(self, chosen: Codes | slice) -> NDArray[np.int32] | None:
+        """A code that these items share with their twins alone. None if they have none."""
+        ids, home = self._ids, self._columns.home[chosen]
+        unshared = f"Equal responses in {quote(self._rows.response.name)} share no label"
+        if ids is None or all_differ(ids.codes[home]):
+            needed = "that needs an id that names the prompt, and is the same for every system"
+            self._account.readings.append(f"{unshared}: {needed}.")
+            return None
+        if are_grouped(self._rows):
+            self._account.readings.append(f"{unshared}, as a row stands for several items.")
+            return None
+        source = self._columns.source(self._rows.response)[chosen]
+        response = np.where(source == ABSENT, ABSENT, self._key.codes[source])
+        codes = combine([ids.codes[home], response])
+        are_equal = repeated(codes) & ~ids.empty[home] & (response != ABSENT)
+        places, used, _ = compact(response[are_equal])
+        doubted = np.flatnonzero(are_equal)[are_partial(self._key.names, used)[places]]
+        why = "response is blank, a placeholder or cut short, so it shares no label"
+        self._account.note(source[doubted], why)
+        are_equal[doubted] = False
+        return compact(set_apart(codes, ~are_equal))[0] if are_equal.any() else None
+
+    def copied(self, chosen: Codes | slice) -> Mask | None:
+        """The items to which a draw gave the label of a twin."""
+        if SHARED_LABEL not in self._rows.tables[0].columns:
+            return None
+        marks = verbatim_key(self._rows, self._rows.find("response", SHARED_LABEL))
+        return ~marks.empty[self._columns.home[chosen]]
+
+    @cached_property
+    def _key(self) -> Key:
+        return verbatim_key(self._rows, self._rows.response)
