@@ -21,7 +21,7 @@ _CUT_MARK = re.compile(
     r"(\s[^.]*)?|[\[<(](cut|more)|\btruncated[\]>)])[\]>)\"”\s]*$"
 )
 _DIGEST = re.compile(r"[0-9a-f-]{16,128}")
-_ENDINGS = ".!?。！？\"'”)]}>`*0123456789"
+_ENDINGS = ".!?。\uff01\uff1f\"'”)]}>`*0123456789"
 _PROBED = 5_000
 _FEWEST_AT_CAP = 5
 _SPIKE, _NEIGHBOURS = 4, 5
@@ -45,8 +45,10 @@ def are_partial(values: Sequence[str], asked: Codes) -> Mask:
 
 
 def _is_marked(cell: str) -> bool:
-    end = fold(cell[-_LONGEST_MARK:])
     is_short = len(cell) <= _LONGEST_MARK
+    if not is_short and cell[-1] in ".!?" and cell[-2].isalnum():
+        return False
+    end = fold(cell[-_LONGEST_MARK:])
     if is_short and (end in NOTHING or end in NOT_YET or _PLACEHOLDER.fullmatch(end)):
         return True
     return bool(_CUT_MARK.search(end))

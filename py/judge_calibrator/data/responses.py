@@ -1,10 +1,13 @@
 """Twins: the items that give the same response to one id."""
 
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from judge_calibrator.answers import Answer
 from judge_calibrator.data.account import Account
 from judge_calibrator.data.background import Columns
 from judge_calibrator.data.codes import (
@@ -18,16 +21,27 @@ from judge_calibrator.data.codes import (
     set_apart,
 )
 from judge_calibrator.data.counts import are_grouped
+from judge_calibrator.data.cues import NOTHING
 from judge_calibrator.data.keys import Key, verbatim_key
 from judge_calibrator.data.model import SHARED_LABEL
 from judge_calibrator.data.partial_text import are_partial
-from judge_calibrator.spellings import quote
+from judge_calibrator.errors import InputError
+from judge_calibrator.read import Column
+from judge_calibrator.spellings import fold, quote
+
+_LOST_LABELS = "this drops rows whose label also stands for an identical response that is kept."
+_WAYS_ON = (
+    Answer("Keep every row", where=None),
+    Answer("Rows were drawn singly, so share no labels", response=None),
+)
 
 
 class Responses:
     def __init__(self, columns: Columns, ids: Key | None, account: Account) -> None:
         self._columns, self._ids, self._account = columns, ids, account
         self._rows = columns.rows
+        if self._rows.response:
+            self._check_filter()
 
     def twins(self, chosen: Codes | slice) -> NDArray[np.int32] | None:
         """A code that these items share with their twins alone. None if they have none."""
@@ -51,6 +65,22 @@ class Responses:
         are_equal[doubted] = False
         return compact(set_apart(codes, ~are_equal))[0] if are_equal.any() else None
 
+    def _check_filter(self) -> None:
+        """A label on a dropped row may stand for a twin that is kept, and would be missed."""
+        rows = self._rows
+        names = [*rows.ids, rows.response, *filter(None, [rows.criterion])]
+        for index, table in enumerate(rows.tables):
+            people = [pick.where[index] for pick in rows.human_side if index in pick.where]
+            keys = [pick.where[index] for pick in names if index in pick.where]
+            if not (table.filtered_out and people and rows.ids and len(keys) == len(names)):
+                continue
+            with suppress(KeyError):  # The column was made since, as by `criteria`.
+                lost = _labelled(table.filtered_out, keys, people)
+                lost -= _labelled(table.columns.__getitem__, keys, people)
+                kept = (table.columns[name].texts(slice(None)) for name in keys)
+                if lost and not lost.isdisjoint(zip(*kept, strict=True)):
+                    raise InputError(_LOST_LABELS, "where", _WAYS_ON)
+
     def copied(self, chosen: Codes | slice) -> Mask | None:
         """The items to which a draw gave the label of a twin."""
         if SHARED_LABEL not in self._rows.tables[0].columns:
@@ -61,3 +91,15 @@ class Responses:
     @cached_property
     def _key(self) -> Key:
         return verbatim_key(self._rows, self._rows.response)
+
+
+def _labelled(
+    column: Callable[[str], Column], keys: Sequence[str], people: Sequence[str]
+) -> set[tuple[str, ...]]:
+    """The cells under `keys` of each row that has a label."""
+    said = [
+        np.array([fold(cell) not in NOTHING for cell in one.values], np.bool_)[one.codes]
+        for one in map(column, people)
+    ]
+    at = np.flatnonzero(np.any(said, axis=0))
+    return set(filter(all, zip(*(column(name).texts(at) for name in keys), strict=True)))

@@ -222,7 +222,7 @@ class Run:
         return np.isin(self.rows, rows)[self._leader]
 
     def takers(self, criterion: str, rows: Sequence[int]) -> dict[int, int]:
-        """Under this criterion: the row of each twin of the items in these rows, and its giver's."""
+        """For the items in these rows: each twin's row under this criterion, and its giver's."""
         at = np.flatnonzero(self.with_twins(rows) & ~self.to_label)
         takers, givers = (
             self.rows_under(criterion, self.rows[one].tolist()) for one in (at, self._leader[at])

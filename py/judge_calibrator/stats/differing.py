@@ -70,9 +70,11 @@ class Pair:
 
         return Interval(value, bound(low, -1), bound(high, 1))
 
-    def most_unseen(self, level: float) -> float:
-        """Where all items are identical: the share of further ones that could still differ."""
-        return float(wilson(0, np.count_nonzero(totals(self.a.units)), level).high)
+    def widest(self, level: float, of_run: bool) -> float:
+        """The greatest gap on a scale from 0 to 1, whatever the labels: the share that differs."""
+        share = max(self.shares)
+        clusters = min(int(np.count_nonzero(totals(one.units))) for one in self._both)
+        return share if of_run else float(wilson(share * clusters, clusters, level).high)
 
     @property
     def _both(self) -> tuple[Outputs, Outputs]:

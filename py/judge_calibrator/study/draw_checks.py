@@ -9,7 +9,7 @@ from judge_calibrator.stats.arrays import Flags
 from judge_calibrator.stats.clusters import times, totals
 from judge_calibrator.stats.design import Design
 from judge_calibrator.stats.post_strata import Grades
-from judge_calibrator.stats.twins import leaders
+from judge_calibrator.stats.twins import are_whole, leaders
 from judge_calibrator.stats.uniformity import uniform_draw_p_value
 from judge_calibrator.study import sampling
 from judge_calibrator.study.draw import Draw
@@ -55,8 +55,11 @@ def _of_verdicts(draw: Draw) -> DrawCheck | None:
 
 
 def one_of_each_response(items: Items) -> Flags | None:
-    """Where labels were copied, a response was drawn once, however many items give it."""
-    return None if items.twins is None or items.copied is None else leaders(items.twins)
+    """Where single labels were copied, a response was drawn once, however many items give it."""
+    if items.twins is None or items.copied is None or not items.ids:
+        return None
+    twins = items.twins.astype(np.intp)
+    return None if are_whole(items.ids.codes, twins, items.labelled) else leaders(twins)
 
 
 def _kinds(items: Items) -> dict[str | None, Flags]:

@@ -48,6 +48,7 @@ def drawn_for_a_gap(rng, draws, judge, twins, sizes):
     for _ in range(draws):
         result, labels = file.loop(rng, PROMPTS, batches)
         yield observations.all_gaps("Drawn for a gap", result, rates, labels, unbiased=True)
+        yield Interval("Drawn for a gap: pass rate", result.pass_rate, file.rate, labels)
 
 
 @simulation([(judge,) for judge in JUDGES], 20, [(JUDGES[0],)], 6)

@@ -116,23 +116,21 @@ def _where_they_differ(
     level: float,
     next_level: float,
 ) -> Gap:
-    """The gap without the noise of identical items. It stands as it is if a part has no label."""
-    if not pair.identical[0].any():
+    """The gap without the noise of identical items."""
+    if not pair.identical[0].any() or studies[0].draw.method.is_case_control:
         return gap
     of_run, is_used = studies[0].is_of_run, pair.weights != 0
-    if not is_used.any():
-        outcome = estimand.outcome(studies[0])
-        assert not isinstance(outcome, Refusal)
-        reach = 0.0 if of_run else pair.most_unseen(level) * (outcome.high - outcome.low)
-        return replace(gap, value=0.0, low=0 - reach, high=reach, more_labels=refusals.IDENTICAL)
     a, b = (
         estimand.by(study, Groups(same.astype(np.int32), _PARTS))
         for study, same in zip(studies, pair.identical, strict=True)
     )
     parts = a.get(_PARTS[0]), b.get(_PARTS[0]), a[_PARTS[1]]
     fits = [part for part in compress(parts, is_used) if isinstance(part, Fit)]
-    if len(fits) < is_used.sum():
-        return gap
+    if not fits or len(fits) < is_used.sum():
+        outcome = estimand.outcome(studies[0])
+        assert not isinstance(outcome, Refusal)
+        most = pair.widest(level, of_run) * (outcome.high - outcome.low)
+        return _within(gap, most, any(pair.shares))
     joint, weights = Joint(fits), pair.weights[None, is_used]
     means = np.array([part.value if isinstance(part, Fit) else fits[0].value for part in parts])
     value, low, high = map(float, pair.interval(means, joint, level, of_run))
@@ -146,6 +144,18 @@ def _where_they_differ(
         least, left = joint.least(ahead_first)[0], (sizes - labels).sum()
         advice = _more_labels(abs(value), least, float(each * needed), float(each * left))
     return replace(gap, value=value, low=low, high=high, more_labels=advice)
+
+
+def _within(gap: Gap, most: float, any_differ: bool) -> Gap:
+    """Where a part has no label, the gap over all items is cut to what the rest leaves possible."""
+    if not any_differ:
+        return replace(gap, value=0.0, low=0 - most, high=most, more_labels=refusals.IDENTICAL)
+    if abs(gap.value) > most:  # Then it is the noise of the identical items.
+        gap = replace(gap, value=0.0, low=-most, high=most)
+    low, high = max(gap.low, -most), min(gap.high, most)
+    return replace(
+        gap, low=low, high=high, more_labels=refusals.UNSEEN if low <= 0 <= high else None
+    )
 
 
 def _sizes(pair: Pair, studies: Sequence[Study]) -> Floats:
