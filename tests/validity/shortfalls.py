@@ -35,6 +35,10 @@ NEAR_COPIES = (
     "So few items differ between near copies that the interval allows for about two more, and "
     "covers more than 97%."
 )
+ONLY_THE_FLOOR = (
+    "A draw for a gap gives identical prompts only the floor. The rate's interval allows for "
+    "failures among them that so few labels have not shown."
+)
 TOO_FEW_TO_TUNE = (
     "A cap needs enough bad labels on the development side. 100 labels in clusters, at a pass rate "
     "of 85%, often have too few, and no threshold is chosen."
@@ -116,6 +120,7 @@ SHORTFALLS = {
     "gaps_between_near_copies": {
         ("Gaps between near copies", "high average"): (0.989, NEAR_COPIES),
     },
+    "drawn_for_a_gap": {("Drawn for a gap: pass rate", "width"): (1.71, ONLY_THE_FLOOR)},
     "holdout_errors": {
         ("At the chosen threshold: `false_acceptance`", "refusals"): (0.129, TOO_FEW_TO_TUNE),
         ("At the chosen threshold: `false_rejection`", "refusals"): (0.129, TOO_FEW_TO_TUNE),

@@ -23,6 +23,9 @@ def drawn(draw: Draw) -> list[Block]:
     if (covered := int(run.with_twins(draw.record.batches[-1].rows).sum())) > draw.size:
         once = "Identical responses to a prompt are labelled once"
         blocks.append(Sentence(f"{once}, so these labels cover {covered:,} items."))
+    if draw.allocation == "gap" and covered > draw.size:
+        cost = "Few go to prompts that all systems answer alike"
+        blocks.append(Sentence(f"{cost}, so each system's own rate is less sure than the gap."))
     if len(draw.strata) > 1:
         head = ("Stratum", "Items", "This batch", "So far")
         rows = [(n, f"{s.items:,}", f"{s.batch:,}", f"{s.drawn:,}") for n, s in draw.strata.items()]

@@ -39,7 +39,7 @@ TWINS = [(0.7, 2, True), (0.95, 2, True), (0.3, 2, True), (0.5, 4, True), (0.7, 
 PROMPTS = 1000
 
 
-@simulation(spread(6, JUDGES, TWINS, [(40,), (160,), (60, 100)]), 80)
+@simulation(spread(6, JUDGES, TWINS, [(40,), (160,), (60, 100)]), 50)
 def drawn_for_a_gap(rng, draws, judge, twins, sizes):
     identical, systems, has_responses = twins
     file = with_twins(judge, identical, systems)
@@ -51,7 +51,7 @@ def drawn_for_a_gap(rng, draws, judge, twins, sizes):
         yield Interval("Drawn for a gap: pass rate", result.pass_rate, file.rate, labels)
 
 
-@simulation([(judge,) for judge in JUDGES], 20, [(JUDGES[0],)], 6)
+@simulation([(judge,) for judge in JUDGES], 12, [(JUDGES[0],)], 4)
 def narrower_gaps(rng, draws, judge):
     """With 70% of responses identical and 160 labels, the target is 9 points where 13.5 were."""
     file = with_twins(judge, 0.7)

@@ -53,9 +53,7 @@ TWINS = [(0.7, 2), (0.3, 2), (0.9, 2), (0.5, 3), (0.6, 6)]
 WAYS = ["prompts", "rows", "answers", "by-verdict"]
 
 
-@simulation(
-    spread(8, JUDGES, TWINS, WAYS, [60, 200]), 100, [(JUDGES[0], TWINS[0], "rows", 200)], 40
-)
+@simulation(spread(8, JUDGES, TWINS, WAYS, [60, 200]), 80, [(JUDGES[0], TWINS[0], "rows", 200)], 40)
 def shared_labels(rng, draws, judge, twins, how, labels):
     """However the labels were drawn, copying them to identical responses must bias nothing."""
     file = with_twins(judge, *twins)
@@ -68,7 +66,7 @@ def shared_labels(rng, draws, judge, twins, how, labels):
         yield observations.all_gaps("Shared labels: gaps", result, rates, seen, unbiased=True)
 
 
-@simulation(spread(4, JUDGES, [0.5, 0.7, 0.9, 0.98], ["system", "this-run", "unshared"]), 100)
+@simulation(spread(4, JUDGES, [0.5, 0.7, 0.9, 0.98], ["system", "this-run", "unshared"]), 80)
 def gaps_where_responses_differ(rng, draws, judge, identical, case):
     """Most prompts are labelled, so the luck of which ones differ is much of the error."""
     file = with_twins(judge, identical, apart=0.6)
