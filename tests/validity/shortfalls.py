@@ -120,7 +120,14 @@ SHORTFALLS = {
     "gaps_between_near_copies": {
         ("Gaps between near copies", "high average"): (0.989, NEAR_COPIES),
     },
-    "drawn_for_a_gap": {("Drawn for a gap: pass rate", "width"): (1.71, ONLY_THE_FLOOR)},
+    "shared_labels": {("Shared labels: gaps", "high average"): (0.978, UNSEEN_ERRORS)},
+    "gaps_where_responses_differ": {
+        ("Gaps where responses differ", "high average"): (0.984, NEAR_COPIES),
+    },
+    "drawn_for_a_gap": {
+        ("Drawn for a gap", "high average"): (0.978, UNSEEN_ERRORS),
+        ("Drawn for a gap: pass rate", "width"): (1.71, ONLY_THE_FLOOR),
+    },
     "holdout_errors": {
         ("At the chosen threshold: `false_acceptance`", "refusals"): (0.129, TOO_FEW_TO_TUNE),
         ("At the chosen threshold: `false_rejection`", "refusals"): (0.129, TOO_FEW_TO_TUNE),
