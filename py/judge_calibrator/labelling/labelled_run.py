@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from judge_calibrator.data.model import SHARED_LABEL
 from judge_calibrator.errors import InputError
 from judge_calibrator.labelling import log
 from judge_calibrator.labelling.log import Cell, Said, Step
@@ -49,6 +50,11 @@ def labelled_run(
             cells[titles[rater]][row] = vote
         if note := _note(one, have_met):
             cells.setdefault(_NOTE, {})[row] = note
+    for key in run.criteria:
+        for taker, giver in run.takers(key, [*record.rows.values()]).items():
+            cells.setdefault(SHARED_LABEL, {})[taker] = "yes"
+            for own in (cells[title] for title in (_LABEL, *titles.values())):
+                own |= {taker: own[giver]} if giver in own else {}
     added = {title: _column(run.table, own) for title, own in cells.items()}
     keywords = {**record.columns, "human": _LABEL, "rater": [*titles.values()]}
     keywords |= {"sampling": "random"} | ({"note": _NOTE} if _NOTE in cells else {})

@@ -91,7 +91,7 @@ def _now() -> str:
 def of_counts(found: Calibration) -> Measures:
     agreement, counts = found.agreement, found.counts
     return Measures(
-        labels=found.study.items.labels,
+        labels=found.study.items.labels_given,
         items=found.study.items.size,
         counts=to_plain(counts),
         figures={

@@ -20,6 +20,7 @@ from judge_calibrator.study.learning import Learning
 from judge_calibrator.study.parts import as_it_was_drawn
 from judge_calibrator.study.sampling import MENTION_BELOW, REFUSE_BELOW, Sampling, Scope
 from judge_calibrator.study.settings import Settings
+from judge_calibrator.study.shared_labels import with_shared_labels
 from judge_calibrator.study.splits import Splits, splits_of
 from judge_calibrator.study.study import Study
 
@@ -39,6 +40,7 @@ def studies_of(dataset: Dataset, settings: Settings) -> dict[str, Study]:
             "Shares weight the items to production, not to this run.", "target", answers
         )
     stated = Sampling.HAND_PICKED if settings.overridden else settings.sampling
+    dataset = with_shared_labels(dataset, settings)
     draws, splits = {}, splits_of(dataset, settings)
     for name, items in dataset.criteria.items():
         if own := splits[name]:

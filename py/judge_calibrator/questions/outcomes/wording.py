@@ -40,7 +40,7 @@ def describe_mean_score(found: MeanScore, study: Study) -> list[Block]:
         Row(
             "What humans would give",
             found.corrected,
-            f"the judge, corrected by {counted(study.items.labels, 'label')}",
+            f"the judge, corrected by {counted(study.items.labels_given, 'label')}",
             "mean_score",
             SCORE,
             "main",
@@ -57,7 +57,7 @@ def describe_mean_score(found: MeanScore, study: Study) -> list[Block]:
 
 def describe_win_rate(found: WinRate, study: Study) -> list[Block]:
     scored = study.items.tally(study.items.judge.level >= 0)
-    corrected = f"corrected by {counted(study.items.labels, 'label')}"
+    corrected = f"corrected by {counted(study.items.labels_given, 'label')}"
     rows = []
     for key, judged in found.judge.items():
         if isinstance(rate := getattr(found, key), Estimate):

@@ -117,7 +117,8 @@ class Calibration:
         needed = max(1, round(self._trials(self.pass_rate)))
         if isinstance(self.human_only, Estimate):
             # Labels like these: clusters and doubts make each worth less.
-            needed = round(needed * self.study.items.labels / max(self._trials(self.human_only), 1))
+            labels = self.study.items.labels_given
+            needed = round(needed * labels / max(self._trials(self.human_only), 1))
         if self.study.is_of_run:
             needed = round(1 / (1 / max(1, needed) + 1 / self.study.items.size))
         return Estimate(max(1, needed))

@@ -14,7 +14,7 @@ def describe(criteria: Mapping[str, Calibration]) -> Section:
     rows = [
         (
             name,
-            f"{found.study.items.labels:,}",
+            f"{found.study.items.labels_given:,}",
             PERCENT.write(found.judge_rate.value)
             if isinstance(found.judge_rate, Estimate)
             else "–",

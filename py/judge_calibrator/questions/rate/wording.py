@@ -94,7 +94,7 @@ def _cautions(result: Calibration) -> list[Block]:
 
 
 def _chart(result: Calibration) -> IntervalChart:
-    labels, rate = result.study.items.labels, result.pass_rate
+    labels, rate = result.study.items.labels_given, result.pass_rate
     what_if = "what-if" if result.study.draw.stated is Sampling.OTHER_RUN else ""
     rows = [
         Row(
@@ -208,7 +208,7 @@ def _what_to_quote(result: Calibration, rate: Estimate) -> str:
 
 def _worth(result: Calibration, rate: Estimate) -> str:
     assert isinstance(result.equivalent_labels, Estimate)
-    alone, labels = result.equivalent_labels.value, result.study.items.labels
+    alone, labels = result.equivalent_labels.value, result.study.items.labels_given
     if not rate.margin:
         return ""
     if not result.headline.counts.run_size:

@@ -30,7 +30,7 @@ from judge_calibrator.questions.agreement import pass_fail_wording
 from judge_calibrator.questions.agreement.judge_agreement import THIN_CLASS
 from judge_calibrator.questions.rate.wording import with_remedy
 from judge_calibrator.questions.systems import attenuation_wording
-from judge_calibrator.questions.systems.gaps import LEVEL_WITHIN, Gap, RefusedGap
+from judge_calibrator.questions.systems.gaps import LEVEL_WITHIN, Gap, RefusedGap, standing
 from judge_calibrator.questions.systems.ranking import Ranking, System
 from judge_calibrator.study import sampling
 from judge_calibrator.study.refusals import check_in_words
@@ -45,7 +45,7 @@ _MOST_PAIRS_LISTED = 300
 
 def describe_systems(ranking: Ranking, study: Study) -> list[Block]:
     gaps, systems = forward_gaps(ranking.rates, ranking.gaps), ranking.systems
-    order = in_order(ranking.rates)
+    order = standing(ranking.rates, ranking.gaps)
     judged = in_order({name: system.judge_rate for name, system in systems.items()})
     blocks = [*_verdict(ranking, order, gaps), *_reversals(judged, gaps), *_doubts(ranking)]
     shown = [*order, *(name for name in systems if name not in order)]
@@ -225,7 +225,7 @@ def in_order(figures: Mapping[str, Figure]) -> dict[str, float]:
 
 def forward_gaps(figures: Mapping[str, Figure], pairs: Sequence[Gap | RefusedGap]) -> list[Gap]:
     """Each with the higher system first, from the top of the ranking down."""
-    order = in_order(figures)
+    order = standing(figures, pairs)
     place = {name: index for index, name in enumerate(order)}
     gaps = [
         gap

@@ -168,7 +168,7 @@ def _finished(space: Workspace, run: Run, progress: Progress) -> Markup:
     if progress.taken_back:
         further = "The batch that you took back has been seen, so it is the next one. "
         again = tag("p", further, button("Bring it back", "draw", kind="quiet"))
-    elif len(progress.record.asked) < len(run.rows):
+    elif len(progress.record.asked) < run.to_label.sum():
         space.reply.shown += ["batch", "further"]
         space.reply.shown += ["allocate"] * (progress.record.allocation == "uniform")
     if space.loaded is space.own:
