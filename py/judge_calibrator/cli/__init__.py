@@ -34,7 +34,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     command = words[0] if words and words[0] in COMMANDS else _no_command(words)
     about, own = COMMANDS[command], own_options(command)
     table = KEYWORDS[command] | own
-    parser = parsing.parser_of(command, about.description, table, "tp" not in table)
+    parser = parsing.parser_of(command, about.description, table)
     if command == "gate":
         parser.add_argument("--starter-policy", action=PrintStarter, nargs=0, help="print one")
     as_typed: dict[str, Any] = {}

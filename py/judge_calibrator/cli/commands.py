@@ -130,12 +130,15 @@ examples:
         _write_report,
     ),
     "plan": Command(
-        "how many labels a margin takes, and what they cost",
+        "how many labels a margin or a decision takes, and what they cost",
         """\
-How many human labels a margin takes, what a budget buys, and the hours and
-money. Start from the counts so far, or from guesses.
+How many human labels a margin takes, what a budget buys, its chance to decide
+a question, and the hours and money. Start from files, as for `report`, from
+the counts so far, or from guesses. A run without labels takes guesses too.
 
 examples:
+  judge-calibrator plan run.csv --judge verdict --human label \\
+      --sampling random --min-pass-rate 80% --budget 600
   judge-calibrator plan --tp 161 --fp 21 --fn 2 --tn 16 \\
       --run-size 5000 --run-passes 4700 --sampling random --margin 3%
   judge-calibrator plan --run-size 5000 --pass-rate 80% \\

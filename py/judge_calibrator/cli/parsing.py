@@ -25,9 +25,9 @@ class _Once(argparse.Action):
             raise InputError(f"given twice, as {earlier} and {values}. Keep one.", self.dest)
 
 
-def parser_of(
-    command: str, description: str, table: options.Table, takes_files: bool
-) -> argparse.ArgumentParser:
+def parser_of(command: str, description: str, table: options.Table) -> argparse.ArgumentParser:
+    takes_files, takes_counts = "judge" in table, "tp" in table
+    files = "[FILE...] " if takes_counts else "FILE... "
     ways = [
         textwrap.fill(method.meaning, 79, initial_indent=f"  {key:13}", subsequent_indent=" " * 15)
         for key, method in METHODS.items()
@@ -35,7 +35,7 @@ def parser_of(
     ]
     parser = argparse.ArgumentParser(
         f"{PROGRAM} {command}",
-        f"%(prog)s {'FILE... ' * takes_files}[options]",
+        f"%(prog)s {files * takes_files}[options]",
         description,
         "\n".join(["ways of choosing the labelled items (--sampling):", *ways]) if ways else None,
         formatter_class=argparse.RawDescriptionHelpFormatter,
@@ -43,7 +43,7 @@ def parser_of(
         allow_abbrev=False,
     )
     if takes_files:
-        parser.add_argument("files", metavar="FILE", nargs="+")
+        parser.add_argument("files", metavar="FILE", nargs="*" if takes_counts else "+")
     for title, own in options.by_title(table).items():
         group = parser.add_argument_group(title)
         for name, option in own.items():

@@ -33,8 +33,9 @@ def by_title(table: Table) -> dict[str, Table]:
     """A function's options in their groups. Where there are rules, those come together."""
     found: dict[str, Table] = {title: {} for title in TITLES.values()}
     for name, option in table.items():
-        is_rule = name in RULES and "policy" in table
-        found[TITLES["rules" if is_rule else option.group]][name] = option
+        key = "rules" if name in RULES and "policy" in table else option.group
+        # Without a policy, a rule is the question that a plan is to decide.
+        found[TITLES["goals" if key == "rules" and "policy" not in table else key]][name] = option
     return {title: own for title, own in found.items() if own}
 
 
@@ -48,6 +49,8 @@ KEYWORDS = {
 """What each function takes."""
 COUNTS = tuple(group("counts"))
 GUESSES = tuple(group("guesses"))
+OF_ANY_PLAN = among(declared.Counts, declared.PlanOptions)
+"""A plan's other keywords say how to read its files."""
 COLUMNS = group("columns")
 VALUES = group("values") | {"confirm": OPTIONS["confirm"]}
 LAYOUT = group("layout")

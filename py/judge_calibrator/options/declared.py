@@ -165,7 +165,7 @@ class Goals(TypedDict, total=False):
         numbers.Count(least=1),
         Option(
             "Budget (labels in all)",
-            "a total of labels, to learn the margin that it buys",
+            "a total of labels, to learn the margin that it buys and its chance to decide",
             common=True,
         ),
     ]
@@ -807,10 +807,6 @@ class EstimateKeywords(General, Inference, Population, Looks, SecondSystem, Chan
     """What `estimate` takes besides the counts."""
 
 
-class PlanKeywords(General, Inference, Guesses, Goals, Change, Labour, Prices):
-    """What `plan` takes besides the counts."""
-
-
 class Run(JudgeColumns, ItemColumns, Passing):
     """How to read a judged run."""
 
@@ -847,6 +843,18 @@ class ReportKeywords(
     ItemText,
 ):
     """What `report` takes."""
+
+
+class PlanOptions(
+    General, Inference, Population, Looks, Guesses, Goals, Change, Labour, Prices, Stated
+):
+    """What a plan takes, whatever it starts from."""
+
+
+class PlanKeywords(PlanOptions, ReportKeywords, total=False):
+    """What `plan` takes besides the counts."""
+
+    only_criterion: str | None
 
 
 class GateKeywords(ReportKeywords, OwnRules):

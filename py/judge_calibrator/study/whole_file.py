@@ -30,13 +30,17 @@ _FEWEST_EDGES, _SAME_EDGES = 20, 0.8
 """Where stretches of labelled rows begin and end. By chance, up to a third of these are shared."""
 
 
-def studies_of(dataset: Dataset, settings: Settings) -> dict[str, Study]:
-    """Raises `InputError` for settings that do not fit the items."""
+def check_target(settings: Settings) -> None:
     if settings.shares and settings.target == "this-run":
         answers = Answer("Weight by the shares", target=None), Answer("These items", shares=None)
         raise InputError(
             "Shares weight the items to production, not to this run.", "target", answers
         )
+
+
+def studies_of(dataset: Dataset, settings: Settings) -> dict[str, Study]:
+    """Raises `InputError` for settings that do not fit the items."""
+    check_target(settings)
     stated = Sampling.HAND_PICKED if settings.overridden else settings.sampling
     draws, splits = {}, splits_of(dataset, settings)
     for name, items in dataset.criteria.items():

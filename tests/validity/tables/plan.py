@@ -1,13 +1,17 @@
-"""Labelling as many as planned gives the margin that was asked for."""
+"""Labelling as many as planned gives the margin that was asked for, and decides as often."""
 
+from functools import cache
 from itertools import product
 
 import numpy as np
 
 import judge_calibrator as jc
+from judge_calibrator.options import GUESSES
+from judge_calibrator.stats.looks import level_at
 from validity.harness import simulation, spread
-from validity.made_up import cell_shares
-from validity.standard import Event
+from validity.made_up import World, cell_shares
+from validity.replay import hidden, report
+from validity.standard import Event, Ratio
 
 RATES, MARGINS, ITEMS = (0.5, 0.8, 0.95), (0.02, 0.03, 0.05), 20_000
 JUDGES = ((0.99, 0.98), (0.9, 0.8), (0.99, 0.43), (0.38, 0.85), (0.55, 0.5))
@@ -33,13 +37,17 @@ def margins(title, rng, cases, asked):
         labelled = np.array([had + further(rng, run - had, plan, way) for run, had, plan in cases])
         rest = np.array([run for run, _, _ in cases]) - labelled
         _, low, high = jc.pass_rate(*labelled.T, rest.sum(axis=1), rest[:, :2].sum(axis=1))
-        got, name = (high - low) / 2 / asked, f"{title}, `{way}`"
-        if way == "cautious_labels":
-            yield Event(f"{name}: the margin is reached", got <= ENOUGH, 0.9, -1)
-            yield Event(f"{name}: under 0.7 of the margin", got < 0.7, 0.5)
-        else:
-            yield Event(f"{name}: over 1.03 of the margin", got > 1.03, 0.5)
-            yield Event(f"{name}: under 0.85 of the margin", got < 0.85, 0.5)
+        yield from reached(f"{title}, `{way}`", (high - low) / 2 / asked, way == "cautious_labels")
+
+
+def reached(name, got, is_cautious):
+    """`got` is the margin over the one that was asked for."""
+    if is_cautious:
+        yield Event(f"{name}: the margin is reached", got <= ENOUGH, 0.9, -1)
+        yield Event(f"{name}: under 0.7 of the margin", got < 0.7, 0.5)
+    else:
+        yield Event(f"{name}: over 1.03 of the margin", got > 1.03, 0.5)
+        yield Event(f"{name}: under 0.85 of the margin", got < 0.85, 0.5)
 
 
 @simulation(product(RATES, JUDGES, MARGINS), 800, spread(5, RATES, JUDGES, MARGINS), 200)
@@ -64,3 +72,105 @@ def plans_from_a_pilot(rng, draws, size, rate, judge, margin):
     # Where the pilot alone is already narrower than asked, there is nothing to plan.
     if np.median([plan.labels for _, _, plan in cases]) > size:
         yield from margins("A pilot", rng, cases, margin)
+
+
+PILOT_UNITS, RUN_ITEMS = 50, 3000
+FILES = {
+    "scores": lambda: World((0.7, 0.9)).scored(2),
+    "clusters": lambda: World((0.7, 0.8), (0.6, 5)).pass_fail(),
+    "pairs": lambda: World((0.7, 0.8), (0.8, 2), groups=2, apart=0.1).pass_fail(),
+    "plain": lambda: World((0.8, 0.8)).pass_fail(),
+}
+TARGETS = ("system", "this-run")
+CHANCE_OFF, CHANCE_OFF_EACH = 1.15, 1.3
+"""A stated chance and the frequency may differ by these factors, on average and in a setting."""
+LIKELY = 0.7
+"""How often the labels for an 80% chance must decide."""
+
+
+@cache
+def made_up(name):
+    return FILES[name]()
+
+
+class Labelling:
+    """A run whose items, or whole clusters, are labelled in the order in which they were drawn."""
+
+    def __init__(self, rng, name, target):
+        self.file = file = made_up(name)
+        self.each = 1 if file.cluster is None else len(file.cluster) // (file.cluster.max() + 1)
+        self.columns = file.run(rng, RUN_ITEMS // self.each)
+        self.keywords = file.keywords | {"target": target}
+        self.pilot = PILOT_UNITS * max(2, self.each)
+
+    def report(self, labels, **keywords):
+        labelled = np.arange(RUN_ITEMS) < round(labels / self.each) * self.each
+        columns = self.columns | {"human": hidden(self.columns["human"], labelled)}
+        return report(columns, **self.keywords | keywords)
+
+    def gate(self, labels, look, rule):
+        """A rate is held at the later look's level by its confidence, and a gap by `look`."""
+        level = (
+            {"look": look} if "baseline" in rule else {"confidence": level_at(0.95, look, labels)}
+        )
+        return jc.gate(self.report(labels, **level), **rule).outcome
+
+
+@simulation(product([*FILES][:3], TARGETS), 40, [("clusters", "this-run")], 10)
+def plans_from_a_file(rng, draws, name, target):
+    for _ in range(draws):
+        run = Labelling(rng, name, target)
+        plan = jc.plan(run.report(run.pilot), margin=0.03)
+        for way in ("labels", "cautious_labels"):
+            got = run.report(getattr(plan, way)).pass_rate.margin / 0.03
+            yield from reached(f"A file, `{way}`", got, way == "cautious_labels")
+
+
+def held(title, run, plan, budget, rule):
+    """The first decision's chances and labels, against what the gate then says."""
+    (decision,) = plan.decisions
+    stated, outcome = decision.budget_chance, run.gate(budget, decision.look, rule)
+    for name, chance, happened in (
+        ("decided", 1 - stated.undecided, outcome != "inconclusive"),
+        ("passed", stated.passes, outcome == "pass"),
+    ):
+        limits = CHANCE_OFF, CHANCE_OFF_EACH
+        yield Ratio(f"{title}: {name}, stated ÷ seen", chance, float(happened), *limits)
+        yield Ratio(f"{title}: {name}, seen ÷ stated", float(happened), chance, *limits)
+    if isinstance(decision.labels, int):
+        is_decided = run.gate(decision.labels, decision.look, rule) != "inconclusive"
+        yield Event(f"{title}: the labels for 80% decide it", is_decided, LIKELY, -1)
+
+
+@simulation(product(["clusters", "pairs", "plain"], TARGETS), 50)
+def chances_from_a_file(rng, draws, name, target):
+    """The bar is as likely to lie anywhere near the truth, which is what the plan supposes."""
+    while draws:
+        run, off = Labelling(rng, name, target), rng.uniform(-0.2, 0.2)
+        rule = {"min_pass_rate": min(run.file.rate + off, 0.99)}
+        if name == "pairs":
+            rule = {"max_regression": abs(off + 0.05), "baseline": "0"}
+        plan = jc.plan(run.report(run.pilot), budget=1200, **rule)
+        if plan.decisions[0].now == "inconclusive":
+            draws -= 1
+            yield from held("Labels so far", run, plan, 1200, rule)
+
+
+@simulation(product(["clusters", "pairs", "plain"], TARGETS), 50)
+def chances_from_guesses(rng, draws, name, target):
+    """The guesses are right, and a file without labels shows the clusters and the pairs."""
+    for _ in range(draws):
+        run = Labelling(rng, name, target)
+        known = run.columns if target == "this-run" else run.file.columns
+        human, judge = known["human"], known["judge"]
+        guesses = human.mean(), judge[human == 1].mean(), 1 - judge[human == 0].mean()
+        rule = {"min_pass_rate": human.mean() - 0.05}
+        if name == "pairs":
+            # The plan takes the systems as level, so the bar lies this far from their true gap.
+            drop = human[known["system"] == 0].mean() - human[known["system"] == 1].mean()
+            rule = {"max_regression": 0.07, "baseline": "0"}
+        plan = jc.plan(
+            run.report(0), budget=600, **rule, **dict(zip(GUESSES, guesses, strict=True))
+        )
+        rule |= {"max_regression": 0.07 + drop} if name == "pairs" else {}
+        yield from held("Right guesses, for a file", run, plan, 600, rule)

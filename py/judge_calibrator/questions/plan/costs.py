@@ -39,6 +39,6 @@ class Costs:
     labour: Labour | None
     """What the hours assume. None without the minutes per label."""
     labelling: Mapping[str, Effort]
-    """For the "median" plan, the "cautious" one and the "budget"."""
+    """For the "median" plan, the "cautious" one, the "budget" and the "decision"."""
     judging: float | None
     """The judge's tokens for every item of the run, labelled or not."""

@@ -1,70 +1,33 @@
-"""The labels that a margin takes, and the margin that a budget buys, from counts or guesses."""
+"""The labels that a margin takes, and the margin that a budget buys."""
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import field
+from dataclasses import field, replace
 
 import numpy as np
 
 from judge_calibrator.figures import PROSE_ONLY, Refusal
 from judge_calibrator.frozen import frozen
+from judge_calibrator.options.declared import Target
 from judge_calibrator.questions.plan import refusals
+from judge_calibrator.questions.plan.start import Start
 from judge_calibrator.questions.rate.comparison import NO_BAD, NO_GOOD
-from judge_calibrator.questions.rate.headline import percent_or_count
 from judge_calibrator.stats import planning
+from judge_calibrator.stats.arrays import Floats
 from judge_calibrator.stats.binomial import wilson_trials
 from judge_calibrator.stats.planning import (
+    Effects,
     MarginCurve,
     PostStrata,
-    PostStratum,
+    Scenario,
     guessed_strata,
-    outcome_shares,
     textbook_trials,
 )
-from judge_calibrator.study import sampling
-from judge_calibrator.study.counts import Counts
-from judge_calibrator.study.sampling import Sampling
 
-_BY_LABEL = Refusal(
-    "by_label", "Labels drawn within each human label cannot be joined with a further random draw."
-)
 GOOD_RECALL = 0.95
 
 Labels = int | Refusal
 """A total, which includes the labels so far."""
-
-
-@frozen
-class Start:
-    items: int
-    labelled: int
-    strata: PostStrata
-    outcomes: tuple[float, ...]
-    """In proportion to the run's tp, fp, fn and tn."""
-    refusal: Refusal | None = None
-    """Why the labels so far cannot be built on, if they cannot."""
-
-
-def from_guesses(items: int, rate: float, sensitivity: float, specificity: float) -> Start:
-    guesses = rate, sensitivity, specificity
-    return Start(items, 0, guessed_strata(items, *guesses), outcome_shares(*guesses))
-
-
-def from_counts(counts: Counts, method: Sampling, confirm: Sequence[str]) -> Start:
-    asked = percent_or_count(counts, counts, method, confirm)
-    refusal = asked or sampling.gate_counts(counts, method)
-    strata = (
-        PostStratum.from_labels(counts.tp, counts.fp, counts.run_passes),
-        PostStratum.from_labels(counts.fn, counts.tn, counts.run_fails),
-    )
-    weights = [1.0 if method.is_uniform else one.size / max(one.labelled, 1) for one in strata]
-    return Start(
-        counts.labels + counts.run_size,
-        counts.labels,
-        strata,
-        tuple(count * weights[cell // 2] for cell, count in enumerate(counts.cells)),
-        refusal or (_BY_LABEL if method.is_case_control else None),
-    )
 
 
 @frozen
@@ -81,6 +44,8 @@ class Goal:
     """The share of labels that will stay unsure or disputed."""
     confidence: float
     """The level of every interval."""
+    target: Target
+    """What the rate is of: "system" for its output in general, or "this-run"."""
 
 
 @frozen
@@ -125,9 +90,10 @@ class BetterJudge:
 @frozen
 class Forecast:
     draws: Mapping[str, Draw]
-    """By the way of drawing: "random", "allocated" and "humans_alone"."""
+    """By the way of drawing: "random"; "allocated", where the judge's two verdicts are the only
+    strata; and "humans_alone", where the items are independent."""
     split: Split | None
-    """None where the allocated draw cannot reach the margin."""
+    """None where no allocated draw reaches the margin."""
     current_margin: float | None
     """What the labels so far give. None without any."""
     narrowest_margin: float
@@ -135,19 +101,26 @@ class Forecast:
     gap_labels: Labels | None
     """The total for each of two systems that detects `min_change` with 80% power."""
     better_judge: BetterJudge | None
-    """None where no further labels are planned."""
+    """None where no further labels are planned, or without an allocated draw."""
 
 
 def forecast(start: Start, goal: Goal) -> Forecast:
-    totals = planning.round_totals(max(start.labelled, 1), start.items)
-    ways = {
-        "random": planning.at_random(start.strata, totals),
-        "allocated": planning.allocated(start.strata, totals),
-        "humans_alone": planning.at_random(planning.without_judge(start.strata), totals),
-    }
+    totals = planning.round_totals(max(start.labelled, 1), start.items, not start.effects.run)
+    ways = {"random": planning.at_random(start.strata, totals)}
+    if start.is_plain:
+        ways["allocated"] = planning.allocated(start.strata, totals)
     scenarios = [way._replace(cautious=wary) for way in ways.values() for wary in (False, True)]
-    scenarios.append(planning.at_random(_with_better_judge(start), totals))
-    *curves, better = planning.margin_curves(scenarios, totals, goal.unsure, goal.confidence)
+    curves = _curves(scenarios, totals, start, goal)
+    if start.margin is not None and goal.unsure == start.unsure:
+        for curve in curves:
+            curve.margins[0] = start.margin
+    others = [planning.at_random(_with_better_judge(start), totals)] if start.is_plain else []
+    if start.is_independent:
+        ways["humans_alone"] = planning.at_random(planning.without_judge(start.strata), totals)
+        others += [ways["humans_alone"]._replace(cautious=wary) for wary in (False, True)]
+    unaided = _curves(others, totals, _without_effects(start), goal) if others else []
+    better = unaided.pop(0) if start.is_plain else None
+    curves += unaided
     draws = {
         name: _draw(median, cautious, start, goal)
         for name, median, cautious in zip(ways, curves[::2], curves[1::2], strict=True)
@@ -155,12 +128,23 @@ def forecast(start: Start, goal: Goal) -> Forecast:
     random = draws["random"]
     return Forecast(
         draws,
-        _split(start, draws["allocated"].labels),
+        _split(start, draws["allocated"].labels) if start.is_plain else None,
         float(random.curve.margins[0]) if start.labelled else None,
         float(random.curve.margins[-1]),
         _gap_labels(random.curve, start, goal),
-        _better_judge(random, better, start, goal),
+        better and _better_judge(random, better, start, goal),
     )
+
+
+def _curves(
+    scenarios: Sequence[Scenario], totals: Floats, start: Start, goal: Goal
+) -> list[MarginCurve]:
+    return planning.margin_curves(scenarios, totals, goal.unsure, goal.confidence, start.effects)
+
+
+def _without_effects(start: Start) -> Start:
+    """What the judge's strata cost or gain in the labels' variance says nothing of others."""
+    return replace(start, effects=Effects(run=start.effects.run))
 
 
 def _draw(median: MarginCurve, cautious: MarginCurve, start: Start, goal: Goal) -> Draw:
@@ -179,10 +163,10 @@ def _labels(curve: MarginCurve, margin: float, start: Start, goal: Goal) -> Labe
     if labels := curve.labels_for(margin):
         return labels
     narrowest = curve.margins[-1]
-    if margin <= goal.unsure / 2 or margin >= narrowest - goal.unsure / 2:
+    if margin <= goal.unsure / 2 or margin >= narrowest - goal.unsure / 2 or not start.effects.run:
         return refusals.unsettled_labels(start.items, narrowest, goal.unsure)
-    rate = planning.without_judge(start.strata)[0].rate
-    enough = wilson_trials(rate, 2 * margin - goal.unsure, goal.confidence)
+    rate = planning.overall_rate(start.strata)
+    enough = start.effects.run * wilson_trials(rate, 2 * margin - goal.unsure, goal.confidence)
     return refusals.run_too_small(start.items, narrowest, enough)
 
 

@@ -1,7 +1,7 @@
 """The plan in words: one sentence, the curves, and what to do next."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from judge_calibrator.document.blocks import (
     Block,
@@ -33,36 +33,47 @@ from judge_calibrator.questions.plan.labels import GOOD_RECALL, Draw, Forecast, 
 
 _MARGIN = Unit(lambda margin: f"±{PERCENT.bare(margin)}", scale=100)
 _NAMES = {"random": "At random", "allocated": "Best allocation", "humans_alone": "Humans alone"}
-_TOTALS = {"median": "The plan", "cautious": "The cautious plan", "budget": "Your budget"}
+_TOTALS = {
+    "median": "The plan",
+    "cautious": "The cautious plan",
+    "budget": "Your budget",
+    "decision": "To decide",
+}
 _RECALLS = {"sensitivity": "Good responses passed", "specificity": "Bad responses caught"}
 _WORTH_THE_TROUBLE = 0.95
 
 
-def refused(refusal: Refusal) -> Section:
-    remedy = (
+def refused(refusal: Refusal, remedy: str = "") -> Section:
+    remedy = remedy or (
         "Say how the labelled items were chosen: “random” if every item had the same chance, "
         "“by-verdict” if you drew some of the judge's passes and some of its fails."
         if refusal.refused in ("sampling_not_given", "not_uniform")
         else "Plan from guesses instead, or label 100 items drawn at random and plan from those."
     )
-    verdict = Strong("No plan can be built on these labels yet.", "labels")
+    is_open = isinstance(refusal, Question)
+    said = "One thing to settle first." if is_open else "No plan can be built on these labels yet."
+    verdict = Strong(said, "labels")
     then = Choices(refusal.answers) if isinstance(refusal, Question) else Sentence(remedy)
     blocks = [Sentence(verdict, "lead"), Sentence(refusal.reason, "notice"), then]
     return Section("The plan", blocks, "answer")
 
 
-def describe(found: Forecast, labelled: int, items: int, goal: Goal) -> Section:
+def describe(
+    found: Forecast, labelled: int, items: int, goal: Goal, basis: Sequence[Block] = ()
+) -> Section:
     random = found.draws["random"]
     blocks: list[Block] = [Sentence(_headline(found, labelled, goal), "lead")]
     if isinstance(random.labels, Refusal):
         blocks.append(Sentence(random.labels.reason, "notice"))
     elif random.labels > labelled:
         blocks.append(Sentence(_caution(random, labelled)))
-    if goal.budget and random.budget_margin:
-        buys = f"Your budget of {counted(goal.budget, 'label')} buys about "
+    if goal.budget and random.budget_margin is not None:
+        about = "about" if random.budget_margin else "the exact rate,"
+        buys = f"Your budget of {counted(goal.budget, 'label')} buys {about} "
         spare = f" The run has only {items:,} to label." if goal.budget > items else ""
         margin = Strong(f"±{points(random.budget_margin)}", "budget_margin")
         blocks.append(Sentence((buys, margin, f".{spare}")))
+    blocks += basis
     if labelled < items:
         blocks.append(_chart(found, labelled, items, goal))
     if steps := _next_steps(found, labelled, goal):
@@ -71,12 +82,13 @@ def describe(found: Forecast, labelled: int, items: int, goal: Goal) -> Section:
 
 
 def _headline(found: Forecast, labelled: int, goal: Goal) -> Text:
-    labels, asked = found.draws["random"].labels, _asked(goal.margin)
+    labels, asked = found.draws["random"].labels, in_points(goal.margin)
     if isinstance(labels, Refusal):
         return Strong(f"±{asked} is out of reach.", "labels")
     total = Strong(counted(labels, "label"), "labels")
     if found.current_margin is None:
-        return f"To know the true pass rate to ±{asked}, plan on ", total, "."
+        whose = "these items'" if goal.target == "this-run" else "the"
+        return f"To know {whose} true pass rate to ±{asked}, plan on ", total, "."
     now = f"±{points(found.current_margin)}"
     if labels == labelled:
         return f"You need no more for ±{asked}: your ", total, f" already give {now}."
@@ -84,41 +96,47 @@ def _headline(found: Forecast, labelled: int, goal: Goal) -> Text:
     return f"For ±{asked}, plan on ", total, more
 
 
-def ways(found: Forecast, goal: Goal) -> Section:
+def ways(found: Forecast, goal: Goal, knows_items: bool) -> Section:
     def row(name: str, draw: Draw) -> list[str]:
         margins = (draw.budget_margin, draw.cautious_budget_margin)
         totals = (_total(draw.labels), _total(draw.cautious_labels))
-        return [_NAMES[name], *totals, *(_MARGIN.write(margin) for margin in margins if margin)]
+        return [_NAMES[name], *totals, *(_MARGIN.write(m) for m in margins if m is not None)]
 
     head = ["Further labels drawn", "Labels in all", "Cautious"]
     if goal.budget:
         head += [f"Margin at {goal.budget:,}", "Cautious"]
-    title = f"For ±{_asked(goal.margin)} at {level(goal.confidence)} confidence"
-    note = (
-        "The best allocation draws more from the verdict on which the judge is less reliable. "
-        "All three treat items as independent: those that share a prompt or a document take more."
-    )
+    title = f"For ±{in_points(goal.margin)} at {level(goal.confidence)} confidence"
+    note = "The best allocation draws more from the verdict on which the judge is less reliable."
+    if not knows_items:
+        note += (
+            " All three treat items as independent. Those that share a prompt or a document take "
+            "more, which a plan from your files allows for."
+        )
     rows = [row(name, draw) for name, draw in found.draws.items()]
+    if "allocated" not in found.draws:
+        return Section("With the judge, and without", [Table(title, head, rows)])
     return Section("Three ways to get there", [Table(title, head, rows), Sentence(note, "note")])
 
 
-def gap(labels: Labels, change: float) -> Section:
+def gap(labels: Labels, change: float, knows_systems: bool) -> Section:
     if isinstance(labels, Refusal):
-        verdict = Strong(f"A gap of {_asked(change)} cannot be resolved.", "gap_labels")
+        verdict = Strong(f"A gap of {in_points(change)} cannot be resolved.", "gap_labels")
         sentence = Sentence((verdict, f" {labels.reason}"))
     else:
         sentence = Sentence(
             (
-                f"To show a true gap of {_asked(change)} four times in five, plan on ",
+                f"To show a true gap of {in_points(change)} four times in five, plan on ",
                 Strong(f"{counted(labels, 'label')} for each system", "gap_labels"),
-                ". That is for two runs like this one; labelling the same prompts in both "
-                "usually takes fewer.",
+                ". That allows for the prompts that they share."
+                if knows_systems
+                else ". That is for two unrelated runs like this one. Labelling the same prompts "
+                "in both usually takes fewer, which a plan from a file of both allows for.",
             )
         )
     return Section("To compare two systems", [sentence], "gap")
 
 
-def _asked(margin: float) -> str:
+def in_points(margin: float) -> str:
     return f"{100 * margin:.3g} point{'s' * (margin != 0.01)}"
 
 
@@ -144,10 +162,10 @@ def _chart(found: Forecast, labelled: int, items: int, goal: Goal) -> LineChart:
     if isinstance(random.labels, int):
         margin = min(goal.margin, found.current_margin or goal.margin)
         marks.append(Mark("Plan" if random.labels > labelled else "Now", random.labels, margin))
-    if goal.budget and random.budget_margin:
+    if goal.budget and random.budget_margin is not None:
         marks.append(Mark("Budget", min(goal.budget, items), random.budget_margin))
     places = [mark.x for mark in marks] or [items]
-    alone = found.draws["humans_alone"].labels
+    alone = found.draws.get("humans_alone", random).labels
     totals = random.curve.totals.tolist()
     last = max(2 * max(places), items if isinstance(alone, Refusal) else alone)
     # Ending on 1, 2 or 5 times a power of ten lets the curves fill their axis.
@@ -174,7 +192,8 @@ def _chart(found: Forecast, labelled: int, items: int, goal: Goal) -> LineChart:
 
 
 def _next_steps(found: Forecast, labelled: int, goal: Goal) -> list[Text]:
-    labels, allocated = found.draws["random"].labels, found.draws["allocated"].labels
+    labels = found.draws["random"].labels
+    allocated = found.draws["allocated"].labels if found.split else None
     if isinstance(labels, Refusal) or labels == labelled:
         return []
     draw = f"Draw {counted(labels - labelled, 'more item' if labelled else 'item')} at random"
@@ -254,7 +273,7 @@ def for_recalls(recalls: Mapping[str, Recall | Refusal], items: int, goal: Goal)
         Sentence(
             "Only bad responses test whether the judge catches them, so the rarer class sets the "
             "size of the draw. In brackets is the textbook z²·p(1 − p)/m², which is too hopeful "
-            "near 100%.",
+            "near 100%. Both are for independent items.",
             "note",
         ),
     ]

@@ -10,6 +10,7 @@ from judge_calibrator.document.blocks import Sentence
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Question
 from judge_calibrator.options import COUNTS, GUESSES, group
+from judge_calibrator.questions.plan.decisions import labels_to_decide
 from judge_calibrator.render import html
 from judge_calibrator.render.markup import Child, Markup, join, tag
 from judge_calibrator.web import cases, forms
@@ -17,14 +18,15 @@ from judge_calibrator.web.controls import button, command, fields, radios, sampl
 from judge_calibrator.web.plan import starts
 from judge_calibrator.web.protocol import Reply, Request, effect
 
-_OPTIONS = {
-    n: one for n, one in options.KEYWORDS["plan"].items() if n not in ("settings", "confirm")
-}
+_OPTIONS = {n: one for n, one in options.OF_ANY_PLAN.items() if n not in ("settings", "confirm")}
 _BOXES = {name: one for name, one in _OPTIONS.items() if name != "sampling"}
 _BOXES["items"] = replace(_OPTIONS["run_size"], name="items", label="Items in the run", help="")
 # A plan knows one judge, and none by name.
 _BOXES["tokens"] = replace(_BOXES["tokens"], example="such as 1500/300")
 _BOXES["prices"] = replace(_BOXES["prices"], example="such as 1/5")
+_BOXES["baseline"] = replace(_BOXES["baseline"], label="Baseline system", help="")
+_BOXES["target"] = replace(_BOXES["target"], default="system")
+_OF_SYSTEMS = ("max_regression", "baseline")
 _STARTS = {"counts": "Counts", "files": "Files", "guesses": "Guesses"}
 _FROM_GUESSES = "#view=plan&start=guesses&items=5000&pass_rate=80&sensitivity=90&specificity=80"
 
@@ -40,6 +42,11 @@ def page_parts() -> dict[str, str]:
     chosen = "How were the labelled items chosen?"
     form = (
         forms.group("What you want", boxes(wanted)),
+        forms.group(
+            "A question to decide, if you have one",
+            boxes(["min_pass_rate", "min_change"]),
+            part("systems", "plan", boxes(_OF_SYSTEMS)),
+        ),
         forms.group(
             "Start from",
             radios("start", _STARTS.items(), "counts"),
@@ -59,8 +66,9 @@ def page_parts() -> dict[str, str]:
         forms.fold("Hours and money", boxes([*group("labour"), "tokens", "prices"])),
         forms.fold(
             "Other goals and settings",
-            boxes(name for name in group("goals") if name not in wanted),
-            part("level", "counts", boxes(["confidence"])),
+            boxes(name for name in group("goals") if name not in (*wanted, "min_change")),
+            part("level", "counts", boxes(["target", "confidence"])),
+            part("look", "counts", boxes(["look"])),
         ),
     )
     return {"plan_view": forms.panes("plan", form, _invitation())}
@@ -69,17 +77,19 @@ def page_parts() -> dict[str, str]:
 def update(request: Request) -> Reply:
     name = starts.chosen(request)
     start = starts.of(name, request)
-    entries = start.entries | request.entries("plan")
+    unseen = () if start.systems else _OF_SYSTEMS
+    entries = start.entries | {n: v for n, v in request.entries("plan").items() if n not in unseen}
     keywords, problems = options.from_form(entries, _OPTIONS)
     missing = [start.box(name) for name in start.needed if name not in keywords]
     result = None
     if not (problems or missing or start.obstacle):
         try:
-            result = _planned(keywords)
+            result = _planned(start.data, keywords)
         except InputError as problem:
             problems.append(problem)
     reply = forms.marked(_BOXES, [InputError(p.problem, start.box(p.field)) for p in problems])
-    reply.fields, reply.shown = {"start": name, **start.boxes}, start.parts
+    reply.fields, reply.shown = {"start": name, **start.boxes}, [*start.parts]
+    reply.shown += ["systems"] * bool(start.systems)
     reply.effects += start.effects
     reply.regions["source"] = join(start.said)
     if result:
@@ -96,8 +106,8 @@ def update(request: Request) -> Reply:
     return reply
 
 
-def _planned(keywords: Mapping[str, Any]) -> Plan:
-    result = plan(**keywords)
+def _planned(data: object, keywords: Mapping[str, Any]) -> Plan:
+    result = plan(data, **keywords)
     if isinstance(result.labels, Question):
         passes = keywords["run_passes"]
         how = f"Type {passes}% or {passes} items."
@@ -110,16 +120,16 @@ def _result_regions(result: Plan, start: starts.Start) -> dict[str, str]:
     lead = first.blocks[0]
     assert isinstance(lead, Sentence)
     kept = result.labelled * start.draw_continues
-    size = f"&size={result.labels - kept}" if isinstance(result.labels, int) else ""
+    total = labels_to_decide(result.decisions or ()) or result.labels
+    size = f"&size={total - kept}" if isinstance(total, int) else ""
     actions = tag(
         "div.actions",
-        result.labelled not in (result.labels, result.items)
+        result.labelled not in (total, result.items)
         and tag("a.chip.primary", "Next: draw and label", href=f"#view=label{size}"),
         button("Copy plan", "copy-plan"),
         start.is_linked and command("Copy link", "copy-link"),
     )
-    above = tag("p.lesson", start.title), start.caveat and tag("p.notice", start.caveat)
-    shown = join(above, html.fragment([first]), actions, html.fragment(rest))
+    shown = join(tag("p.lesson", start.title), html.fragment([first]), actions, html.fragment(rest))
     # A form without boxes to start from is short, and leaves the answer in sight.
     return {"answer": shown, **forms.headline(lead.text)} | ({} if start.parts else {"glance": ""})
 

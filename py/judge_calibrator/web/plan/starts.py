@@ -1,9 +1,10 @@
 """What a plan starts from, as the entries of a form."""
 
+from collections.abc import Sequence
 from dataclasses import field
 
 from judge_calibrator.frozen import frozen
-from judge_calibrator.options import COUNTS, GUESSES
+from judge_calibrator.options import COUNTS, GUESSES, INFERENCE
 from judge_calibrator.web.protocol import Request
 
 GUESSED = ("run_size", *GUESSES)
@@ -21,8 +22,9 @@ class Start:
     """Those of the form that apply."""
     boxes: dict[str, str] = field(default_factory=dict)
     """What a box shows until something is typed in it."""
-    caveat: str = ""
-    """Why the plan may be off."""
+    data: object = None
+    """The report on the open files."""
+    systems: Sequence[str] = ()
     obstacle: str = ""
     """What to show in place of a plan."""
     effects: list[dict[str, str]] = field(default_factory=list)
@@ -59,9 +61,10 @@ def of(name: str, request: Request) -> Start:
         return from_files.start(request)
     if name == "guesses":
         entries = {"items": counts.get("run_size", "")} | request.entries("guesses")
-        entries |= {"run_size": entries["items"], "confidence": counts.get("confidence", "")}
+        entries |= {"run_size": entries["items"]}
+        entries |= {name: counts.get(name, "") for name in ("target", "confidence")}
         parts, boxes = ["guesses", "items", "level"], {"items": entries["items"]}
         return Start("From your guesses.", "", entries, GUESSED, parts, boxes)
-    entries = {name: counts.get(name, "") for name in (*COUNTS, "sampling", "confidence")}
+    entries = {name: counts.get(name, "") for name in (*COUNTS, *INFERENCE)}
     said = "The same as under “From counts”. A change here is a change there."
-    return Start("From your counts.", said, entries, COUNTS, ["counts", "level"])
+    return Start("From your counts.", said, entries, COUNTS, ["counts", "level", "look"])
