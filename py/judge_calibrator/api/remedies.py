@@ -19,6 +19,7 @@ KEYWORDS = {
     "not_as_drawn": ("stratum",),
     "not_uniform": ("sampling", "stratum"),
     "run_ungrouped": ("shares",),
+    "picked_unlabelled": ("picked", "stratum"),
     "not_aligned": ("id",),
     "no_holdout": ("split_map",),
     "many_systems": ("where",),

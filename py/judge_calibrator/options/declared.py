@@ -502,6 +502,20 @@ class Weights(TypedDict, total=False):
     ]
 
 
+@declares("values")
+class Picked(TypedDict, total=False):
+    picked: Annotated[
+        str | None,
+        units.Name("COL=VALUE"),
+        Option(
+            "Picked, not drawn",
+            "items that were all labelled for a reason, such as complaints; sampling is then of "
+            "the rest",
+            example="source=complaint",
+        ),
+    ]
+
+
 @declares("layout", "Layout")
 class Parts(TypedDict, total=False):
     """What to read from each file."""
@@ -820,7 +834,16 @@ class Rules(OwnRules, FalseAcceptance):
 
 
 class Sections(
-    Prices, JudgeChoice, Bias, Revision, FalseAcceptance, Threshold, Tuning, Versions, Provenance
+    Picked,
+    Prices,
+    JudgeChoice,
+    Bias,
+    Revision,
+    FalseAcceptance,
+    Threshold,
+    Tuning,
+    Versions,
+    Provenance,
 ):
     """What the sections of a report take."""
 

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from judge_calibrator.study.sampling import DrawCheck
 
 NOT_UNIFORM = "not_uniform"
+PICKED = "picked_labels"
+NOT_PICKED = "Nothing was picked: the mark was made after the draw"
 BY_VERDICT = Answer("Drawn at random within each of the judge's verdicts", sampling="by-verdict")
 OPENED = (
     "The holdout was opened: its errors have been open to reading, so its figures may flatter a "
@@ -115,3 +117,49 @@ def split_leak(ids: int, clusters: int, texts: int) -> Refusal:
         f"The development and holdout splits share {found}, so tuning has seen part of the "
         "holdout, which would flatter the judge.",
     )
+
+
+def picked_in_words(column: str, labelled: int, marked: int, labels: int) -> str:
+    have = "All" if labelled == marked else f"{labelled:,} of the"
+    return (
+        f"Going by {quote(column)}, some items were picked for a reason, such as a complaint. "
+        f"{have} {marked:,} have a label, out of {counted(labels, 'label')} in all, so counting "
+        "them as a random draw would skew the rate."
+    )
+
+
+def all_picked(keyword: str, sampling: str, is_stratum: bool) -> Answer:
+    how = "at random" if sampling == "random" else "at random within each verdict"
+    return Answer(
+        f"These were picked, and the others drawn {how}. An item that is both is marked as picked",
+        sampling=sampling,
+        picked=keyword,
+        **{"stratum": None} if is_stratum else {},
+    )
+
+
+def drawn_among_picked(column: str) -> Answer:
+    said = f"Drawn at random within each {quote(column)}: nobody chose which of these to label"
+    return Answer(said, sampling="random", stratum=column)
+
+
+def random_sample_alone(column: str, value: str, is_stratum: bool) -> Answer:
+    return Answer(
+        f"Use only {quote(value)}, which is a random draw from everything, picked items included",
+        sampling="random",
+        where=[f"{column}={value}"],
+        **{"stratum": None} if is_stratum else {},
+    )
+
+
+def picked_unlabelled(count: int) -> Refusal:
+    return partly_picked(f"The picked items include {count:,} without a label.")
+
+
+def partly_picked(said: str) -> Refusal:
+    why = "Those that someone chose to label cannot stand for those that were passed over."
+    return Refusal("picked_unlabelled", f"{said} {why}")
+
+
+def only_picked(said: str) -> Refusal:
+    return Refusal("hand_picked", f"{said} No random sample of the rest stands beside them.")

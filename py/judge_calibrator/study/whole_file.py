@@ -10,9 +10,10 @@ from judge_calibrator.data.alignment import have_same_counts, places_like, verdi
 from judge_calibrator.data.codes import combine, compact
 from judge_calibrator.data.headings import suggests
 from judge_calibrator.data.model import MISSING, Dataset, Groups, Items
+from judge_calibrator.data.roles import Roles
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Refusal
-from judge_calibrator.study import refusals
+from judge_calibrator.study import picked, picked_checks, refusals
 from judge_calibrator.study.audit import Audit, audit
 from judge_calibrator.study.draw import Draw
 from judge_calibrator.study.draw_balance import Balance, Covariates
@@ -43,23 +44,29 @@ def studies_of(dataset: Dataset, settings: Settings) -> dict[str, Study]:
     check_target(settings)
     stated = Sampling.HAND_PICKED if settings.overridden else settings.sampling
     draws, splits = {}, splits_of(dataset, settings)
+    doubts: dict[str, Refusal | None] = {}
     for name, items in dataset.criteria.items():
         if own := splits[name]:
             items = own.trusted(Draw(own.run, stated, settings.shares).method.is_weighted)
+        if keyword := settings.options.get("picked"):
+            marked = picked.named(items, keyword).marked
+            items, left = picked.as_stratum(items, marked), items.tally(marked & ~items.labelled)
+            doubts[name] = refusals.picked_unlabelled(left) if left and items.labels else None
         draws[name] = Draw(items, stated, settings.shares)
-    doubts: dict[str, Refusal | None] = {}
     if stated.is_by_verdict and not settings.drawn_here:
         own_draws = {name: as_it_was_drawn(draw, settings) for name, draw in draws.items()}
         for name, draw in own_draws.items():
             others = [one for other, one in own_draws.items() if other != name]
-            found, doubts[name] = _by_whose_verdicts(draw, others)
+            found, doubt = _by_whose_verdicts(draw, others)
+            doubts[name] = doubts.get(name) or doubt
             if draw is not draws[name]:
                 found = replace(draws[name], frozen_verdicts=found.verdicts)
             elif draw.items.before and "drawn_by" not in settings.options:
                 doubts[name] = refusals.WHOSE_VERDICTS
             draws[name] = found
     return {
-        name: _study(draw, splits[name], settings, doubts.get(name)) for name, draw in draws.items()
+        name: _study(draw, splits[name], settings, doubts.get(name), dataset.roles)
+        for name, draw in draws.items()
     }
 
 
@@ -113,7 +120,9 @@ def _are_labelled_alike(one: Items, other: Items) -> bool:
     return bool(one.count is None and is_telling and shared >= _SAME_EDGES * edges)
 
 
-def _study(draw: Draw, splits: Splits | None, settings: Settings, doubt: Refusal | None) -> Study:
+def _study(
+    draw: Draw, splits: Splits | None, settings: Settings, doubt: Refusal | None, roles: Roles
+) -> Study:
     items, leak = draw.items, splits.leak if splits else None
     draw.design  # noqa: B018
     prior = items.question or leak or (refusals.OVERRIDES if settings.overridden else None)
@@ -122,6 +131,9 @@ def _study(draw: Draw, splits: Splits | None, settings: Settings, doubt: Refusal
     found = _audit(draw, settings.drawn_here, prior or doubt)
     if found.refusal and found.refusal.refused == refusals.NOT_UNIFORM:
         found = replace(found, refusal=refusals.asking(found.refusal, [*_other_draws(draw, found)]))
+    is_exact = settings.target == "this-run" and items.labels == items.size
+    if not (settings.drawn_here or settings.overridden or is_exact or "picked" in settings.options):
+        found = picked_checks.checked(draw, found, roles, lambda other: _audit(other, False))
     return Study(settings, draw, replace(found, leak=leak), splits)
 
 

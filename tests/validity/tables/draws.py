@@ -223,3 +223,26 @@ def draws_by_verdict_called_random(rng, draws, clusters, systems):
     plan = 3600 // clusters[1], "by-verdict", 200
     for result, _ in file.replays(rng, draws, plan, sampling="random"):
         yield found("rows drawn by verdict and called random", is_refused(result), 0.9)
+
+
+@simulation(product(["all", "some", "chosen"], [0.85, 0.97], [60, 200]), 100)
+def complaints_beside_a_random_sample(rng, draws, which, rate, sampled):
+    """People complain of 2% of good responses and 20% of bad ones. A label goes to all of those,
+    or to a random half under a flag, or under a reason to most bad ones and few good ones."""
+    for _ in range(draws):
+        good = rng.random(3000) < rate
+        complaint = rng.random(3000) < np.where(good, 0.02, 0.2)
+        chance = {"all": 1, "some": 0.5, "chosen": np.where(good, 0.2, 0.8)}[which]
+        picked, drawn = complaint & (rng.random(3000) < chance), np.arange(3000) < sampled
+        mark = {"thumbs_down": np.where(complaint, "yes", "")}
+        if which == "chosen":
+            mark = {"source": np.where(picked, "complaint", np.where(drawn, "random", ""))}
+        columns = {"judge": verdicts(rng, good), "human": hidden(good * 1, picked | drawn)} | mark
+        answers = getattr(report(columns).pass_rate, "answers", ())
+        yield found("complaints among the labels, with an answer", bool(answers), 0.95)
+        if answers:
+            led_to = report(columns, **answers[0]).pass_rate
+            yield Interval("Complaints and a random sample", led_to, rate, Labels.at(sampled, rate))
+        honest = report(columns | {"human": hidden(good * 1, drawn), "source": 0 * drawn})
+        is_refused = isinstance(honest.pass_rate, jc.Refusal)
+        yield false_alarm("a random draw beside a column of complaints", is_refused, 0.001)

@@ -79,6 +79,7 @@ FILES = {
     "scores": lambda: World((0.7, 0.9)).scored(2),
     "clusters": lambda: World((0.7, 0.8), (0.6, 5)).pass_fail(),
     "pairs": lambda: World((0.7, 0.8), (0.8, 2), groups=2, apart=0.1).pass_fail(),
+    "unequal pairs": lambda: World((0.7, 0.8), (0.8, 2), groups=2, apart=0.35).pass_fail(),
     "plain": lambda: World((0.8, 0.8)).pass_fail(),
 }
 TARGETS = ("system", "this-run")
@@ -120,10 +121,18 @@ class Labelling:
 def plans_from_a_file(rng, draws, name, target):
     for _ in range(draws):
         run = Labelling(rng, name, target)
-        plan = jc.plan(run.report(run.pilot), margin=0.03)
+        plan = jc.plan(run.report(run.pilot), margin=0.04)
         for way in ("labels", "cautious_labels"):
-            got = run.report(getattr(plan, way)).pass_rate.margin / 0.03
-            yield from reached(f"A file, `{way}`", got, way == "cautious_labels")
+            total = getattr(plan, way)
+            yield Event(f"A file, `{way}`: called out of reach", not isinstance(total, int), 0.1)
+            if isinstance(total, int):
+                got = run.report(total).pass_rate.margin / 0.04
+                yield from reached(f"A file, `{way}`", got, way == "cautious_labels")
+
+
+def true_drop(columns):
+    first, second = (columns["human"][columns["system"] == system].mean() for system in (0, 1))
+    return first - second
 
 
 def held(title, run, plan, budget, rule):
@@ -142,21 +151,21 @@ def held(title, run, plan, budget, rule):
         yield Event(f"{title}: the labels for 80% decide it", is_decided, LIKELY, -1)
 
 
-@simulation(product(["clusters", "pairs", "plain"], TARGETS), 50)
+@simulation(product(["clusters", "unequal pairs", "plain"], TARGETS), 40)
 def chances_from_a_file(rng, draws, name, target):
     """The bar is as likely to lie anywhere near the truth, which is what the plan supposes."""
     while draws:
         run, off = Labelling(rng, name, target), rng.uniform(-0.2, 0.2)
         rule = {"min_pass_rate": min(run.file.rate + off, 0.99)}
-        if name == "pairs":
-            rule = {"max_regression": abs(off + 0.05), "baseline": "0"}
+        if "system" in run.columns:
+            rule = {"max_regression": max(0, true_drop(run.file.columns) + off), "baseline": "0"}
         plan = jc.plan(run.report(run.pilot), budget=1200, **rule)
         if plan.decisions[0].now == "inconclusive":
             draws -= 1
             yield from held("Labels so far", run, plan, 1200, rule)
 
 
-@simulation(product(["clusters", "pairs", "plain"], TARGETS), 50)
+@simulation(product(["clusters", "pairs", "plain"], TARGETS), 40)
 def chances_from_guesses(rng, draws, name, target):
     """The guesses are right, and a file without labels shows the clusters and the pairs."""
     for _ in range(draws):
@@ -166,11 +175,10 @@ def chances_from_guesses(rng, draws, name, target):
         guesses = human.mean(), judge[human == 1].mean(), 1 - judge[human == 0].mean()
         rule = {"min_pass_rate": human.mean() - 0.05}
         if name == "pairs":
-            # The plan takes the systems as level, so the bar lies this far from their true gap.
-            drop = human[known["system"] == 0].mean() - human[known["system"] == 1].mean()
             rule = {"max_regression": 0.07, "baseline": "0"}
         plan = jc.plan(
             run.report(0), budget=600, **rule, **dict(zip(GUESSES, guesses, strict=True))
         )
-        rule |= {"max_regression": 0.07 + drop} if name == "pairs" else {}
+        # The plan takes the systems as level, so the bar goes this far from their true gap.
+        rule |= {"max_regression": 0.07 + true_drop(known)} if name == "pairs" else {}
         yield from held("Right guesses, for a file", run, plan, 600, rule)

@@ -43,6 +43,10 @@ _REMEDIES = {
     "judge's verdicts, put that judge first.",
     "run_ungrouped": "Add that column to the run, or give the labelled rows alone, with each "
     "group's share of production.",
+    "hand_picked": f"{_DRAW_AFRESH} Labels on complaints can then count beside those: mark them "
+    "in a column of your files, and give it as “picked”.",
+    "picked_unlabelled": "Label the rest of the picked items, or give only the random sample's "
+    "labels. If chance alone decided which have a label, give that column as the stratum.",
     "all_unsure": "Settle the unsure and disputed labels.",
     "no_verdicts": "Add the judge's verdicts.",
 }
@@ -52,8 +56,9 @@ def remedy(why: Refusal) -> str:
     """What would earn an answer."""
     if isinstance(why, Question) and why.refused == "not_uniform":
         return f"Give the answer that fits how they were drawn. If none does: {_DRAW_AFRESH}"
-    otherwise = _ANSWER_IT if isinstance(why, Question) else _DRAW_AFRESH
-    return _REMEDIES.get(why.refused, otherwise)
+    if isinstance(why, Question) and why.refused != "no_pass_rule":
+        return _ANSWER_IT
+    return _REMEDIES.get(why.refused, _DRAW_AFRESH)
 
 
 def with_remedy(why: Refusal) -> list[Block]:
