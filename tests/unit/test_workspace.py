@@ -102,18 +102,16 @@ def test_a_run_without_labels_is_planned_from_guesses(view):
     assert planned(view) == expected.labels
 
 
-def test_a_plan_from_clustered_labels_starts_afresh_and_is_called_optimistic(view):
+def test_a_plan_from_clustered_labels_is_the_librarys(view, tmp_path):
     said = (
         (f"{n},{'fail' if n % 7 == 0 else 'pass'},{['pass', 'fail', '', '', ''][n % 5]}", 8)
         for n in range(200)
     )
-    view.add("run.csv", rows("ticket,verdict,label", *said)).enter(
-        sampling="random", cluster="ticket"
-    )
-    assert "Optimistic: expect to need more" in view.go("plan").html
-    guesses = re.search(r"rate (\S+), sensitivity (\S+) and specificity (\S+),", view.html).groups()
-    expected = jc.plan(run_size=1600, **dict(zip(options.GUESSES, guesses, strict=True)))
-    assert planned(view) == expected.labels
+    (path := tmp_path / "run.csv").write_text(rows("ticket,verdict,label", *said))
+    chosen = {"sampling": "random", "cluster": "ticket"}
+    view.add("run.csv", path.read_text()).enter(**chosen).go("plan").enter(margin="8")
+    assert planned(view) == jc.plan(path, **chosen, margin=0.08).labels
+    assert "clusters" in view.html
 
 
 def test_the_draw_has_the_judge_and_threshold_of_the_report_and_the_reverse(scored):

@@ -162,7 +162,7 @@ def test_a_draw_by_verdict_is_planned_from(view):
 
 def test_the_made_up_file_has_a_plan(view):
     assert planned(view.send("sample").go("plan")) > 0
-    assert "Optimistic" in view.html
+    assert "builds on the report" in view.html
 
 
 def test_the_address_names_the_data_that_a_plan_is_from(view):
