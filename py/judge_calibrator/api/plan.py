@@ -74,9 +74,12 @@ class Plan(Presentable[Literal["forecast", "recalls", "costs", "decisions"]]):
             assert isinstance(self.labels, Refusal)
             return Document(title, [self._refused(self.labels)])
         basis, decisions = self.basis, self.decisions or ()
-        sections = [wording.describe(found, self.labelled, self.items, goal, basis or ())]
         # Two runs like this one have a section of their own, which only a budget adds to.
-        if asked := [d for d in decisions if d.rule != "min_change" or d.system or goal.budget]:
+        asked = [d for d in decisions if d.rule != "min_change" or d.system or goal.budget]
+        sections = [
+            wording.describe(found, self.labelled, self.items, goal, basis or (), not asked)
+        ]
+        if asked:
             sections.insert(0, decision_wording.describe(asked, self.labelled, self.items, goal))
         if len(found.draws) > 1 and (isinstance(self.labels, int) or goal.budget):
             sections.append(wording.ways(found, goal, basis is not None))

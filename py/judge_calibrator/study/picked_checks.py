@@ -48,6 +48,8 @@ def checked(draw: Draw, found: Audit, roles: Roles, audit: Callable[[Draw], Audi
     refusal = Refusal(refusals.PICKED, said)
     if not answers:
         is_partial = labels < min(size, items.labels)
+        if isinstance(why, Question) and not is_partial:
+            return found  # As a stratum, the rest has no label, and the interval says so.
         refusal = refusals.partly_picked(said) if is_partial else refusals.only_picked(said)
     if may_follow_labels and not why:
         answers.append(roles.confirming(refusals.PICKED, refusals.NOT_PICKED))

@@ -160,7 +160,7 @@ def chances_from_a_file(rng, draws, name, target):
         if "system" in run.columns:
             rule = {"max_regression": max(0, true_drop(run.file.columns) + off), "baseline": "0"}
         plan = jc.plan(run.report(run.pilot), budget=1200, **rule)
-        if plan.decisions[0].now == "inconclusive":
+        if plan.decisions and plan.decisions[0].now == "inconclusive":
             draws -= 1
             yield from held("Labels so far", run, plan, 1200, rule)
 

@@ -12,25 +12,38 @@ from judge_calibrator.questions.plan.wording import in_points
 from judge_calibrator.spellings import joined, quote
 
 _OUTCOMES = {
-    "min_change": ("A gap is shown", "Shown to be smaller", "Still unclear"),
-    "gate": ("The gate passes", "It fails", "Still undecided"),
+    "min_change": ("Question", "They differ", "Too small to matter", "Undecided"),
+    "gate": ("Rule", "Passes", "Fails", "Undecided"),
 }
 _GUESSES_OFF = 0.05
 
 
 def describe(decisions: Sequence[Decision], labelled: int, items: int, goal: Goal) -> Section:
     blocks: list[Block] = []
+    explained = set()
     for one in decisions:
         blocks.append(Sentence(_answer(one, labelled), "plain" if blocks else "lead"))
-        blocks += refusal(one.labels) if isinstance(one.labels, Refusal) else []
+        if isinstance(one.labels, Refusal) and one.labels.refused not in explained:
+            explained.add(one.labels.refused)
+            blocks += refusal(one.labels)
+    tables: dict[tuple[str, tuple[str, ...]], list[list[str]]] = {}
+    for one in decisions:
         if one.budget_chance and goal.budget and one.now not in ("pass", "fail"):
+            title = f"The chances with {counted(min(goal.budget, items), 'label')} {_whose(one)}"
             head = _OUTCOMES.get(one.rule, _OUTCOMES["gate"])
-            row = [_chance(share) for share in vars(one.budget_chance).values()]
-            total = counted(min(goal.budget, items), "label")
-            blocks.append(Table(f"The chances with {total} {_whose(one)}", head, [row]))
+            chances = map(_chance, vars(one.budget_chance).values())
+            tables.setdefault((title, head), []).append([_subject(one), *chances])
+    blocks += [Table(title, head, rows) for (title, head), rows in tables.items()]
     if said := " ".join(_assumptions(decisions)):
         blocks.append(Sentence(said, "note"))
     return Section("To decide the question", blocks, "decisions")
+
+
+def _subject(one: Decision) -> str:
+    if one.rule == "min_pass_rate":
+        return f"Rate of {quote(one.system)}" if one.system else "Rate overall"
+    kind = "Drop" if one.rule == "max_regression" else "Gap"
+    return f"{kind} of {quote(one.system)}" if one.system else kind
 
 
 def _question(one: Decision) -> str:

@@ -59,10 +59,11 @@ def refused(refusal: Refusal, remedy: str = "") -> Section:
 
 
 def describe(
-    found: Forecast, labelled: int, items: int, goal: Goal, basis: Sequence[Block] = ()
+    found: Forecast, labelled: int, items: int, goal: Goal, basis: Sequence[Block], leads: bool
 ) -> Section:
+    """Unless it `leads`, a stated question has already said how many to draw."""
     random = found.draws["random"]
-    blocks: list[Block] = [Sentence(_headline(found, labelled, goal), "lead")]
+    blocks: list[Block] = [Sentence(_headline(found, labelled, goal), "lead" if leads else "plain")]
     if isinstance(random.labels, Refusal):
         blocks.append(Sentence(random.labels.reason, "notice"))
     elif random.labels > labelled:
@@ -76,6 +77,8 @@ def describe(
     blocks += basis
     if labelled < items:
         blocks.append(_chart(found, labelled, items, goal))
+    if not leads:
+        return Section("To reach a margin", blocks, "margin")
     if steps := _next_steps(found, labelled, goal):
         blocks.append(next_steps(steps))
     return Section("The plan", blocks, "answer")

@@ -24,7 +24,15 @@ _BOXES["items"] = replace(_OPTIONS["run_size"], name="items", label="Items in th
 # A plan knows one judge, and none by name.
 _BOXES["tokens"] = replace(_BOXES["tokens"], example="such as 1500/300")
 _BOXES["prices"] = replace(_BOXES["prices"], example="such as 1/5")
-_BOXES["baseline"] = replace(_BOXES["baseline"], label="Baseline system", help="")
+_BOXES |= {
+    name: replace(_BOXES[name], label=label)
+    for name, label in (
+        ("min_pass_rate", "Least pass rate"),
+        ("min_change", "Least gap"),
+        ("max_regression", "Most drop"),
+        ("baseline", "From this system"),
+    )
+}
 _BOXES["target"] = replace(_BOXES["target"], default="system")
 _OF_SYSTEMS = ("max_regression", "baseline")
 _STARTS = {"counts": "Counts", "files": "Files", "guesses": "Guesses"}
@@ -43,7 +51,7 @@ def page_parts() -> dict[str, str]:
     form = (
         forms.group("What you want", boxes(wanted)),
         forms.group(
-            "A question to decide, if you have one",
+            "A question to decide",
             boxes(["min_pass_rate", "min_change"]),
             part("systems", "plan", boxes(_OF_SYSTEMS)),
         ),

@@ -16,6 +16,8 @@ from judge_calibrator.web.plan.starts import Start
 from judge_calibrator.web.protocol import Reply, Request
 from judge_calibrator.web.workspace import Workspace, questions
 
+_AS_REPORTED = "The target, confidence and look are as set under “From files”."
+
 
 def start(request: Request) -> Start:
     # Without a file, the page has not unpacked what decodes the stored labels.
@@ -36,7 +38,7 @@ def start(request: Request) -> Start:
     criterion = f", for {quote(screen.criterion)}" * (len(screen.report.criteria) > 1)
     found = Start(
         f"From the report on {names}{criterion}.",
-        f"{counted(items.labels, 'label')} among {counted(items.size, 'item')}.",
+        f"{counted(items.labels, 'label')} among {counted(items.size, 'item')}. {_AS_REPORTED}",
         data=findings,
         systems=[*(findings.systems or ())],
         is_linked=False,
@@ -48,7 +50,7 @@ def start(request: Request) -> Start:
     return replace(
         found,
         title=f"From your guesses, for the {size} of {names}{criterion}.",
-        said=f"{size} in {names}, with no labels yet. Guess the rest.",
+        said=f"{size} in {names}, with no labels yet. Guess the rest. {_AS_REPORTED}",
         entries=request.entries("guesses"),
         needed=GUESSES,
         parts=["guesses"],
