@@ -92,6 +92,18 @@ def test_options_and_settings_load_without_numpy():
     assert python("-c", code).stdout == "False\n"
 
 
+def test_a_plan_from_counts_loads_no_file_reader():
+    words = "plan --tp 161 --fp 21 --fn 2 --tn 16 --run-size 5000 --run-passes 4700"
+    code = (
+        "import sys; from judge_calibrator.cli import main\n"
+        f"main('{words} --sampling random --min-pass-rate 0.8'.split())\n"
+        "print(*sys.modules)"
+    )
+    loaded = python("-c", code).stdout
+    assert "questions.plan.stated" in loaded
+    assert "judge_calibrator.read" not in loaded
+
+
 def test_a_plain_report_loads_nothing_for_draws_revisions_or_reading(tmp_path):
     (tmp_path / "run.csv").write_text("verdict,label\n" + "1,1\n0,0\n1,0\n1,\n" * 30)
     code = (

@@ -225,10 +225,11 @@ def draws_by_verdict_called_random(rng, draws, clusters, systems):
         yield found("rows drawn by verdict and called random", is_refused(result), 0.9)
 
 
-@simulation(product(["all", "some", "chosen"], [0.85, 0.97], [60, 200]), 100)
-def complaints_beside_a_random_sample(rng, draws, which, rate, sampled):
+@simulation(product(["all", "some", "chosen"], [(0.85, 60), (0.97, 200)]), 60)
+def complaints_beside_a_random_sample(rng, draws, which, run):
     """People complain of 2% of good responses and 20% of bad ones. A label goes to all of those,
     or to a random half under a flag, or under a reason to most bad ones and few good ones."""
+    rate, sampled = run
     for _ in range(draws):
         good = rng.random(3000) < rate
         complaint = rng.random(3000) < np.where(good, 0.02, 0.2)

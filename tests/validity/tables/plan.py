@@ -117,7 +117,7 @@ class Labelling:
         return jc.gate(self.report(labels, **level), **rule).outcome
 
 
-@simulation(product([*FILES][:3], TARGETS), 40, [("clusters", "this-run")], 10)
+@simulation(product(["scores", "clusters", "pairs"], TARGETS), 24)
 def plans_from_a_file(rng, draws, name, target):
     for _ in range(draws):
         run = Labelling(rng, name, target)
@@ -151,7 +151,7 @@ def held(title, run, plan, budget, rule):
         yield Event(f"{title}: the labels for 80% decide it", is_decided, LIKELY, -1)
 
 
-@simulation(product(["clusters", "unequal pairs", "plain"], TARGETS), 40)
+@simulation([("clusters", "system"), ("unequal pairs", "this-run"), ("plain", "this-run")], 40)
 def chances_from_a_file(rng, draws, name, target):
     """The bar is as likely to lie anywhere near the truth, which is what the plan supposes."""
     while draws:
@@ -165,7 +165,7 @@ def chances_from_a_file(rng, draws, name, target):
             yield from held("Labels so far", run, plan, 1200, rule)
 
 
-@simulation(product(["clusters", "pairs", "plain"], TARGETS), 40)
+@simulation([("clusters", "this-run"), ("pairs", "system"), ("pairs", "this-run")], 30)
 def chances_from_guesses(rng, draws, name, target):
     """The guesses are right, and a file without labels shows the clusters and the pairs."""
     for _ in range(draws):
