@@ -90,7 +90,8 @@ def odd_table(random):
         keywords |= {"id": "id", "probe": "probe"}
     samplings = ["random"] * 10 + ["by-verdict", "by-label", "stratified", "hand-picked", None]
     keywords["sampling"] = random.choice(samplings)
-    for name in SECTIONS:
+    # No value of `picked` fits every table.
+    for name in (name for name in SECTIONS if name != "picked"):
         if random.random() < (0.1 if name in ("judge_family", "scores_are", "split_map") else 0.3):
             keywords[name] = SOUND.get(name, "v1")
     if "id" not in columns or "split" in columns:

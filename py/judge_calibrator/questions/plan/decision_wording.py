@@ -78,7 +78,7 @@ def _answer(one: Decision, labelled: int) -> Text:
 
 
 def _chance(share: float) -> str:
-    return "under 1%" if 0 < share < 0.01 else "over 99%" if 0.99 < share < 1 else f"{share:.0%}"
+    return "under 1%" if share < 0.01 else "over 99%" if share > 0.99 else f"{share:.0%}"
 
 
 def _assumptions(decisions: Sequence[Decision]) -> Iterator[str]:

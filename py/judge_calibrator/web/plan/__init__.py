@@ -30,7 +30,7 @@ _BOXES |= {
         ("min_pass_rate", "Least pass rate"),
         ("min_change", "Least gap"),
         ("max_regression", "Most drop"),
-        ("baseline", "From this system"),
+        ("baseline", "Baseline system"),
     )
 }
 _BOXES["target"] = replace(_BOXES["target"], default="system")
@@ -50,11 +50,8 @@ def page_parts() -> dict[str, str]:
     chosen = "How were the labelled items chosen?"
     form = (
         forms.group("What you want", boxes(wanted)),
-        forms.group(
-            "A question to decide",
-            boxes(["min_pass_rate", "min_change"]),
-            part("systems", "plan", boxes(_OF_SYSTEMS)),
-        ),
+        forms.group("A question to decide", boxes(["min_pass_rate", "min_change"])),
+        part("systems", "plan", forms.group("No worse than a baseline", boxes(_OF_SYSTEMS))),
         forms.group(
             "Start from",
             radios("start", _STARTS.items(), "counts"),
