@@ -165,7 +165,7 @@ class Goals(TypedDict, total=False):
         numbers.Count(least=1),
         Option(
             "Budget (labels in all)",
-            "a total of labels, to learn the margin that it buys",
+            "a total of labels, to learn the margin that it buys and its chance to decide",
             common=True,
         ),
     ]
@@ -502,6 +502,20 @@ class Weights(TypedDict, total=False):
     ]
 
 
+@declares("values")
+class Picked(TypedDict, total=False):
+    picked: Annotated[
+        str | None,
+        units.Name("COL=VALUE"),
+        Option(
+            "Picked, not drawn",
+            "items that were all labelled for a reason, such as complaints; sampling is then of "
+            "the rest",
+            example="source=complaint",
+        ),
+    ]
+
+
 @declares("layout", "Layout")
 class Parts(TypedDict, total=False):
     """What to read from each file."""
@@ -807,10 +821,6 @@ class EstimateKeywords(General, Inference, Population, Looks, SecondSystem, Chan
     """What `estimate` takes besides the counts."""
 
 
-class PlanKeywords(General, Inference, Guesses, Goals, Change, Labour, Prices):
-    """What `plan` takes besides the counts."""
-
-
 class Run(JudgeColumns, ItemColumns, Passing):
     """How to read a judged run."""
 
@@ -824,7 +834,16 @@ class Rules(OwnRules, FalseAcceptance):
 
 
 class Sections(
-    Prices, JudgeChoice, Bias, Revision, FalseAcceptance, Threshold, Tuning, Versions, Provenance
+    Picked,
+    Prices,
+    JudgeChoice,
+    Bias,
+    Revision,
+    FalseAcceptance,
+    Threshold,
+    Tuning,
+    Versions,
+    Provenance,
 ):
     """What the sections of a report take."""
 
@@ -847,6 +866,18 @@ class ReportKeywords(
     ItemText,
 ):
     """What `report` takes."""
+
+
+class PlanOptions(
+    General, Inference, Population, Looks, Guesses, Goals, Change, Labour, Prices, Stated
+):
+    """What a plan takes, whatever it starts from."""
+
+
+class PlanKeywords(PlanOptions, ReportKeywords, total=False):
+    """What `plan` takes besides the counts."""
+
+    only_criterion: str | None
 
 
 class GateKeywords(ReportKeywords, OwnRules):
