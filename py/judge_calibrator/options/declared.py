@@ -16,7 +16,7 @@ from judge_calibrator.options.option import Option, declares
 Sampling = Literal[
     "random", "by-verdict", "stratified", "by-label", "other-run", "hand-picked", "unknown"
 ]
-Allocation = Literal["uniform", "verdict", "score", "slice", "gap"]
+Allocation = Literal["uniform", "verdict", "score", "slice", "gap", "auto"]
 Target = Literal["system", "this-run"]
 Path = str | PathLike[str]
 Label = str | float | bool
@@ -25,6 +25,7 @@ Pair = tuple[float, float] | str
 
 ALLOCATIONS = {
     "uniform": "Uniformly: simplest, and good for every figure",
+    "auto": "By doubt: later batches go where the labels are hardest to predict",
     "verdict": "By verdict: enough of the judge's passes and fails",
     "score": "By score: enough from each band of scores",
     "slice": "By slice: enough from each slice",

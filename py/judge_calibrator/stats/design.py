@@ -68,6 +68,7 @@ class Design:
         count: Floats | None = None,
         units: Codes | None = None,
         shares: Floats | None = None,
+        rates: Floats | None = None,
         by_verdict: bool = False,
         reweighted: bool = False,
     ) -> "Design":
@@ -75,7 +76,8 @@ class Design:
 
         `labelled` includes unsure labels. A negative `verdict` is unscored. `group` numbers each
         system × sampling group from 0, and `shares` gives each one's positive share of production,
-        on any scale. `by_verdict` says that the draw's rate may differ between a group's verdicts.
+        on any scale. `rates` are each group's chance of a label, where that is known. Otherwise
+        `by_verdict` says that the draw's rate may differ between a group's verdicts.
         `reweighted` says that agreement describes the run, not the labelled items as counted.
         `units` are those of a larger file that this is part of.
         """
@@ -93,6 +95,7 @@ class Design:
 
         group_items = np.maximum(by_group(items), 1)
         rate = labels / np.maximum(items, 1) if by_verdict else by_group(labels) / group_items
+        rate = rate if rates is None else np.repeat(rates[:groups], verdicts)
         weight = None if shares is None else np.repeat(shares[:groups], verdicts) / group_items
         clusters = None if cluster is None else _renumbered(cluster.astype(np.intp), count)
         units = cluster if units is None else units

@@ -118,18 +118,19 @@ class _Mean:
         return departures
 
     @cached_property
-    def _shift(self) -> float:
-        """How much better than the labelled items the predictor takes all items to be."""
+    def _predicted_means(self) -> Floats:
+        """Each stratum's mean, moved by how much better its items are predicted than its labels."""
         if self._departures is None:
-            return 0.0
-        return float(self._departures @ self.design.row_weights) / self.design.size
+            return self.stratum_means
+        design, strata = self.design, self.design.strata
+        shifts = totals(strata.of_cell[design.cell], self._departures * design.row_weights)
+        return self.stratum_means + shifts / strata.mass
 
     @cached_property
     def value(self) -> float:
         mass = self.design.strata.mass
-        value = float(self.stratum_means @ mass / mass.sum()) + self._shift
-        least, most = self._limits if self._shift or self.of_run else (0.0, 1.0)
-        return min(most, max(least, value))
+        least, most = (0.0, 1.0) if self.predicted is None and not self.of_run else self._limits
+        return min(most, max(least, float(self._predicted_means @ mass / mass.sum())))
 
     @cached_property
     def _limits(self) -> tuple[float, float]:
@@ -180,7 +181,8 @@ class _Mean:
         )
         effects = _grading_effects(design, means, value, self._slack)
         if self.predicted is not None:
-            left = self._prediction_effects(effects.labels)
+            means = self._predicted_means.clip(0, 1)
+            left = self._prediction_effects(means, effects.labels)
             effects = effects._replace(labels=effects.labels * left)
         if design.cluster is not None and (design.has_clumped_labels or not self.of_run):
             clustering = _cluster_effects(self, design.cluster, level)
@@ -194,24 +196,27 @@ class _Mean:
             members = [np.flatnonzero(strata.group == group) for group in np.unique(strata.group)]
             parts = [stratified_rate([effective[h] for h in group], level) for group in members]
             found = _mix(parts, [float(strata.mass[group].sum()) for group in members], level)
-        if self._shift:
-            found = Interval(value, *(min(1, max(0, end + self._shift)) for end in found[1:]))
+        if self.predicted is not None:
+            # Cutting each stratum's mean to the scale would bias the point, so that is undone.
+            cut = value - float(means @ strata.mass / strata.mass.sum())
+            found = Interval(value, max(0, found.low + cut), min(1, found.high + cut))
         if abs(found.value - value) < 1e-12:
             value = min(1.0, found.value)
         if self.of_run:
             return self._attainable(found)
         return Interval(value, min(value, found.low), max(value, found.high))
 
-    def _prediction_effects(self, grading: float | Floats) -> Floats:
-        """By stratum, the share of the labels' variance that the predictions leave."""
-        design, strata = self.design, self.design.strata
-        plain = replace(self, predicted=None).residuals
+    def _prediction_effects(self, means: Floats, grading: float | Floats) -> Floats:
+        """By stratum, what the predictions leave of the variance of labels with these means."""
+        design, strata, seen = self.design, self.design.strata, self.stratum_means
         left, whole = (
-            totals(strata.of_cell, design.label_totals(one**2)) for one in (self.residuals, plain)
+            totals(strata.of_cell, design.label_totals(fit.residuals**2))
+            for fit in (self, replace(self, predicted=None))
         )
-        squares = totals(strata.of_cell, strata.label_weight**2 * design.cell_labels)
+        squares = grading * totals(strata.of_cell, strata.label_weight**2 * design.cell_labels)
+        whole = np.maximum(whole + squares * (means * (1 - means) - seen * (1 - seen)), 0)
         # Surprises that the labels have not shown yet would be no smaller for the predictions.
-        unseen = _PSEUDO_SURPRISES * grading * squares / np.maximum(strata.labels, 1) + 1e-300
+        unseen = _PSEUDO_SURPRISES * squares / np.maximum(strata.labels, 1) + 1e-300
         return (left + unseen) / (whole + unseen)
 
     def _attainable(self, found: Interval) -> Interval:

@@ -32,6 +32,8 @@ class Draw:
     """For part of a file: its items' clusters, as the whole file numbers them."""
     frozen_verdicts: Codes | None = None
     """The strata of a draw by another judge's verdicts, or by another criterion's."""
+    rates: Mapping[str, float] | None = None
+    """By stratum, the chance of a label, where a draw of our own has recorded it."""
 
     @property
     def has_run(self) -> bool:
@@ -93,6 +95,7 @@ class Draw:
             count=self.items.count,
             units=self.units,
             shares=self._group_shares,
+            rates=self._rates(groups) if labelled is None else None,
             by_verdict=self.method.is_by_verdict,
         )
 
@@ -133,6 +136,11 @@ class Draw:
             return False
         sides = (judge.passed == 0, judge.passed == 1)
         return any(self._is_uneven(judge.level, side) for side in sides)
+
+    def _rates(self, groups: Groups | None) -> Floats | None:
+        if not (self.rates and groups and (stratum := self.items.stratum)):
+            return None
+        return np.resize([self.rates.get(name, 0.0) for name in stratum.names], len(groups.names))
 
     def _opinion(self, said: Ratings) -> Opinions:
         if said.merit is not None:

@@ -44,7 +44,9 @@ def _on(study: Study, design: Design) -> Study:
         shares = {name: share for name, share in given.items() if fold(name) in present}
     frozen, whole = study.draw.frozen_verdicts, study.audit
     frozen = None if frozen is None else design.take(frozen)
-    draw = Draw(items, stated, shares, units=design.units, frozen_verdicts=frozen)
+    draw = Draw(
+        items, stated, shares, units=design.units, frozen_verdicts=frozen, rates=study.draw.rates
+    )
     found = audit(draw, study.settings.drawn_here)
     # A draw that was not as described for one system is not trusted for the others' rates.
     refusal = (whole.refusal if items.labels else whole.leak) or found.refusal

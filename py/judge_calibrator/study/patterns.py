@@ -39,6 +39,8 @@ class Rows:
     """The chance of a label. It is 1 for rows from elsewhere."""
     own: int
     """How many are the run's."""
+    twins: Codes | None = None
+    """Shared by the rows that have one label between them."""
 
 
 class Patterns:
@@ -46,7 +48,7 @@ class Patterns:
 
     def __init__(self, rows: Rows) -> None:
         self.rows = rows
-        self.units: Codes | None = None
+        self.units = rows.twins
         """For each row, what it was drawn together with. None if items were drawn one by one."""
         self.numbers: list[tuple[str, Measurements]] = []
         self.names: list[tuple[str, Codes, bool]] = []

@@ -52,7 +52,9 @@ class Predictor:
         pinned = unfolded(np.flatnonzero(is_pinned), np.where(labelled, count, 1))
         said = np.unique(np.nan_to_num(values[pinned], nan=-1) - ~labelled[pinned], True, True)[2]
         pattern, unit = patterns.of_row[pinned], None if units is None else units[pinned]
-        lots = _lots(patterns.keys[pattern], said, unit)
+        keys = patterns.keys[pattern]
+        # Without the salt, equal items would always fall into the same few folds.
+        lots = mixed(_lots(keys, said, unit) + mixed(keys + said.astype(np.uint64)).sum())
         if not (fitted := self._fit(values, pinned, lots)):
             return None
         found, free = np.zeros(own), patterns.of_row[:own][~is_pinned]

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from judge_calibrator.data.codes import compact
+from judge_calibrator.data.codes import bound, compact
 from judge_calibrator.data.features import PROMPT, Feature, features_of, verdicts_of
 from judge_calibrator.data.model import Groups, Items
 from judge_calibrator.read.cells import number
@@ -17,8 +17,9 @@ from judge_calibrator.study.patterns import Patterns, Rows
 def rows_of(items: Items, inclusion: Floats, earlier: Items | None) -> Rows:
     own, verdicts = len(items.labelled), verdicts_of(items)
     features, count = features_of(items, bool(earlier)), _count(items)
+    twins = None if items.copied is None else items.twins
     if not earlier:
-        return Rows(verdicts.codes, features, count, items.labelled, inclusion, own)
+        return Rows(verdicts.codes, features, count, items.labelled, inclusion, own, twins)
     more, theirs = len(earlier.labelled), features_of(earlier, True)
     return Rows(
         _joined(verdicts, verdicts_of(earlier)).codes,
@@ -27,6 +28,7 @@ def rows_of(items: Items, inclusion: Floats, earlier: Items | None) -> Rows:
         np.append(items.labelled, earlier.labelled),
         np.append(inclusion, np.ones(more)),
         own,
+        None if twins is None else np.append(twins, bound(twins) + np.arange(more)),
     )
 
 

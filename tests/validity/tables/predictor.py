@@ -45,7 +45,9 @@ def against_the_verdict(title, rng, draws, file, plan, **keywords):
         plain = report(verdict_alone(columns), **drawn).pass_rate
         if hasattr(found, "low") and hasattr(plain, "low"):
             # A label that is worth 0.92 of the verdict's alone widens the interval by this much.
-            yield Ratio(f"{title}: width ÷ the verdict alone", found.margin, plain.margin, each=1.043)
+            yield Ratio(
+                f"{title}: width ÷ the verdict alone", found.margin, plain.margin, each=1.043
+            )
 
 
 KINDS, RATES = ["nothing", "some", "nearly all", "text"], [*JUDGES, (0.97, 0.6)]
@@ -72,7 +74,9 @@ def predicted_parts(rng, draws, kind, judge, plan):
     rates = [file["human"][file["system"] == name].mean() for name in (0, 1)]
     for result, labels in file.replays(rng, draws, (800, *plan[1:])):
         own = Labels(labels.count / 2, labels.rarer / 2)
-        yield Interval("Predicted: a system", read(result, "systems", "1", "pass_rate"), rates[1], own)
+        yield Interval(
+            "Predicted: a system", read(result, "systems", "1", "pass_rate"), rates[1], own
+        )
         sign = 1 if result.gaps[0].a == "0" else -1
         yield Interval("Predicted: a gap", result.gaps[0], sign * (rates[0] - rates[1]), own)
 

@@ -138,11 +138,11 @@ def _is_independent(design: Design) -> bool:
     return design.cluster is None and design.share_weight is None
 
 
-def _fit(study: Study, of_run: bool) -> Fit:
+def _fit(study: Study, of_run: bool, predicted: bool = True) -> Fit:
     """With the unsure labels as halves, as in the reported point."""
-    passes = study.annotations.passes
+    passes = study.passes if predicted else study.annotations.passes
     halves = (1.0 * passes.least + passes.most) / 2
-    found = mean(study.post_strata, Outcome(halves, halves), of_run)
+    found = mean(study.post_strata, passes._replace(least=halves, most=halves), of_run)
     assert found
     return found
 
@@ -156,11 +156,11 @@ def _judged(study: Study) -> Fit | None:
 
 
 def _label_effect(study: Study) -> float:
-    """As measured, without the allowance for few clusters."""
-    if not study.post_strata.has_clumped_labels:
-        return 1.0
+    """Of the predictor and of clusters, as measured, without the allowance for few of them."""
     fits = [_fit(study, True)]
-    return max(1.0, _variance(fits) / max(_variance(fits, False), 1e-30))
+    apart, plain = _variance(fits, False), _variance([_fit(study, True, False)], False)
+    together = max(apart, _variance(fits)) if study.post_strata.has_clumped_labels else apart
+    return together / plain if min(plain, together) > 1e-30 else 1.0
 
 
 def _run_effect(study: Study, rate: float) -> float:
