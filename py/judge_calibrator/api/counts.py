@@ -1,6 +1,7 @@
 """The calculator: from four counts and a run to a pass rate."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, ClassVar, Literal, Unpack
 
@@ -42,6 +43,11 @@ class Result(Ranked, Presentable[Literal["systems", "gaps"]]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Result, (self._first, self._second, self._given)
+
+    def at_look(self, look: int) -> "Result":
+        settings = replace(self._first.settings, look=look)
+        second = self._second and self._second._replace(settings=settings)
+        return Result(self._first._replace(settings=settings), second, self._given)
 
     @cached_property
     def study(self) -> Study:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from judge_calibrator.answers import listed
+from judge_calibrator.answers import Answer, listed
 from judge_calibrator.api.tuned import check_no_examples
 from judge_calibrator.data.arrange import arranged
 from judge_calibrator.data.arrange.places import with_places
@@ -116,16 +116,25 @@ def _check_items_named(runs: Sequence[Table]) -> None:
         )
 
 
-def as_drawn(implied: Mapping[str, Any], roles: Roles, settings: Settings) -> Settings:
+def as_drawn(
+    records: Sequence[DrawRecord], implied: Mapping[str, Any], roles: Roles, settings: Settings
+) -> Settings:
     """A draw of our own goes untested, so nothing may replace what its record says of it."""
     if not implied:
         return settings
     for role in ("human", "stratum", "cluster"):
         if (own := implied.get(role)) and fold(getattr(roles, role) or "") != fold(own):
             raise InputError(f"The draw's record sets this to {quote(own)}. Leave it out.", role)
+    record = newest(records)
+    if record.target not in (None, settings.target):
+        problem = f"The draw's record sets this to {record.target}. Leave it out."
+        raise InputError(problem, "target", [Answer("Keep to the record", target=record.target)])
     is_a_draw = settings.sampling.is_uniform or settings.sampling.is_weighted
     sampling = Sampling(implied["sampling"]) if is_a_draw else settings.sampling
-    return replace(settings, sampling=sampling, drawn_here=True)
+    look = max(settings.look, len(record.batches))
+    return replace(
+        settings, sampling=sampling, drawn_here=True, look=look, question=record.question
+    )
 
 
 def without_labels(saved: Mapping[str, Any]) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from judge_calibrator.frozen import frozen
 from judge_calibrator.options import ROLES, tuning
 from judge_calibrator.options.settings import split
 from judge_calibrator.read.folders import opened
-from judge_calibrator.release import measure
+from judge_calibrator.release import looks, measure
 from judge_calibrator.release.policy import Policy
 from judge_calibrator.release.record import KIND, VERSIONS, Record
 from judge_calibrator.release.selection import Evidence
@@ -36,7 +36,9 @@ class Named(PathLike[str]):
         return self.name
 
 
-def gather(data: object, keywords: Mapping[str, Any]) -> tuple[Evidence, Sequence[str]]:
+def gather(
+    data: object, keywords: Mapping[str, Any], compares: bool = False
+) -> tuple[Evidence, Sequence[str]]:
     """With a note on any columns that were proposed. `keywords` are those of `report`."""
     paths, rest = stored.among(opened(data), KIND)
     if len(rest) > 1 and any(isinstance(one, Result | Report) for one in rest):
@@ -55,10 +57,11 @@ def gather(data: object, keywords: Mapping[str, Any]) -> tuple[Evidence, Sequenc
         {role: value for role, value in vars(roles).items() if value not in (None, (), {})},
         {
             k: getattr(settings, k)
-            for k in ("sampling", "confidence", "shares", "where")
+            for k in ("sampling", "confidence", "target", "look", "shares", "where")
             if named.get(k)
         },
         roles.confirm,
+        compares=compares,
     )
     if not rest or isinstance(rest[0], Result | Report):
         _check_tuning(own, rest[0].tuning if rest and isinstance(rest[0], Report) else {})
@@ -68,15 +71,19 @@ def gather(data: object, keywords: Mapping[str, Any]) -> tuple[Evidence, Sequenc
     subject = rest[0] if len(rest) == 1 else rest
     if given.records and all(map(_has_whole_cells, given.records)):
         keywords = {**keywords, "confirm": [*roles.confirm, WHOLE_CELLS]}
-    if isinstance(subject, Result):
-        run = measure.of_estimate(subject)
-    elif isinstance(subject, Report):
-        run = subject.record
-    else:
-        found = report(subject, **keywords)
-        run, notes, given = found.record, found.proposed, replace(given, roles={}, settings={})
-    run = replace(run, versions={**versions, **run.versions})
+    if not isinstance(subject, Result | Report):
+        subject = report(subject, **keywords)
+        asked_for = {name: value for name, value in given.settings.items() if name == "look"}
+        notes, given = subject.proposed, replace(given, roles={}, settings=asked_for)
+    run = _record_of(subject, versions)
+    if (look := max(settings.look, looks.count(run, given.looks_at(run)))) > run.look:
+        run = _record_of(subject.at_look(look), versions)
     return replace(given, run=run, versions={**run.versions, **versions}), notes
+
+
+def _record_of(result: Result | Report, versions: Mapping[str, str]) -> Record:
+    run = measure.of_estimate(result) if isinstance(result, Result) else result.record
+    return replace(run, versions={**versions, **run.versions})
 
 
 def _check_tuning(given: Mapping[str, Any], in_force: Mapping[str, Any]) -> None:

@@ -28,7 +28,7 @@ from judge_calibrator.data.roles import Roles
 from judge_calibrator.document import background
 from judge_calibrator.document.blocks import Document, Section
 from judge_calibrator.errors import InputError
-from judge_calibrator.figures import Refusal, to_plain
+from judge_calibrator.figures import MaybeNone, Refusal, to_plain
 from judge_calibrator.labelling.record import KIND as DRAW
 from judge_calibrator.labelling.record import DrawRecord
 from judge_calibrator.options import documented, tuning, units
@@ -49,6 +49,7 @@ from judge_calibrator.study.settings import Settings
 from judge_calibrator.study.study import Study
 
 if TYPE_CHECKING:
+    from judge_calibrator.release.decision import Decision
     from judge_calibrator.release.record import Record
 
 Chosen = str | int | Collection[str | int] | None
@@ -153,6 +154,26 @@ class Report(Findings, Presentable[ReportTable]):
             return f"Report(criteria={list(self._several)})"
         return super().__repr__()
 
+    def at_look(self, look: int) -> "Report":
+        settings = replace(self._settings, look=look)
+        return Report(self._dataset, settings, self.proposed, self._draws)
+
+    @cached_property
+    def decision(self) -> "Decision | MaybeNone":
+        """For a draw that was made to decide a question: whether it is clear yet, and how."""
+        if not self._settings.question:
+            return None
+        from judge_calibrator.release.decision import decide
+
+        return decide(self._settings.question, self.record)
+
+    def opening(self) -> list[Section]:
+        if not self.decision:
+            return []
+        from judge_calibrator.release import decision_wording
+
+        return [decision_wording.describe(self.decision)]
+
     @cached_property
     def rows(self) -> account.RowAccount:
         """What became of every row, and how the values were read."""
@@ -187,7 +208,8 @@ class Report(Findings, Presentable[ReportTable]):
         return [criteria_wording.describe(self.criteria), *spanning]
 
     def document(self) -> Document:
-        sections, appendix = [rows_wording.describe_account(self.rows), *self.overview()], []
+        sections = [*self.opening(), rows_wording.describe_account(self.rows), *self.overview()]
+        appendix = []
         if not self._several:
             sections, appendix = sections + self.sections(), self.arithmetic()
         else:
@@ -196,7 +218,8 @@ class Report(Findings, Presentable[ReportTable]):
 
     def to_dict(self) -> dict[str, Any]:
         """The same as `--format json`."""
-        opening = {"format_version": FORMAT_VERSION, "rows": to_plain(self.rows)}
+        decision = {"decision": to_plain(self.decision)} if self.decision else {}
+        opening = {"format_version": FORMAT_VERSION, **decision, "rows": to_plain(self.rows)}
         found = {name: Findings.to_dict(findings) for name, findings in self.criteria.items()}
         if len(found) == 1:
             return opening | found.popitem()[1]
@@ -392,7 +415,8 @@ def _report(data: object, given: dict[str, Any], saved: dict[str, Any], read: _R
         tables, roles = proposed.applied(tables, roles)
         sources = Sources.of(tables, roles)
         sources, roles = sources.revised(sources.roles(roles), bool(drawn))
-        settings = replace(as_drawn(drawn, roles, settings), overridden=sources.overridden(roles))
+        settings = as_drawn(draws, drawn, roles, settings)
+        settings = replace(settings, overridden=sources.overridden(roles))
         return Report(proposed.told(sources.dataset(roles)), settings, proposed.notes, paths)
 
 

@@ -69,7 +69,7 @@ def gate(data: object, policy: PolicySource = None, **keywords: Unpack[GateKeywo
             list of one of those and earlier records. A run without labels is gated on a record of
             the same judge, if that has not expired, and never on its pass rate.
         policy: The path of a TOML policy, or a dict of its keys. Without any rule, a record is
-            judged by the policy that it keeps.
+            judged by the policy that it keeps, and a draw by the question that it was made for.
         **keywords: Further rules, such as `min_pass_rate=0.8`, and the keywords of `report`.
 
     Example:
@@ -81,8 +81,11 @@ def gate(data: object, policy: PolicySource = None, **keywords: Unpack[GateKeywo
     rules, has_bars, notes, of_report = _sorted_out("gate", policy, keywords)
     if has_bars:
         Policy.of(rules)  # A slip in the policy shows before any large file is read.
-    given, proposed = evidence.gather(data, of_report)
-    if not has_bars and not given.run and len(given.records) == 1:
+    given, proposed = evidence.gather(data, of_report, "max_regression" in rules)
+    if not has_bars and given.run and given.run.policy:
+        rules = {**given.run.policy, **rules}
+        notes = ["No policy was given, so this is the question that the labels were drawn for."]
+    elif not has_bars and not given.run and len(given.records) == 1:
         rules = {**(given.records[0].policy or {}), **rules}
         notes = ["No policy was given, so this is the one that the record keeps."]
     verdict = decide(*evidence.resolve(Policy.of(rules), given))

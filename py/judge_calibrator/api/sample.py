@@ -3,7 +3,7 @@
 import json
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import field, replace
-from typing import Any, ClassVar, Literal, Unpack
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Unpack
 
 import numpy as np
 
@@ -31,7 +31,7 @@ from judge_calibrator.document.blocks import Document, Sentence
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import PROSE_ONLY, to_plain
 from judge_calibrator.frozen import frozen
-from judge_calibrator.labelling import sheets, wording
+from judge_calibrator.labelling import question, sheets, wording
 from judge_calibrator.labelling.batch import Draw, draw_batch
 from judge_calibrator.labelling.labelled_run import labelled_run
 from judge_calibrator.labelling.log import Step
@@ -40,6 +40,7 @@ from judge_calibrator.labelling.record import KIND, DrawRecord
 from judge_calibrator.labelling.run import Run
 from judge_calibrator.options import (
     ARRANGEMENT,
+    OF_SHEETS,
     PARTS,
     RUN_COLUMNS,
     RUN_VALUES,
@@ -54,6 +55,13 @@ from judge_calibrator.render.spreadsheet import spreadsheet
 from judge_calibrator.spellings import fold
 from judge_calibrator.stats.arrays import Codes
 
+if TYPE_CHECKING:
+    from judge_calibrator.release.decision import Decision
+
+_COMPARISON = ("max_regression", "baseline")
+_OF_LABELS = (*OF_SHEETS, *options.group("tuning"), "value_map")
+"""What a further batch may be told that its record does not keep, and a report would need."""
+
 
 @frozen
 class Sample(Presentable[Literal["strata"]], Draw):
@@ -61,6 +69,8 @@ class Sample(Presentable[Literal["strata"]], Draw):
 
     notes: Sequence[str] = field(default=(), metadata=PROSE_ONLY)
     """Which columns were taken from the headings, if any."""
+    decision: "Decision | None" = None
+    """For a draw with a question: what the batches before this one say of it."""
 
     TABLES: ClassVar = {"strata": "strata.{stratum}"}
     _IN_BRIEF = ("batch", "size", "allocation", "seed")
@@ -127,8 +137,24 @@ class Sample(Presentable[Literal["strata"]], Draw):
 
     def document(self) -> Document:
         section = wording.describe(self)
-        blocks = [*section.blocks, *map(Sentence, self.notes)]
+        blocks = [*self._if_clear(), *section.blocks, *self.asked(), *map(Sentence, self.notes)]
         return Document("Items to label", [replace(section, blocks=blocks)])
+
+    def asked(self) -> list[Sentence]:
+        if not self.record.question:
+            return []
+        from judge_calibrator.release.question_wording import asked
+
+        said = asked(self.record.question, question.systems_of(self.run), self.record.target)
+        return [Sentence(f"{said} After each batch, the result says whether to stop.")]
+
+    def _if_clear(self) -> list[Sentence]:
+        if not (self.decision and self.decision.is_clear):
+            return []
+        from judge_calibrator.release.decision_wording import answer
+
+        said = f"It is clear already: {answer(self.decision)}. The question needs no more labels."
+        return [Sentence(said, "notice")]
 
 
 @documented
@@ -139,11 +165,14 @@ def sample(data: object, **keywords: Unpack[SampleKeywords]) -> Sample:
         data: The run, as for `report`. For a further batch, a list of the run, the draw's record
             and the sheets filled so far; the columns then come from the record. With `size=0`,
             nothing is drawn, and the result has the sheets of that record again.
-        **keywords: The draw, the run's columns, and what passes.
+        **keywords: The draw, the run's columns, and what passes. `min_pass_rate`, or
+            `max_regression` with `baseline`, states a question before the first batch: the
+            report then says after each one whether it is clear.
     """
     given, saved = settings.split("sample", keywords)
     chosen = options.parse(without_labels(saved) | given)
-    data, tuned = without_examples(opened(data))
+    sources = opened(data)
+    data, tuned = without_examples(sources)
     paths, others = stored.among(data, KIND)
     records = [DrawRecord.read(path) for path in paths]
     record = newest(records) if records else new_record(chosen)
@@ -162,11 +191,25 @@ def sample(data: object, **keywords: Unpack[SampleKeywords]) -> Sample:
         run = run_of(table, record, filled)
         record = record.with_tuning(chosen, *tuned, *(one.tuning for one in records))
         if records:
+            question.check_unchanged(record, options.parse(given))
             record = _restated(run, record, options.parse(given))
             if chosen.get("size") == 0:
                 return Sample(run, record)
-        drawn = next_batch(run, record, log_of(filled, run, record, chosen).steps, chosen)
-    return Sample(drawn.run, drawn.record, proposed.notes)
+        elif "max_regression" not in given and not question.systems_of(run):
+            # In saved settings this is the gate's rule against a record, and none of the draw's.
+            chosen = {n: v for n, v in chosen.items() if n in given or n not in _COMPARISON}
+        steps = log_of(filled, run, record, chosen).steps
+        drawn = next_batch(run, record, steps, chosen)
+    decision = _decision(sources, chosen) if record.question and steps else None
+    return Sample(drawn.run, drawn.record, proposed.notes, decision)
+
+
+def _decision(data: object, chosen: Mapping[str, Any]) -> "Decision":
+    from judge_calibrator.api.files import report
+
+    own = {name: chosen[name] for name in _OF_LABELS if name in chosen}
+    found: Decision = report(data, **own).decision
+    return found
 
 
 def _first_record(
@@ -220,9 +263,12 @@ def next_batch(
     given = options.defaults(options.group("draw")) | options.parse(chosen)
     if not record.batches:
         run.check_blind(record.show)
-        record = replace(record, reads=run.reads(record))
+        record = question.stated(
+            run, replace(record, reads=run.reads(record)), options.parse(chosen)
+        )
     labels = _labels(run, record, steps) if steps else None
-    how = given["size"], given["seed"], given["allocate"] or record.allocation, given["floor"]
+    size = question.default_size(run, record) if given["size"] is None else given["size"]
+    how = size, given["seed"], given["allocate"] or record.allocation, given["floor"]
     return Sample(run, draw_batch(run, record, labels, *how))
 
 

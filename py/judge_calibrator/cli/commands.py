@@ -156,6 +156,9 @@ example:
 a further batch, which builds on the labels so far:
   judge-calibrator sample run.csv to-label-1.csv draw-1.json --size 100
 
+state the question first, and each report says whether it is clear yet:
+  judge-calibrator sample run.csv --judge verdict --min-pass-rate 80%
+
 a page for a colleague to label in, with no further batch:
   judge-calibrator sample run.csv draw-1.json --size 0 --page""",
         ("folder", "page", "label_studio"),
@@ -170,6 +173,10 @@ by its interval. Exit codes: 0 pass, 1 fail, 3 inconclusive, 2 bad input.
 FILE is data, as for `report`, or a saved record. A run without labels is
 gated on a record of the same judge, and never on its rate. Where it is not
 clear which record is meant, the gate asks, and exits with 3.
+
+Checking again after more labels is a further look, with wider intervals. A
+draw's record counts the looks, as does the last check's record among the
+files; otherwise give --look. A draw with a question needs no policy.
 
 examples:
   judge-calibrator gate --starter-policy > policy.toml

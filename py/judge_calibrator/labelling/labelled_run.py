@@ -52,6 +52,8 @@ def labelled_run(
     added = {title: _column(run.table, own) for title, own in cells.items()}
     keywords = {**record.columns, "human": _LABEL, "rater": [*titles.values()]}
     keywords |= {"sampling": "random"} | ({"note": _NOTE} if _NOTE in cells else {})
+    if record.target == "this-run":
+        keywords["target"] = record.target
     if record.reads or record.show or record.pair:
         keywords["show"] = [*run.reads(record), *run.pair]
     if record.allocation != "uniform":

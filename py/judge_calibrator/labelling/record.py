@@ -10,11 +10,12 @@ from judge_calibrator import options, stored
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.errors import InputError
 from judge_calibrator.frozen import frozen
-from judge_calibrator.options.declared import ALLOCATIONS
+from judge_calibrator.options.declared import ALLOCATIONS, Stated, Target
 from judge_calibrator.options.tuning import merged
 from judge_calibrator.spellings import fold
 
 KIND = "draw"
+STATED = options.among(Stated)
 
 
 @frozen
@@ -60,6 +61,10 @@ class DrawRecord:
     """The columns of the responses A and B, where raters choose between two."""
     tuning: Mapping[str, Any] = field(default_factory=dict)
     """Keywords that hold for every later report, on which labels the judge has been tuned."""
+    question: Mapping[str, Any] = field(default_factory=dict)
+    """The gate's rules that the labels are to decide. Frozen with the first batch."""
+    target: Target | None = None
+    """What the rates are of, if that was stated or a question was. Frozen likewise."""
 
     def __post_init__(self) -> None:
         if self.allocation not in ALLOCATIONS:
@@ -152,6 +157,8 @@ def _can_be_read(record: DrawRecord) -> bool:
     try:
         options.parse(record.layout, options.LAYOUT)
         options.parse(record.tuning, options.group("tuning"))
+        if options.parse(record.question, STATED) != record.question:
+            return False
         return bool(Roles.parse(**record.columns).judge)
     except InputError:
         return False

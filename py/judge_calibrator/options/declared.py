@@ -291,7 +291,13 @@ class RecordRules(TypedDict, total=False):
 class Draw(TypedDict, total=False):
     size: Annotated[
         Count,
-        Option("Items to label", "how many items; with clusters, about as many", 200, common=True),
+        Option(
+            "Items to label",
+            "how many items; with clusters, about as many. By default 200, or with a question to "
+            "decide 25 for each system, and at least 10 clusters",
+            example="200; for a question, 25",
+            common=True,
+        ),
     ]
     seed: Annotated[
         Count, Option("Seed (any number)", "the same seed draws the same items", 1, common=True)
@@ -829,7 +835,9 @@ class Sections(
     """What the sections of a report take."""
 
 
-class SampleKeywords(General, Run, Tuning, Shown, Parts, Arrangement, FilledSheets, Draw):
+class SampleKeywords(
+    General, Population, Stated, Run, Tuning, Shown, Parts, Arrangement, FilledSheets, Draw
+):
     """What `sample` takes."""
 
 

@@ -74,7 +74,9 @@ class Verdict:
     outcome: Outcome
     """"fail" if any rule fails, "pass" if all pass, and otherwise "inconclusive"."""
     confidence: float
-    """The level of the intervals that the rules went by."""
+    """The level of the intervals that the rules go by at the first look."""
+    look: int
+    """Which check this is on a growing set of labels. After the first, intervals are wider."""
     rules: Sequence[Rule]
     """Each rule with its figure and outcome."""
     policy: Mapping[str, Any]
@@ -106,8 +108,10 @@ def decide(policy: Policy, given: Evidence) -> Verdict:
     chosen = selection.subject(given, policy)
     if isinstance(chosen, Question):
         waiting = [rules.undecided(policy, rule, chosen) for rule in policy.bars]
-        level = given.records[0].confidence
-        return Verdict("inconclusive", level, waiting, policy.written(), [chosen])
+        first = given.records[0]
+        return Verdict(
+            "inconclusive", first.confidence, first.look, waiting, policy.written(), [chosen]
+        )
     provenance.check_settings(chosen, given)
     confirmed = dict.fromkeys([*listed(chosen.columns.get("confirm")), *given.confirmed])
     given = replace(given, confirmed=list(confirmed))
@@ -118,6 +122,9 @@ def decide(policy: Policy, given: Evidence) -> Verdict:
     if not judged.labels:
         voucher = selection.calibration(given, chosen, policy)
         judged = _vouched_for(judged, voucher, given, policy)
+        if isinstance(voucher, Record) and chosen.look > voucher.look:
+            problem = f"The labels are those of {voucher.name}, which is of look {voucher.look:,}."
+            raise InputError(f"{problem} To change that, give its rows themselves.", "look")
     elif "max_regression" in policy.bars and not policy.baseline:
         baseline = selection.baseline(given, chosen)
     elif given.baseline:
@@ -127,10 +134,12 @@ def decide(policy: Policy, given: Evidence) -> Verdict:
     outcome = rules.outcome_of(checked)
     asked = {r.figure.reason: r.figure for r in checked if isinstance(r.figure, Question)}
     went_by = next((one for one in (baseline, voucher) if isinstance(one, Record)), None)
+    asked_for = given.settings.get("look", judged.look)
     against = Source("system", policy.baseline) if policy.baseline else None
     return Verdict(
         outcome,
         judged.confidence,
+        judged.look,
         checked,
         policy.written(),
         list(asked.values()),
@@ -140,6 +149,7 @@ def decide(policy: Policy, given: Evidence) -> Verdict:
         [
             *reasons.opened([kept, *filter(None, [went_by])]),
             *provenance.lost_split(kept, given),
+            *[reasons.look_raised(asked_for, judged.look)] * (asked_for < judged.look),
             *reasons.notes(None if given.run else chosen, went_by),
         ],
         replace(kept, policy=policy.written(), outcome=outcome, against=_to_keep(went_by)),

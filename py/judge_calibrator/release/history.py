@@ -42,6 +42,8 @@ class Pass:
     """With a split: whether its holdout had been open to reading, then or in an earlier round."""
     where: Sequence[str] | None = None
     """The conditions that its rows were kept by."""
+    look: int = 1
+    """Which check it was on a growing set of labels. After the first, its intervals are wider."""
 
 
 @frozen
@@ -92,6 +94,7 @@ def trace(policy: Policy, bar_from: BarFrom, given: Evidence) -> Passes:
             one.outcome,
             one.holdout_opened,
             one.where,
+            one.look,
         )
         for one in steps
     ]

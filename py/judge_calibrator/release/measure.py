@@ -12,9 +12,10 @@ import numpy as np
 from judge_calibrator.data.model import Dataset
 from judge_calibrator.figures import Estimate, Figure, Question, Refusal, to_plain
 from judge_calibrator.questions.analyses import Analyses
+from judge_calibrator.questions.outcomes import breakdown
 from judge_calibrator.questions.outcomes.breakdown import Breakdown, Outcomes
 from judge_calibrator.questions.rate.calibration import Calibration
-from judge_calibrator.release import readiness, redaction, sketch
+from judge_calibrator.release import looks, readiness, redaction, sketch
 from judge_calibrator.release.record import VERSIONS, Measures, Parts, Record, SavedQuestion
 from judge_calibrator.spellings import TIES, fold, number_in
 from judge_calibrator.stats.arrays import Flags
@@ -44,41 +45,66 @@ def of_report(
     across_criteria: Outcomes,
 ) -> Record:
     options, studies = settings.options, [found.study for found in criteria.values()]
+    outcomes = _saved(across_criteria)
+    if outcomes and settings.look > 1:
+        wide = {name: looks.at_its_level(one.study) for name, one in criteria.items()}
+        level = min(one.confidence for one in wide.values())
+        outcomes = looks.of_outcomes(_saved(breakdown.across_criteria(wide)), level)
     return Record(
         date=options.get("date"),
         saved_at=_now(),
         confidence=settings.confidence,
+        look=settings.look,
+        target=settings.target,
         sampling=studies[0].draw.stated.value or None,
         versions={name: options[name] for name in VERSIONS if name in options},
         columns={k: v for k, v in vars(dataset.roles).items() if v not in (None, (), {})},
         data_hash=data_hash(studies),
         labels_hash=labels_hash(studies),
         criteria={
-            name: replace(of_study(found), judge_setup=dataset.judge_setups.get(name) or None)
+            name: replace(_at_its_look(found), judge_setup=dataset.judge_setups.get(name) or None)
             for name, found in criteria.items()
         },
         order_hash=order_hash(studies),
+        run_hash=run_hash(studies),
         shares=settings.shares,
         where=list(settings.where) or None,
         lone_criterion=dataset.lone_criterion,
         caveats=list(dataset.caveats) or None,
-        outcomes=_saved(across_criteria),
+        outcomes=outcomes,
         holdout_opened=holdout_opened(studies),
+        policy=settings.question or None,
         name=", ".join(dataset.rows_read),
+        is_drawn=settings.drawn_here,
     )
 
 
+def _at_its_look(found: Analyses) -> Measures:
+    """Its gaps are at the look's level already."""
+    measures = of_study(found)
+    if found.study.settings.look == 1 or measures.question:
+        return measures
+    wide = Analyses(looks.at_its_level(found.study))
+    return looks.widened(measures, of_study(wide), wide.confidence)
+
+
 def of_estimate(found: Calibration) -> Record:
-    digest = _digest([to_plain(found.counts)])
+    digest, settings = _digest([to_plain(found.counts)]), found.study.settings
+    measures = of_counts(found)
+    if settings.look > 1:
+        wide = Calibration(looks.at_its_level(found.study))
+        measures = looks.widened(measures, of_counts(wide), wide.confidence)
     return Record(
         saved_at=_now(),
         confidence=found.confidence,
+        look=settings.look,
+        target=settings.target,
         sampling=found.sampling,
         versions={},
         columns={},
         data_hash=digest,
         labels_hash=digest,
-        criteria={"": of_counts(found)},
+        criteria={"": measures},
         order_hash="",
         name="the counts given",
     )
@@ -252,6 +278,19 @@ def order_hash(studies: Sequence[Study]) -> str:
     if sum(map(_changes, studies)) < _TELLING_CHANGES:
         return ""
     return _digest(map(_in_order, studies))
+
+
+def run_hash(studies: Iterable[Study]) -> str | None:
+    """Of the verdicts in their order, which stays as it is while labels are added."""
+    digests, changes = [], 0
+    for study in studies:
+        if study.items.count is not None:  # Totals have no order.
+            return None
+        # Classes are numbered as they come up, among the labels too.
+        said = sketch_hashes(_class_names(study))[study.items.judge.level]
+        changes += int(np.count_nonzero(np.diff(said)))
+        digests.append(hashlib.sha256(said.astype("<u8").tobytes()).hexdigest())
+    return _digest(digests) if changes >= _TELLING_CHANGES else None
 
 
 def _changes(study: Study) -> int:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from judge_calibrator.answers import Answer
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Question, Refusal
-from judge_calibrator.release import codebooks, expiry, reasons, refusals, sameness
+from judge_calibrator.release import codebooks, expiry, looks, reasons, refusals, sameness
 from judge_calibrator.release.policy import Policy
 from judge_calibrator.release.record import A_DAY, Record
 from judge_calibrator.release.selection import Evidence
@@ -20,7 +20,11 @@ def check_settings(judged: Record, given: Evidence) -> None:
     """Figures that were computed earlier cannot follow a new setting, which must not go unheard."""
     for name, wanted in given.settings.items():
         was = getattr(judged, name)
-        if conditions(wanted) - conditions(was or ()) if name == "where" else wanted != was:
+        if name == "where":
+            differs = bool(conditions(wanted) - conditions(was or ()))
+        else:
+            differs = wanted > was if name == "look" else wanted != was
+        if differs:
             problem = f"These figures were measured with {name} {refusals.spelled(was)}."
             raise InputError(f"{problem} To change that, give the rows themselves.", name)
 
@@ -33,10 +37,11 @@ def established(judged: Record, given: Evidence) -> Record:
     if other := other_roles(judged, given) or other_versions or _partial(judged, given):
         return judged.withholding(other, but=())
     holders = _with_same_labels(judged, given)
+    others = [one for one in holders if not given.is_earlier_look(one, judged)]
     if why := (
-        _of_other_system(holders, judged, given)
-        or _of_other_verdicts(holders, judged, given)
-        or _redated(holders, judged, given)
+        _of_other_system(others, judged, given)
+        or _of_other_verdicts(others, judged, given)
+        or _redated(others, judged, given)
     ):
         return judged.withholding(why)
     dates = [record.date for record in (judged, *holders) if record.date]
@@ -139,11 +144,13 @@ def _of_other_verdicts(
 
 
 def current(judged: Record, given: Evidence, policy: Policy) -> Record:
-    """Without the figures that are too old: all of an old file, or those from old labels."""
+    """Without the figures that are too old, or that miss a look which the other records show."""
     if why := refusals.expired(expiry.of_age(judged.saved_on, policy, given.today)):
         return judged.withholding(why, but=())
     if judged.labels and (why := refusals.expired(expiry.of_age(judged.date, policy, given.today))):
         return judged.withholding(why)
+    if (look := looks.count(judged, given.looks_at(judged))) > judged.look:
+        return judged.withholding(refusals.uncounted_look(judged, look))
     return judged
 
 

@@ -4,6 +4,7 @@ import datetime
 from collections.abc import Collection, Iterator
 
 from judge_calibrator.document.numbers import counted, decimal, percent, roughly_more
+from judge_calibrator.questions import looks_wording
 from judge_calibrator.questions.outcomes.declared import FURTHER
 from judge_calibrator.release.policy import spelled
 from judge_calibrator.release.record import VERSIONS, Outcome, Part, Record
@@ -61,6 +62,14 @@ def sample_size(more: int | None, of_labels: bool, with_baseline: bool, has_room
     in_step = ", with the baseline's grown in step" * with_baseline
     said = f" If the figure stays put, {roughly_more(more, noun)} would tell{in_step}."
     return said + " This run is too small for that: it takes a larger one." * (not has_room)
+
+
+def next_look(record: Record) -> str:
+    return f" {looks_wording.next_look(record.look, record.is_drawn)}"
+
+
+def look_raised(given: int, look: int) -> str:
+    return f"This is look {look:,}, not {given:,}: the records given count the looks before it."
 
 
 def age(record: Record, oldest: float, is_too_old: bool) -> str:

@@ -13,7 +13,8 @@ from judge_calibrator.answers import Answer
 from judge_calibrator.figures import PROSE_ONLY, Estimate, Figure, Question, Refusal, to_plain
 from judge_calibrator.frozen import frozen
 from judge_calibrator.options import among
-from judge_calibrator.options.declared import CONFIDENCE_RANGE, Versions
+from judge_calibrator.options.declared import CONFIDENCE_RANGE, Target, Versions
+from judge_calibrator.options.numbers import MAX_COUNT
 from judge_calibrator.release.readiness_reasons import Check
 from judge_calibrator.release.redaction import measures_without_text
 from judge_calibrator.release.sketch import Sketch
@@ -173,6 +174,9 @@ class Record:
     """When the labels were made, if the user said."""
     saved_at: str
     confidence: float
+    look: int = 1
+    """After the first, the figures that rest on labels have the wider intervals of that look."""
+    target: Target = "system"
     sampling: str | None = None
     versions: Mapping[str, str]
     columns: Mapping[str, Any]
@@ -181,6 +185,8 @@ class Record:
     criteria: Mapping[str, Measures]
     order_hash: str | None = None
     """Of the labels in their order, without ids. Empty if other labels could well have the same."""
+    run_hash: str | None = None
+    """Of the verdicts in their order. None if another run could well have the same."""
     shares: Mapping[str, float] | None = None
     where: Sequence[str] | None = None
     """The conditions that its rows were kept by."""
@@ -198,10 +204,14 @@ class Record:
     """The record that its gate went by, so that the verdict can be reached again."""
     name: str = field(default="", compare=False, metadata=PROSE_ONLY)
     """The file or files that it came from."""
+    is_drawn: bool = field(default=False, compare=False, metadata=PROSE_ONLY)
+    """Whether a draw's record is at hand to count its looks."""
 
     def __post_init__(self) -> None:
         if not (self.criteria and CONFIDENCE_RANGE[0] <= self.confidence <= CONFIDENCE_RANGE[1]):
             raise ValueError("A record has a criterion, and a level of confidence.")
+        if not 1 <= self.look <= MAX_COUNT:
+            raise ValueError("Looks count from 1.")
 
     @property
     def labels(self) -> int:
@@ -233,9 +243,12 @@ class Record:
         return replace(self, criteria=criteria, outcomes=None)
 
     def to_json(self) -> str:
-        # A release that knows nothing of opened holdouts must refuse one, and may read the rest.
-        is_opened = self.holdout_opened or (self.against and self.against.holdout_opened)
-        return stored.dump(KIND, ({} if is_opened else {"format_version": 1}) | self._content())
+        # A release that knows only format 1 must refuse what it would misread, and no more.
+        is_new = any(
+            one.holdout_opened or one.look > 1 or one.target != "system"
+            for one in filter(None, (self, self.against))
+        )
+        return stored.dump(KIND, ({} if is_new else {"format_version": 1}) | self._content())
 
     def _content(self) -> dict[str, Any]:
         content: dict[str, Any] = to_plain(replace(self, against=None))

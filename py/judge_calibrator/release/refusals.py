@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from judge_calibrator.answers import Answer, listed
 from judge_calibrator.figures import Question, Refusal
+from judge_calibrator.options.declared import TARGETS
 from judge_calibrator.release.record import VERSIONS, Measures, Record
 from judge_calibrator.spellings import listing, quote, spell
 
@@ -196,6 +197,21 @@ def other_confidence(record: Record, run: Record) -> Question:
     )
     answer = Answer("Judge at the record's level", confidence=record.confidence)
     return Question("other_confidence", reason, (answer,))
+
+
+def other_target(baseline: Record, run: Record) -> Question:
+    was, now = (TARGETS[one.target].lower() for one in (baseline, run))
+    reason = f"The rate of {baseline.name} is of {was}, and that of {run.name} of {now}."
+    answer = Answer("Measure this run as the record did", target=baseline.target)
+    return Question("other_target", reason, (answer,))
+
+
+def uncounted_look(record: Record, look: int) -> Refusal:
+    said = (
+        f"{record.name} was measured as look {record.look:,}, and the other records show it to be "
+        f"look {look:,}. Give its rows in its place, or save it again with look={look}."
+    )
+    return Refusal("uncounted_look", said)
 
 
 def other_criterion(record: Record, was: str, now: str) -> Refusal:

@@ -1,6 +1,7 @@
 """The change in pass rate from a baseline, where the two can be compared."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from judge_calibrator.figures import Estimate, Figure, Question, Refusal
 from judge_calibrator.release import codebooks, refusals, rules, sameness, vouching
@@ -9,6 +10,7 @@ from judge_calibrator.spellings import fold
 from judge_calibrator.stats.binomial import Interval
 from judge_calibrator.stats.contrast import contrast
 from judge_calibrator.stats.fit import Fit
+from judge_calibrator.stats.looks import widening
 
 # A corrected rate does not depend on the judge, but it does on these.
 _DEFINE_THE_RATE = ("rubric_version", "dataset_version")
@@ -29,14 +31,17 @@ def against_record(
         return {Part(): why}
     new, old = subject.criteria[criterion], baseline.criteria[criterion]
     now, then = _by_system(new), _by_system(old)
+    # The baseline's luck is the same at every look, and counts against the same boundary.
+    looks = (baseline.look, old.labels), (subject.look, new.labels)
+    change = partial(_change, baseline, max(1.0, widening(baseline.confidence, *looks)))
     # An early record has only the rate of all its systems together.
     is_pooled = {*map(fold, now)} == {*map(fold, then)} and not (new.systems and old.systems)
     if is_pooled or len(now) == len(then) == 1:
         rates = (found.figure("pass_rate") for found in (new, old))
-        return {Part(): _change(baseline, *rates)}
+        return {Part(): change(*rates)}
     namesakes = {fold(name): rate for name, rate in then.items()}
     return {
-        Part("system" if name else "whole", name): _change(baseline, rate, namesakes[fold(name)])
+        Part("system" if name else "whole", name): change(rate, namesakes[fold(name)])
         if fold(name) in namesakes
         else refusals.other_systems(baseline, list(then), name)
         for name, rate in now.items()
@@ -48,14 +53,15 @@ def _by_system(found: Measures) -> Figures:
     return found.systems or dict.fromkeys(found.gaps, refusals.ONLY_POOLED) or only
 
 
-def _change(baseline: Record, now: Figure, then: Figure) -> Figure:
+def _change(baseline: Record, widened_by: float, now: Figure, then: Figure) -> Figure:
     if isinstance(now, Refusal):
         return now
     if isinstance(then, Refusal):
         return refusals.no_rate(baseline, then)
-    both = [Fit.stated(Interval(*ends)) for rate in (now, then) if (ends := bounds(rate))]
-    if len(both) < 2:
+    if not ((new := bounds(now)) and (old := bounds(then))):
         return NOT_MEASURED
+    wide = (min(1.0, max(0.0, end + (end - old[0]) * (widened_by - 1))) for end in old)
+    both = [Fit.stated(Interval(*ends)) for ends in (new, wide)]
     return Estimate(*contrast(both, [1, -1]).interval(baseline.confidence))
 
 
@@ -74,6 +80,8 @@ def _objection(
         was, now = baseline.versions.get(name), subject.versions.get(name)
         if was and now and was != now:
             return refusals.other_version(baseline, name, was, now)
+    if baseline.target != subject.target:
+        return refusals.other_target(baseline, subject)
     if baseline.order_hash is not None and baseline.shares != subject.shares:
         return refusals.other_shares(baseline)
     then, now_read = (codebooks.of_labels(one, criterion) for one in (baseline, subject))

@@ -25,6 +25,7 @@ from judge_calibrator.release.record import (
 )
 from judge_calibrator.release.redaction import kept_as
 from judge_calibrator.spellings import fold, listing
+from judge_calibrator.stats.looks import labels_by_next_look, widening
 from judge_calibrator.study.sampling import NO_LABELS
 
 _T = TypeVar("_T")
@@ -37,6 +38,8 @@ _FIGURES = {
     "max_flip_rate": "flip_rate",
 }
 _OTHERS = {"min_class_agreement": "classes", "max_regression": "gap"}
+_OF_THE_RUN = ("pass_rate", "gap", *FURTHER)
+"""The figures that `target` is about."""
 _HOPELESS = 1_000_000
 WHOLE = Part()
 
@@ -59,7 +62,7 @@ class Rule:
     reason: str
     """Why it has that outcome."""
     more_labels: int | None = None
-    """About how many would settle it, if the figure stays where it is."""
+    """About how many would settle it at the next look, if the figure stays where it is."""
 
 
 def is_floor(rule: str) -> bool:
@@ -80,14 +83,15 @@ def of_record(
 ) -> Iterator[Rule]:
     """Every rule but the age, at least once."""
     for criterion, found in record.criteria.items():
-        yield from _of_criterion(policy, criterion, found, gaps(criterion, found))
+        yield from _of_criterion(policy, record, criterion, found, gaps(criterion, found))
     thinnest = min(record.criteria.values(), key=lambda found: found.labels)
     whole = replace(thinnest, outcomes=record.outcomes, withheld=record.blocked)
-    yield from _of_criterion(policy, "", whole, {}, across_criteria=True)
+    yield from _of_criterion(policy, record, "", whole, {}, across_criteria=True)
 
 
 def _of_criterion(
     policy: Policy,
+    record: Record,
     criterion: str,
     found: Measures,
     gaps: Mapping[Part, Figure],
@@ -95,7 +99,7 @@ def _of_criterion(
 ) -> Iterator[Rule]:
     def judge(rule: str, figure: Figure, key: str, part: Part) -> Rule:
         bar, subject = _bar(policy, rule), reasons.subject(rule, criterion, part)
-        return Rule(rule, subject, bar, figure, *_decide(rule, bar, figure, key, found))
+        return Rule(rule, subject, bar, figure, *_decide(rule, bar, figure, key, found, record))
 
     further = {
         f"min_{k}": k for k, one in FURTHER.items() if one.across_criteria == across_criteria
@@ -171,7 +175,7 @@ def of_age(policy: Policy, record: Record, today: datetime.date) -> Rule:
 
 
 def _decide(
-    rule: str, bar: float, figure: Figure, key: str, found: Measures
+    rule: str, bar: float, figure: Figure, key: str, found: Measures, record: Record
 ) -> tuple[Outcome, str, int | None]:
     if isinstance(figure, Refusal):
         return "inconclusive", figure.reason, None
@@ -185,16 +189,32 @@ def _decide(
     reason = reasons.decision(outcome, is_floor(rule), figure.note)
     if outcome != "inconclusive":
         return outcome, reason, None
-    of_labels = key not in OF_VERDICTS
+    of_labels, with_baseline = key not in OF_VERDICTS, key == "gap" and not found.gaps
     have = found.labels if of_labels else found.items
     reach, distance = (value - low, value - bar) if value > bar else (high - value, bar - value)
     # A margin shrinks with the square root of the labels, or in step with them at 0% and 100%.
     growth = (reach / max(distance, 1e-9)) ** (1 if value in (low, high) else 2)
-    needed = max(1, round(have * (growth - 1)))
+    in_all = have * growth
+    if of_labels:
+        in_all = _by_next_look(record, found, growth, key in _OF_THE_RUN)
+    needed = max(1, round(in_all - have))
     more = needed if needed <= _HOPELESS else None
     has_room = not of_labels or have + needed <= found.items
-    reason += reasons.sample_size(more, of_labels, key == "gap" and not found.gaps, has_room)
-    return outcome, reason, more
+    reason += reasons.sample_size(more, of_labels, with_baseline, has_room)
+    return outcome, reason + reasons.next_look(record) * bool(more and of_labels), more
+
+
+def _by_next_look(record: Record, found: Measures, growth: float, of_the_run: bool) -> float:
+    """The labels that would settle a rule then, where `growth` times these would now."""
+    now = record.look, found.labels
+    # The variance of a fixed run's rate goes as 1/labels − 1/items.
+    floor = 1 / found.items if of_the_run and record.target == "this-run" else 0.0
+
+    def needed_at(labels: float) -> float:
+        wider = widening(record.confidence, now, (record.look + 1, labels)) ** 2
+        return 1 / (floor + (1 / max(found.labels, 1) - floor) / max(growth * wider, 1))
+
+    return labels_by_next_look(found.labels, needed_at)
 
 
 def outcome_of(rules: Iterable[Rule]) -> Outcome:

@@ -5,8 +5,10 @@ from dataclasses import replace
 from itertools import product
 
 from judge_calibrator.release import sketch
-from judge_calibrator.release.record import Measures, Record
+from judge_calibrator.release.record import Measures, Record, bounds
 from judge_calibrator.spellings import fold
+
+_CELLS = ("tp", "fp", "fn", "tn")
 
 
 def is_copy(one: Record, other: Record) -> bool:
@@ -66,6 +68,31 @@ def is_same_run(one: Record, other: Record) -> bool:
     return one.data_hash == other.data_hash or is_same_measurement(one, other)
 
 
+def judge_one_run(one: Record, other: Record, by_totals: bool) -> bool:
+    """Whether they have the same items and verdicts, and `other` may have more of them labelled.
+
+    Counts, and early records, have only their totals to show it, which two runs may share.
+    """
+    versions = {record.versions.get("system_version") for record in (one, other)} - {None}
+    if len(versions) > 1 or one.criteria.keys() != other.criteria.keys():
+        return False
+    pairs = [(found, other.criteria[name]) for name, found in one.criteria.items()]
+    if any(_totals(a) != _totals(b) for a, b in pairs):
+        return False
+    if (one.run_hash and one.run_hash == other.run_hash) or reuse_labels(one, other):
+        return True
+    has_grown = all(a.counts.get(c, 0) <= b.counts.get(c, 0) for a, b in pairs for c in _CELLS)
+    return by_totals and has_grown and not (one.run_hash and other.run_hash)
+
+
+def _totals(found: Measures) -> object:
+    """A calculator's judge rate leaves out the labelled items, so its counts speak for it."""
+    if found.verdicts:
+        shares = {name: bounds(one) for name, one in found.verdicts.items()}
+        return found.items, {name: round(ends[0], 12) for name, ends in shares.items() if ends}
+    return found.items, sum(found.counts.get(name, 0) for name in ("tp", "fp", "run_passes"))
+
+
 def distinct(records: Sequence[Record], same: Callable[[Record, Record], bool]) -> list[Record]:
     """The last of each kind."""
     return [
@@ -86,5 +113,5 @@ def _order(record: Record) -> str:
 
 
 def _table(found: Measures) -> object:
-    cells = [found.counts.get(cell) for cell in ("tp", "fp", "fn", "tn")]
+    cells = [found.counts.get(cell) for cell in _CELLS]
     return cells if any(cells) else found.figures.get("kappa")

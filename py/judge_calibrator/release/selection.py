@@ -8,7 +8,7 @@ from typing import Any
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Question, Refusal
 from judge_calibrator.frozen import frozen
-from judge_calibrator.release import refusals, sameness, vouching
+from judge_calibrator.release import looks, refusals, sameness, vouching
 from judge_calibrator.release.policy import Policy
 from judge_calibrator.release.record import Record
 
@@ -29,6 +29,14 @@ class Evidence:
     baseline: Record | None = None
     candidate: Record | None = None
     today: datetime.date = field(default_factory=datetime.date.today)
+    compares: bool = False
+    """Whether a record is wanted as the baseline."""
+
+    def looks_at(self, judged: Record) -> list[Record]:
+        return looks.so_far(judged, self.records, self.compares)
+
+    def is_earlier_look(self, record: Record, judged: Record) -> bool:
+        return record.labels < judged.labels and bool(looks.so_far(judged, [record], self.compares))
 
 
 def subject(given: Evidence, policy: Policy) -> Record | Question:
@@ -37,6 +45,7 @@ def subject(given: Evidence, policy: Policy) -> Record | Question:
     records = sameness.distinct(given.records, sameness.is_copy)
     baselines = [given.baseline] if given.baseline else [r.against for r in records if r.against]
     left = [r for r in records if not any(sameness.is_copy(r, one) for one in baselines)] or records
+    left = [r for r in left if not any(given.is_earlier_look(r, later) for later in left)]
     if system := given.versions.get("system_version"):
         left = [r for r in left if r.versions.get("system_version") == system] or left
     if len(left) == 1:
@@ -47,7 +56,7 @@ def subject(given: Evidence, policy: Policy) -> Record | Question:
 
 def baseline(given: Evidence, judged: Record) -> Record | Refusal:
     named = [given.baseline] if given.baseline else [r for r in given.records if r is not judged]
-    others = [r for r in named if not _is_own(r, judged, given.confirmed)]
+    others = [r for r in named if not _is_own(r, judged, given)]
     if not given.baseline:
         others = _as_before(others, judged)
     if len(others) > 1:
@@ -83,8 +92,9 @@ def _as_before(records: Sequence[Record], judged: Record) -> list[Record]:
     return sameness.distinct(records, sameness.is_copy) or kept
 
 
-def _is_own(record: Record, judged: Record, confirmed: Sequence[str]) -> bool:
+def _is_own(record: Record, judged: Record, given: Evidence) -> bool:
     """Two versions of a system can come out exactly alike, but only the user can know that."""
     versions = {one.versions.get("system_version") for one in (record, judged)}
-    is_vouched = refusals.SAME_LABELS in confirmed and len(versions - {None}) == 2
-    return sameness.is_same_run(record, judged) and not is_vouched
+    is_vouched = refusals.SAME_LABELS in given.confirmed and len(versions - {None}) == 2
+    is_same = sameness.is_same_run(record, judged) or given.is_earlier_look(record, judged)
+    return is_same and not is_vouched

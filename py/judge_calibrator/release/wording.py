@@ -25,6 +25,7 @@ from judge_calibrator.document.numbers import (
     percent,
 )
 from judge_calibrator.figures import Estimate, Question
+from judge_calibrator.questions import looks_wording
 from judge_calibrator.questions.outcomes.declared import FURTHER
 from judge_calibrator.questions.outcomes.wording import unit_of
 from judge_calibrator.release.gate import Source, Verdict
@@ -76,13 +77,19 @@ def gate(found: Verdict) -> Section:
         f" {_MEANINGS[found.outcome]} Of {counted(len(found.rules), 'rule')}, {tally['pass']} "
         f"passed, {tally['fail']} failed and {tally['inconclusive']} could not be decided.",
     )
-    head = ("Rule", "Result", "Bar", f"Measured ({level(found.confidence)} interval)", "Why")
+    interval = f"{level(found.confidence)} interval"
+    wider = []
+    if found.look > 1:
+        interval = f"interval at look {found.look:,}"
+        wider = [Sentence(looks_wording.why_wider(found.look, found.confidence), "note")]
+    head = ("Rule", "Result", "Bar", f"Measured ({interval})", "Why")
     worst_first = sorted(found.rules, key=lambda r: (r.outcome == "pass", r.outcome != "fail"))
     blocks = [
         Sentence(lead, "lead"),
         Bullets(list(_sources(found))),
         *(block for question in found.questions for block in refusal(question)),
         *(Sentence(note, "note") for note in found.notes),
+        *wider,
         Table("Each rule, judged by its interval", head, [_row(r) for r in worst_first]),
     ]
     return Section("The gate", blocks, "gate")
@@ -147,6 +154,7 @@ def _over_passes(found: Passes, criterion: str) -> list[Block]:
         label = f"Round {number}" + ", cleared the bar" * one.cleared
         gated = [f"its gate: {one.outcome}"] if one.outcome else []
         gated += ["holdout opened"] * bool(one.holdout_opened)
+        gated += [f"look {one.look:,}, so a wider interval"] * (one.look > 1)
         gated += [rows_kept(one.where)] * bool(one.where)
         detail = " · ".join([one.name, one.date, *one.versions.values(), *gated])
         rows.append(Row(label, kappa, detail, unit=COEFFICIENT))
@@ -172,6 +180,10 @@ def _reopened(record: Record, expired: Sequence[str]) -> Section:
         outcome = f" Its outcome was {record.outcome}." if record.outcome else ""
         against = f" It went by {record.against.name}." if record.against else ""
         blocks.append(Sentence(f"Its policy: {spelled(record.policy)}.{outcome}{against}"))
+    if record.look > 1:
+        blocks.append(Sentence(looks_wording.why_wider(record.look, record.confidence), "note"))
+    if record.target == "this-run":
+        blocks.append(Sentence("Its true rates are of that run's items only."))
     if record.where:
         blocks.append(Sentence(f"It is of {rows_kept(record.where)}."))
     if record.versions:

@@ -1,13 +1,71 @@
-"""The level at which to decide, when a growing set of labels is checked again and again."""
+"""The level at which to decide, when a growing set of labels is checked again and again.
+
+The first look keeps its level. All later ones together cross the boundary about as often as it
+does, or less. docs/deciding.md gives the method, and tests/validity/tables/looks.py its errors.
+"""
 
 import math
+from collections.abc import Callable
 
-from judge_calibrator.stats.binomial import z_value
+from judge_calibrator.stats.binomial import Interval, effective_trials, z_value
+
+# The boundary's constants were set by simulation.
+_SLOPE, _LIFT = 1.3, 3.3
+"""The least z² under continuous checking, from that of the first look."""
+_LOWEST_AT, _FLAT, _RISE = 250, 0.7, 2.5
+"""Where in labels z² is least, over how much of their logarithm, and how fast it rises beyond."""
+_SKEW = 3
+"""What z² gains towards a bound of 0 or 1, where the first look takes most of the error."""
+_OVERSHOOT = 0.583
+"""Siegmund's constant: checking in steps misses crossings, as if the boundary were this many
+standard deviations of a step further out."""
+_LARGEST_Z = 7.0
+"""Beyond this a level rounds to 1."""
+_HALVINGS, _ROUNDS = 40, 6
 
 
 def level_at(level: float, look: int, labels: float) -> float:
-    """The first look keeps `level`."""
+    """The level of the intervals at this look, which has `labels` in all. It rises with `look`."""
     if look == 1:
         return level
-    z_squared = z_value(level) ** 2 + 1.5 + 1.1 * math.log(look)
-    return math.erf(math.sqrt(z_squared / 2))
+    away = math.hypot(_FLAT, math.log(max(labels, 1) / _LOWEST_AT)) - _FLAT
+    continuous = math.sqrt(_SLOPE * z_value(level) ** 2 + _LIFT + _RISE * away)
+    return math.erf(min(continuous - _OVERSHOOT / math.sqrt(look), _LARGEST_Z) / math.sqrt(2))
+
+
+def widening(level: float, then: tuple[int, float], now: tuple[int, float]) -> float:
+    """The ratio of the margins that the same data has at two looks, each given with its labels."""
+    return z_value(level_at(level, *now)) / z_value(level_at(level, *then))
+
+
+def labels_by_next_look(have: float, needed_at: Callable[[float], float]) -> float:
+    """The fixed point of `needed_at`, since the next look's level depends on its own labels."""
+    for _ in range(_ROUNDS):
+        have = needed_at(have)
+    return have
+
+
+def allowing_for_skew(share: Interval, level: float) -> Interval:
+    """A share's score interval at a later look, widened on the side that faces 0 or 1.
+
+    Far out, a count of rare events has a heavier upper tail than the score test supposes. The
+    likelihood ratio, on the same effective number of trials, does not share that fault.
+    """
+    value, low, high = share
+    low, mirrored = _towards_zero(value, low, level), _towards_zero(1 - value, 1 - high, level)
+    return Interval(value, low, 1 - mirrored if mirrored < 1 - high else high)
+
+
+def _towards_zero(value: float, bound: float, level: float) -> float:
+    if not 0 < bound < min(value - 1e-9, 0.5) or value >= 1:
+        return bound
+    trials, z_squared = effective_trials(value, bound, level), z_value(level) ** 2
+    rejected, kept = 0.0, bound
+    for _ in range(_HALVINGS):
+        rate = (rejected + kept) / 2
+        deviance = value * math.log(value / rate) + (1 - value) * math.log((1 - value) / (1 - rate))
+        if 2 * trials * deviance > z_squared + _SKEW * (1 - 2 * rate):
+            rejected = rate
+        else:
+            kept = rate
+    return kept

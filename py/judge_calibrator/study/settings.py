@@ -16,6 +16,8 @@ class Settings:
     target: Target = "system"
     look: int = 1
     """Which check this is on a growing set of labels."""
+    question: Mapping[str, Any] = field(default_factory=dict)
+    """The gate's rules that a draw's labels are to decide, if any were stated."""
     shares: Mapping[str, float] | None = None
     include_text: bool = False
     where: Sequence[str] = ()

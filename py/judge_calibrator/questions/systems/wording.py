@@ -26,12 +26,14 @@ from judge_calibrator.document.numbers import (
     roughly_more,
 )
 from judge_calibrator.figures import Estimate, Figure, Refusal
+from judge_calibrator.questions import looks_wording
 from judge_calibrator.questions.agreement import pass_fail_wording
 from judge_calibrator.questions.agreement.judge_agreement import THIN_CLASS
 from judge_calibrator.questions.rate.wording import with_remedy
 from judge_calibrator.questions.systems import attenuation_wording
 from judge_calibrator.questions.systems.gaps import LEVEL_WITHIN, Gap, RefusedGap
 from judge_calibrator.questions.systems.ranking import Ranking, System
+from judge_calibrator.stats.looks import level_at
 from judge_calibrator.study import sampling
 from judge_calibrator.study.refusals import check_in_words
 from judge_calibrator.study.study import Study
@@ -47,7 +49,7 @@ def describe_systems(ranking: Ranking, study: Study) -> list[Block]:
     gaps, systems = forward_gaps(ranking.rates, ranking.gaps), ranking.systems
     order = in_order(ranking.rates)
     judged = in_order({name: system.judge_rate for name, system in systems.items()})
-    blocks = [*_verdict(ranking, order, gaps), *_reversals(judged, gaps), *_doubts(ranking)]
+    blocks = [*_verdict(ranking, order, gaps, study), *_reversals(judged, gaps), *_doubts(ranking)]
     shown = [*order, *(name for name in systems if name not in order)]
     if order:
         blocks.append(_rate_chart(ranking, order, judged, gaps, shown))
@@ -62,7 +64,17 @@ def describe_systems(ranking: Ranking, study: Study) -> list[Block]:
     return blocks
 
 
-def _verdict(ranking: Ranking, order: Mapping[str, float], gaps: Sequence[Gap]) -> list[Block]:
+def _gap_level(ranking: Ranking, study: Study) -> float:
+    """At which all the gaps hold at once."""
+    if (look := study.settings.look) == 1:
+        return ranking.confidence
+    labels = sum(one.labels for one in ranking.systems.values())
+    return looks_wording.as_shown(level_at(ranking.confidence, look, labels))
+
+
+def _verdict(
+    ranking: Ranking, order: Mapping[str, float], gaps: Sequence[Gap], study: Study
+) -> list[Block]:
     def lead(verdict: str, rest: str = "") -> Sentence:
         return Sentence((Strong(verdict, "better_system"), rest), "lead")
 
@@ -70,7 +82,8 @@ def _verdict(ranking: Ranking, order: Mapping[str, float], gaps: Sequence[Gap]) 
         why = next(gap for gap in ranking.gaps if isinstance(gap, Refusal))
         return [lead("Cannot tell yet."), *with_remedy(why)]
     nearest, leads = gaps[0], gaps[: len(order) - 1]
-    size = f"{points(nearest.value)} ({POINTS.interval(nearest, ranking.confidence)})"
+    look, interval = study.settings.look, POINTS.interval(nearest, _gap_level(ranking, study))
+    size = f"{points(nearest.value)} ({interval}{f', as this is look {look:,}' * (look > 1)})"
     among = " of those with a corrected rate" * (len(order) < len(ranking.systems))
     rivals = [gap for gap in leads if gap.low <= 0]
     if not rivals:
@@ -83,6 +96,8 @@ def _verdict(ranking: Ranking, order: Mapping[str, float], gaps: Sequence[Gap]) 
         names = _named([nearest.a, *(gap.b for gap in rivals)])
         standing = f" The best{among} could be {names}."
     remedy = f"{rivals[0].a} against {rivals[0].b}: " * (len(gaps) > 1) + _advice(rivals[0])
+    if isinstance(rivals[0].more_labels, Estimate):
+        remedy += f" {looks_wording.next_look(look, study.settings.drawn_here)}"
     return [lead("Cannot tell yet.", standing), Sentence(remedy)]
 
 
@@ -176,7 +191,8 @@ def describe_gaps(ranking: Ranking, study: Study) -> list[Block]:
     if len(gaps) == 1:
         rows = [replace(rows[0], key="gap")]
     title = "Gap in true pass rate, in points"
-    blocks: list[Block] = [differences(title, rows, ranking.confidence, POINTS)]
+    look, confidence = study.settings.look, _gap_level(ranking, study)
+    blocks: list[Block] = [differences(title, rows, confidence, POINTS)]
     notes = [
         "Systems are compared on the items that they share, as pairs."
         if ranking.paired
@@ -187,11 +203,16 @@ def describe_gaps(ranking: Ranking, study: Study) -> list[Block]:
         clear = out_of(sum(gap.low > 0 for gap in gaps), len(gaps))
         blocks.insert(0, Sentence(f"{clear} gaps between systems are clear."))
         notes.append(f"The intervals are widened so that all {len(gaps):,} hold at once.")
+    if look > 1:
+        notes.append(looks_wording.why_wider(look, ranking.confidence))
+    if len(gaps) > 1 and any(isinstance(gap.more_labels, Estimate) for gap in gaps):
+        counted = looks_wording.next_look(look, study.settings.drawn_here)
+        notes.append(f"More labels may settle the rest. {counted}")
     if len(gaps) > _MOST_PAIRS_LISTED:
         notes.append("The JSON report lists every pair.")
     blocks.append(Sentence(" ".join(notes), "note"))
     if len(rows) < len(gaps) <= _MOST_PAIRS_LISTED:
-        head = ("Pair", "Gap", f"{level(ranking.confidence)} interval", "")
+        head = ("Pair", "Gap", f"{level(confidence)} interval", "")
         cells = [
             (f"{gap.a} over {gap.b}", POINTS.bare(gap.value), POINTS.bounds(gap), _need(gap))
             for gap in gaps

@@ -55,7 +55,9 @@ def verdicts(report: Report | None, space: Workspace) -> Markup:
         if written:
             policy.Policy.of(written)
             parts.append(_shown(lambda: gate(evidence, written, **keywords)))
-        elif not report and len(records) == 1 and read(_named(records)[0]).policy:
+        elif (report and report.decision) or (
+            not report and len(records) == 1 and read(_named(records)[0]).policy
+        ):
             parts.append(_shown(lambda: gate(evidence, **keywords)))
         if records:
             parts.append(_shown(lambda: history(evidence, written, **keywords)))
@@ -92,7 +94,7 @@ def record_json(report: Report, records: Mapping[str, str], form: Form) -> str:
     evidence, keywords = _given(report, records, form)
     record = report.record
     with suppress(InputError):
-        written = rules.written(form)
+        written = rules.written(form) or record.policy or {}
         record = replace(record, policy=policy.Policy.of(written).written())
         return gate(evidence, written, **keywords).record_json()
     return record.to_json()

@@ -85,7 +85,10 @@ class Screen:
         onward = go_to("label", "Draw items to label", "primary")
         if self.findings.study.items.labels:
             onward = tag("a.chip", "Plan more labels", href="#view=plan&start=files")
+        if (decision := self.report.decision) and not decision.is_clear:
+            onward = go_to("label", "Go on labelling", "primary")
         return join(
+            first and html.fragment(self.report.opening()),
             self._topic(tab, start),
             first and "answer" in self.findings.keys and tag("div.actions", onward),
             first and self._closing(),

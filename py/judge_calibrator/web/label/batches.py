@@ -6,23 +6,39 @@ from judge_calibrator.api.sample import next_batch
 from judge_calibrator.errors import InputError
 from judge_calibrator.labelling.log import Line
 from judge_calibrator.options import group
-from judge_calibrator.web.label import first_draw, workbench
+from judge_calibrator.web.label import asking, first_draw, workbench
 from judge_calibrator.web.label.workbench.sitting import Queue
 from judge_calibrator.web.workspace import Workspace, made_up_chats
 from judge_calibrator.web.workspace.progress import Progress
 
-ACTIONS = ("draw", "take-back-batch", "start", "label-as", "skip-rest", "unskip", "unblind")
+DRAW_ON = "draw-and-label"
+ACTIONS = (
+    DRAW_ON,
+    "draw",
+    "take-back-batch",
+    "start",
+    "label-as",
+    "skip-rest",
+    "unskip",
+    "unblind",
+)
 RATER = "rater_here"
 _ENOUGH_TO_TRY = "40"
 _SAME_ITEMS = "A kept draw has these very items, so it is open. Another seed draws others."
+_OTHER_QUESTION = (
+    "It keeps the question that it was drawn with, if any, and not the one just typed."
+)
 _BROUGHT_BACK = "This is the batch that was taken back, since its items had been seen."
 
 
 def act(space: Workspace) -> None:
     event, progress = space.request.event, space.labels.progress
-    if event.action == "draw" and not space.labels.damage and space.settle() and space.own.runs:
+    is_a_draw = event.action == "draw" or (event.action == DRAW_ON and progress)
+    if is_a_draw and not space.labels.damage and space.settle() and space.own.runs:
         if progress:
             _draw_further(space, progress)
+            if event.action == DRAW_ON:
+                _start(space, progress, "unlabelled")
         else:
             _draw_first(space)
         space.state.uses_labels = True
@@ -83,10 +99,13 @@ def _chosen(space: Workspace) -> dict[str, object]:
 
 def _draw_first(space: Workspace) -> None:
     record, run = first_draw.record_and_run(space)
-    record, labels = next_batch(run, record, [], _chosen(space)).record, space.labels
+    chosen = _chosen(space) | asking.keywords(run, space.state.form)
+    record, labels = next_batch(run, record, [], chosen).record, space.labels
     if same := labels.holding(record.key):
         labels.open(same[0])
-        space.state.told = [_SAME_ITEMS]
+        kept = labels.progress.record if labels.progress else record
+        is_asked_alike = (kept.question, kept.target) == (record.question, record.target)
+        space.state.told = [_SAME_ITEMS, *[_OTHER_QUESTION] * (not is_asked_alike)]
     else:
         labels.add(record).is_unseen = True
 

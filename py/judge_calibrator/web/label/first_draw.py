@@ -22,7 +22,7 @@ from judge_calibrator.render.markup import Markup, join, tag
 from judge_calibrator.spellings import listing
 from judge_calibrator.web.controls import row, select
 from judge_calibrator.web.files import setup
-from judge_calibrator.web.label import guide
+from judge_calibrator.web.label import asking, guide
 from judge_calibrator.web.workspace import Workspace, questions
 from judge_calibrator.web.workspace.file_cache import LABEL_COLUMNS
 
@@ -55,13 +55,14 @@ def show(space: Workspace) -> None:
     space.state.put({"rubric": guide.edited(space, form.one("rubric"), criteria)})
     choices = [("", f"All {len(criteria)}, in one reading"), *((name, name) for name in criteria)]
     chooser = select("only_criterion", choices, criterion)
-    reads, size = join(), "The items"
+    reads, question, size = join(), join(), "The items"
     pair = join(
         bool(form.every("pair")) and row(OPTIONS["pair"], form.every("pair"), table.columns)
     )
     with suppress(InputError):  # Pressing Draw asks about it.
         record, run = _record_and_run(space)
         reads, size = guide.columns(run, record), counted(len(run.rows), "item")
+        question = asking.controls(run, form)
         if run.items.sides:
             pair = row(OPTIONS["pair"], run.pair, table.columns)
         if not (run.pair or {*run.reads(record)} - {*form.every("id")}):
@@ -73,6 +74,7 @@ def show(space: Workspace) -> None:
         tag("div", guide.rubric_boxes(space.state.form.one("rubric"), criteria, criterion)),
         pair,
         reads,
+        question,
         data_steady=True,
     )
     lead = f"{size} of {table.name} to draw from"

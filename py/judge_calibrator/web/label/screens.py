@@ -2,12 +2,15 @@
 
 from dataclasses import replace
 
+from judge_calibrator.api.sample import Sample
 from judge_calibrator.document.blocks import IntervalChart, Sentence
 from judge_calibrator.document.numbers import counted, out_of
 from judge_calibrator.errors import InputError
 from judge_calibrator.labelling import wording
 from judge_calibrator.labelling.batch import Draw
 from judge_calibrator.labelling.run import Run
+from judge_calibrator.release import decision_wording
+from judge_calibrator.release.decision import Decision
 from judge_calibrator.render import html
 from judge_calibrator.render.markup import Child, Markup, join, tag
 from judge_calibrator.spellings import listing
@@ -148,7 +151,7 @@ def _unfinished(space: Workspace, run: Run, progress: Progress) -> Markup:
     if done + 1 < len(record.batches):
         lead = [Sentence(f"Batch {done + 1} has unlabelled items.", "lead")]
     return join(
-        html.fragment([*lead, Sentence(blind)]),
+        html.fragment([*lead, *Sample(run, record).asked(), Sentence(blind)]),
         tag(
             "div.actions",
             button(start, "start", "unlabelled", "primary"),
@@ -194,13 +197,14 @@ def _result(space: Workspace, run: Run, progress: Progress) -> Markup:
     names = [one.name for one in run.criteria.values() if one.name in criteria] or [*criteria]
     name = chosen if chosen in names else names[0]
     answer = criteria[name].section("answer")
+    is_open = report.decision and not report.decision.is_clear
     onward = tag(
         "div.actions",
-        _settle(progress, "primary"),
+        not report.decision and _settle(progress, "primary"),
         button(
             "Read the judge's errors",
             "read-errors",
-            kind="" if progress.disputed else "primary",
+            kind="" if progress.disputed or is_open else "primary",
             data_show="files",
         ),
         go_to("files", "Open the full report"),
@@ -215,7 +219,25 @@ def _result(space: Workspace, run: Run, progress: Progress) -> Markup:
         cut = next((n for n, b in enumerate(blocks) if isinstance(b, IntervalChart)), len(blocks))
         lead = html.fragment([replace(answer, blocks=blocks[:cut])])
         grounds = tag("section", html.fragment(blocks[cut:]))
-    return join(lead, onward, grounds, revision.offer(space, criteria[name]))
+    decision = report.decision and _decision(report.decision, run, progress)
+    return join(decision, lead, onward, grounds, revision.offer(space, criteria[name]))
+
+
+def _decision(found: Decision, run: Run, progress: Progress) -> Markup:
+    can_go_on = not found.is_clear and len(progress.record.asked) < len(run.rows)
+    onward = (
+        _settle(progress, "primary"),
+        can_go_on
+        and button(
+            "Label the next batch", batches.DRAW_ON, kind="primary" * (not progress.disputed)
+        ),
+    )
+    return tag(
+        "section.decision",
+        html.fragment(decision_wording.opening(found)),
+        any(onward) and tag("div.actions", onward),
+        html.fragment([*decision_wording.grounds(found)]),
+    )
 
 
 def _settle(progress: Progress, kind: str = "") -> Markup:

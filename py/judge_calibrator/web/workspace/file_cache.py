@@ -369,9 +369,8 @@ class Loaded:
 
     def report(self, roles: Roles, settings: Settings) -> Report:
         dataset, (sources, meant) = self.dataset(roles), self._merged(roles)
-        known = replace(
-            as_drawn(self.drawn[1], roles, settings), overridden=sources.overridden(meant)
-        )
+        known = as_drawn(self._records, self.drawn[1], roles, settings)
+        known = replace(known, overridden=sources.overridden(meant))
         return self.recall("report", (roles, known), lambda: Report(dataset, known))
 
     def recall(self, kind: str, inputs: object, work: Callable[[], _T]) -> _T:
