@@ -58,7 +58,7 @@ def test_the_labels_asked_for_settle_the_rule():
     times = 1 + rule.more_labels / 400
     for share, outcome in ((1, "pass"), (0.7, "inconclusive")):
         more = rows(*(round(cell * times * share) for cell in (280, 20, 20, 80)))
-        assert jc.gate(more, max_false_acceptance=0.25, **ROLES).outcome == outcome
+        assert jc.gate(more, max_false_acceptance=0.25, look=2, **ROLES).outcome == outcome
 
 
 @pytest.mark.parametrize("sampling", ["hand-picked", "other-run", None])

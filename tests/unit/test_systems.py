@@ -76,19 +76,22 @@ def test_a_judge_that_has_them_the_wrong_way_round_is_called_out():
 
 
 def test_the_labels_asked_for_are_about_enough():
-    def scaled(factor):
+    def scaled(factor, look=2):
         a, b = ([round(factor * n) for n in t] for t in ((75, 5, 5, 15), (70, 5, 6, 19)))
         (gap,) = two(
-            (*a, 10_000 - sum(a), 8000 - sum(a[:2])), (*b, 10_000 - sum(b), 7500 - sum(b[:2]))
+            (*a, 10_000 - sum(a), 8000 - sum(a[:2])),
+            (*b, 10_000 - sum(b), 7500 - sum(b[:2])),
+            look=look,
         ).gaps
         return gap
 
-    factor = 1 + scaled(1).more_labels.value / 200
+    factor = 1 + scaled(1, look=1).more_labels.value / 200
     assert scaled(0.6 * factor).low < 0 < scaled(1.2 * factor).low
     assert "Cannot tell yet." in prose(two(SOUND, SOUND))
-    # 60% against 50% is just clear at 1.96² × (0.24 + 0.25) / 0.1² = 188 items each.
+    # 60% against 50% is just clear at z² × (0.24 + 0.25) / 0.1² items each. By the formula in
+    # docs/deciding.md, a second look with some 700 labels has z² = 7.2, so 353.
     no_run = two((30, 0, 0, 20, 0, 0), (25, 0, 0, 25, 0, 0))
-    assert no_run.gaps[0].more_labels.value == pytest.approx(2 * 188 - 100, rel=0.1)
+    assert no_run.gaps[0].more_labels.value == pytest.approx(2 * 353 - 100, rel=0.1)
     assert "more items than" in prose(no_run)
     assert two(SOUND, SOUND).gaps[0].more_labels.refused == "too_close"
 

@@ -33,6 +33,7 @@ KEYWORDS = {
     "future_date": ("date",),
     "no_baseline": ("baseline",),
     "own_record": ("baseline",),
+    "uncounted_look": ("look",),
 }
 """By a refusal's code."""
 

@@ -31,7 +31,7 @@ def stated(run: Run, record: DrawRecord, chosen: Mapping[str, Any]) -> DrawRecor
         raise InputError("This does nothing without max_regression.", "baseline")
     if "max_regression" in question:
         question["baseline"] = _baseline(run, question.get("baseline"))
-    target = chosen.get("target") or ("system" if question else None)
+    target = chosen.get("target", "system" if question else None)
     return replace(record, question=question, target=target)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from judge_calibrator.document import looks
 from judge_calibrator.document.blocks import (
     Block,
     IntervalChart,
@@ -13,7 +14,6 @@ from judge_calibrator.document.blocks import (
 )
 from judge_calibrator.document.numbers import PERCENT, POINTS, counted, level, roughly_more
 from judge_calibrator.figures import Refusal
-from judge_calibrator.questions import looks_wording
 from judge_calibrator.release.decision import Decision
 from judge_calibrator.release.question_wording import asked, claim
 from judge_calibrator.stats.looks import level_at
@@ -73,7 +73,7 @@ def grounds(found: Decision) -> Iterator[Block]:
     shown = confidence
     if found.look > 1:
         at_look = min(level_at(confidence, found.look, one.labels) for one in criteria)
-        shown = looks_wording.as_shown(at_look)
+        shown = looks.as_shown(at_look)
     for kind, (title, unit) in _CHARTS.items():
         rules = [r for r in found.rules if r.rule == kind and not isinstance(r.figure, Refusal)]
         rows = [
@@ -83,7 +83,7 @@ def grounds(found: Decision) -> Iterator[Block]:
         if rows:
             yield IntervalChart(title, rows, shown, unit, (rules[0].bar,), rules[0].bar)
     if found.look > 1:
-        yield Sentence(looks_wording.why_wider(found.look, confidence), "note")
+        yield Sentence(looks.why_wider(found.look, confidence), "note")
     if found.is_clear and found.look > 1:
         caution = (
             f"The {level(confidence)} intervals below do not allow for stopping once it was "

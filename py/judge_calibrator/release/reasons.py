@@ -3,8 +3,8 @@
 import datetime
 from collections.abc import Collection, Iterator
 
+from judge_calibrator.document import looks
 from judge_calibrator.document.numbers import counted, decimal, percent, roughly_more
-from judge_calibrator.questions import looks_wording
 from judge_calibrator.questions.outcomes.declared import FURTHER
 from judge_calibrator.release.policy import spelled
 from judge_calibrator.release.record import VERSIONS, Outcome, Part, Record
@@ -65,7 +65,7 @@ def sample_size(more: int | None, of_labels: bool, with_baseline: bool, has_room
 
 
 def next_look(record: Record) -> str:
-    return f" {looks_wording.next_look(record.look, record.is_drawn)}"
+    return f" {looks.next_look(record.look, record.is_drawn)}"
 
 
 def look_raised(given: int, look: int) -> str:

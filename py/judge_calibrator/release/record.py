@@ -252,6 +252,8 @@ class Record:
 
     def _content(self) -> dict[str, Any]:
         content: dict[str, Any] = to_plain(replace(self, against=None))
+        if (self.look, self.target) == (1, "system"):
+            del content["look"], content["target"]
         if self.date:
             content["date"] = self.date.isoformat()
         for name, found in self.criteria.items():

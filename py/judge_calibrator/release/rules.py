@@ -25,7 +25,7 @@ from judge_calibrator.release.record import (
 )
 from judge_calibrator.release.redaction import kept_as
 from judge_calibrator.spellings import fold, listing
-from judge_calibrator.stats.looks import labels_by_next_look, widening
+from judge_calibrator.stats.looks import cost_of_skew, labels_by_next_look, level_at, widening
 from judge_calibrator.study.sampling import NO_LABELS
 
 _T = TypeVar("_T")
@@ -40,6 +40,7 @@ _FIGURES = {
 _OTHERS = {"min_class_agreement": "classes", "max_regression": "gap"}
 _OF_THE_RUN = ("pass_rate", "gap", *FURTHER)
 """The figures that `target` is about."""
+_SHARES = ("pass_rate", "false_acceptance", "classes", *(k for k in FURTHER if FURTHER[k].is_share))
 _HOPELESS = 1_000_000
 WHOLE = Part()
 
@@ -196,6 +197,8 @@ def _decide(
     growth = (reach / max(distance, 1e-9)) ** (1 if value in (low, high) else 2)
     in_all = have * growth
     if of_labels:
+        if record.look == 1 and key in _SHARES:  # A later look's interval has paid it already.
+            growth *= cost_of_skew(value, bar, level_at(record.confidence, 2, in_all))
         in_all = _by_next_look(record, found, growth, key in _OF_THE_RUN)
     needed = max(1, round(in_all - have))
     more = needed if needed <= _HOPELESS else None

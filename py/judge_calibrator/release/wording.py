@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from judge_calibrator.document import looks
 from judge_calibrator.document.blocks import (
     Block,
     Bullets,
@@ -25,7 +26,6 @@ from judge_calibrator.document.numbers import (
     percent,
 )
 from judge_calibrator.figures import Estimate, Question
-from judge_calibrator.questions import looks_wording
 from judge_calibrator.questions.outcomes.declared import FURTHER
 from judge_calibrator.questions.outcomes.wording import unit_of
 from judge_calibrator.release.gate import Source, Verdict
@@ -81,7 +81,7 @@ def gate(found: Verdict) -> Section:
     wider = []
     if found.look > 1:
         interval = f"interval at look {found.look:,}"
-        wider = [Sentence(looks_wording.why_wider(found.look, found.confidence), "note")]
+        wider = [Sentence(looks.why_wider(found.look, found.confidence), "note")]
     head = ("Rule", "Result", "Bar", f"Measured ({interval})", "Why")
     worst_first = sorted(found.rules, key=lambda r: (r.outcome == "pass", r.outcome != "fail"))
     blocks = [
@@ -181,7 +181,7 @@ def _reopened(record: Record, expired: Sequence[str]) -> Section:
         against = f" It went by {record.against.name}." if record.against else ""
         blocks.append(Sentence(f"Its policy: {spelled(record.policy)}.{outcome}{against}"))
     if record.look > 1:
-        blocks.append(Sentence(looks_wording.why_wider(record.look, record.confidence), "note"))
+        blocks.append(Sentence(looks.why_wider(record.look, record.confidence), "note"))
     if record.target == "this-run":
         blocks.append(Sentence("Its true rates are of that run's items only."))
     if record.where:

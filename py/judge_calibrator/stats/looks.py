@@ -56,15 +56,33 @@ def allowing_for_skew(share: Interval, level: float) -> Interval:
     return Interval(value, low, 1 - mirrored if mirrored < 1 - high else high)
 
 
+def cost_of_skew(value: float, bar: float, level: float) -> float:
+    """How many times more labels `allowing_for_skew` takes to tell this share from the bar."""
+    if bar > value:
+        value, bar = 1 - value, 1 - bar
+    if not _faces_zero(value, bar):
+        return 1.0
+    trials = _trials_to_reject(value, bar, z_value(level) ** 2)
+    return max(1.0, trials / effective_trials(value, bar, level))
+
+
+def _faces_zero(value: float, bound: float) -> bool:
+    return 0 < bound < min(value - 1e-6, 0.5) and value < 1
+
+
+def _trials_to_reject(value: float, rate: float, z_squared: float) -> float:
+    deviance = value * math.log(value / rate) + (1 - value) * math.log((1 - value) / (1 - rate))
+    return (z_squared + _SKEW * (1 - 2 * rate)) / (2 * deviance)
+
+
 def _towards_zero(value: float, bound: float, level: float) -> float:
-    if not 0 < bound < min(value - 1e-9, 0.5) or value >= 1:
+    if not _faces_zero(value, bound):
         return bound
     trials, z_squared = effective_trials(value, bound, level), z_value(level) ** 2
     rejected, kept = 0.0, bound
     for _ in range(_HALVINGS):
         rate = (rejected + kept) / 2
-        deviance = value * math.log(value / rate) + (1 - value) * math.log((1 - value) / (1 - rate))
-        if 2 * trials * deviance > z_squared + _SKEW * (1 - 2 * rate):
+        if trials > _trials_to_reject(value, rate, z_squared):
             rejected = rate
         else:
             kept = rate

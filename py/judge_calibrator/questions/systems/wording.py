@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from judge_calibrator.document import looks
 from judge_calibrator.document.blocks import (
     Block,
     Bullets,
@@ -26,7 +27,6 @@ from judge_calibrator.document.numbers import (
     roughly_more,
 )
 from judge_calibrator.figures import Estimate, Figure, Refusal
-from judge_calibrator.questions import looks_wording
 from judge_calibrator.questions.agreement import pass_fail_wording
 from judge_calibrator.questions.agreement.judge_agreement import THIN_CLASS
 from judge_calibrator.questions.rate.wording import with_remedy
@@ -69,7 +69,7 @@ def _gap_level(ranking: Ranking, study: Study) -> float:
     if (look := study.settings.look) == 1:
         return ranking.confidence
     labels = sum(one.labels for one in ranking.systems.values())
-    return looks_wording.as_shown(level_at(ranking.confidence, look, labels))
+    return looks.as_shown(level_at(ranking.confidence, look, labels))
 
 
 def _verdict(
@@ -97,7 +97,7 @@ def _verdict(
         standing = f" The best{among} could be {names}."
     remedy = f"{rivals[0].a} against {rivals[0].b}: " * (len(gaps) > 1) + _advice(rivals[0])
     if isinstance(rivals[0].more_labels, Estimate):
-        remedy += f" {looks_wording.next_look(look, study.settings.drawn_here)}"
+        remedy += f" {looks.next_look(look, study.settings.drawn_here)}"
     return [lead("Cannot tell yet.", standing), Sentence(remedy)]
 
 
@@ -204,9 +204,9 @@ def describe_gaps(ranking: Ranking, study: Study) -> list[Block]:
         blocks.insert(0, Sentence(f"{clear} gaps between systems are clear."))
         notes.append(f"The intervals are widened so that all {len(gaps):,} hold at once.")
     if look > 1:
-        notes.append(looks_wording.why_wider(look, ranking.confidence))
+        notes.append(looks.why_wider(look, ranking.confidence))
     if len(gaps) > 1 and any(isinstance(gap.more_labels, Estimate) for gap in gaps):
-        counted = looks_wording.next_look(look, study.settings.drawn_here)
+        counted = looks.next_look(look, study.settings.drawn_here)
         notes.append(f"More labels may settle the rest. {counted}")
     if len(gaps) > _MOST_PAIRS_LISTED:
         notes.append("The JSON report lists every pair.")

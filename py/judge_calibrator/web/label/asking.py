@@ -62,8 +62,8 @@ def keywords(run: Run, form: Form) -> dict[str, Any]:
         raise InputError(f"In “{box.label}”: {problem.problem}", box.name) from None
     baseline = form.one(_BASELINE) if form.one(_BASELINE) in systems_of(run) else None
     if baseline and "max_regression" not in found:
-        problem = "Say how large a drop from the baseline is allowed, or choose no baseline."
-        raise InputError(problem, _BOXES["max_regression"].name)
+        wanted = "Say how large a drop from the baseline is allowed, or choose no baseline."
+        raise InputError(wanted, _BOXES["max_regression"].name)
     if "max_regression" in found and not baseline:
         raise InputError("Choose the baseline system, which the others are held to.", _BASELINE)
     return found | {"baseline": baseline, "target": form.one(_TARGET) or None}

@@ -219,7 +219,7 @@ def _result(space: Workspace, run: Run, progress: Progress) -> Markup:
         cut = next((n for n, b in enumerate(blocks) if isinstance(b, IntervalChart)), len(blocks))
         lead = html.fragment([replace(answer, blocks=blocks[:cut])])
         grounds = tag("section", html.fragment(blocks[cut:]))
-    decision = report.decision and _decision(report.decision, run, progress)
+    decision = _decision(report.decision, run, progress) if report.decision else None
     return join(decision, lead, onward, grounds, revision.offer(space, criteria[name]))
 
 
