@@ -27,6 +27,11 @@ SPANNED_TWICE = (
     "A gap spans such clusters for each system separately, and is about three times as wide as "
     "its true error."
 )
+UNSEEN_AT_THE_BAR = (
+    "With a good judge, a decision takes over half of ppi_py's fixed size. That "
+    "size rests on the judge's errors at the true rate, and the score interval allows for the "
+    "further errors that a rate on the bar would take."
+)
 GROSS_ERROR = (
     "On a scale, the intervals allow for a gross error that a good judge never makes in these "
     "files. For a near-perfect judge on 11 points they are 3 to 12 times as wide as the true error."
@@ -69,6 +74,16 @@ STRATA_UNUSED = (
 )
 
 SHORTFALLS = {
+    "labels_to_a_decision": {
+        ("Labels ÷ ppi_py's, good judge, truth above the bar", "average"): (
+            0.76,
+            UNSEEN_AT_THE_BAR,
+        ),
+        ("Labels ÷ ppi_py's, good judge, truth below the bar", "average"): (
+            0.62,
+            UNSEEN_AT_THE_BAR,
+        ),
+    },
     "the_change_on_other_labels": {("Revision, strata", "high average"): (0.984, STRATA_UNUSED)},
     "the_change_from_a_revision": {
         ("Revision: agreement", "high average"): (0.979, FEW_CHANGES),

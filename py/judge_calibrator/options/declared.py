@@ -295,7 +295,7 @@ class Draw(TypedDict, total=False):
             "Items to label",
             "how many items; with clusters, about as many. By default 200, or with a question to "
             "decide 25 for each system, and at least 10 clusters",
-            example="200; for a question, 25",
+            example="automatic",
             common=True,
         ),
     ]

@@ -20,9 +20,9 @@ from judge_calibrator.stats.looks import level_at
 
 _CHARTS = {
     "min_pass_rate": ("True pass rate, against the bar", PERCENT),
-    "max_regression": ("Change in pass rate, against the largest drop allowed", POINTS),
+    "max_regression": ("The change, against the drop allowed", POINTS),
 }
-_FLAGS = {"pass": "clears the bar", "fail": "misses the bar", "inconclusive": "not clear yet"}
+_STANDINGS = {"pass": "clears the bar", "fail": "misses the bar", "inconclusive": "not clear yet"}
 
 
 def describe(found: Decision) -> Section:
@@ -77,7 +77,7 @@ def grounds(found: Decision) -> Iterator[Block]:
     for kind, (title, unit) in _CHARTS.items():
         rules = [r for r in found.rules if r.rule == kind and not isinstance(r.figure, Refusal)]
         rows = [
-            Row(r.subject, r.figure, unit=unit, emphasis="main", flag=_FLAGS[r.outcome])
+            Row(r.subject, r.figure, unit=unit, emphasis="main", detail=_STANDINGS[r.outcome])
             for r in rules
         ]
         if rows:

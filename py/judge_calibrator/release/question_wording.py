@@ -17,14 +17,14 @@ def claim(
     kind: str, question: Mapping[str, Any], systems: Sequence[str], target: str | None, is_met: bool
 ) -> str:
     here, bar = " on this run's items" * (target == "this-run"), level(question[kind])
-    if kind == "min_pass_rate":
-        rate = "the true pass rate"
-        if "baseline" in question:
-            rate = "every true pass rate that counts" if is_met else "a true pass rate"
-        return f"{rate}{here} is {'at least' if is_met else 'below'} {bar}"
-    baseline = question["baseline"]
+    baseline = question.get("baseline")
     others = [name for name in systems if name != baseline]
-    who = others[0] if len(others) == 1 else "every other system" if is_met else "a system"
+    who = others[0] if len(others) == 1 else "every other system" if is_met else "another system"
+    if kind == "min_pass_rate":
+        whose = ", over all systems together" * bool(systems)
+        if baseline:
+            whose = f" overall {'and' if is_met else 'or'} for {who}"
+        return f"the true pass rate{here} is {'at least' if is_met else 'below'} {bar}{whose}"
     drop = bar.removesuffix("%")
     if drop == "0":
         return f"{who} is {'no ' * is_met}worse than {baseline}{here}"

@@ -18,7 +18,7 @@ _BOXES = {
     name: replace(options.OPTIONS[name], name=f"ask-{name}", label=label, example=example)
     for name, label, example in (
         ("min_pass_rate", "Is the true pass rate at least", "such as 80"),
-        ("max_regression", "Is the drop from the baseline at most", "such as 3"),
+        ("max_regression", "Is any drop at most", "such as 3"),
     )
 }
 _BASELINE, _TARGET = "ask-baseline", "ask-target"
@@ -38,12 +38,16 @@ def controls(run: Run, form: Form) -> Markup:
 
     return forms.group(
         "A question to decide (optional)",
-        tag("p.note", "State it now, and label in small batches only until it is clear."),
+        tag(
+            "p.note",
+            "State it now, and label small batches only until it is clear. Without a question, "
+            "a batch has 200 items.",
+        ),
         tag(
             "div.fields",
             rate,
             chooser("The rate is of", _TARGET, targets),
-            bool(systems) and [drop, chooser("The baseline system", _BASELINE, baselines)],
+            bool(systems) and [drop, chooser("From the system", _BASELINE, baselines)],
         ),
         kind="asking",
     )
