@@ -6,7 +6,9 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
+import judge_calibrator as jc
 from public_data.sources import HANNA, PUBLIC_DATA, STORY_PASSES_FROM
+from validity.replay import hidden, loop
 
 
 @dataclass(frozen=True)
@@ -123,3 +125,26 @@ def tasks():
             code, code.human, _judges(code, "judge_gpt-4o"), system="system", cluster="submission"
         ),
     }
+
+
+def uniform(task, labels, rng, alone=False):
+    """The rate of the file itself from so many of its items, and which those were."""
+    labelled = rng.permutation(task.size) < labels
+    columns = task.columns | {"human": hidden(task.columns["human"], labelled)}
+    keywords = task.keywords
+    if alone:
+        first = columns[keywords["judge"][0]]
+        passed = np.where(np.isnan(first), np.nan, task.verdicts)
+        columns, keywords = {"human": columns["human"], "judge": passed}, {"judge": "judge"}
+    found = jc.report(columns, human="human", sampling="random", target="this-run", **keywords)
+    return found.pass_rate, labelled
+
+
+def by_doubt(task, sizes, rng):
+    columns = {"judge" if n == task.keywords["judge"][0] else n: x for n, x in task.columns.items()}
+    keywords = task.keywords | {"judge": ["judge", *task.keywords["judge"][1:]]}
+    # A draw takes no `length`, and reads one as it does any feature.
+    features = [*np.ravel(keywords.pop("feature", [])), *np.ravel(keywords.pop("length", []))]
+    batches = [("auto", size) for size in sizes]
+    found, labelled = loop(rng, columns, batches, **keywords, feature=features, target="this-run")
+    return found.pass_rate, labelled

@@ -133,7 +133,12 @@ def as_drawn(
     sampling = Sampling(implied["sampling"]) if is_a_draw else settings.sampling
     look = max(settings.look, len(record.batches))
     return replace(
-        settings, sampling=sampling, drawn_here=True, look=look, question=record.question
+        settings,
+        sampling=sampling,
+        drawn_here=True,
+        look=look,
+        question=record.question,
+        rates=record.rates,
     )
 
 

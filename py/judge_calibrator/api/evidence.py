@@ -65,6 +65,8 @@ def gather(
     )
     if not rest or isinstance(rest[0], Result | Report):
         _check_tuning(own, rest[0].tuning if rest and isinstance(rest[0], Report) else {})
+        if own.get("earlier") is not None:
+            raise InputError("This changes a report on rows. Give it with the data.", "earlier")
     if paths and not rest:
         return given, ()
     notes: Sequence[str] = ()

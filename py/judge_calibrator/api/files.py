@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, Unpack
 
 from judge_calibrator import options, stored
 from judge_calibrator.answers import listed
+from judge_calibrator.api import earlier
 from judge_calibrator.api.drawn import (
     arranged_further,
     as_drawn,
@@ -417,7 +418,10 @@ def _report(data: object, given: dict[str, Any], saved: dict[str, Any], read: _R
         sources, roles = sources.revised(sources.roles(roles), bool(drawn))
         settings = as_drawn(draws, drawn, roles, settings)
         settings = replace(settings, overridden=sources.overridden(roles))
-        return Report(proposed.told(sources.dataset(roles)), settings, proposed.notes, paths)
+        dataset = proposed.told(sources.dataset(roles))
+        if "earlier" in chosen:
+            dataset = earlier.with_earlier(dataset, earlier.read(chosen["earlier"], chosen), chosen)
+        return Report(dataset, settings, proposed.notes, paths)
 
 
 def parse_keywords(keywords: Mapping[str, Any]) -> tuple[Roles, Settings]:

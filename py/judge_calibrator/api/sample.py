@@ -5,9 +5,8 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import field, replace
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Unpack
 
-import numpy as np
-
 from judge_calibrator import options, stored
+from judge_calibrator.api import earlier
 from judge_calibrator.api.drawn import (
     check_files,
     for_verdicts,
@@ -25,14 +24,14 @@ from judge_calibrator.api.tuned import without_examples
 from judge_calibrator.data.arrange import with_implied
 from judge_calibrator.data.build import build_dataset
 from judge_calibrator.data.copies import RELATED_ROWS, without_copied_files
-from judge_calibrator.data.model import MISSING
+from judge_calibrator.data.model import Items
 from judge_calibrator.data.roles import Roles
 from judge_calibrator.document.blocks import Document, Sentence
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import PROSE_ONLY, to_plain
 from judge_calibrator.frozen import frozen
-from judge_calibrator.labelling import question, sheets, wording
-from judge_calibrator.labelling.batch import Draw, draw_batch
+from judge_calibrator.labelling import predicted, question, sheets, wording
+from judge_calibrator.labelling.batch import Draw, Known, draw_batch
 from judge_calibrator.labelling.labelled_run import labelled_run
 from judge_calibrator.labelling.log import Step
 from judge_calibrator.labelling.migration import run_of
@@ -53,13 +52,13 @@ from judge_calibrator.read.folders import opened
 from judge_calibrator.read.tools import item_column
 from judge_calibrator.render.spreadsheet import spreadsheet
 from judge_calibrator.spellings import fold
-from judge_calibrator.stats.arrays import Codes
+from judge_calibrator.stats.arrays import Floats
 
 if TYPE_CHECKING:
     from judge_calibrator.release.decision import Decision
 
 _COMPARISON = ("max_regression", "baseline")
-_OF_LABELS = (*OF_SHEETS, *options.group("tuning"), "value_map")
+_OF_LABELS = (*OF_SHEETS, *options.group("tuning"), "value_map", "earlier")
 """What a further batch may be told that its record does not keep, and a report would need."""
 
 
@@ -199,7 +198,8 @@ def sample(data: object, **keywords: Unpack[SampleKeywords]) -> Sample:
             # In saved settings this is the gate's rule against a record, and none of the draw's.
             chosen = {n: v for n, v in chosen.items() if n in given or n not in _COMPARISON}
         steps = log_of(filled, run, record, chosen).steps
-        drawn = next_batch(run, record, steps, chosen)
+        elsewhere = earlier.read(chosen["earlier"], chosen) if "earlier" in chosen else ()
+        drawn = next_batch(run, record, steps, chosen, elsewhere)
     decision = _decision(sources, chosen) if record.question and steps else None
     return Sample(drawn.run, drawn.record, proposed.notes, decision)
 
@@ -257,29 +257,40 @@ def new_record(keywords: Mapping[str, Any]) -> DrawRecord:
 
 
 def next_batch(
-    run: Run, record: DrawRecord, steps: Sequence[Step], chosen: Mapping[str, Any]
+    run: Run,
+    record: DrawRecord,
+    steps: Sequence[Step],
+    chosen: Mapping[str, Any],
+    elsewhere: earlier.Elsewhere = (),
 ) -> Sample:
-    """`chosen` holds keywords of `sample`."""
+    """`chosen` holds keywords of `sample`, and `elsewhere` what was read of `earlier`."""
     given = options.defaults(options.group("draw")) | options.parse(chosen)
     if not record.batches:
         run.check_blind(record.show)
         record = question.stated(
             run, replace(record, reads=run.reads(record)), options.parse(chosen)
         )
-    labels = _labels(run, record, steps) if steps else None
+    allocation = given["allocate"] or record.allocation
+    if allocation == "auto" and not record.batches:
+        run = run.singly()
+    criteria = run.criteria.values()
+    own = _labelled(run, record, steps) if steps else {one.name: one.items for one in criteria}
+    passed = [predicted.passed_by_people(one, own[one.name]) for one in criteria]
+
+    def variances() -> Floats | None:
+        roles = Roles.parse(**record.columns)
+        more = earlier.labelled_items(elsewhere, roles, record.layout, own) if elsewhere else {}
+        return predicted.variances(run, own, record.rates, more)
+
     size = question.default_size(run, record) if given["size"] is None else given["size"]
-    how = size, given["seed"], given["allocate"] or record.allocation, given["floor"]
-    return Sample(run, draw_batch(run, record, labels, *how))
+    known, how = Known(run.all_passed(passed), variances), (given["seed"], allocation)
+    return Sample(run, draw_batch(run, record, known, size, *how, given["floor"]))
 
 
-def _labels(run: Run, record: DrawRecord, steps: Sequence[Step]) -> Codes:
-    """Whether people passed each item on every criterion, or of a pair, chose A."""
+def _labelled(run: Run, record: DrawRecord, steps: Sequence[Step]) -> dict[str, Items]:
+    """The run's items with their labels so far, by criterion."""
     table, keywords = labelled_run(run, record, steps)
     keywords = {name: keywords[name] for name in keywords if name in options.ROLES}
     judged = build_dataset([table], Roles.parse(**keywords | {"confirm": [RELATED_ROWS]})).criteria
     by_name = {fold(name): items for name, items in judged.items()}
-    found = []
-    for one in run.criteria.values():
-        passed = one.passes(items := by_name[fold(one.name)], items.human)
-        found.append(np.full(len(one.rows), MISSING) if passed is None else passed)
-    return run.all_passed(found)
+    return {one.name: by_name[fold(one.name)] for one in run.criteria.values()}

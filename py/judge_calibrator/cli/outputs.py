@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from judge_calibrator.answers import option
+from judge_calibrator.answers import listed, option
 from judge_calibrator.errors import InputError
 
 _OUTPUTS = ("output", "save_record", "disagreements", "disputes", "revision", "examples")
@@ -31,6 +31,8 @@ def named_files(keywords: Mapping[str, Any]) -> Iterator[object]:
             yield from named_files(given)
         elif name in ("policy", "baseline"):
             yield given
+        elif name == "earlier":
+            yield from listed(given)
 
 
 def is_same_file(one: Path, other: Path) -> bool:

@@ -344,3 +344,5 @@ class Dataset:
     """What an export calls its only criterion."""
     judge_setups: Mapping[str, Mapping[str, Sequence[str]]] = field(default_factory=dict)
     """By criterion, each "model" and "threshold" that an export names for its verdicts."""
+    earlier: Mapping[str, Items] = field(default_factory=dict)
+    """By criterion, labelled items from elsewhere, which only train the predictor."""

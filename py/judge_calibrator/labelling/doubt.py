@@ -13,14 +13,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from judge_calibrator import stored
-from judge_calibrator.data.model import Groups
+from judge_calibrator.data.codes import distinct
 from judge_calibrator.labelling.record import KIND, Batch
-from judge_calibrator.stats.arrays import Flags, Floats, Indexes
+from judge_calibrator.labelling.run import Run
+from judge_calibrator.stats.arrays import Floats, Indexes
 from judge_calibrator.stats.randomness import random_keys
 
-_WEIGHTS = np.array([1.0, 0.6, 0.36])
+_WEIGHTS = np.array([1.0, 0.7, 0.48, 0.32])
 """Each band's chance against the first's. Rarer labels would each weigh too much."""
-_LEAST_VARIANCE = 0.01
+_LEAST_VARIANCE = 0.015
 _GROWTH = 2
 """The bands are drawn up afresh whenever the labels have grown this many times."""
 Bands = NDArray[np.uint8]
@@ -34,14 +35,14 @@ class Chances(NamedTuple):
     """How many labels there were then."""
 
     @staticmethod
-    def after(batches: Sequence[Batch], units: Sequence[int], size: int) -> "Chances":
-        """`units` has how many each batch took, of `size` in all."""
+    def after(batches: Sequence[Batch], run: Run) -> "Chances":
+        size = len(run.unit_sizes)
         chances, bands, banded_at, labels = np.zeros(size), None, 0, 0
-        for batch, taken in zip(batches, units, strict=True):
+        for batch in batches:
             if batch.bands:
                 bands, banded_at = _unpacked(batch.bands, size), labels
             if bands is None:
-                chances += taken / size
+                chances += len(distinct(run.unit[np.isin(run.rows, batch.rows)])) / size
             elif bands.max() < len(batch.chances):
                 chances = np.maximum(chances, np.take(batch.chances, bands))
             else:
@@ -53,11 +54,9 @@ class Chances(NamedTuple):
         return self.bands is None or labels >= max(_GROWTH * self.banded_at, 1)
 
     @property
-    def strata(self) -> tuple[Groups, dict[str, float]]:
-        """The units by their chance, the highest first, and each one's chance by its name."""
-        chances, codes = np.unique(-self.of_unit, return_inverse=True)
-        names = [f"doubt: band {at} of {len(chances)}" for at in range(1, len(chances) + 1)]
-        return Groups(codes.astype(np.int32), names), dict(zip(names, -chances, strict=True))
+    def rates(self) -> list[float]:
+        rates: list[float] = distinct(self.of_unit)[::-1].tolist()
+        return rates
 
 
 def bands_of(variance: Floats) -> Bands:
@@ -67,10 +66,9 @@ def bands_of(variance: Floats) -> Bands:
 
 
 def further(
-    chances: Floats, bands: Bands, is_free: Flags, count: int, seed: int
+    chances: Floats, bands: Bands, free: Indexes, count: int, seed: int
 ) -> tuple[Indexes, list[float]]:
     """The next units, and the chance that each band has then reached."""
-    free = np.flatnonzero(is_free)
     luck = (random_keys(len(chances), seed)[free] >> np.uint64(11)) / 2.0**53
     # A unit is drawn once its band's chance passes its own number, which is past its chance so far.
     turn = (chances[free] + luck * (1 - chances[free])) / _WEIGHTS[bands[free]]

@@ -10,6 +10,7 @@ import numpy as np
 from judge_calibrator.data.model import SHARED_LABEL
 from judge_calibrator.errors import InputError
 from judge_calibrator.labelling import log
+from judge_calibrator.labelling.batch import strata_of
 from judge_calibrator.labelling.log import Cell, Said, Step
 from judge_calibrator.labelling.record import DrawRecord
 from judge_calibrator.labelling.run import Run
@@ -62,8 +63,8 @@ def labelled_run(
         keywords["target"] = record.target
     if record.reads or record.show or record.pair:
         keywords["show"] = [*run.reads(record), *run.pair]
-    if record.allocation != "uniform":
-        strata = run.strata(record.allocation, record.cuts)
+    if not record.is_uniform:
+        strata = strata_of(run, record)
         codes = np.zeros(len(run.table.row_numbers), np.int32)
         for criterion in run.criteria.values():
             codes[criterion.rows] = strata.codes[run.unit[criterion.item]] + 1

@@ -29,6 +29,12 @@ class Batch:
     """Those of `rows` whose pair shows B on the left."""
     lacking: Mapping[str, list[int]] = field(default_factory=dict)
     """By criterion, those of `rows` that were not judged on it."""
+    bands: str = ""
+    """In a draw by doubt, where this batch drew them up afresh: each unit's band, packed."""
+    chances: list[float] = field(default_factory=list)
+    """The chance of a label that it raised each band to."""
+    rates: list[float] = field(default_factory=list)
+    """Every chance that some unit had reached after it, the highest first."""
 
     @property
     def names(self) -> list[str]:
@@ -69,6 +75,18 @@ class DrawRecord:
     def __post_init__(self) -> None:
         if self.allocation not in ALLOCATIONS:
             raise ValueError(self.allocation)
+        if not all(0 < rate <= 1 for one in self.batches for rate in (*one.chances, *one.rates)):
+            raise ValueError("A chance is from 0 to 1.")
+
+    @property
+    def rates(self) -> dict[str, float]:
+        """In a draw by doubt, each stratum's chance of a label. Empty while it is still uniform."""
+        rates = self.batches[-1].rates if self.batches else ()
+        return {f"doubt {at} ({rate:.1%} drawn)": rate for at, rate in enumerate(rates, 1)}
+
+    @property
+    def is_uniform(self) -> bool:
+        return self.allocation == "uniform" or (self.allocation == "auto" and not self.rates)
 
     @property
     def key(self) -> str:

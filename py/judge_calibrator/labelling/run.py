@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 
@@ -67,20 +68,29 @@ class Run:
         self._leader = first_of(self.twins, items, bound(self.twins))[self.twins]
         self.to_label: Flags = self._leader == items
         """The items that can go on a sheet: of identical responses, the first."""
-        self.has_clusters = cluster is not None
+        self.has_clusters, self._cluster = cluster is not None, cluster
+        largest = record.largest_whole
+        if cluster is not None and not record.batches:
+            largest = next(iter(size_limits(totals(cluster.astype(np.intp)))), None)
+        self._choose_units(largest)
+        self._choose_columns(record.show)
+
+    def _choose_units(self, largest_whole: int | None) -> None:
+        self.largest_whole = largest_whole
         self.unit: Indexes = np.arange(len(self.rows))
-        self.largest_whole = record.largest_whole
-        if cluster is not None:
-            sizes = totals(cluster.astype(np.intp))
-            if not record.batches:
-                self.largest_whole = next(iter(size_limits(sizes)), None)
+        if (cluster := self._cluster) is not None:
             # One large cluster would use up a batch, and a draw could easily miss them all.
-            is_large = sizes[cluster] > (self.largest_whole or np.inf)
+            is_large = np.bincount(cluster)[cluster] > (largest_whole or np.inf)
             unit = np.where(is_large, bound(cluster) + self._leader, cluster)
             self.unit = compact(unit)[0].astype(np.intp)
         self.unit_sizes = totals(self.unit).astype(np.intp)
         self.unit_labels = totals(self.unit[self.to_label]).astype(np.intp)
-        self._choose_columns(record.show)
+
+    def singly(self) -> "Run":
+        """For a first batch that takes items across clusters, so that each speaks for its own."""
+        run = copy(self)
+        run._choose_units(1 if self.has_clusters else None)
+        return run
 
     def _judged(self, record: DrawRecord) -> dict[str, Items]:
         # A record's rows and strata must follow from its own columns, whatever else the file shows.

@@ -7,6 +7,7 @@ from judge_calibrator.document.numbers import counted
 from judge_calibrator.labelling.batch import Draw
 from judge_calibrator.labelling.log import Changes, Step
 from judge_calibrator.spellings import listing, quote
+from judge_calibrator.study.learning import FEWEST_LABELS
 
 _LONGEST_CELL = 32_000
 _HOW = {"uniform": "uniformly", "gap": "for the gap between systems"}
@@ -14,10 +15,12 @@ _HOW = {"uniform": "uniformly", "gap": "for the gap between systems"}
 
 def drawn(draw: Draw) -> list[Block]:
     run = draw.run
-    how = _HOW.get(draw.allocation, f"by {draw.allocation}")
-    how += ", in whole clusters" * run.has_clusters
-    if most := draw.record.largest_whole:
-        how += f" of up to {counted(most, 'item')} and singly from larger ones,"
+    how, most = _HOW.get(draw.allocation, f"by {draw.allocation}"), draw.record.largest_whole
+    if draw.allocation == "auto":
+        how = "uniformly" if draw.record.is_uniform else "most where labels are hard to predict,"
+    if run.has_clusters and most != 1:
+        how = f"{how.removesuffix(',')}, in whole clusters"
+        how += f" of up to {counted(most, 'item')} and singly from larger ones," if most else ""
     lead = f"{counted(draw.size, 'item')} of {len(run.rows):,}, drawn {how} with seed {draw.seed}"
     blocks: list[Block] = [Sentence(f"Batch {draw.batch}: {lead}.", "lead")]
     if (covered := int(run.with_twins(draw.record.batches[-1].rows).sum())) > draw.size:
@@ -26,6 +29,9 @@ def drawn(draw: Draw) -> list[Block]:
     if draw.allocation == "gap" and covered > draw.size:
         cost = "Few go to prompts that all systems answer alike"
         blocks.append(Sentence(f"{cost}, so each system's own rate is less sure than the gap."))
+    if draw.allocation == "auto" and draw.record.is_uniform:
+        later = f"From {FEWEST_LABELS} labels on, further batches go where the judge is in doubt."
+        blocks.append(Sentence(later))
     if len(draw.strata) > 1:
         head = ("Stratum", "Items", "This batch", "So far")
         rows = [(n, f"{s.items:,}", f"{s.batch:,}", f"{s.drawn:,}") for n, s in draw.strata.items()]

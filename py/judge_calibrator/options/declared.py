@@ -424,6 +424,19 @@ class ReportColumns(TypedDict, total=False):
     ]
 
 
+@declares("general")
+class Elsewhere(TypedDict, total=False):
+    earlier: Annotated[
+        object,
+        units.Data(),
+        Option(
+            "Earlier labels",
+            "labelled data from elsewhere, under the same columns; it only trains the predictor",
+            saved=False,
+        ),
+    ]
+
+
 @declares("values", "Values and weights")
 class Passing(TypedDict, total=False):
     """What passes. A draw takes these too."""
@@ -856,7 +869,17 @@ class Sections(
 
 
 class SampleKeywords(
-    General, Population, Stated, Run, Tuning, Shown, Parts, Arrangement, FilledSheets, Draw
+    General,
+    Population,
+    Stated,
+    Run,
+    Elsewhere,
+    Tuning,
+    Shown,
+    Parts,
+    Arrangement,
+    FilledSheets,
+    Draw,
 ):
     """What `sample` takes."""
 
@@ -867,6 +890,7 @@ class ReportKeywords(
     Population,
     Looks,
     Rows,
+    Elsewhere,
     Weights,
     Parts,
     Arrangement,

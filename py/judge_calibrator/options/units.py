@@ -2,6 +2,7 @@
 
 import datetime
 from collections.abc import Iterable, Mapping
+from os import PathLike
 from typing import Any, Literal
 
 from judge_calibrator.errors import InputError, did_you_mean
@@ -149,3 +150,13 @@ class Source(Unit):
 
     def parse(self, given: object) -> object:
         return given
+
+
+class Data(Source):
+    """Whatever a report takes."""
+
+    accepts = "data, as for `report`"
+    repeats = True
+
+    def parse(self, given: object) -> object:
+        return [given] if isinstance(given, str | PathLike) else given

@@ -16,7 +16,7 @@ from judge_calibrator.spellings import ANSWER_PAIRS, VERDICT_PAIRS, fold, number
 _LAYOUT = {
     *("human", "rater", "reviewed", "rater_name", "judge", "judge_name", "main_judge"),
     *("id", "cluster", "slice", "stratum", "system", "criterion", "text", "split", "length"),
-    *("before", "response"),
+    *("before", "response", "feature"),
     *("swapped", "verdicts_name", "probe", "overlap", "confirm", "count", "reason", "note", "show"),
 }
 _BARS = ("pass_from", "pass_to")

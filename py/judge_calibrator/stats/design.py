@@ -57,6 +57,8 @@ class Design:
     share_weight: Floats | None
     size_limits: tuple[int, ...] = ()
     """Where cells are cut by cluster size, the largest size in each class but the last."""
+    joins_groups: bool = False
+    """Whether the groups only weight the labels, and so all cells of one verdict are joined."""
 
     @staticmethod
     def of(
@@ -264,6 +266,7 @@ class Design:
         thin &= (items * self.item_weight < _HEAVY_SHARE * self.size) | (
             drawn <= _HEAVY_LABEL * lightest[cells % self.verdicts]
         )
+        thin |= self.joins_groups & (rate > 0) & (rate < 1)
         keys = np.where(thin, cells % self.verdicts, cells + self.verdicts)
         codes, kept = renumber(keys[present], len(cells) + self.verdicts)
         of_cell = np.zeros(len(cells), dtype=np.intp)

@@ -5,7 +5,6 @@ prediction for every item, it is the difference estimator within each stratum.
 """
 
 import math
-from dataclasses import replace
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -182,8 +181,7 @@ class _Mean:
         effects = _grading_effects(design, means, value, self._slack)
         if self.predicted is not None:
             means = self._predicted_means.clip(0, 1)
-            left = self._prediction_effects(means, effects.labels)
-            effects = effects._replace(labels=effects.labels * left)
+            effects = effects._replace(labels=self._prediction_effects(means, effects.labels))
         if design.cluster is not None and (design.has_clumped_labels or not self.of_run):
             clustering = _cluster_effects(self, design.cluster, level)
             effects = _Effects(effects.run * clustering.run, effects.labels * clustering.labels)
@@ -207,17 +205,16 @@ class _Mean:
         return Interval(value, min(value, found.low), max(value, found.high))
 
     def _prediction_effects(self, means: Floats, grading: float | Floats) -> Floats:
-        """By stratum, what the predictions leave of the variance of labels with these means."""
-        design, strata, seen = self.design, self.design.strata, self.stratum_means
-        left, whole = (
-            totals(strata.of_cell, design.label_totals(fit.residuals**2))
-            for fit in (self, replace(self, predicted=None))
-        )
-        squares = grading * totals(strata.of_cell, strata.label_weight**2 * design.cell_labels)
-        whole = np.maximum(whole + squares * (means * (1 - means) - seen * (1 - seen)), 0)
+        """By stratum, what the predictions leave of the variance of passes with these means."""
+        design, strata = self.design, self.design.strata
+        left = design.label_totals(self.residuals**2)
+        if design.joins_groups:  # Each cell has a finite-population correction of its own.
+            left *= (1 - design.inclusion) / np.maximum(_unseen(design) ** 2, 1e-9)
+        squares = totals(strata.of_cell, strata.label_weight**2 * design.cell_labels)
         # Surprises that the labels have not shown yet would be no smaller for the predictions.
-        unseen = _PSEUDO_SURPRISES * squares / np.maximum(strata.labels, 1) + 1e-300
-        return (left + unseen) / (whole + unseen)
+        surprises = _PSEUDO_SURPRISES * grading + _PSEUDO_SPREAD * (1 - grading) / len(means)
+        unseen = surprises * squares / np.maximum(strata.labels, 1) + 1e-300
+        return (totals(strata.of_cell, left) + unseen) / (squares * means * (1 - means) + unseen)
 
     def _attainable(self, found: Interval) -> Interval:
         """In whole items, and open to one more or less for as long as any is unlabelled."""

@@ -24,6 +24,8 @@ class Settings:
     """The conditions that the rows were kept by, a draw's own included."""
     drawn_here: bool = False
     """Whether the labels come from a draw of our own, which needs no test."""
+    rates: Mapping[str, float] | None = None
+    """By stratum, the chance of a label, where such a draw has recorded it."""
     overridden: bool = False
     """Whether some labels came as overrides of the judge, whatever `sampling` says."""
     options: Mapping[str, Any] = field(default_factory=dict)

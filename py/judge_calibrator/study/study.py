@@ -111,9 +111,14 @@ class Study:
 
     def strata_for(self, outcome: Outcome, verdicts: Codes | None = None) -> Design:
         draw, by_system = self.draw, not self.pools_systems(outcome)
-        if by_system and verdicts is None:
-            return self._drawn
-        return draw.design_on(draw.verdicts if verdicts is None else verdicts, None, by_system)
+        design = self._drawn
+        if verdicts is not None or not by_system:
+            design = draw.design_on(
+                draw.verdicts if verdicts is None else verdicts, None, by_system
+            )
+        # The predictor knows all that a draw by doubt went by, so its strata would add only noise.
+        is_by_doubt = draw.rates and not draw.shares and outcome.predicted is not None
+        return replace(design, joins_groups=True) if is_by_doubt else design
 
     def pools_systems(self, outcome: Outcome) -> bool:
         """Evenly labelled systems are left to the predictor, if it is in use or they are thin."""

@@ -8,9 +8,9 @@ import numpy as np
 from judge_calibrator.answers import Answer
 from judge_calibrator.data.alignment import have_same_counts, places_like, verdict_of
 from judge_calibrator.data.codes import combine, compact
+from judge_calibrator.data.features import check_features
 from judge_calibrator.data.headings import suggests
 from judge_calibrator.data.model import MISSING, Dataset, Groups, Items
-from judge_calibrator.data.roles import Roles
 from judge_calibrator.errors import InputError
 from judge_calibrator.figures import Refusal
 from judge_calibrator.study import picked, picked_checks, refusals
@@ -45,6 +45,8 @@ def studies_of(dataset: Dataset, settings: Settings) -> dict[str, Study]:
     """Raises `InputError` for settings that do not fit the items."""
     check_target(settings)
     stated = Sampling.HAND_PICKED if settings.overridden else settings.sampling
+    for items in dataset.criteria.values():
+        check_features(items)
     dataset = with_shared_labels(dataset, settings)
     draws, splits = {}, splits_of(dataset, settings)
     doubts: dict[str, Refusal | None] = {}
@@ -55,7 +57,7 @@ def studies_of(dataset: Dataset, settings: Settings) -> dict[str, Study]:
             marked = picked.named(items, keyword).marked
             items, left = picked.as_stratum(items, marked), items.tally(marked & ~items.labelled)
             doubts[name] = refusals.picked_unlabelled(left) if left and items.labels else None
-        draws[name] = Draw(items, stated, settings.shares)
+        draws[name] = Draw(items, stated, settings.shares, rates=settings.rates)
     if stated.is_by_verdict and not settings.drawn_here:
         own_draws = {name: as_it_was_drawn(draw, settings) for name, draw in draws.items()}
         for name, draw in own_draws.items():
@@ -68,7 +70,7 @@ def studies_of(dataset: Dataset, settings: Settings) -> dict[str, Study]:
                 doubts[name] = refusals.WHOSE_VERDICTS
             draws[name] = found
     return {
-        name: _study(draw, splits[name], settings, doubts.get(name), dataset.roles)
+        name: _study(draw, splits[name], settings, doubts.get(name), dataset, name)
         for name, draw in draws.items()
     }
 
@@ -124,7 +126,12 @@ def _are_labelled_alike(one: Items, other: Items) -> bool:
 
 
 def _study(
-    draw: Draw, splits: Splits | None, settings: Settings, doubt: Refusal | None, roles: Roles
+    draw: Draw,
+    splits: Splits | None,
+    settings: Settings,
+    doubt: Refusal | None,
+    dataset: Dataset,
+    name: str,
 ) -> Study:
     items, leak = draw.items, splits.leak if splits else None
     draw.design  # noqa: B018
@@ -136,8 +143,11 @@ def _study(
         found = replace(found, refusal=refusals.asking(found.refusal, [*_other_draws(draw, found)]))
     is_exact = settings.target == "this-run" and items.labels == items.size
     if not (settings.drawn_here or settings.overridden or is_exact or "picked" in settings.options):
-        found = picked_checks.checked(draw, found, roles, lambda other: _audit(other, False))
-    return Study(settings, draw, replace(found, leak=leak), splits, Learning(draw))
+        found = picked_checks.checked(
+            draw, found, dataset.roles, lambda other: _audit(other, False)
+        )
+    learning = Learning(draw, dataset.earlier.get(name))
+    return Study(settings, draw, replace(found, leak=leak), splits, learning)
 
 
 def _audit(draw: Draw, drawn_here: bool, prior: Refusal | None = None) -> Audit:

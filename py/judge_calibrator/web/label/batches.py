@@ -100,7 +100,7 @@ def _chosen(space: Workspace) -> dict[str, object]:
 def _draw_first(space: Workspace) -> None:
     record, run = first_draw.record_and_run(space)
     chosen = _chosen(space) | asking.keywords(run, space.state.form)
-    record, labels = next_batch(run, record, [], chosen).record, space.labels
+    record, labels = next_batch(run, record, [], chosen, space.earlier).record, space.labels
     if same := labels.holding(record.key):
         labels.open(same[0])
         kept = labels.progress.record if labels.progress else record
@@ -120,7 +120,8 @@ def _draw_further(space: Workspace, progress: Progress) -> None:
         return
     if record.allocation != "uniform":
         chosen.pop("allocate", None)
-    progress.extend(next_batch(space.own.run_of(record), record, progress.steps, chosen).record)
+    run = space.own.run_of(record)
+    progress.extend(next_batch(run, record, progress.steps, chosen, space.earlier).record)
     progress.is_unseen = True
 
 

@@ -8,13 +8,15 @@ from typing import Any
 
 from judge_calibrator import options
 from judge_calibrator.answers import Answer, listed
+from judge_calibrator.api.earlier import of_earlier
 from judge_calibrator.api.files import Report, parse_keywords
 from judge_calibrator.data.copies import RELATED_ROWS
 from judge_calibrator.data.forms import WHOLE_CELLS
 from judge_calibrator.document.blocks import refusal
 from judge_calibrator.errors import InputError
 from judge_calibrator.labelling.record import KIND as DRAW
-from judge_calibrator.options import COLUMNS, INFERENCE, LAYOUT, SECTIONS, VALUES
+from judge_calibrator.options import COLUMNS, INFERENCE, LAYOUT, PARTS, SECTIONS, VALUES
+from judge_calibrator.read import Table
 from judge_calibrator.release.policy import CHOICES
 from judge_calibrator.release.record import KIND as RECORD
 from judge_calibrator.render import html
@@ -73,12 +75,22 @@ class Workspace:
 
     @property
     def own(self) -> Loaded:
-        """The files alone."""
+        """The files alone, without any of earlier labels."""
         chosen = options.parse(self.state.form.keywords(LAYOUT))
-        if not self._own or self._own[0] != (chosen, self.files.open):
-            loaded = file_cache.load(self.files.of_kind(None, DRAW), chosen, self.request.progress)
-            self._own = (chosen, self.files.open), loaded
+        files = [file for file in self.files.of_kind(None, DRAW) if file not in self.files.earlier]
+        if not self._own or self._own[0] != (chosen, files):
+            self._own = (chosen, files), file_cache.load(files, chosen, self.request.progress)
         return self._own[1]
+
+    @property
+    def earlier(self) -> list[Table]:
+        """Those of the files that are set aside as earlier labels."""
+        parts, tables = options.parse(self.state.form.keywords(PARTS)), list[Table]()
+        for file in self.files.earlier:
+            if isinstance(found := file.read(parts, lambda _: None), InputError):
+                raise of_earlier(found.problem)
+            tables += file.tables
+        return tables
 
     @property
     def loaded(self) -> Loaded:

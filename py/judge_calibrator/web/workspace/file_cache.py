@@ -19,6 +19,7 @@ from judge_calibrator.api.drawn import (
     one_run,
     placed,
 )
+from judge_calibrator.api.earlier import Elsewhere, with_earlier
 from judge_calibrator.api.files import Report
 from judge_calibrator.api.sources import Sources, check_parts
 from judge_calibrator.api.sources.proposal import likeliest
@@ -367,11 +368,17 @@ class Loaded:
         sources, meant = self._merged(roles)
         return self.recall("dataset", roles, lambda: sources.dataset(meant))
 
-    def report(self, roles: Roles, settings: Settings) -> Report:
+    def report(self, roles: Roles, settings: Settings, earlier: Elsewhere = ()) -> Report:
         dataset, (sources, meant) = self.dataset(roles), self._merged(roles)
         known = as_drawn(self._records, self.drawn[1], roles, settings)
         known = replace(known, overridden=sources.overridden(meant))
-        return self.recall("report", (roles, known), lambda: Report(dataset, known))
+
+        def make() -> Report:
+            return Report(
+                with_earlier(dataset, earlier, self.layout) if earlier else dataset, known
+            )
+
+        return self.recall("report", (roles, known, [*map(id, earlier)]), make)
 
     def recall(self, kind: str, inputs: object, work: Callable[[], _T]) -> _T:
         kept, key = self._kept.setdefault(kind, {}), repr(inputs)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from judge_calibrator.document.numbers import counted
 from judge_calibrator.errors import InputError
-from judge_calibrator.options import PARTS
+from judge_calibrator.options import OPTIONS, PARTS
 from judge_calibrator.read import folders, limits
 from judge_calibrator.read.folders import in_order
 from judge_calibrator.render.markup import Child, Markup, join, tag
@@ -17,6 +17,7 @@ from judge_calibrator.web.workspace.file_cache import SETTINGS, File
 from judge_calibrator.web.workspace.state import State
 
 _MOST_NAMED = 3
+_EARLIER = "as-earlier"
 
 
 class Files:
@@ -56,6 +57,8 @@ class Files:
         if action == "remove":
             self.close(*(f for f in self.open if value in (f.path, folder_of(f.name))))
             self._forget([key for key in self.awaited if value in (key[1], folder_of(key[0]))])
+        elif action == _EARLIER:
+            state.put({"earlier": [*{*state.get("earlier")} ^ {value}]})
         elif action == "sample":
             others = sample.MADE_UP.keys() - {value or sample.NAME}
             self.close(*(file for file in self.open if file.name in others))
@@ -65,6 +68,13 @@ class Files:
         for name, _ in self.awaited:
             if name in sample.MADE_UP:
                 self.make(name)
+        state.put({"earlier": sorted({*state.get("earlier")} & {key[1] for key in state.files})})
+
+    @property
+    def earlier(self) -> list[File]:
+        """Those that only train the predictor, known by their digests."""
+        digests = self._state.get("earlier")
+        return [file for file in self.of_kind(None) if digests and file.key[1] in digests]
 
     @property
     def awaited(self) -> list[list[str]]:
@@ -132,9 +142,27 @@ class Files:
             tag(
                 "li",
                 tag("span", name, remark),
+                self._switch(value),
                 button("Remove", "remove", value, "quiet", aria_label=f"Remove {name}"),
             )
             for name, value, remark in rows
+        )
+
+    def _switch(self, path: str) -> Markup:
+        """For a file of data beside others: whether it is of this run, or holds earlier labels."""
+        data, earlier = self.of_kind(None), self.earlier
+        if not (file := next((one for one in data if one.path == path), None)):
+            return join()
+        if file in earlier:
+            label, says = "Part of this run", tag("small", "earlier labels, to learn from")
+        elif len(data) - len(earlier) > 1:
+            label, says = "Earlier labels", join()
+        else:
+            return join()
+        about = OPTIONS["earlier"].help if file not in earlier else None
+        name = f"{label}: {file.name}"
+        return join(
+            says, button(label, _EARLIER, file.key[1], "quiet", aria_label=name, title=about)
         )
 
     @property

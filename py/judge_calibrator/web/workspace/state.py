@@ -13,7 +13,7 @@ Values = dict[str, list[str]]
 
 RELEASE_TAB = "Release"
 _FOR_A_DRAW = ("seed", "allocate", "floor", "rubric", *OF_SHEETS)
-FOR_ANY_DATA = ("confidence", "tuned_on", *PARTS, "policy", *_FOR_A_DRAW)
+FOR_ANY_DATA = ("confidence", "tuned_on", "earlier", *PARTS, "policy", *_FOR_A_DRAW)
 _MOST_EARLIER = 8
 
 

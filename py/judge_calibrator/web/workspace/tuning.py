@@ -79,14 +79,16 @@ class Memory:
         if self._roles.split or self.why_no_split:
             chosen.pop("make_split", None)
         settings = with_tuning(settings, chosen, *loaded.tuning)
-        report = loaded.report(self._roles, settings)
+        report = loaded.report(self._roles, settings, earlier := self._space.earlier)
         if any(
             self._holds_out(findings.study, marks)
             for read in (one.get("read", {}) for one in known)
             for name, findings in report.criteria.items()
             for marks in ([read[name]] if name in read else read.values())
         ):
-            return loaded.report(self._roles, with_tuning(settings, {"open_holdout": True}))
+            return loaded.report(
+                self._roles, with_tuning(settings, {"open_holdout": True}), earlier
+            )
         return report
 
     def _holds_out(self, study: Study, marks: Mapping[str, list[int]]) -> bool:
