@@ -92,7 +92,7 @@ def trait_of(name: str, cells: Sequence[str], decimal_comma: bool, has_role: boo
         ends = map(_DATE.match, tops.tolist())
         words = [quote(name) + (f" up to {end[0]}" if end else " in one range") for end in ends]
     else:
-        codes, tops = bands(np.array(list(map(_length, values)))[codes], filled[codes])
+        codes, tops = bands(np.array(list(map(length_of, values)))[codes], filled[codes])
         words = [f"at most {top:,} characters under {quote(name)}" for top in tops.tolist()]
     return Trait(name, codes, words, True, given, is_order)
 
@@ -151,6 +151,6 @@ def _sortable(value: str) -> str:
     return "-".join(part.zfill(2) for part in parts) + value[date.end() : _LONGEST_VALUE]
 
 
-def _length(text: str) -> int:
+def length_of(text: str) -> int:
     """A number within a short text counts as one character, or "Reply 7" would give its place."""
     return len(_DIGITS.sub("0", text) if len(text) <= _SHORT_TEXT else text)

@@ -4,6 +4,7 @@ The model is kernel ridge regression with a variance for each block of features,
 updates of the marginal likelihood (Neural Computation, 1992), and then a logistic rescaling.
 """
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -18,8 +19,11 @@ FOLDS, _GROUPS = 20, 4
 MOST_TRAINED, _MOST_TUNED = 600, 300
 _UPDATES = 3
 _FIRST_SHARE = 0.3
-_LEAST_GAIN = 2.0
+_FLATTERY = 2.0
 """In labels' worth of squared error: about what tuning and rescaling flatter the fit by."""
+_LEAST_EVIDENCE, _LENT_EVIDENCE = 1.75, 1.0
+"""In standard errors. Features that tell nothing reach the first in about 3% of draws. Labels
+from elsewhere may bring the second."""
 _FEWEST_OWN = 20
 _NEWTON_STEPS = 8
 
@@ -39,6 +43,7 @@ class _Tuned(NamedTuple):
     noise: float
     rescaling: Floats
     trust: float
+    evidence: float
     parts: Floats
     """By block, the variance that it adds to the prediction."""
 
@@ -71,43 +76,44 @@ class CrossFit:
 def cross_fit(
     verdict: Indexes, sure: Sequence[Block], others: Sequence[Block], training: Training
 ) -> CrossFit | None:
-    """None if, in every fold, the other folds' labels show that the verdict alone does as well.
+    """None unless the training folds show that more than the verdict helps.
 
     The `sure` blocks are hardly shrunk. `parts` is over those and then the `others`.
     """
-    some = np.arange(min(len(training.rows), MOST_TRAINED))
-    rows, values, folds = training.rows[some], training.values[some], training.folds[some]
+    first = np.arange(min(len(training.rows), MOST_TRAINED))
+    rows, values, folds = training.rows[first], training.values[first], training.folds[first]
     blocks = [Indicators(verdict), *sure, *others]
+    groups = [np.arange(group, FOLDS, _GROUPS) for group in range(_GROUPS)]
+    seen = [np.flatnonzero(~np.isin(folds, own))[:_MOST_TUNED] for own in groups]
+    if min(np.ptp(values[some]) if len(some) else 0 for some in seen) == 0:
+        return None
     grams = np.array([block.gram(rows) for block in blocks])
-    duals, parts = np.zeros((len(blocks), FOLDS, len(rows))), np.zeros(len(blocks))
+    tunings = [
+        _tune(grams.take(some, 1).take(some, 2), values[some], folds[some] >= 0, 1 + len(sure))
+        for some in seen
+    ]
+    if np.mean([one.evidence for one in tunings]) < _LEAST_EVIDENCE:
+        return None
+    duals = np.zeros((len(blocks), FOLDS, len(rows)))
     rescaling, trust = np.zeros((2, FOLDS)), np.zeros(FOLDS)
-    for group in range(_GROUPS):
-        own = np.arange(group, FOLDS, _GROUPS)
-        some = np.flatnonzero(~np.isin(folds, own))[:_MOST_TUNED]
-        among = grams.take(some, axis=1).take(some, axis=2)
-        if not (tuned := _tune(among, values[some], folds[some] >= 0, 1 + len(sure))):
-            continue
+    for own, tuned in zip(groups, tunings, strict=True):
         precision = _precision(grams, tuned.variances, tuned.noise)
         dual = precision @ (values - 0.5)
-        for fold in own:
+        for fold in own:  # Leaving a fold out of a solved system takes only its own small one.
             out = np.flatnonzero(folds == fold)
             held = precision[:, out] @ np.linalg.solve(precision[np.ix_(out, out)], dual[out])
             duals[:, fold] = np.outer(tuned.variances, (dual - held) * (folds != fold))
         rescaling[:, own], trust[own] = tuned.rescaling[:, None], tuned.trust
-        parts += tuned.parts
-    if not trust.any():
-        return None
     # Labels from elsewhere count here only until the run has some of its own.
-    seen = np.not_equal.outer(np.arange(FOLDS), folds) * np.where(folds < 0, 1e-3, 1)
+    weights = np.not_equal.outer(np.arange(FOLDS), folds) * np.where(folds < 0, 1e-3, 1)
     has = np.equal.outer(verdict[rows], np.arange(verdict.max() + 1))
-    by_verdict = ((seen * values) @ has + 5e-4) / (seen @ has + 1e-3)
-    return CrossFit(verdict, blocks, rows, duals, rescaling, by_verdict, trust, parts[1:])
+    by_verdict = ((weights * values) @ has + 5e-4) / (weights @ has + 1e-3)
+    parts = np.sum([one.parts[1:] for one in tunings], axis=0)
+    return CrossFit(verdict, blocks, rows, duals, rescaling, by_verdict, trust, parts)
 
 
-def _tune(grams: Floats, values: Floats, is_own: Flags, sure: int) -> _Tuned | None:
-    """None unless it predicts these labels, each left out in turn, better than the verdict."""
-    if len(values) < 2 or not (spread := float(values.var())):
-        return None
+def _tune(grams: Floats, values: Floats, is_own: Flags, sure: int) -> _Tuned:
+    spread = float(values.var())
     variances = np.full(len(grams), _FIRST_SHARE * spread / max(1, len(grams) - sure) ** 0.5)
     variances[:sure], variances[0], noise = spread / 4, 0.25, spread / 2
     for _ in range(_UPDATES):
@@ -119,19 +125,28 @@ def _tune(grams: Floats, values: Floats, is_own: Flags, sure: int) -> _Tuned | N
         growth = (fitted @ dual + 1e-9) / (room + 1e-9)
         variances = np.concatenate([variances[:sure], (variances * growth)[sure:]])
         noise = max(noise * float(dual @ dual / diagonal.sum()), spread / 50)
+    left_out = values - 0.5 - dual / diagonal
+    beyond_verdict = (parts - parts @ grams[0] / grams[0].sum(axis=1)).var(axis=1)
     # What held elsewhere may not hold here, so this run's labels decide where there are enough.
-    judged = np.flatnonzero(is_own | (is_own.sum() < _FEWEST_OWN))
-    left_out, said = (values - 0.5 - dual / diagonal)[judged], values[judged]
-    rescaling, alike = _logistic_fit(left_out, said), grams[0][np.ix_(judged, judged)]
-    errors = said - _logistic(rescaling[0] + rescaling[1] * left_out)
-    plain = said - (alike @ said - said + 0.5) / alike.sum(axis=1)
-    gain = float((plain @ plain - errors @ errors) / (plain @ plain)) * len(said)
-    if gain <= _LEAST_GAIN:
-        return None
-    beyond_verdict = parts - parts @ grams[0] / grams[0].sum(axis=1)
-    return _Tuned(
-        variances, noise, rescaling, 1 - (_LEAST_GAIN / gain) ** 2, beyond_verdict.var(axis=1)
-    )
+    here = np.flatnonzero(is_own | (is_own.sum() < _FEWEST_OWN))
+    rescaling, gain, evidence = _tried(left_out[here], values[here], grams[0][np.ix_(here, here)])
+    if len(here) < len(values) and evidence > 0:
+        evidence += min(_LENT_EVIDENCE, max(0, _tried(left_out, values, grams[0])[2]) / 2)
+    trust = 1 - (_FLATTERY / max(gain, _FLATTERY)) ** 2
+    return _Tuned(variances, noise, rescaling, trust, evidence, beyond_verdict)
+
+
+def _tried(scores: Floats, values: Floats, same_verdict: Floats) -> tuple[Floats, float, float]:
+    """Of scores that each left their own label out: their rescaling, and their gain on the verdict.
+
+    The gain is in labels' worth of squared error, and then in standard errors.
+    """
+    rescaling = _logistic_fit(scores, values)
+    errors = values - _logistic(rescaling[0] + rescaling[1] * scores)
+    plain = values - (same_verdict @ values - values + 0.5) / same_verdict.sum(axis=1)
+    gains = plain**2 - errors**2
+    total = float(gains.sum())
+    return rescaling, total / float(plain @ plain / len(plain)), total / math.sqrt(gains @ gains)
 
 
 def _precision(grams: Floats, variances: Floats, noise: float) -> Floats:

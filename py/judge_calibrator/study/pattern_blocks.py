@@ -68,10 +68,10 @@ class PatternBlocks:
 
     def _even_numbers(self) -> dict[str, list[Matrix]]:
         found: dict[str, list[Matrix]] = {}
-        for source, values in self._patterns.numbers:
-            own = values[self._patterns.first]
-            standard = standardised(own, self._items)
-            band = (2 * standard + _BANDS + 1).clip(1, 2 * _BANDS).astype(np.intp) * ~np.isnan(own)
+        first = self._patterns.first
+        for source, values, unknown in self._patterns.numbers:
+            standard = values[first]
+            band = (2 * standard + _BANDS + 1).clip(1, 2 * _BANDS).astype(np.intp) * ~unknown[first]
             if standard.any() and self._is_even(source, band):
                 found.setdefault(source, []).append(standard)
         return found

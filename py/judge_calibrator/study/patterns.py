@@ -11,15 +11,18 @@ import numpy as np
 from judge_calibrator.data.codes import bound, compact, connect, distinct, first_of, set_apart
 from judge_calibrator.data.features import PROMPT, Feature, Measurements
 from judge_calibrator.data.model import BLANK_NAME, Groups
+from judge_calibrator.data.traits import length_of
 from judge_calibrator.frozen import frozen
 from judge_calibrator.read.cells import group_keys, number
 from judge_calibrator.spellings import fold
 from judge_calibrator.stats.arrays import Codes, Flags, Floats, Indexes, Keys
 from judge_calibrator.stats.clusters import are_clumped
+from judge_calibrator.stats.feature_blocks import Matrix, standardised
 from judge_calibrator.stats.randomness import mixed, sketch_hashes
 from judge_calibrator.stats.words import Words, words_of
 
 _FEW_NAMES = 1000
+_STEPS = 256
 _FEWEST_UNITS = 20
 """A column with fewer values describes items, and is nothing that they were drawn by whole."""
 _CHARACTERS_READ = 6_000_000
@@ -50,34 +53,36 @@ class Patterns:
         self.rows = rows
         self.units = rows.twins
         """For each row, what it was drawn together with. None if items were drawn one by one."""
-        self.numbers: list[tuple[str, Measurements]] = []
+        self.numbers: list[tuple[str, Matrix, Flags]] = []
+        """Standardised, with where they are unknown."""
         self.names: list[tuple[str, Codes, bool]] = []
         """With whether they are few."""
         self.texts: list[tuple[str, Codes, Words]] = []
         is_elsewhere = np.arange(len(rows.verdict)) >= rows.own
         self._keys = mixed(2 * rows.verdict.astype(np.uint64) + is_elsewhere + np.uint64(1))
         texts = sum(one.is_text for one in rows.features.values())
-        for source, values, is_text in rows.features.values():
+        for key, (source, values, is_text) in rows.features.items():
             if not isinstance(values, Groups):
-                self._add_numbers(source, values)
+                keys = self._add_numbers(source, values)
             elif is_text:
-                self._add_texts(source, values, _CHARACTERS_READ // (texts * len(values.codes)))
+                room = _CHARACTERS_READ // (texts * len(values.codes))
+                keys = self._add_texts(source, values, room)
             else:
-                self._add_names(source, values)
+                keys = self._add_names(source, values)
+            if keys is not None and keys.min() < keys.max():
+                self._keys += mixed(keys + (sketch_hashes([fold(key)]) << np.uint64(32)))
         of_row, self.first = group_keys(self._keys)
         self.of_row: Indexes = of_row.astype(np.intp)
         self.keys: Keys = self._keys[self.first]
         self.verdict: Indexes = rows.verdict[self.first].astype(np.intp)
 
-    def _add(self, keys: Codes) -> None:
-        self._keys = mixed(self._keys + keys.astype(np.uint64))
+    def _add_numbers(self, source: str, values: Measurements) -> Keys:
+        """On a grid, which no change of units and no platform's last digit can move."""
+        steps = np.rint(standardised(values, self.rows.count) * _STEPS)
+        self.numbers.append((source, steps / np.float32(_STEPS), unknown := np.isnan(values)))
+        return 2 * steps.astype(np.int64).view(np.uint64) + unknown
 
-    def _add_numbers(self, source: str, values: Measurements) -> None:
-        # Platforms differ in a NaN's bits, and in the last of a logarithm's.
-        self._add(np.where(np.isnan(values), -0.5, values * 4096).astype(np.int64))
-        self.numbers.append((source, values))
-
-    def _add_names(self, source: str, groups: Groups) -> None:
+    def _add_names(self, source: str, groups: Groups) -> Keys | None:
         """Of very many names, only those that have a label can teach anything."""
         size = len(groups.names)
         read = np.arange(size) if size <= _FEW_NAMES else distinct(groups.codes[self.rows.labelled])
@@ -89,11 +94,12 @@ class Patterns:
             merged = number(folded)[0]
             codes[read] = first_of(merged, read, len(read))[merged]
         is_unit = source == PROMPT or size >= _FEWEST_UNITS
-        if not (is_unit and self._take_for_units(codes[groups.codes], blank[groups.codes])):
-            self._add(keys[groups.codes])
-            self.names.append((source, codes[groups.codes], size <= _FEW_NAMES))
+        if is_unit and self._take_for_units(codes[groups.codes], blank[groups.codes]):
+            return None
+        self.names.append((source, codes[groups.codes], size <= _FEW_NAMES))
+        return keys[groups.codes]
 
-    def _add_texts(self, source: str, groups: Groups, room: int) -> None:
+    def _add_texts(self, source: str, groups: Groups, room: int) -> Keys:
         texts = [text.replace("\r", "") for text in groups.names]
         room = min(max(room, _SHORTEST), _LONGEST)
         ends = (t if len(t) <= room else f"{t[: room * 3 // 4]} {t[-room // 4 :]}" for t in texts)
@@ -102,10 +108,10 @@ class Patterns:
         keys = np.diff(sums[np.append(0, words.whole.sizes.cumsum())])
         if len(keys) >= _FEWEST_UNITS:
             self._take_for_units(group_keys(keys)[0][groups.codes], (keys == 0)[groups.codes])
-        self._add(keys[groups.codes])
-        sizes = np.array([len(text) or np.nan for text in texts], np.float32)
-        self._add_numbers(source, np.log(sizes)[groups.codes])
         self.texts.append((source, groups.codes, words))
+        sizes = np.array([length_of(text) or np.nan for text in texts], np.float32)
+        both: Keys = keys[groups.codes] + self._add_numbers(source, np.log(sizes)[groups.codes])
+        return both
 
     def _take_for_units(self, codes: Codes, blank: Flags) -> bool:
         """Whether items that share a value were labelled together, and so must share a fold."""

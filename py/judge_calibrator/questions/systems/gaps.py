@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, replace
 from itertools import combinations, compress
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from judge_calibrator.stats.arrays import Floats
 from judge_calibrator.stats.contrast import Joint
 from judge_calibrator.stats.differing import Outputs, Pair
 from judge_calibrator.stats.fit import Fit
-from judge_calibrator.stats.looks import level_at
+from judge_calibrator.stats.looks import labels_by_next_look, level_at, widening
 from judge_calibrator.study.study import Study
 
 LEVEL_WITHIN = 0.0005
@@ -48,6 +49,26 @@ class RefusedGap(Refusal):
     """The first system."""
     b: str
     """The second."""
+
+
+class _NextLook(NamedTuple):
+    first_level: float
+    look: int
+    labels: float
+    """So far."""
+
+    @property
+    def level(self) -> float:
+        return level_at(*self)
+
+    def more(self, at_level: float) -> float:
+        """`at_level` would do at `level`, which moves as the labels grow."""
+        now, total = (self.look, self.labels), self.labels + at_level
+
+        def needed_at(labels: float) -> float:
+            return total * widening(self.first_level, now, (self.look, labels)) ** 2
+
+        return labels_by_next_look(total, needed_at) - self.labels
 
 
 def between(
@@ -83,21 +104,24 @@ def _gaps(
     settings = next(iter(studies.values())).settings
     labels, sizes = np.array([(one.labels, one.size) for one in items.values()], np.float64).T
     first_level = stats.pair_confidence(settings.confidence, len(items))
-    level, next_level = (level_at(first_level, settings.look + n, labels.sum()) for n in (0, 1))
+    level = level_at(first_level, settings.look, labels.sum())
+    later = _NextLook(first_level, settings.look + 1, float(labels.sum()))
     weights = stats.differences(len(items))
     found = joint.intervals(weights, level)
     ahead_first = np.where(found.value[:, None] > 0, weights, -weights)
-    needed = stats.labels_to_tell(joint, ahead_first, labels, sizes, next_level)
+    needed = stats.labels_to_tell(joint, ahead_first, labels, sizes, later.level)
     columns = (*found, joint.least(ahead_first), needed, (weights != 0) @ (sizes - labels))
     gaps = {}
     for (a, b), row in zip(combinations(items, 2), np.stack(columns, 1).tolist(), strict=True):
         value, low, high, least, more, left = row
-        advice = _more_labels(abs(value), least, more, left) if low <= 0 <= high else None
+        advice = (
+            _more_labels(abs(value), least, later.more(more), left) if low <= 0 <= high else None
+        )
         gaps[a, b] = Gap(value, low=low, high=high, a=a, b=b, more_labels=advice)
     outputs = {name: own for name, study in studies.items() if (own := _outputs(study))}
     for a, b in combinations(outputs, 2) if len(outputs) <= _MOST_SYSTEMS else ():
         pair, both = Pair(outputs[a], outputs[b]), (studies[a], studies[b])
-        gaps[a, b] = _where_they_differ(gaps[a, b], pair, both, estimand, level, next_level)
+        gaps[a, b] = _where_they_differ(gaps[a, b], pair, both, estimand, level, later)
     return gaps
 
 
@@ -114,7 +138,7 @@ def _where_they_differ(
     studies: Sequence[Study],
     estimand: Estimand,
     level: float,
-    next_level: float,
+    later: _NextLook,
 ) -> Gap:
     """The gap without the noise of identical items."""
     if not pair.identical[0].any() or studies[0].draw.method.is_case_control:
@@ -138,11 +162,13 @@ def _where_they_differ(
     if low <= 0 <= high:
         ahead_first = weights if value > 0 else -weights
         labels, sizes = _sizes(pair, studies)[:, is_used]
-        needed = stats.labels_to_tell(joint, ahead_first, labels, sizes, next_level)[0]
+        needed = stats.labels_to_tell(joint, ahead_first, labels, sizes, later.level)[0]
         # Further labels are taken to fall on the differing items as often as these did.
         each = max(1, sum(study.items.labels_given for study in studies) / labels.sum())
         least, left = joint.least(ahead_first)[0], (sizes - labels).sum()
-        advice = _more_labels(abs(value), least, float(each * needed), float(each * left))
+        advice = _more_labels(
+            abs(value), least, later.more(float(each * needed)), float(each * left)
+        )
     return replace(gap, value=value, low=low, high=high, more_labels=advice)
 
 
