@@ -128,6 +128,7 @@ def test_totals_give_the_whole_report_and_record_of_their_rows(seed):
     assert not list(differences(found.to_dict(), expected.to_dict(), skipped))
     assert noted_items(found) == noted_items(expected)
     if any(one.study.items.grouped_labels for one in found.criteria.values()):
-        skipped |= {"data_hash", "labels_hash", "order_hash", "run_hash", "sketches"}
+        skipped |= {"data_hash", "labels_hash", "order_hash", "sketches"}
+    skipped |= {"run_hash"}  # Of the verdicts' order, which totals do not have.
     records = (json.loads(report.record_json()) for report in (found, expected))
     assert not list(differences(*records, skipped))
