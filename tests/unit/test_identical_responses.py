@@ -14,13 +14,13 @@ WORDS = ["the", "cat", "sat", "upon", "a", "warm", "and", "sunny", "window", "le
 
 
 def ab_run(prompts=400, same_of_ten=7):
-    """A reply says whether it is good. B's own replies are good more often than A's."""
+    """B's own replies are good more often than A's. Each says so where no predictor looks."""
     rng, rows = random.Random(1), []
     for n in range(prompts):
         for model, rate in (("A", 0.6), ("B", 0.8)):
             if model == "A" or n % 10 >= same_of_ten:
                 good = rng.random() < rate
-                reply = f"Secret {'good' if good else 'bad'} reply {n}{model}."
+                reply = f"Secret reply{'good' if good else 'poor'} {n}{model}."
                 verdict = "pass" if good != (rng.random() < 0.15) else "fail"
             rows.append({"prompt": f"p{n}", "model": model, "reply": reply, "verdict": verdict})
     return rows

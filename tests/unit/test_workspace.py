@@ -323,7 +323,7 @@ def test_every_option_has_a_control(view):
     named = set(re.findall(r'name="(?:rule-)?(\w+):?"', markup))
     # These are opened as a file, answered with a button, or picked value by value.
     otherwise = {"settings", "confirm", "candidate", "pass_label", "value_map", "labelled_by"}
-    otherwise |= {"make_split", "open_holdout", "tuned_on", "yes_is"}
+    otherwise |= {"make_split", "open_holdout", "tuned_on", "yes_is", "earlier"}
     # These are offered where the files call for them.
     otherwise |= {"sheet", "records", "join", "where", "criteria", "pair"}
     assert {name for table in options.KEYWORDS.values() for name in table} - named == otherwise

@@ -205,7 +205,7 @@ class Report(Findings, Presentable[ReportTable]):
         from judge_calibrator.questions.outcomes import wording as outcomes_wording
         from judge_calibrator.questions.rate import criteria_wording
 
-        spanning = outcomes_wording.across_criteria(self.outcomes, self._settings.confidence)
+        spanning = outcomes_wording.across_criteria(self.outcomes, self._settings)
         return [criteria_wording.describe(self.criteria), *spanning]
 
     def document(self) -> Document:

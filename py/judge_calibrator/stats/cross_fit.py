@@ -4,14 +4,13 @@ The model is kernel ridge regression with a variance for each block of features,
 updates of the marginal likelihood (Neural Computation, 1992), and then a logistic rescaling.
 """
 
-import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from judge_calibrator.frozen import frozen
-from judge_calibrator.stats.arrays import Flags, Floats, Indexes
+from judge_calibrator.stats.arrays import Codes, Flags, Floats, Indexes
 from judge_calibrator.stats.feature_blocks import Block, Indicators
 
 FOLDS, _GROUPS = 20, 4
@@ -21,7 +20,7 @@ _UPDATES = 3
 _FIRST_SHARE = 0.3
 _FLATTERY = 2.0
 """In labels' worth of squared error: about what tuning and rescaling flatter the fit by."""
-_LEAST_EVIDENCE, _LENT_EVIDENCE = 1.75, 1.0
+_LEAST_EVIDENCE, _LENT_EVIDENCE = 1.6, 1.0
 """In standard errors. Features that tell nothing reach the first in about 3% of draws. Labels
 from elsewhere may bring the second."""
 _FEWEST_OWN = 20
@@ -74,9 +73,13 @@ class CrossFit:
 
 
 def cross_fit(
-    verdict: Indexes, sure: Sequence[Block], others: Sequence[Block], training: Training
+    verdict: Indexes,
+    strata: Codes,
+    sure: Sequence[Block],
+    others: Sequence[Block],
+    training: Training,
 ) -> CrossFit | None:
-    """None unless the training folds show that more than the verdict helps.
+    """None unless the training folds show that it beats both the verdict and the strata.
 
     The `sure` blocks are hardly shrunk. `parts` is over those and then the `others`.
     """
@@ -89,7 +92,13 @@ def cross_fit(
         return None
     grams = np.array([block.gram(rows) for block in blocks])
     tunings = [
-        _tune(grams.take(some, 1).take(some, 2), values[some], folds[some] >= 0, 1 + len(sure))
+        _tune(
+            grams.take(some, 1).take(some, 2),
+            Indicators(strata).gram(rows[some]),
+            values[some],
+            folds[some] >= 0,
+            1 + len(sure),
+        )
         for some in seen
     ]
     if np.mean([one.evidence for one in tunings]) < _LEAST_EVIDENCE:
@@ -112,7 +121,7 @@ def cross_fit(
     return CrossFit(verdict, blocks, rows, duals, rescaling, by_verdict, trust, parts)
 
 
-def _tune(grams: Floats, values: Floats, is_own: Flags, sure: int) -> _Tuned:
+def _tune(grams: Floats, same_stratum: Floats, values: Floats, is_own: Flags, sure: int) -> _Tuned:
     spread = float(values.var())
     variances = np.full(len(grams), _FIRST_SHARE * spread / max(1, len(grams) - sure) ** 0.5)
     variances[:sure], variances[0], noise = spread / 4, 0.25, spread / 2
@@ -129,24 +138,28 @@ def _tune(grams: Floats, values: Floats, is_own: Flags, sure: int) -> _Tuned:
     beyond_verdict = (parts - parts @ grams[0] / grams[0].sum(axis=1)).var(axis=1)
     # What held elsewhere may not hold here, so this run's labels decide where there are enough.
     here = np.flatnonzero(is_own | (is_own.sum() < _FEWEST_OWN))
-    rescaling, gain, evidence = _tried(left_out[here], values[here], grams[0][np.ix_(here, here)])
+    rivals = np.stack([grams[0], same_stratum])
+    rescaling, gain, evidence = _tried(left_out[here], values[here], rivals[:, here][:, :, here])
     if len(here) < len(values) and evidence > 0:
-        evidence += min(_LENT_EVIDENCE, max(0, _tried(left_out, values, grams[0])[2]) / 2)
+        evidence += min(_LENT_EVIDENCE, max(0, _tried(left_out, values, rivals)[2]) / 2)
     trust = 1 - (_FLATTERY / max(gain, _FLATTERY)) ** 2
     return _Tuned(variances, noise, rescaling, trust, evidence, beyond_verdict)
 
 
-def _tried(scores: Floats, values: Floats, same_verdict: Floats) -> tuple[Floats, float, float]:
-    """Of scores that each left their own label out: their rescaling, and their gain on the verdict.
+def _tried(scores: Floats, values: Floats, rivals: Floats) -> tuple[Floats, float, float]:
+    """Of scores that each left their own label out: their rescaling, and what they gain.
 
-    The gain is in labels' worth of squared error, and then in standard errors.
+    Each rival says which rows are alike, and predicts their mean. The gain is on the first, in
+    labels' worth of squared error. The evidence is the least on any, in standard errors.
     """
     rescaling = _logistic_fit(scores, values)
     errors = values - _logistic(rescaling[0] + rescaling[1] * scores)
-    plain = values - (same_verdict @ values - values + 0.5) / same_verdict.sum(axis=1)
-    gains = plain**2 - errors**2
-    total = float(gains.sum())
-    return rescaling, total / float(plain @ plain / len(plain)), total / math.sqrt(gains @ gains)
+    plain = (values - (rivals @ values - values + 0.5) / rivals.sum(axis=2)) ** 2
+    gains = plain - errors**2
+    # A gain that is steady but no more than flattery is no evidence.
+    doubt = (gains**2).sum(axis=1) + (_FLATTERY * plain.mean(axis=1)) ** 2
+    evidence = gains.sum(axis=1) / np.sqrt(doubt)
+    return rescaling, float(gains[0].sum() / plain[0].mean()), float(evidence.min())
 
 
 def _precision(grams: Floats, variances: Floats, noise: float) -> Floats:

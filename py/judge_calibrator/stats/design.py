@@ -161,6 +161,13 @@ class Design:
             share_weight=None if shares is None else np.repeat(shares, parts),
         )
 
+    def crossed_with(self, marked: Flags) -> "Design":
+        """With each cell cut in two, where both parts expect labels enough and have some."""
+        halves = self.cut(marked.astype(np.intp), 2)
+        is_ample = (halves.cell_items * halves.inclusion >= _THIN) & (halves.cell_labels > 1)
+        is_cut = is_ample.reshape(-1, 2).all(axis=1)
+        return self.cut((marked & is_cut[self.cell]).astype(np.intp), 2) if is_cut.any() else self
+
     @property
     def by_size(self) -> "Design":
         """With each cell cut by class of cluster size, or itself if one class will do."""

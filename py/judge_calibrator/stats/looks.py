@@ -19,6 +19,8 @@ _SKEW = 3
 _OVERSHOOT = 0.583
 """Siegmund's constant: checking in steps misses crossings, as if the boundary were this many
 standard deviations of a step further out."""
+_SPENT = 0.4
+"""Of the first look's error: what Bonferroni's rule may share out among all later ones."""
 _LARGEST_Z = 7.0
 """Beyond this a level rounds to 1."""
 _HALVINGS, _ROUNDS = 40, 6
@@ -30,7 +32,11 @@ def level_at(level: float, look: int, labels: float) -> float:
         return level
     away = math.hypot(_FLAT, math.log(max(labels, 1) / _LOWEST_AT)) - _FLAT
     continuous = math.sqrt(_SLOPE * z_value(level) ** 2 + _LIFT + _RISE * away)
-    return math.erf(min(continuous - _OVERSHOOT / math.sqrt(look), _LARGEST_Z) / math.sqrt(2))
+    found = math.erf(min(continuous - _OVERSHOOT / math.sqrt(look), _LARGEST_Z) / math.sqrt(2))
+    if labels <= _LOWEST_AT:
+        return found
+    # Many labels in few looks leave unspent what dense early looks would have taken.
+    return min(found, 1 - _SPENT * (1 - level) / (look * (look - 1)))
 
 
 def widening(level: float, then: tuple[int, float], now: tuple[int, float]) -> float:

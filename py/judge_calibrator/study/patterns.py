@@ -62,6 +62,7 @@ class Patterns:
         self._keys = mixed(2 * rows.verdict.astype(np.uint64) + is_elsewhere + np.uint64(1))
         texts = sum(one.is_text for one in rows.features.values())
         for key, (source, values, is_text) in rows.features.items():
+            keys: Keys | None
             if not isinstance(values, Groups):
                 keys = self._add_numbers(source, values)
             elif is_text:
@@ -79,8 +80,10 @@ class Patterns:
     def _add_numbers(self, source: str, values: Measurements) -> Keys:
         """On a grid, which no change of units and no platform's last digit can move."""
         steps = np.rint(standardised(values, self.rows.count) * _STEPS)
-        self.numbers.append((source, steps / np.float32(_STEPS), unknown := np.isnan(values)))
-        return 2 * steps.astype(np.int64).view(np.uint64) + unknown
+        unknown = np.isnan(values)
+        self.numbers.append((source, (steps / _STEPS).astype(np.float32), unknown))
+        keys: Keys = 2 * steps.astype(np.int64).view(np.uint64) + unknown
+        return keys
 
     def _add_names(self, source: str, groups: Groups) -> Keys | None:
         """Of very many names, only those that have a label can teach anything."""

@@ -103,6 +103,7 @@ class Predictor:
         folds = np.append(_fold(lots[order]), np.full(len(more), -1))
         return cross_fit(
             patterns.verdict,
+            self.blocks.strata,
             [one.block for one in self.blocks.sure],
             [one.block for one in self.blocks.others],
             Training(patterns.of_row[trained], values[trained], folds),

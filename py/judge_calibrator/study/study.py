@@ -105,13 +105,21 @@ class Study:
         return self.measured(passes_of)
 
     @cached_property
+    def verdict_strata(self) -> Design:
+        """The draw's strata. Where those are another's verdicts, this judge's only cut them."""
+        passed = self.items.judge.passed
+        if self.draw.frozen_verdicts is None or passed is None:
+            return self._drawn
+        return self._drawn.crossed_with(passed == 1)
+
+    @cached_property
     def post_strata(self) -> Design:
         """The design behind the headline."""
         return self.strata_for(self.passes) if self.items.passing else self._drawn
 
     def strata_for(self, outcome: Outcome, verdicts: Codes | None = None) -> Design:
         draw, by_system = self.draw, not self.pools_systems(outcome)
-        design = self._drawn
+        design = self.verdict_strata
         if verdicts is not None or not by_system:
             design = draw.design_on(
                 draw.verdicts if verdicts is None else verdicts, None, by_system

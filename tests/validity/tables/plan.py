@@ -7,7 +7,6 @@ import numpy as np
 
 import judge_calibrator as jc
 from judge_calibrator.options import GUESSES
-from judge_calibrator.stats.looks import level_at
 from validity.harness import simulation, spread
 from validity.made_up import World, cell_shares
 from validity.replay import hidden, report
@@ -110,11 +109,7 @@ class Labelling:
         return report(columns, **self.keywords | keywords)
 
     def gate(self, labels, look, rule):
-        """A rate is held at the later look's level by its confidence, and a gap by `look`."""
-        level = (
-            {"look": look} if "baseline" in rule else {"confidence": level_at(0.95, look, labels)}
-        )
-        return jc.gate(self.report(labels, **level), **rule).outcome
+        return jc.gate(self.report(labels, look=look), **rule).outcome
 
 
 @simulation(product(["scores", "clusters", "pairs"], TARGETS), 24)

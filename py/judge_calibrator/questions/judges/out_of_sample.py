@@ -62,7 +62,7 @@ def analyse(study: Study, singles: dict[str, Study]) -> Validations:
     split_half, found = SplitHalf(study.design, study.items.passing[0]), {}
     for name, own in singles.items():
         if own.items.passing:
-            errors = split_half.errors(own.draw.design, own.items.passing[1])
+            errors = split_half.errors(own.verdict_strata, own.items.passing[1])
             raw, corrected, textbook = (_summarise(one, study.confidence) for one in errors)
             if study.design.reweighted:
                 textbook = MethodError(_WEIGHTED, _WEIGHTED, 1.0)

@@ -26,6 +26,7 @@ class Breakdown:
     """By column, then by value."""
     span: tuple[float, float] = field(default=(0, 1), metadata=PROSE_ONLY)
     lower_is_better: bool = field(default=False, metadata=PROSE_ONLY)
+    labels: int = field(default=0, metadata=PROSE_ONLY)
 
 
 Outcomes = dict[str, Breakdown]
@@ -79,4 +80,5 @@ def _of(study: Study, estimand: Estimand, systems: Mapping[str, Study]) -> Break
         },
         (outcome.low, outcome.high),
         outcome.is_graded and study.items.human.lower_is_better,
+        study.items.labels,
     )

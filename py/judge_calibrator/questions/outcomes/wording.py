@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from judge_calibrator.document import looks
 from judge_calibrator.document.blocks import (
     Block,
     IntervalChart,
@@ -28,7 +29,14 @@ from judge_calibrator.questions.outcomes.mean_score import MeanScore
 from judge_calibrator.questions.outcomes.win_rate import WinRate
 from judge_calibrator.questions.rate.refusals import MANY_SYSTEMS
 from judge_calibrator.questions.rate.wording import with_remedy
-from judge_calibrator.questions.systems.wording import FEW, forward_gaps, gap_rows, in_order
+from judge_calibrator.questions.systems.wording import (
+    FEW,
+    forward_gaps,
+    gap_level,
+    gap_rows,
+    in_order,
+)
+from judge_calibrator.study.settings import Settings
 from judge_calibrator.study.study import Study
 
 _WINS = {"a_wins": "A wins", "b_wins": "B wins", "ties": "Ties"}
@@ -125,14 +133,14 @@ def unit_of(key: str) -> Unit:
 
 
 def describe_outcomes(outcomes: Outcomes, study: Study) -> list[Block]:
-    return [b for key, found in outcomes.items() for b in _charts(key, found, study.confidence)]
+    return [b for key, found in outcomes.items() for b in _charts(key, found, study.settings)]
 
 
-def across_criteria(outcomes: Outcomes, confidence: float) -> list[Section]:
+def across_criteria(outcomes: Outcomes, settings: Settings) -> list[Section]:
     return [
         Section(
             FURTHER[key].title,
-            [_overall(key, found, confidence), *_charts(key, found, confidence)],
+            [_overall(key, found, settings.confidence), *_charts(key, found, settings)],
             key,
         )
         for key, found in outcomes.items()
@@ -147,8 +155,8 @@ def _overall(key: str, found: Breakdown, confidence: float) -> Block:
     return Sentence(f"By the humans' standard, about {unit.write(figure.value)} ({interval}).")
 
 
-def _charts(key: str, found: Breakdown, confidence: float) -> list[Block]:
-    title, unit = FURTHER[key].title, unit_of(key)
+def _charts(key: str, found: Breakdown, settings: Settings) -> list[Block]:
+    title, unit, confidence = FURTHER[key].title, unit_of(key), settings.confidence
 
     def chart(by: str, figures: Mapping[str, Figure], may_fold: bool = True) -> list[Block]:
         rows = [Row(name, figure, unit=unit) for name, figure in figures.items()]
@@ -168,5 +176,11 @@ def _charts(key: str, found: Breakdown, confidence: float) -> list[Block]:
     if gaps := forward_gaps(systems, found.gaps):
         apart = POINTS if FURTHER[key].is_share else SCORE
         rows = gap_rows(gaps, apart)
-        blocks.append(differences(f"{title}: the gaps", rows, confidence, apart))
+        blocks.append(
+            differences(f"{title}: the gaps", rows, gap_level(settings, found.labels), apart)
+        )
+        notes = [looks.why_wider(settings.look, confidence)] * (settings.look > 1)
+        if any(isinstance(gap.more_labels, Estimate) for gap in gaps):
+            notes.append(looks.next_look(settings.look, settings.drawn_here))
+        blocks += [Sentence(" ".join(notes), "note")] * bool(notes)
     return blocks + [b for column, figures in found.slices.items() for b in chart(column, figures)]

@@ -36,6 +36,7 @@ from judge_calibrator.questions.systems.ranking import Ranking, System
 from judge_calibrator.stats.looks import level_at
 from judge_calibrator.study import sampling
 from judge_calibrator.study.refusals import check_in_words
+from judge_calibrator.study.settings import Settings
 from judge_calibrator.study.study import Study
 
 _MOST_NAMED = 3
@@ -64,12 +65,14 @@ def describe_systems(ranking: Ranking, study: Study) -> list[Block]:
     return blocks
 
 
-def _gap_level(ranking: Ranking, study: Study) -> float:
+def gap_level(settings: Settings, labels: int) -> float:
     """At which all the gaps hold at once."""
-    if (look := study.settings.look) == 1:
-        return ranking.confidence
-    labels = sum(one.labels for one in ranking.systems.values())
-    return looks.as_shown(level_at(ranking.confidence, look, labels))
+    level = level_at(settings.confidence, settings.look, labels)
+    return level if settings.look == 1 else looks.as_shown(level)
+
+
+def _gap_level(ranking: Ranking, study: Study) -> float:
+    return gap_level(study.settings, sum(one.labels for one in ranking.systems.values()))
 
 
 def _verdict(
