@@ -128,7 +128,7 @@ def tasks():
 
 
 def uniform(task, labels, rng, alone=False):
-    """The rate of the file itself from so many of its items, and which those were."""
+    """The rate of the file itself from so many of its items."""
     labelled = rng.permutation(task.size) < labels
     columns = task.columns | {"human": hidden(task.columns["human"], labelled)}
     keywords = task.keywords
@@ -137,7 +137,7 @@ def uniform(task, labels, rng, alone=False):
         passed = np.where(np.isnan(first), np.nan, task.verdicts)
         columns, keywords = {"human": columns["human"], "judge": passed}, {"judge": "judge"}
     found = jc.report(columns, human="human", sampling="random", target="this-run", **keywords)
-    return found.pass_rate, labelled
+    return found.pass_rate
 
 
 def by_doubt(task, sizes, rng):
@@ -146,5 +146,5 @@ def by_doubt(task, sizes, rng):
     # A draw takes no `length`, and reads one as it does any feature.
     features = [*np.ravel(keywords.pop("feature", [])), *np.ravel(keywords.pop("length", []))]
     batches = [("auto", size) for size in sizes]
-    found, labelled = loop(rng, columns, batches, **keywords, feature=features, target="this-run")
-    return found.pass_rate, labelled
+    found, _ = loop(rng, columns, batches, **keywords, feature=features, target="this-run")
+    return found.pass_rate

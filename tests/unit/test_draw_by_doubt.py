@@ -9,7 +9,8 @@ from collections import Counter
 import pytest
 
 import judge_calibrator as jc
-from proposing import as_csv
+from exporting import as_csv
+from unit.test_label_view import download
 from viewing import View
 
 COLUMNS = {"judge": "verdict", "id": "id", "feature": "topic", "show": "id"}
@@ -106,10 +107,11 @@ def test_a_damaged_record_is_refused(tmp_path, key, value):
 
 def test_the_page_draws_as_the_library_does(tmp_path):
     view = View("label", tmp_path).add("run.csv", as_csv(ROWS)).enter(feature="topic", id="id")
-    view.enter(size="60", allocate="auto").send("draw").send("start")
+    view.enter(size="200", allocate="auto").send("draw").send("start")
     (tmp_path / "library").mkdir()
-    _, (first, second) = batches(tmp_path / "library", [60, 60], show=None)
+    _, (first, second) = batches(tmp_path / "library", [200, 200], show=None)
     for row in read(first):
         view.label("pass" if TRUTH[row["id"]] else "fail")
-    view.send("draw")
-    assert all(name in view.html for name in second.strata)
+    record = json.loads(download(view.send("draw"), "draw.json"))
+    assert len(second.strata) > 1
+    assert record["batches"] == json.loads(second.record_json())["batches"]

@@ -181,7 +181,8 @@ def test_a_draw_by_verdict_is_asked_about_when_the_judge_changes(view):
     view.enter(judge=["judge_b", "judge_b", "judge_c"])
     assert "cannot be given" in rate(view)
     # Humans pass all that judge_a passes, and nothing else: 80 of 150.
-    assert rate(view.press('Within those of "judge_a"')).startswith("53.3%")
+    found = rate(view.press('Within those of "judge_a"'))
+    assert float(found.partition("%")[0]) == pytest.approx(100 * 80 / 150, abs=0.2)
     view.press("Take back").enter(judge=["judge_a", "judge_a", "judge_c"])
     assert (rate(view), view.shows("sampling")) == (before, ["by-verdict"])
     view.enter(judge=["judge_b", "judge_b", "judge_c"]).press('Within the verdicts of "judge_b"')

@@ -7,6 +7,7 @@ import random
 import pytest
 
 import judge_calibrator as jc
+from exporting import as_csv
 from viewing import View
 
 COLUMNS = {"judge": "verdict", "id": "prompt", "system": "model", "response": "reply"}
@@ -41,14 +42,6 @@ def once_each(rows, prompts):
 
 def report(rows, **keywords):
     return jc.report(rows, **COLUMNS | {"human": "label", "sampling": "random"} | keywords)
-
-
-def as_csv(rows):
-    text = io.StringIO()
-    writer = csv.DictWriter(text, rows[0])
-    writer.writeheader()
-    writer.writerows(rows)
-    return text.getvalue()
 
 
 def sheet_of(drawn):
@@ -135,6 +128,12 @@ def test_twins_that_were_labelled_differently_keep_their_labels():
     assert report(rows).counts == report(rows, response=None).counts
 
 
+@pytest.fixture
+def unread(monkeypatch):
+    """A twin's text tells the predictor its label, which would blur what sharing alone does."""
+    monkeypatch.setattr("judge_calibrator.data.features.MOST_TEXTS", 0)
+
+
 def test_rows_drawn_singly_are_weighted_by_how_many_share_the_response():
     """Identical replies are all good and the others all bad, so the true rate is 70% exactly."""
     rows = [row | {"verdict": "pass" if at % 6 < 4 else "fail"} for at, row in enumerate(ab_run())]
@@ -148,7 +147,7 @@ def test_rows_drawn_singly_are_weighted_by_how_many_share_the_response():
     assert found.pass_rate.value == pytest.approx(0.7)
 
 
-def test_too_few_single_rows_to_weight_are_not_shared_and_the_account_says_so():
+def test_too_few_single_rows_to_weight_are_not_shared_and_the_account_says_so(unread):
     rows = [row | {"model": f"{row['model']}{copy}"} for row in ab_run(200, 5) for copy in range(3)]
     rows = [row | {"reply": row["reply"] + "!" * (at % 7 < 2) * at} for at, row in enumerate(rows)]
     rows = labelled(rows, set(random.Random(3).sample(range(1200), 150)))

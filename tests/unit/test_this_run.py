@@ -54,4 +54,6 @@ def test_counts_give_what_their_rows_do():
 
 def test_shares_of_production_are_no_fixed_run():
     with pytest.raises(jc.InputError, match="not to this run"):
-        jc.report(rows(150, lang=["en", "de"] * 200), **COLUMNS, stratum="lang", shares="en=1,de=3")
+        jc.report(
+            rows(150, lang=["en", "de"] * 200), **COLUMNS, stratum="lang", shares="en=25%,de=75%"
+        )

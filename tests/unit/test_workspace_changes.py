@@ -65,7 +65,8 @@ def drawn(view, **batch):
 def test_the_judge_stands_as_labels_come_and_go(view, tmp_path):
     view.add("j.csv", table()).enter(**BY_SCORE).add("hu.csv", LABELS).enter(sampling="random")
     (tmp_path / "all.csv").write_text(table(human=PASS_FAIL))
-    expected = jc.report(tmp_path / "all.csv", human="human", sampling="random", **BY_SCORE)
+    columns = BY_SCORE | {"human": "human", "text": "response"}
+    expected = jc.report(tmp_path / "all.csv", sampling="random", **columns)
     assert rate(view).startswith(f"{expected.pass_rate.value:.1%}")
     before = rate(view)
     assert judged_by(remove(view, "hu.csv")) == ["judge_score", "4"]
@@ -153,7 +154,8 @@ def test_a_change_in_mid_batch_outlasts_it(view):
 
 
 def test_a_draw_by_verdict_is_planned_from(view):
-    label_all(drawn(view.add("run.csv", table()).enter(**BY_SCORE), allocate="verdict"))
+    view.add("run.csv", table("id", "response", "judge_a")).enter(text=[])
+    label_all(drawn(view, allocate="verdict"))
     counts = json.loads(view.go("files").send("export", "json").effects[-1]["text"])["counts"]
     expected = jc.plan(**counts, sampling="by-verdict", margin=0.06, confirm="percent_or_count")
     assert planned(view.go("plan").enter(margin="6")) == expected.labels
@@ -235,7 +237,7 @@ def test_choices_wait_for_the_rest_of_a_draw_whose_record_says_how_to_read_it(tm
     for name in ("draw.json", "labels.csv")[::order]:
         view.add(name, download(made, name))
     assert judged_by(view) + view.shows("slice") == ["judge_score", "4.0", "kind"]
-    assert rate(view) == rate(made.go("files"))
+    assert rate(view) == rate(made.go("files").enter(slice="kind"))
 
 
 def test_what_was_said_of_one_sheet_s_labels_is_not_applied_to_the_next(view):

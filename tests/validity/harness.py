@@ -16,7 +16,7 @@ MADE_UP = {
     for name in (
         *("counts", "rates", "draws", "agreement", "systems", "judges", "bias", "threshold"),
         *("outcomes", "labelling", "plan", "release", "questions", "holdout", "revision"),
-        "looks",
+        *("looks", "predictor"),
     )
 }
 REAL = {"real": "public_data.replays"}

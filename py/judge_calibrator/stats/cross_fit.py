@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from judge_calibrator.frozen import frozen
-from judge_calibrator.stats.arrays import Codes, Flags, Floats, Indexes
+from judge_calibrator.stats.arrays import Codes, Floats, Indexes
 from judge_calibrator.stats.feature_blocks import Block, Indicators
 
 FOLDS, _GROUPS = 20, 4
@@ -35,6 +35,9 @@ class Training(NamedTuple):
     """From 0 to 1."""
     folds: Indexes
     """Negative for labels from elsewhere, which come last and are never left out."""
+    units: Codes
+    """Equal for rows that were labelled together."""
+    strata: Codes
 
 
 class _Tuned(NamedTuple):
@@ -73,11 +76,7 @@ class CrossFit:
 
 
 def cross_fit(
-    verdict: Indexes,
-    strata: Codes,
-    sure: Sequence[Block],
-    others: Sequence[Block],
-    training: Training,
+    verdict: Indexes, sure: Sequence[Block], others: Sequence[Block], training: Training
 ) -> CrossFit | None:
     """None unless the training folds show that it beats both the verdict and the strata.
 
@@ -94,9 +93,7 @@ def cross_fit(
     tunings = [
         _tune(
             grams.take(some, 1).take(some, 2),
-            Indicators(strata).gram(rows[some]),
-            values[some],
-            folds[some] >= 0,
+            Training(*(column[some] for column in training)),
             1 + len(sure),
         )
         for some in seen
@@ -121,8 +118,9 @@ def cross_fit(
     return CrossFit(verdict, blocks, rows, duals, rescaling, by_verdict, trust, parts)
 
 
-def _tune(grams: Floats, same_stratum: Floats, values: Floats, is_own: Flags, sure: int) -> _Tuned:
-    spread = float(values.var())
+def _tune(grams: Floats, training: Training, sure: int) -> _Tuned:
+    values, is_own = training.values, training.folds >= 0
+    together, spread = np.equal.outer(training.units, training.units), float(values.var())
     variances = np.full(len(grams), _FIRST_SHARE * spread / max(1, len(grams) - sure) ** 0.5)
     variances[:sure], variances[0], noise = spread / 4, 0.25, spread / 2
     for _ in range(_UPDATES):
@@ -134,30 +132,36 @@ def _tune(grams: Floats, same_stratum: Floats, values: Floats, is_own: Flags, su
         growth = (fitted @ dual + 1e-9) / (room + 1e-9)
         variances = np.concatenate([variances[:sure], (variances * growth)[sure:]])
         noise = max(noise * float(dual @ dual / diagonal.sum()), spread / 50)
-    left_out = values - 0.5 - dual / diagonal
+    are_single = together.sum() == len(values)
+    errors = dual / diagonal if are_single else np.linalg.solve(precision * together, dual)
+    left_out = values - 0.5 - errors
     beyond_verdict = (parts - parts @ grams[0] / grams[0].sum(axis=1)).var(axis=1)
     # What held elsewhere may not hold here, so this run's labels decide where there are enough.
     here = np.flatnonzero(is_own | (is_own.sum() < _FEWEST_OWN))
-    rivals = np.stack([grams[0], same_stratum])
-    rescaling, gain, evidence = _tried(left_out[here], values[here], rivals[:, here][:, :, here])
+    same_stratum = np.equal.outer(training.strata, training.strata)
+    pairs = np.stack([together, grams[0] * ~together, same_stratum * ~together])
+    rescaling, gain, evidence = _tried(left_out[here], values[here], pairs[:, here][:, :, here])
     if len(here) < len(values) and evidence > 0:
-        evidence += min(_LENT_EVIDENCE, max(0, _tried(left_out, values, rivals)[2]) / 2)
+        evidence += min(_LENT_EVIDENCE, max(0, _tried(left_out, values, pairs)[2]) / 2)
     trust = 1 - (_FLATTERY / max(gain, _FLATTERY)) ** 2
     return _Tuned(variances, noise, rescaling, trust, evidence, beyond_verdict)
 
 
-def _tried(scores: Floats, values: Floats, rivals: Floats) -> tuple[Floats, float, float]:
-    """Of scores that each left their own label out: their rescaling, and what they gain.
+def _tried(scores: Floats, values: Floats, pairs: Floats) -> tuple[Floats, float, float]:
+    """Of scores that each left their own unit out: their rescaling, and what they gain.
 
-    Each rival says which rows are alike, and predicts their mean. The gain is on the first, in
-    labels' worth of squared error. The evidence is the least on any, in standard errors.
+    `pairs` marks the rows of one unit and then, for each rival, the other rows whose mean it
+    predicts. The gain is on the first rival, in labels' worth of squared error. The evidence is
+    the least on any, in standard errors.
     """
-    rescaling = _logistic_fit(scores, values)
+    rescaling, together, rivals = _logistic_fit(scores, values), pairs[0], pairs[1:]
+    if rescaling[1] <= 0:  # Leaving out a high label lowers the rest, which only seems to predict.
+        return rescaling, 0, 0
     errors = values - _logistic(rescaling[0] + rescaling[1] * scores)
-    plain = (values - (rivals @ values - values + 0.5) / rivals.sum(axis=2)) ** 2
+    plain = (values - (rivals @ values + 0.5) / (rivals.sum(axis=2) + 1)) ** 2
     gains = plain - errors**2
     # A gain that is steady but no more than flattery is no evidence.
-    doubt = (gains**2).sum(axis=1) + (_FLATTERY * plain.mean(axis=1)) ** 2
+    doubt = (gains @ together * gains).sum(axis=1) + (_FLATTERY * plain.mean(axis=1)) ** 2
     evidence = gains.sum(axis=1) / np.sqrt(doubt)
     return rescaling, float(gains[0].sum() / plain[0].mean()), float(evidence.min())
 

@@ -17,6 +17,7 @@ from judge_calibrator.study.sampling import MENTION_BELOW, Sampling
 
 _UNEVEN_RATIO = 1.1
 _LEFTOVERS = 20
+_FEW_PER_SYSTEM = 30
 _MOST_GROUPS = 5_000
 
 
@@ -78,6 +79,16 @@ class Draw:
     def is_by_passes_alone(self) -> bool:
         """Whether the judge's own passes and fails are the only strata."""
         return not (self.groups or self._grades_are_strata) and self.frozen_verdicts is None
+
+    @property
+    def has_thin_systems(self) -> bool:
+        system = self.items.system
+        return bool(system and self.items.labels < _FEW_PER_SYSTEM * len(system.names))
+
+    @property
+    def is_by_doubt(self) -> bool:
+        """The predictor knows all that such a draw went by, so its strata tell it nothing."""
+        return bool(self.rates) and not self.shares
 
     @cached_property
     def design(self) -> Design:

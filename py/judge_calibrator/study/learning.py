@@ -40,7 +40,7 @@ class Learning:
     def predictor(self) -> "Predictor":
         from judge_calibrator.study.predictor import Predictor
 
-        return Predictor(self._draw.items, self._draw.design.row_inclusion, self.earlier)
+        return Predictor(self._draw, self.earlier)
 
     def prediction(self, measure: Measure) -> "Prediction | None":
         if measure not in self._found:

@@ -66,12 +66,6 @@ class PatternBlocks:
         """The verdict and the system are strata already."""
         return any(one.source != SYSTEM for one in self.others)
 
-    @property
-    def strata(self) -> Codes:
-        patterns = self._patterns
-        systems = [codes[patterns.first] for source, codes, _ in patterns.names if source == SYSTEM]
-        return combine([patterns.verdict, *systems])
-
     def _even_numbers(self) -> dict[str, list[Matrix]]:
         found: dict[str, list[Matrix]] = {}
         first = self._patterns.first

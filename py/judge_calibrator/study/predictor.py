@@ -13,6 +13,7 @@ from judge_calibrator.stats.clusters import totals, unfolded
 from judge_calibrator.stats.cross_fit import FOLDS, MOST_TRAINED, CrossFit, Training, cross_fit
 from judge_calibrator.stats.randomness import mixed, random_keys
 from judge_calibrator.study.annotations import Measure
+from judge_calibrator.study.draw import Draw
 from judge_calibrator.study.pattern_blocks import PatternBlocks
 from judge_calibrator.study.patterns import Patterns
 from judge_calibrator.study.predictor_rows import rows_of, without_own_labels
@@ -30,8 +31,9 @@ class Prediction(NamedTuple):
 
 
 class Predictor:
-    def __init__(self, items: Items, inclusion: Floats, earlier: Items | None) -> None:
-        self._items = items
+    def __init__(self, draw: Draw, earlier: Items | None) -> None:
+        items, inclusion = draw.items, draw.design.row_inclusion
+        self._items, self._draw = items, draw
         self.earlier = earlier and without_own_labels(earlier, items, inclusion)
         self._patterns = Patterns(rows_of(items, inclusion, self.earlier))
 
@@ -101,13 +103,26 @@ class Predictor:
             return None
         trained = np.concatenate([rows[order], more])
         folds = np.append(_fold(lots[order]), np.full(len(more), -1))
+        # Rows of one unit share a lot, and so are neighbours.
+        starts = np.append(np.diff(lots[order], prepend=lots[order][:1]) > 0, more >= 0)
+        pattern, strata = patterns.of_row[trained], self._strata(rows[order], more)
         return cross_fit(
             patterns.verdict,
-            self.blocks.strata,
             [one.block for one in self.blocks.sure],
             [one.block for one in self.blocks.others],
-            Training(patterns.of_row[trained], values[trained], folds),
+            Training(pattern, values[trained], folds, starts.cumsum(), strata),
         )
+
+    def _strata(self, rows: Indexes, elsewhere: Indexes) -> Codes:
+        """What the estimate has without a prediction. Labels from elsewhere have their verdict."""
+        draw, items = self._draw, self._items
+        groups = [
+            None if draw.has_thin_systems else items.system,
+            None if draw.is_by_doubt else items.stratum,
+        ]
+        columns = [draw.verdicts + 1, *(one.codes for one in groups if one)]
+        own = combine([column[rows] for column in columns])
+        return np.append(own, -1 - self._patterns.rows.verdict[elsewhere])
 
     def _sources(self, fitted: CrossFit) -> list[str]:
         parts: dict[str, float] = {}

@@ -23,8 +23,6 @@ from judge_calibrator.study.settings import Settings
 if TYPE_CHECKING:
     from judge_calibrator.study.splits import Splits
 
-_FEW_PER_SYSTEM = 30
-
 
 @frozen
 class Study:
@@ -124,9 +122,8 @@ class Study:
             design = draw.design_on(
                 draw.verdicts if verdicts is None else verdicts, None, by_system
             )
-        # The predictor knows all that a draw by doubt went by, so its strata would add only noise.
-        is_by_doubt = draw.rates and not draw.shares and outcome.predicted is not None
-        return replace(design, joins_groups=True) if is_by_doubt else design
+        are_noise = draw.is_by_doubt and outcome.predicted is not None
+        return replace(design, joins_groups=True) if are_noise else design
 
     def pools_systems(self, outcome: Outcome) -> bool:
         """Evenly labelled systems are left to the predictor, if it is in use or they are thin."""
@@ -134,8 +131,7 @@ class Study:
         if not (system and isinstance(self.learning, Learning) and self.learning.applies):
             return False
         are_even = draw.method.is_uniform or (self.settings.drawn_here and not draw.shares)
-        are_thin = self.items.labels < _FEW_PER_SYSTEM * len(system.names)
-        return are_even and (are_thin or outcome.predicted is not None)
+        return are_even and (draw.has_thin_systems or outcome.predicted is not None)
 
     def figure(self, fit: Fit | Refusal | None, otherwise: Refusal = NO_LABELS) -> Figure:
         """With its interval at the study's level."""

@@ -5,7 +5,7 @@ from validity.harness import simulation, spread
 from validity.made_up import JUDGES, SINGLE, World, with_twins
 from validity.replay import Source, loop, read
 from validity.standard import Interval, Labels, Ratio
-from validity.tables import outcomes
+from validity.tables import outcomes, predictor
 
 ALLOCATIONS, RATES = ["uniform", "verdict", "score", "slice"], [*JUDGES, (0.98, 0.7)]
 SHAPES = {"items": (SINGLE, 1), "4 systems": (SINGLE, 4), "clusters": ((0.5, -6), 1)}
@@ -32,6 +32,15 @@ def the_loop(rng, draws, shape, judge, allocation, sizes):
     # A pilot of 60 is drawn uniformly, and the strata come after it.
     batches = [("uniform" if size == 60 else allocation, size) for size in sizes]
     return observations.whole_loop(f"Pass rate, {shape}", rng, draws, file, batches)
+
+
+BY_DOUBT = [(30, 30), (60, 100, 140), (100, 200)]
+
+
+@simulation(spread(8, predictor.KINDS, RATES, BY_DOUBT, [SINGLE, SINGLE, (0.6, 6)]), 60)
+def drawn_by_doubt(rng, draws, kind, judge, sizes, clusters):
+    file, batches = predictor.known(kind, judge, clusters), [("auto", size) for size in sizes]
+    return observations.whole_loop("Pass rate, by `auto`", rng, draws, file, batches)
 
 
 # The share of identical responses, systems, and whether the draw is told the responses.
