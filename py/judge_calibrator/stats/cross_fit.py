@@ -93,7 +93,7 @@ def cross_fit(
     tunings = [
         _tune(
             grams.take(some, 1).take(some, 2),
-            Training(*(column[some] for column in training)),
+            Training._make(column[some] for column in training),
             1 + len(sure),
         )
         for some in seen

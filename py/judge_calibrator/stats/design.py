@@ -165,7 +165,7 @@ class Design:
         """With each cell cut in two, where both parts expect labels enough and have some."""
         halves = self.cut(marked.astype(np.intp), 2)
         is_ample = (halves.cell_items * halves.inclusion >= _THIN) & (halves.cell_labels > 1)
-        is_cut = is_ample.reshape(-1, 2).all(axis=1)
+        is_cut = is_ample[::2] & is_ample[1::2]
         return self.cut((marked & is_cut[self.cell]).astype(np.intp), 2) if is_cut.any() else self
 
     @property
