@@ -317,3 +317,27 @@ def test_the_page_draws_for_a_gap_and_reports_on_it(tmp_path):
     for _ in range(30):
         view.label("pass" if "Secret good" in view.regions["stage"] else "fail")
     assert "corrected by 30 labels" in view.html
+
+
+@pytest.mark.parametrize("whole_prompts", [True, False])
+def test_the_twin_of_a_complaint_does_not_count_as_drawn_at_random(whole_prompts):
+    rows, rng = ab_run(2000), random.Random(4)
+    complaints = {at for at, row in enumerate(rows) if truth(row) == "fail" and rng.random() < 0.5}
+    drawn = once_each(rows, 400) if whole_prompts else set(rng.sample(range(4000), 600))
+    rows = [row | {"source": "complaint" * (at in complaints)} for at, row in enumerate(rows)]
+    found = report(labelled(rows, drawn | complaints), picked="source=complaint", target="this-run")
+    share = sum(truth(row) == "pass" for row in rows) / len(rows)
+    assert found.pass_rate.low < share < found.pass_rate.high
+
+
+@pytest.mark.parametrize(("column", "named"), [("subset", {"slice": "subset"}), ("question", {})])
+def test_ids_that_start_again_in_each_subset_share_no_label_between_them(column, named):
+    rows = [
+        {"prompt": n, column: f"{subset}", "model": model, "reply": "It is B.", "verdict": verdict}
+        | {"label": verdict * (subset == "law" and model == "A")}
+        for subset in ("law", "sums")
+        for n, verdict in enumerate(["pass", "fail"] * 20)
+        for model in "AB"
+    ]
+    found = report(rows, **named)
+    assert (found.rows.labelled, found.rows.shared) == (80, 40)

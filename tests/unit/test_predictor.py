@@ -160,6 +160,14 @@ def test_what_the_labellers_have_written_into_is_left_out(role, value):
     assert "differ from the rest" in " ".join(found.to_text().split())
 
 
+def test_reasons_that_were_corrected_in_the_judges_own_words_are_left_out():
+    said = {0: "it is bad", 1: "it is apt"}
+    rows = [row | {"why": said[row["judge" if row["human"] is None else "human"]]} for row in ROWS]
+    found = report(rows, reason="why")
+    assert found.pass_rate == report(ROWS).pass_rate
+    assert found.predictor.left_out == ["the judge's reason"]
+
+
 FEW = run(labels=30)
 LAST_MONTH = [
     row for row in run(300, seed=1, labels=300) if row["truth"] == 0 or row["noise"] == "w"
@@ -187,6 +195,16 @@ def test_the_runs_own_labels_among_the_earlier_ones_are_left_out(known):
     assert found.predictor.earlier_left_out == 200
 
 
+@pytest.mark.parametrize(("ending", "left_out"), [("", 200), (" and so on", 0)])
+def test_the_runs_own_labels_are_never_handed_back_under_other_ids(ending, left_out):
+    rng = random.Random(5)
+    rows = [row | {"reply": " ".join(f"{rng.getrandbits(20):x}" for _ in WORDS)} for row in ROWS]
+    earlier = [row | {"id": "x" + row["id"], "reply": row["reply"] + ending} for row in rows[:200]]
+    found = report(rows, id="id", text="reply", earlier=earlier)
+    assert found.pass_rate == report(ROWS).pass_rate
+    assert found.predictor.earlier_left_out == left_out
+
+
 @pytest.mark.parametrize(
     ("earlier", "why"),
     [
@@ -200,17 +218,17 @@ def test_earlier_data_that_cannot_train_is_refused(earlier, why):
     assert refused.value.field == "earlier"
 
 
-def test_the_page_takes_a_file_as_earlier_labels(tmp_path):
-    def saved(rows):
-        words = {1: "pass", 0: "fail", None: ""}
-        kept = (
-            {"judge": words[r["judge"]], "human": words[r["human"]], "reply": r["reply"]}
-            for r in rows
-        )
-        return as_csv([*kept])
+def in_words(rows):
+    words = {1: "pass", 0: "fail", None: ""}
+    return [
+        {"judge": words[row["judge"]], "human": words[row["human"]], "response": row["reply"]}
+        for row in rows
+    ]
 
-    view = View("files", tmp_path).add("run.csv", saved(FEW)).enter(sampling="random", text="reply")
-    buttons = view.add("old.csv", saved(LAST_MONTH)).buttons()
+
+def test_the_page_takes_a_file_as_earlier_labels(tmp_path):
+    view = View("files", tmp_path).add("run.csv", as_csv(in_words(FEW))).enter(sampling="random")
+    buttons = view.add("old.csv", as_csv(in_words(LAST_MONTH))).buttons()
     view.send(*[one[1:] for one in buttons if one[0] == "Earlier labels"][1])
     rate = report(FEW, text="reply", earlier=LAST_MONTH).pass_rate
     assert f"{rate.value:.1%} (95% interval {100 * rate.low:.1f}" in view.html

@@ -57,3 +57,20 @@ def test_shares_of_production_are_no_fixed_run():
         jc.report(
             rows(150, lang=["en", "de"] * 200), **COLUMNS, stratum="lang", shares="en=25%,de=75%"
         )
+
+
+@pytest.mark.parametrize("labels", [260, 399, 400])
+def test_slices_that_are_known_exactly_are_compared_and_gated(labels):
+    data = rows(labels, half=["a"] * 200 + ["b"] * 200)
+    found = jc.report(data, **COLUMNS, slice="half", stratum="half")
+    first = found.to_dict()["slices"]["half"]["a"]["pass_rate"]
+    assert (first["low"], first["high"]) == pytest.approx((sum(GOOD[:200]) / 200,) * 2)
+    assert "half" in found.to_text()
+    assert jc.gate(found, min_pass_rate=0.5).outcome == "pass"
+
+
+def test_a_holdout_does_not_answer_for_the_whole_run():
+    data = rows(400, side=["development", "holdout"] * 200)
+    assert jc.report(data, **COLUMNS, split="side").pass_rate.refused == "run_split"
+    kept = jc.report(data, **COLUMNS, split="side", where="side=holdout")
+    assert kept.pass_rate.value == pytest.approx(sum(GOOD[1::2]) / 200)

@@ -143,6 +143,8 @@ SHORTFALLS = {
         ("Drawn for a gap", "high average"): (0.978, UNSEEN_ERRORS),
         ("Drawn for a gap: pass rate", "width"): (1.71, ONLY_THE_FLOOR),
     },
+    "predicted_clusters": {("Predicted, clusters", "width"): (1.48, UNSEEN_CLUSTER)},
+    "predicted_parts": {("Predicted: a gap", "high average"): (0.988, UNSEEN_ERRORS)},
     "holdout_errors": {
         ("At the chosen threshold: `false_acceptance`", "refusals"): (0.129, TOO_FEW_TO_TUNE),
         ("At the chosen threshold: `false_rejection`", "refusals"): (0.129, TOO_FEW_TO_TUNE),

@@ -22,6 +22,7 @@ KEYWORDS = {
     "picked_unlabelled": ("picked", "stratum"),
     "not_aligned": ("id",),
     "no_holdout": ("split_map",),
+    "run_split": ("target", "where"),
     "many_systems": ("where",),
     "no_price": ("tokens", "prices"),
     "no_volume": ("verdicts_per_month",),

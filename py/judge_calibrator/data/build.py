@@ -186,6 +186,7 @@ def _items(
     first, weights = next(iter(criterion.judges), None), cells.written.weights
     is_pairwise = bool(again) or len(rows.lengths) == 2
     sides = None if meaning.classes.points else sides_of(meaning.classes.names, is_pairwise)
+    system = groupings.groups(rows.system, chosen) if rows.system else None
     return Items(
         classes=meaning.classes,
         human=human,
@@ -193,13 +194,13 @@ def _items(
         raters=raters,
         count=item_counts(rows, home),
         cluster=groupings.clusters(chosen),
-        system=groupings.groups(rows.system, chosen) if rows.system else None,
+        system=system,
         stratum=groupings.groups(rows.stratum, chosen) if rows.stratum else None,
         split=groupings.groups(rows.split, chosen) if rows.split else None,
         slices={pick.name: groupings.groups(pick, chosen) for pick in rows.slices},
         ids=groupings.ids and groupings.ids.take(chosen),
         text=groupings.text and groupings.text.take(chosen),
-        twins=groupings.responses.twins(chosen) if rows.response else None,
+        twins=groupings.responses.twins(chosen, system) if rows.response else None,
         copied=groupings.responses.copied(chosen),
         reason=reasons_of(first, cells, layout, chosen) if first else None,
         leaning=None if weights is None or not first else weights[first.rows],

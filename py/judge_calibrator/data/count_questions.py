@@ -70,7 +70,8 @@ def _counts_items(rows: Rows, index: int, name: str) -> bool:
         at = np.concatenate([at[:reach], at[-reach:]])
     counts = counts_of(table.cells(name, at), table.decimal_comma)
     several = np.flatnonzero(counts > 1).tolist()
-    if np.isnan(counts).any() or not several or _are_serial(counts):
+    are_row_numbers = len(at) > _TELLING and np.array_equal(counts - counts[0], at)
+    if np.isnan(counts).any() or not several or are_row_numbers or _are_serial(counts):
         return False
     sides = {one.where[index] for one in (*rows.judges, *rows.human_side) if index in one.where}
     others = {one.where[index] for one in rows.every_column if index in one.where} - {name, *sides}

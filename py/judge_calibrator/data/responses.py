@@ -17,13 +17,14 @@ from judge_calibrator.data.codes import (
     all_differ,
     combine,
     compact,
+    distinct,
     repeated,
     set_apart,
 )
 from judge_calibrator.data.counts import are_grouped
-from judge_calibrator.data.cues import NOTHING
-from judge_calibrator.data.keys import Key, verbatim_key
-from judge_calibrator.data.model import SHARED_LABEL
+from judge_calibrator.data.cues import NOTHING, names_a_prompt
+from judge_calibrator.data.keys import Key, exact_key, verbatim_key
+from judge_calibrator.data.model import SHARED_LABEL, Groups
 from judge_calibrator.data.partial_text import are_partial
 from judge_calibrator.errors import InputError
 from judge_calibrator.read import Column
@@ -43,7 +44,7 @@ class Responses:
         if self._rows.response:
             self._check_filter()
 
-    def twins(self, chosen: Codes | slice) -> NDArray[np.int32] | None:
+    def twins(self, chosen: Codes | slice, system: Groups | None) -> NDArray[np.int32] | None:
         """A code that these items share with their twins alone. None if they have none."""
         ids, home = self._ids, self._columns.home[chosen]
         unshared = f"Equal responses in {quote(self._rows.response.name)} share no label"
@@ -56,7 +57,7 @@ class Responses:
             return None
         source = self._columns.source(self._rows.response)[chosen]
         response = np.where(source == ABSENT, ABSENT, self._key.codes[source])
-        codes = combine([ids.codes[home], response])
+        codes = combine([self._prompts(ids.codes[home], chosen, system), response])
         are_equal = repeated(codes) & ~ids.empty[home] & (response != ABSENT)
         places, used, _ = compact(response[are_equal])
         doubted = np.flatnonzero(are_equal)[are_partial(self._key.names, used)[places]]
@@ -64,6 +65,23 @@ class Responses:
         self._account.note(source[doubted], why)
         are_equal[doubted] = False
         return compact(set_apart(codes, ~are_equal))[0] if are_equal.any() else None
+
+    def _prompts(self, ids: Codes, chosen: Codes | slice, system: Groups | None) -> Codes:
+        """Ids may start again in each subset, which shows where one system has an id twice."""
+        rows, outputs = self._rows, combine([ids, system.codes]) if system else ids
+        if all_differ(outputs):
+            return ids
+        inputs = (pick for pick in rows.every_column if names_a_prompt(pick.name))
+        for pick in (*rows.slices, *inputs):
+            source = self._columns.source(pick)[chosen]
+            values = np.where(source == ABSENT, ABSENT, exact_key(rows, pick).codes[source])
+            if len(distinct(parted := combine([outputs, values]))) > len(distinct(outputs)):
+                ids, outputs = combine([ids, values]), parted
+                self._account.readings.append(
+                    f"One id has several values of {quote(pick.name)}, so equal responses share "
+                    "a label only within each."
+                )
+        return ids
 
     def _check_filter(self) -> None:
         """A label on a dropped row may stand for a twin that is kept, and would be missed."""

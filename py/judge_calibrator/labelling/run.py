@@ -263,7 +263,8 @@ class Run:
         if not all(map(self.drew, record.batches)):
             raise InputError(
                 f"This draw belongs to another run than {quote(self.table.name)}, or the "
-                "file's rows or verdicts have changed since. Use the file it was drawn from."
+                "file's rows, their order or its verdicts have changed since. Use the file it was "
+                "drawn from."
             )
 
     def score_cuts(self) -> list[float]:

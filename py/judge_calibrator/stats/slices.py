@@ -12,6 +12,9 @@ from judge_calibrator.stats.binomial import (
     wilson_trials,
 )
 
+_EXACT = 0.001
+"""The width that stands for none, in a fixed run, since Fisher's test takes a finite count."""
+
 
 class SliceFigures(NamedTuple):
     """One statistic over the slices of one column."""
@@ -64,7 +67,7 @@ def _tests(figure: SliceFigures, confidence: float) -> dict[int, tuple[int, floa
 def _trials(interval: Interval, confidence: float) -> list[float]:
     """The trials behind each bound, going by the whole width where a bound has no room."""
     value, low, high = interval
-    by_width = max(1e-3, wilson_trials(value, high - low, confidence))
+    by_width = max(1e-3, wilson_trials(value, high - low or _EXACT, confidence))
     return [
         by_width if abs(value - bound) < 1e-9 else effective_trials(value, bound, confidence)
         for bound in (low, high)

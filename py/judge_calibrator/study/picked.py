@@ -59,9 +59,15 @@ def named(items: Items, keyword: str) -> Mark:
     known = {fold(name) for name in key.names}
     values = (text,) if fold(text) in known else tuple(one.strip() for one in text.split(","))
     if unknown := [value for value in values if not value or fold(value) not in known]:
-        has = listing(filter(None, key.names))
+        has = listing(filter(None, key.names)) or "only blanks"
         raise InputError(f"{quote(column)} has no {listing(unknown)}. It has {has}.", "picked")
     return Mark(column, values, _having(items.background, key, values))
+
+
+def marked_by(items: Items, keyword: str | None) -> Flags:
+    """With the twins of those items, whose label chance did not bring either."""
+    marked = named(items, keyword).marked if keyword else np.zeros_like(items.labelled)
+    return marked if items.twins is None else np.isin(items.twins, items.twins[marked])
 
 
 def as_stratum(items: Items, marked: Flags) -> Items:

@@ -36,6 +36,7 @@ class Predictor:
         self._items, self._draw = items, draw
         self.earlier = earlier and without_own_labels(earlier, items, inclusion)
         self._patterns = Patterns(rows_of(items, inclusion, self.earlier))
+        self._distrusted: set[Measure] = set()
 
     @cached_property
     def blocks(self) -> PatternBlocks:
@@ -66,10 +67,18 @@ class Predictor:
         twins = [pattern, said] if unit is None else [pattern, said, unit]
         twin = compact(combine(twins))[0].astype(np.intp)
         found[pinned] = (totals(twin, fitted.departures(pattern, _fold(lots))) / totals(twin))[twin]
+        if self.blocks.singles_out_labels(found):
+            self._distrusted.add(measure)
+            return None
         # One level for each verdict: the strata measure that, and the folds' own would add noise.
         found += fitted.by_verdict.mean(axis=0)[patterns.rows.verdict[:own]]
         outcome = measure(self._items)
         return Prediction(outcome.low + (outcome.high - outcome.low) * found, self._sources(fitted))
+
+    def left_out(self, measure: Measure) -> list[str]:
+        """Once that is predicted: what differs between the labelled items and the rest."""
+        whole = "what the earlier labels suggest" if self.earlier else "its own prediction"
+        return self.blocks.uneven + [whole] * (measure in self._distrusted)
 
     def predict_for_a_draw(self, measure: Measure) -> Floats | None:
         """From 0 to 1. An item's fold is the same in every batch, with a label or without."""

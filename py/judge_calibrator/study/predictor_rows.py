@@ -39,7 +39,8 @@ def without_own_labels(earlier: Items, items: Items, inclusion: Floats) -> Items
     matches go, since dropping just the labelled items' would favour the others.
     """
     rows = rows_of(items, inclusion, earlier)
-    keys = [Patterns(replace(rows, own=len(rows.verdict))).of_row]
+    patterns = Patterns(replace(rows, own=len(rows.verdict)))
+    keys = [patterns.of_row, *(codes.astype(np.intp) for _, codes, _ in patterns.texts)]
     if PROMPT in rows.features and isinstance(prompts := rows.features[PROMPT].values, Groups):
         keys.append(prompts.codes.astype(np.intp))
     kept = np.ones(len(earlier.labelled), np.bool_)

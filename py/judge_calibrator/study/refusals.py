@@ -32,6 +32,11 @@ WHOSE_VERDICTS = Question(
 ONLY_SET_ASIDE = Refusal(
     "no_holdout", "Every human label is on a development or challenge item, so none is trusted."
 )
+RUN_SPLIT = Refusal(
+    "run_split",
+    "The split sets labelled development items aside, so the rate would not be that of this "
+    "run's own items.",
+)
 NO_PASS_RULE = Refusal("no_pass_rule", "Nothing says which of these labels count as a pass.")
 OVERRIDES = Refusal(
     "overrides",

@@ -14,6 +14,7 @@ from judge_calibrator.data.model import BLANK_NAME, Dataset, Groups, Items
 from judge_calibrator.frozen import frozen
 from judge_calibrator.stats import twins as stats
 from judge_calibrator.stats.arrays import Codes, Flags, Indexes
+from judge_calibrator.study import picked
 from judge_calibrator.study.settings import Settings
 
 _MOST_UNSEEN = 0.01
@@ -41,13 +42,20 @@ class _Sharing:
             return items
         stands_for_run = sampling.is_uniform or sampling.is_weighted or sampling.is_case_control
         assert items.ids
-        if not stands_for_run or stats.are_whole(items.ids.codes, self._sets, items.labelled):
-            return self._copied()
+        rest = ~self._picked
+        drawn = self._sets[rest], items.labelled[rest]
+        if not (stands_for_run and rest.any()) or stats.are_whole(items.ids.codes[rest], *drawn):
+            return self._copied(self._takers)
         # Of rows drawn singly, one with twins had several chances of a label.
         if strata := self._strata():
-            return replace(self._copied(), stratum=strata)
-        is_by_row = stats.are_drawn_by_row(self._sets, items.labelled, self._cells, self._kinds)
-        return items if is_by_row else self._copied()
+            return replace(self._copied(self._takers), stratum=strata)
+        is_by_row = stats.are_drawn_by_row(*drawn, self._cells[rest], self._kinds[rest])
+        takers = self._takers & self._picked if is_by_row else self._takers
+        return self._copied(takers) if takers.any() else items
+
+    @cached_property
+    def _picked(self) -> Flags:
+        return picked.marked_by(self.items, self.settings.options.get("picked"))
 
     @cached_property
     def _sets(self) -> Indexes:
@@ -66,8 +74,8 @@ class _Sharing:
     def _takers(self) -> Flags:
         return (self._giver >= 0) & ~self.items.labelled
 
-    def _copied(self) -> Items:
-        items, takers = self.items, self._takers
+    def _copied(self, takers: Flags) -> Items:
+        items = self.items
         source = np.where(takers, self._giver, np.arange(len(takers)))
         return replace(
             items,
@@ -83,7 +91,7 @@ class _Sharing:
         parts: list[Codes] = [items.stratum.codes if items.stratum else np.zeros_like(self._sets)]
         if sampling.is_by_verdict:
             parts.append(verdict_of(items))
-        return compact(combine(parts))[0].astype(np.intp)
+        return compact(combine([*parts, self._picked.astype(np.intp)]))[0].astype(np.intp)
 
     @cached_property
     def _cells(self) -> Indexes:

@@ -54,7 +54,7 @@ def studies_of(dataset: Dataset, settings: Settings) -> dict[str, Study]:
         if own := splits[name]:
             items = own.trusted(Draw(own.run, stated, settings.shares).method.is_weighted)
         if keyword := settings.options.get("picked"):
-            marked = picked.named(items, keyword).marked
+            marked = picked.marked_by(items, keyword)
             items, left = picked.as_stratum(items, marked), items.tally(marked & ~items.labelled)
             doubts[name] = refusals.picked_unlabelled(left) if left and items.labels else None
         draws[name] = Draw(items, stated, settings.shares, rates=settings.rates)
@@ -138,6 +138,8 @@ def _study(
     prior = items.question or leak or (refusals.OVERRIDES if settings.overridden else None)
     if splits and not items.labels and splits.set_aside:
         prior = prior or refusals.ONLY_SET_ASIDE
+    if splits and settings.target == "this-run" and splits.tuning_labels.any():
+        prior = prior or refusals.RUN_SPLIT
     found = _audit(draw, settings.drawn_here, prior or doubt)
     if found.refusal and found.refusal.refused == refusals.NOT_UNIFORM:
         found = replace(found, refusal=refusals.asking(found.refusal, [*_other_draws(draw, found)]))

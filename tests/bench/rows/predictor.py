@@ -51,7 +51,7 @@ def file(size, words):
 
 
 def command(size, words):
-    options = "--judge verdict --human label --slice topic --sampling random".split()
+    options = ["--judge=verdict", "--human=label", "--slice=topic", "--sampling=random"]
     options += ["--text", "response"] * bool(words)
     path = file(size, words)
     ours = python("-m", "judge_calibrator", "report", path, *options)

@@ -42,7 +42,7 @@ def analyse(study: Study) -> Learned | None:
         _labels_saved(study) if found else 0,
         earlier,
         learning.earlier.labels - (earlier or 0) if learning.earlier else None,
-        predictor.blocks.uneven,
+        predictor.left_out(passes_of),
     )
 
 

@@ -44,9 +44,13 @@ _REMEDIES = {
     "run_ungrouped": "Add that column to the run, or give the labelled rows alone, with each "
     "group's share of production.",
     "hand_picked": f"{_DRAW_AFRESH} Labels on complaints can then count beside those: mark them "
-    "in a column of your files, and give it as “picked”.",
+    "in a column of your files, and give it as “picked”. Any others can narrow the interval, as "
+    "“earlier” labels.",
+    "other_run": f"{_DRAW_AFRESH} These labels can then narrow the interval, as “earlier” labels.",
     "picked_unlabelled": "Label the rest of the picked items, or give only the random sample's "
     "labels. If chance alone decided which have a label, give that column as the stratum.",
+    "run_split": "Ask for the rate of the system in general (the target), or keep only the "
+    "holdout's rows.",
     "all_unsure": "Settle the unsure and disputed labels.",
     "no_verdicts": "Add the judge's verdicts.",
 }
