@@ -90,16 +90,13 @@ def cross_fit(
     if min(np.ptp(values[some]) if len(some) else 0 for some in seen) == 0:
         return None
     grams = np.array([block.gram(rows) for block in blocks])
-    tunings = [
-        _tune(
-            grams.take(some, 1).take(some, 2),
-            Training._make(column[some] for column in training),
-            1 + len(sure),
-        )
-        for some in seen
-    ]
-    if np.mean([one.evidence for one in tunings]) < _LEAST_EVIDENCE:
-        return None
+    tunings: list[_Tuned] = []
+    for some in seen:
+        part = Training._make(column[some] for column in training)
+        tunings.append(_tune(grams.take(some, 1).take(some, 2), part, 1 + len(sure)))
+        # The groups share most of their labels, so a poor start spares tuning the rest.
+        if np.mean([one.evidence for one in tunings]) < _LEAST_EVIDENCE * len(tunings) / _GROUPS:
+            return None
     duals = np.zeros((len(blocks), FOLDS, len(rows)))
     rescaling, trust = np.zeros((2, FOLDS)), np.zeros(FOLDS)
     for own, tuned in zip(groups, tunings, strict=True):
