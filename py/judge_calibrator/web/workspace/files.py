@@ -142,8 +142,8 @@ class Files:
             tag(
                 "li",
                 tag("span", name, remark),
-                self._switch(value),
                 button("Remove", "remove", value, "quiet", aria_label=f"Remove {name}"),
+                self._switch(value),
             )
             for name, value, remark in rows
         )
@@ -154,16 +154,15 @@ class Files:
         if not (file := next((one for one in data if one.path == path), None)):
             return join()
         if file in earlier:
-            label, says = "Part of this run", tag("small", "earlier labels, to learn from")
+            label, says = "Part of this run", "Earlier labels, to learn from. "
         elif len(data) - len(earlier) > 1:
-            label, says = "Earlier labels", join()
+            label, says = "Earlier labels", "Not of this run? "
         else:
             return join()
         about = OPTIONS["earlier"].help if file not in earlier else None
         name = f"{label}: {file.name}"
-        return join(
-            says, button(label, _EARLIER, file.key[1], "quiet", aria_label=name, title=about)
-        )
+        switch = button(label, _EARLIER, file.key[1], "quiet", aria_label=name, title=about)
+        return tag("small.switch", says, switch)
 
     @property
     def notice(self) -> Markup:
