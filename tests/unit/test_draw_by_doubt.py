@@ -105,9 +105,9 @@ def test_a_damaged_record_is_refused(tmp_path, key, value):
         jc.report(files)
 
 
-def test_the_page_draws_as_the_library_does(tmp_path):
+def test_the_page_draws_by_doubt_unless_told_otherwise(tmp_path):
     view = View("label", tmp_path).add("run.csv", as_csv(ROWS)).enter(feature="topic", id="id")
-    view.enter(size="200", allocate="auto").send("draw").send("start")
+    view.enter(size="200").send("draw").send("start")
     (tmp_path / "library").mkdir()
     _, (first, second) = batches(tmp_path / "library", [200, 200], show=None)
     for row in read(first):

@@ -1,5 +1,6 @@
 """Drawing a batch, taking it back, and setting to work on its items."""
 
+from dataclasses import replace
 from typing import get_args
 
 from judge_calibrator.api.sample import next_batch
@@ -24,6 +25,8 @@ ACTIONS = (
 )
 RATER = "rater_here"
 _ENOUGH_TO_TRY = "40"
+ALLOCATION = "auto"
+"""Unless another is chosen."""
 _SAME_ITEMS = "A kept draw has these very items, so it is open. Another seed draws others."
 _OTHER_QUESTION = (
     "It keeps the question that it was drawn with, if any, and not the one just typed."
@@ -94,13 +97,16 @@ def _start(space: Workspace, progress: Progress, queue: Queue | None) -> None:
 
 
 def _chosen(space: Workspace) -> dict[str, object]:
-    return space.state.form.keywords(group("draw")) | space.request.entries("draw")
+    chosen = space.state.form.keywords(group("draw")) | space.request.entries("draw")
+    return chosen | {"allocate": chosen.get("allocate") or ALLOCATION}
 
 
 def _draw_first(space: Workspace) -> None:
     record, run = first_draw.record_and_run(space)
     chosen = _chosen(space) | asking.keywords(run, space.state.form)
     record, labels = next_batch(run, record, [], chosen, space.earlier).record, space.labels
+    if record.is_uniform:  # So far it is nothing else, and the next batch may choose again.
+        record = replace(record, allocation="uniform")
     if same := labels.holding(record.key):
         labels.open(same[0])
         kept = labels.progress.record if labels.progress else record

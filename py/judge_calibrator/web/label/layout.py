@@ -7,7 +7,7 @@ from judge_calibrator.render.markup import Markup, tag
 from judge_calibrator.web import forms
 from judge_calibrator.web.controls import FROM_THE_DATA, button, field, fields
 from judge_calibrator.web.files import setup
-from judge_calibrator.web.label import screens
+from judge_calibrator.web.label import batches, screens
 
 _SCORES = {name: setup.SETTINGS[name] for name in RUN_VALUES if name in setup.SETTINGS}
 _BATCH = {n: one for n, one in group("draw").items() if one.unit.control not in FROM_THE_DATA}
@@ -23,7 +23,11 @@ def markup() -> Markup:
         tag("div", data_region="guide"),
         tag("div.fields", tag("div", field(OPTIONS["size"]), data_linked="draw"), others),
         # Once a draw has strata, they stay.
-        tag("div", field(replace(OPTIONS["allocate"], default="uniform")), data_when="allocate"),
+        tag(
+            "div",
+            field(replace(OPTIONS["allocate"], default=batches.ALLOCATION)),
+            data_when="allocate",
+        ),
         tag(
             "div.actions",
             button("Draw", "draw", kind="primary", data_when="columns"),
