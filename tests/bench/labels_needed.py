@@ -4,7 +4,6 @@ It needs the packages of requirements/rivals.txt, and rewrites its table in docs
 """
 
 import warnings
-from functools import partial
 from statistics import geometric_mean
 
 import evalstats
@@ -15,7 +14,7 @@ from statsmodels.stats.proportion import proportion_confint
 
 from measured import markdown_table, rewrite
 from public_data.sources import TASKS, all_judges, one_verdict
-from validity.replay import Source, hidden, loop, report, seeded
+from validity.replay import Source, hidden, report, seeded
 
 MARGIN, FEWEST, MOST, UNLABELLED = 0.03, 50, 5000, 5000
 JUDGY_RESAMPLES = 1000
@@ -28,13 +27,9 @@ def mean_of_judges(task):
     return Source({"human": human, "judge": (mean - np.nanmin(mean)) / np.ptp(mean[mean == mean])})
 
 
-def ours(columns, keywords, labels, rng, allocated=False):
-    if allocated:
-        by = "score" if "judge_pass_from" in keywords else "verdict"
-        result, _ = loop(rng, columns, [(by, labels // 3), (by, labels - labels // 3)], **keywords)
-    else:
-        human = hidden(columns["human"], np.arange(labels + UNLABELLED) < labels)
-        result = report(columns | {"human": human}, **keywords)
+def ours(columns, keywords, labels, rng):
+    human = hidden(columns["human"], np.arange(labels + UNLABELLED) < labels)
+    result = report(columns | {"human": human}, **keywords)
     return getattr(result.pass_rate, "low", np.nan), getattr(result.pass_rate, "high", np.nan)
 
 
@@ -80,8 +75,7 @@ def with_evalstats(human, judged, run, rng):
 # What each sees of the judges, its interval, and its replays of each task: fewer where it is slow.
 METHODS = {
     "Ours, pass/fail only": (one_verdict, ours, 400),
-    "Ours, all the judges said": (all_judges, ours, 400),
-    "Ours, with allocation too": (all_judges, partial(ours, allocated=True), 400),
+    "Ours, all the judges said": (all_judges, ours, 100),
     "Humans alone": (one_verdict, humans_alone, 1000),
     "Plain PPI": (one_verdict, with_ppi_py(lam=1), 1000),
     "ppi_py": (one_verdict, with_ppi_py(), 1000),

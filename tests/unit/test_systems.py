@@ -88,10 +88,10 @@ def test_the_labels_asked_for_are_about_enough():
     factor = 1 + scaled(1, look=1).more_labels.value / 200
     assert scaled(0.6 * factor).low < 0 < scaled(1.2 * factor).low
     assert "Cannot tell yet." in prose(two(SOUND, SOUND))
-    # 60% against 50% is just clear at z² × (0.24 + 0.25) / 0.1² items each. By the formula in
-    # docs/deciding.md, a second look with some 700 labels has z² = 7.2, so 353.
+    # 60% against 50% is just clear at z² × (0.24 + 0.25) / 0.1² items each. By the cap in
+    # docs/deciding.md, a second look with some 700 labels has z² = 2.576², so 325.
     no_run = two((30, 0, 0, 20, 0, 0), (25, 0, 0, 25, 0, 0))
-    assert no_run.gaps[0].more_labels.value == pytest.approx(2 * 353 - 100, rel=0.1)
+    assert no_run.gaps[0].more_labels.value == pytest.approx(2 * 325 - 100, rel=0.1)
     assert "more items than" in prose(no_run)
     assert two(SOUND, SOUND).gaps[0].more_labels.refused == "too_close"
 
