@@ -23,6 +23,7 @@ def test_label_until_it_is_clear(open_page, tmp_path, axe):
     view = page.locator("[data-view=label]")
     (tmp_path / "run.csv").write_text(RUN)
     view.locator("[type=file]").set_input_files(tmp_path / "run.csv")
+    view.get_by_text("State a question").click()
     view.get_by_label("Is the true pass rate at least").fill("62")
     view.get_by_label("Items to label").fill(str(SIZE))
     assert axe(page) == []

@@ -146,7 +146,7 @@ def held(title, run, plan, budget, rule):
         yield Event(f"{title}: the labels for 80% decide it", is_decided, LIKELY, -1)
 
 
-@simulation([("clusters", "system"), ("unequal pairs", "this-run"), ("plain", "this-run")], 40)
+@simulation([("clusters", "system"), ("unequal pairs", "this-run"), ("plain", "this-run")], 120)
 def chances_from_a_file(rng, draws, name, target):
     """The bar is as likely to lie anywhere near the truth, which is what the plan supposes."""
     while draws:

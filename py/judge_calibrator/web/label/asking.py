@@ -9,7 +9,6 @@ from judge_calibrator.labelling.question import systems_of
 from judge_calibrator.labelling.run import Run
 from judge_calibrator.options.declared import TARGETS
 from judge_calibrator.render.markup import Markup, join, tag
-from judge_calibrator.web import forms
 from judge_calibrator.web.controls import field, select
 from judge_calibrator.web.workspace.form import Form, as_keywords
 
@@ -36,12 +35,12 @@ def controls(run: Run, form: Form) -> Markup:
         own = select(name, choices, form.one(name))
         return tag("div", tag("label.field", tag("span", label), own))
 
-    return forms.group(
-        "A question to decide (optional)",
+    return tag(
+        "details.asking",
+        tag("summary", "State a question, and stop once it is clear"),
         tag(
             "p.note",
-            "State it now, and label small batches only until it is clear. Without a question, "
-            "a batch has 200 items.",
+            "You then label small batches until it is decided. Without one, a batch has 200 items.",
         ),
         tag(
             "div.fields",
@@ -49,7 +48,8 @@ def controls(run: Run, form: Form) -> Markup:
             chooser("The rate is of", _TARGET, targets),
             bool(systems) and [drop, chooser("From the system", _BASELINE, baselines)],
         ),
-        kind="asking",
+        data_key="asking",
+        open=any(map(form.one, (_TARGET, *(box.name for box in _BOXES.values())))),
     )
 
 

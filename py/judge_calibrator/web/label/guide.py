@@ -56,7 +56,7 @@ def rubric_boxes(text: str, criteria: Sequence[str], only: str = "") -> Markup:
         tag(
             "label.field",
             tag("span", title),
-            tag("textarea", parts[name], name=_PART + name, rows=2 if criteria else 3),
+            tag("textarea", parts[name], name=_PART + name, rows=2),
         )
         for name, title in titles.items()
     )
