@@ -8,6 +8,10 @@ UNSEEN_ERRORS = (
     "Where a judge is near-perfect, or a class is rare, the estimate hardly varies, but the "
     "interval allows for errors that the labels have not shown yet."
 )
+UNSEEN_SURPRISES = (
+    "With the predictor, every stratum allows for a label that it got wholly wrong. That weighs "
+    "most in a part of the run, such as one system."
+)
 OUT_OF_RANGE = (
     "`by-label` is refused where Rogan–Gladen gives no rate from 0 to 1. With a weak judge and "
     "rare failures, that is over half of the draws."
@@ -144,10 +148,13 @@ SHORTFALLS = {
         ("Drawn for a gap: pass rate", "width"): (1.71, ONLY_THE_FLOOR),
     },
     "predicted_clusters": {("Predicted, clusters", "width"): (1.48, UNSEEN_CLUSTER)},
-    "predicted_parts": {("Predicted: a gap", "high average"): (0.988, UNSEEN_ERRORS)},
+    "predicted_parts": {("Predicted: a gap", "high average"): (0.988, UNSEEN_SURPRISES)},
     "holdout_errors": {
         ("At the chosen threshold: `false_acceptance`", "refusals"): (0.129, TOO_FEW_TO_TUNE),
         ("At the chosen threshold: `false_rejection`", "refusals"): (0.129, TOO_FEW_TO_TUNE),
+    },
+    "mean_scores_broken_down": {
+        ("`mean_score`: `systems`", "high average"): (0.988, UNSEEN_SURPRISES),
     },
     "some_criteria_unlabelled": {
         ("`all_pass`, with some labels missing", "high average"): (0.99, SPANNED_UNSURE),
